@@ -1,0 +1,65 @@
+# Sets, for this compiler and target:
+#   P2D_EXACT_FLAGS        what code needs to compute the same bits everywhere
+#   P2D_LANE_SETS          the instruction sets that kernels are built for
+#   P2D_<SET>_FLAGS        what switches one of those on
+include(CheckCSourceCompiles)
+
+# Asks the compiler, since CMAKE_SYSTEM_PROCESSOR does not see -m32 or a universal Apple build.
+function(p2d_check_target result condition)
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    set(CMAKE_REQUIRED_QUIET ON)
+    check_c_source_compiles("#if !(${condition})\n#error\n#endif\nint main(void) { return 0; }" ${result})
+endfunction()
+
+p2d_check_target(P2D_TARGET_X86_64 "defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))")
+p2d_check_target(P2D_TARGET_X86_32 "defined(__i386__) || defined(_M_IX86)")
+p2d_check_target(P2D_TARGET_AARCH64 "defined(__aarch64__) || defined(_M_ARM64)")
+p2d_check_target(P2D_TARGET_WASM "defined(__wasm__)")
+
+set(P2D_LANE_SETS SCALAR)
+if(P2D_TARGET_X86_64 OR P2D_TARGET_X86_32)
+    list(APPEND P2D_LANE_SETS SSE2 AVX2 AVX512)
+elseif(P2D_TARGET_AARCH64)
+    list(APPEND P2D_LANE_SETS NEON)
+elseif(P2D_TARGET_WASM)
+    list(APPEND P2D_LANE_SETS WASM)
+endif()
+
+# The exact flags follow a parent project's on the command line, so they undo its fast maths. They also
+# switch off link-time optimisation, which would compile our code again under the parent's flags.
+if(MSVC)
+    set(P2D_EXACT_FLAGS /fp:precise)
+    if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+        list(APPEND P2D_EXACT_FLAGS /clang:-ffp-contract=off)
+    else()
+        list(APPEND P2D_EXACT_FLAGS /GL- $<$<COMPILE_LANGUAGE:C>:/experimental:c11atomics>)
+    endif()
+    set(P2D_AVX2_FLAGS /arch:AVX2)
+    set(P2D_AVX512_FLAGS /arch:AVX512)
+else()
+    set(P2D_EXACT_FLAGS -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
+    set(P2D_AVX2_FLAGS -mavx2)
+    set(P2D_AVX512_FLAGS -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        # GCC's vectoriser fuses a rotation product despite -ffp-contract=off.
+        list(APPEND P2D_EXACT_FLAGS -fno-tree-vectorize)
+        if(MINGW)
+            # GCC spills AVX registers with aligned moves, but cannot align the Windows stack that far.
+            list(APPEND P2D_AVX2_FLAGS -Wa,-muse-unaligned-vector-move)
+            list(APPEND P2D_AVX512_FLAGS -Wa,-muse-unaligned-vector-move)
+        endif()
+    endif()
+    if(P2D_TARGET_X86_32)
+        list(APPEND P2D_EXACT_FLAGS -msse2 -mfpmath=sse)
+    elseif(P2D_TARGET_WASM)
+        list(APPEND P2D_EXACT_FLAGS -msimd128)
+    endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(MSVC)
+        add_compile_options(/W3 $<$<BOOL:${P2D_WERROR}>:/WX>)
+    else()
+        add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${P2D_WERROR}>:-Werror>)
+    endif()
+endif()

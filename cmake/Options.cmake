@@ -1,0 +1,35 @@
+# A part that needs another package is on by default only where libp2d is the top project and that
+# package is there, so a plain `cmake -B build` always works.
+function(p2d_part_option name description header)
+    set(default OFF)
+    if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING AND NOT DEFINED ${name})
+        find_path(found ${header} NO_CACHE)
+        if(found)
+            set(default ON)
+        else()
+            message(STATUS "${name} is off, because ${header} was not found")
+        endif()
+    endif()
+    option(${name} "${description}" ${default})
+endfunction()
+
+p2d_part_option(P2D_BUILD_TESTS "Build the tests (needs cmocka)" cmocka.h)
+p2d_part_option(P2D_BUILD_EXAMPLES "Build the examples (needs SDL2)" SDL2/SDL.h)
+p2d_part_option(P2D_BUILD_BENCH "Build the benchmark (needs Google Benchmark)" benchmark/benchmark.h)
+option(P2D_PORTABLE_TESTS "Of the tests, build only those that need no other package" OFF)
+option(P2D_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(P2D_VALIDATE "Check internal invariants, slowly" OFF)
+option(P2D_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_SHARED_LIBS "Build a shared library instead of a static one" OFF)
+    get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+    if(NOT CMAKE_BUILD_TYPE AND NOT multi_config)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+    endif()
+    # The hot loops are vectorised by hand, so -O3 would only add size.
+    string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    # One folder for all programs, which is also where Windows looks for the DLL.
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
