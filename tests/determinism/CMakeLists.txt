@@ -1,0 +1,15 @@
+file(GLOB scene_sources CONFIGURE_DEPENDS *.c)
+list(FILTER scene_sources EXCLUDE REGEX "/check\\.c$")
+add_library(p2d_scenes STATIC ${scene_sources})
+target_include_directories(p2d_scenes PUBLIC .)
+target_link_libraries(p2d_scenes PUBLIC p2d::p2d)
+
+add_executable(p2d_determinism check.c)
+target_link_libraries(p2d_determinism PRIVATE p2d_scenes)
+add_custom_target(tests_determinism DEPENDS p2d_determinism)
+
+set(golden "${CMAKE_CURRENT_SOURCE_DIR}/golden.txt")
+foreach(group simd threads broadphase flush_to_zero)
+    add_test(NAME determinism/${group} COMMAND p2d_determinism "${golden}" ${group})
+endforeach()
+add_custom_target(renew_golden COMMAND p2d_determinism --write "${golden}" VERBATIM)
