@@ -1,0 +1,29 @@
+/* Temporary memory: taken piece by piece, given back all at once. It settles on one block. */
+#ifndef P2_CORE_ARENA_H
+#define P2_CORE_ARENA_H
+
+#include "core/heap.h"
+
+typedef struct p2_arena_block p2_arena_block_t;
+
+/* Starts as {.heap = heap}. */
+typedef struct {
+    p2_heap_t *heap;
+    p2_arena_block_t *block; /* the newest */
+    size_t used;             /* of that block */
+    size_t total, peak;      /* bytes taken since the last reset, and the most ever */
+    bool failed;             /* a request failed since the last reset: one test can follow many requests */
+} p2_arena_t;
+
+/* Uninitialised and on a cache line, or null. No items is a valid request. */
+void *p2_arena_take(p2_arena_t *arena, size_t count, size_t item_size);
+void *p2_arena_take_zeroed(p2_arena_t *arena, size_t count, size_t item_size);
+#define P2_TAKE(arena, type, count) ((type *)p2_arena_take(arena, count, sizeof(type)))
+#define P2_TAKE_ZEROED(arena, type, count) ((type *)p2_arena_take_zeroed(arena, count, sizeof(type)))
+
+/* Gives back all that was taken since `mark`, an earlier copy of the arena. */
+void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark);
+void p2_arena_reset(p2_arena_t *arena);
+void p2_arena_free(p2_arena_t *arena);
+
+#endif

@@ -1,0 +1,50 @@
+#include "core/bits.h"
+
+uint32_t p2_bits_count(const p2_bits_t *bits) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < bits->count; i++)
+        if (bits->at[i]) count += p2_count_bits(bits->at[i]);
+    return count;
+}
+
+void p2_bits_unite(p2_bits_t *to, const p2_bits_t *from, const p2_bits_t *except) {
+    for (uint32_t i = 0, count = from->count; i < count; i++) to->at[i] |= from->at[i] & ~(except ? except->at[i] : 0);
+}
+
+void p2_bits_subtract(p2_bits_t *from, const p2_bits_t *members) {
+    for (uint32_t i = 0, count = members->count; i < count; i++) from->at[i] &= ~members->at[i];
+}
+
+p2_bits_t p2_bits_clone(const p2_bits_t *bits, p2_arena_t *arena) {
+    p2_bits_t clone = {.at = P2_TAKE(arena, uint64_t, bits->count)};
+    if (!clone.at) return clone;
+    clone.count = bits->count;
+    p2_bits_assign(&clone, bits);
+    return clone;
+}
+
+p2_indices_t p2_bits_list(const p2_bits_t *bits, p2_arena_t *arena) {
+    uint32_t *at = P2_TAKE(arena, uint32_t, p2_bits_count(bits)), count = 0;
+    for (uint32_t i = 0, words = at ? bits->count : 0; i < words; i++)
+        for (uint64_t word = bits->at[i]; word; word &= word - 1) at[count++] = i * 64 + p2_lowest_bit(word);
+    return (p2_indices_t){at, count};
+}
+
+void p2_slots_claim(p2_slots_t *slots, uint32_t index) {
+    p2_bits_add(&slots->used, index);
+    slots->count++;
+    slots->end = p2_max_u(slots->end, index + 1);
+}
+
+uint32_t p2_slots_take(p2_slots_t *slots) {
+    while (slots->used.at[slots->first_open] == UINT64_MAX) slots->first_open++;
+    uint32_t index = slots->first_open * 64 + p2_lowest_bit(~slots->used.at[slots->first_open]);
+    p2_slots_claim(slots, index);
+    return index;
+}
+
+void p2_slots_give_back(p2_slots_t *slots, uint32_t index) {
+    p2_bits_remove(&slots->used, index);
+    slots->count--;
+    slots->first_open = p2_min_u(slots->first_open, index / 64);
+}

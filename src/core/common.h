@@ -1,0 +1,82 @@
+/* What every file needs: compiler spellings and the smallest helpers. */
+#ifndef P2_CORE_COMMON_H
+#define P2_CORE_COMMON_H
+
+#include <p2d/base.h>
+#include <string.h>
+
+#ifdef P2_VALIDATE
+#include <stdlib.h>
+#define P2_ASSERT(condition) ((condition) ? (void)0 : abort())
+#else
+#define P2_ASSERT(condition) ((void)sizeof(condition))
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define P2_INLINE static __forceinline
+#define P2_PRINTF(text, first)
+#else
+#define P2_INLINE static inline __attribute__((always_inline))
+#define P2_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
+
+#define P2_NONE UINT32_MAX /* no index */
+#define P2_CACHE_LINE 64
+#define P2_LENGTH(array) (sizeof(array) / sizeof *(array))
+
+/* Written as the x86 instructions behave, so that every platform agrees on zeros and NaN. */
+P2_INLINE float p2_min(float a, float b) { return a < b ? a : b; }
+P2_INLINE float p2_max(float a, float b) { return a > b ? a : b; }
+P2_INLINE float p2_clamp(float x, float low, float high) { return p2_min(p2_max(x, low), high); }
+P2_INLINE int32_t p2_min_i(int32_t a, int32_t b) { return a < b ? a : b; }
+P2_INLINE int32_t p2_max_i(int32_t a, int32_t b) { return a > b ? a : b; }
+P2_INLINE uint32_t p2_min_u(uint32_t a, uint32_t b) { return a < b ? a : b; }
+P2_INLINE uint32_t p2_max_u(uint32_t a, uint32_t b) { return a > b ? a : b; }
+P2_INLINE uint32_t p2_divide_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+P2_INLINE uint32_t p2_with_flag(uint32_t flags, uint32_t flag, bool on) { return on ? flags | flag : flags & ~flag; }
+
+/* Of a word that is not zero. */
+P2_INLINE uint32_t p2_lowest_bit(uint64_t word) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    unsigned long index;
+    if (_BitScanForward(&index, (uint32_t)word)) return index;
+    _BitScanForward(&index, (uint32_t)(word >> 32));
+    return index + 32;
+#else
+    return (uint32_t)__builtin_ctzll(word);
+#endif
+}
+
+/* The least n with value < 2^n. */
+P2_INLINE uint32_t p2_bit_width(uint32_t value) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    unsigned long index;
+    return _BitScanReverse(&index, value) ? index + 1 : 0;
+#else
+    return value ? 32 - (uint32_t)__builtin_clz(value) : 0;
+#endif
+}
+
+P2_INLINE uint32_t p2_count_bits(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+/* Each step is one-to-one in both arguments, so a change to any single word always shows. */
+P2_INLINE uint64_t p2_hash_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
+    return hash ^ hash >> 32;
+}
+
+/* memcpy and memset may not be given null, even for no bytes. */
+P2_INLINE void p2_copy_bytes(void *to, const void *from, size_t size) {
+    if (size) memcpy(to, from, size);
+}
+
+P2_INLINE void p2_zero_bytes(void *to, size_t size) {
+    if (size) memset(to, 0, size);
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* A game may have switched on flush-to-zero or another rounding. Whatever computes does so in the default mode. */
+#ifndef P2_CORE_FLOAT_MODE_H
+#define P2_CORE_FLOAT_MODE_H
+
+#include "core/common.h"
+
+#if defined(__SSE2__) || defined(_M_X64) || defined(_M_IX86)
+#include <xmmintrin.h>
+enum { P2_FLOAT_CONTROLS = 0xFFC0, P2_FLOAT_DEFAULT = 0x1F80 };
+P2_INLINE uint32_t p2_read_float_mode(void) { return _mm_getcsr(); }
+P2_INLINE void p2_write_float_mode(uint32_t mode) { _mm_setcsr(mode); }
+#elif defined(__aarch64__)
+enum { P2_FLOAT_CONTROLS = 0x7FFFFFFF, P2_FLOAT_DEFAULT = 0 };
+P2_INLINE uint32_t p2_read_float_mode(void) {
+    uint64_t mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    return (uint32_t)mode;
+}
+P2_INLINE void p2_write_float_mode(uint32_t mode) { __asm__ volatile("msr fpcr, %0" ::"r"((uint64_t)mode) : "memory"); }
+#elif defined(_M_ARM64)
+enum { P2_FLOAT_CONTROLS = 0x7FFFFFFF, P2_FLOAT_DEFAULT = 0 };
+P2_INLINE uint32_t p2_read_float_mode(void) { return (uint32_t)_ReadStatusReg(ARM64_FPCR); }
+P2_INLINE void p2_write_float_mode(uint32_t mode) { _WriteStatusReg(ARM64_FPCR, mode); }
+#else /* WebAssembly has one mode */
+enum { P2_FLOAT_CONTROLS = 0, P2_FLOAT_DEFAULT = 0 };
+P2_INLINE uint32_t p2_read_float_mode(void) { return 0; }
+P2_INLINE void p2_write_float_mode(uint32_t mode) { (void)mode; }
+#endif
+
+P2_INLINE bool p2_is_default_float_mode(uint32_t mode) { return (mode & P2_FLOAT_CONTROLS) == P2_FLOAT_DEFAULT; }
+
+/* Returns the mode to pass to p2_leave_float_mode. */
+P2_INLINE uint32_t p2_enter_float_mode(void) {
+    uint32_t mode = p2_read_float_mode();
+    if (!p2_is_default_float_mode(mode)) p2_write_float_mode(P2_FLOAT_DEFAULT);
+    return mode;
+}
+
+P2_INLINE void p2_leave_float_mode(uint32_t mode) {
+    if (!p2_is_default_float_mode(mode)) p2_write_float_mode(mode);
+}
+
+#endif

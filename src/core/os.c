@@ -1,0 +1,124 @@
+#if !defined(_WIN32) && !defined(__APPLE__)
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#endif
+#include "core/os.h"
+
+#include <time.h>
+
+#if defined(_WIN32)
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+uint64_t p2_nanoseconds(void) {
+    LARGE_INTEGER ticks, rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return (uint64_t)((double)ticks.QuadPart * 1e9 / (double)rate.QuadPart);
+}
+
+static DWORD WINAPI thread_main(void *argument) {
+    p2_thread_t *thread = argument;
+    thread->run(thread->argument);
+    return 0;
+}
+
+bool p2_thread_start(p2_thread_t *thread) {
+    thread->handle = CreateThread(NULL, 0, thread_main, thread, 0, NULL);
+    return thread->handle != NULL;
+}
+
+void p2_thread_join(p2_thread_t *thread) {
+    WaitForSingleObject(thread->handle, INFINITE);
+    CloseHandle(thread->handle);
+}
+
+void p2_thread_yield(void) { SwitchToThread(); }
+uintptr_t p2_thread_self(void) { return GetCurrentThreadId(); }
+
+bool p2_gate_init(p2_gate_t *gate) {
+    InitializeSRWLock((SRWLOCK *)&gate->lock);
+    InitializeConditionVariable((CONDITION_VARIABLE *)&gate->signal);
+    return true;
+}
+
+void p2_gate_destroy(p2_gate_t *gate) { (void)gate; }
+
+void p2_gate_wait_until(p2_gate_t *gate, bool (*ready)(void *context), void *context) {
+    SRWLOCK *lock = (SRWLOCK *)&gate->lock;
+    AcquireSRWLockExclusive(lock);
+    while (!ready(context)) SleepConditionVariableSRW((CONDITION_VARIABLE *)&gate->signal, lock, INFINITE, 0);
+    ReleaseSRWLockExclusive(lock);
+}
+
+void p2_gate_wake_all(p2_gate_t *gate) {
+    AcquireSRWLockExclusive((SRWLOCK *)&gate->lock);
+    ReleaseSRWLockExclusive((SRWLOCK *)&gate->lock);
+    WakeAllConditionVariable((CONDITION_VARIABLE *)&gate->signal);
+}
+
+#elif defined(__wasm__)
+
+uint64_t p2_nanoseconds(void) {
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
+}
+
+/* There are no threads here: p2_gate_init fails, so the rest is never reached. */
+bool p2_gate_init(p2_gate_t *gate) { return !gate; }
+bool p2_thread_start(p2_thread_t *thread) { return !thread; }
+void p2_thread_join(p2_thread_t *thread) { (void)thread; }
+void p2_thread_yield(void) {}
+uintptr_t p2_thread_self(void) { return 0; }
+void p2_gate_destroy(p2_gate_t *gate) { (void)gate; }
+void p2_gate_wait_until(p2_gate_t *gate, bool (*ready)(void *context), void *context) { (void)gate, ready(context); }
+void p2_gate_wake_all(p2_gate_t *gate) { (void)gate; }
+
+#else
+
+#include <sched.h>
+
+uint64_t p2_nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
+}
+
+static void *thread_main(void *argument) {
+    p2_thread_t *thread = argument;
+    thread->run(thread->argument);
+    return NULL;
+}
+
+bool p2_thread_start(p2_thread_t *thread) { return pthread_create(&thread->handle, NULL, thread_main, thread) == 0; }
+void p2_thread_join(p2_thread_t *thread) { pthread_join(thread->handle, NULL); }
+void p2_thread_yield(void) { sched_yield(); }
+uintptr_t p2_thread_self(void) { return (uintptr_t)pthread_self(); }
+
+bool p2_gate_init(p2_gate_t *gate) {
+    if (pthread_mutex_init(&gate->lock, NULL) != 0) return false;
+    if (pthread_cond_init(&gate->signal, NULL) == 0) return true;
+    pthread_mutex_destroy(&gate->lock);
+    return false;
+}
+
+void p2_gate_destroy(p2_gate_t *gate) {
+    pthread_cond_destroy(&gate->signal);
+    pthread_mutex_destroy(&gate->lock);
+}
+
+void p2_gate_wait_until(p2_gate_t *gate, bool (*ready)(void *context), void *context) {
+    pthread_mutex_lock(&gate->lock);
+    while (!ready(context)) pthread_cond_wait(&gate->signal, &gate->lock);
+    pthread_mutex_unlock(&gate->lock);
+}
+
+/* Passing through the lock orders this after a waiter's last look at `ready`. */
+void p2_gate_wake_all(p2_gate_t *gate) {
+    pthread_mutex_lock(&gate->lock);
+    pthread_mutex_unlock(&gate->lock);
+    pthread_cond_broadcast(&gate->signal);
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* Lets a copy skip the parts of an array that two worlds already share. Each page of items has a stamp:
+ * a hash of its contents, or 0 if it was edited since the last seal or holds something that a step moves. */
+#ifndef P2_CORE_PAGES_H
+#define P2_CORE_PAGES_H
+
+#include "core/bits.h"
+
+enum { P2_PAGE_ITEMS = 16 };
+
+typedef struct {
+    P2_ARRAY(uint64_t) stamps;
+    p2_bits_t edited;
+} p2_pages_t;
+
+bool p2_pages_cover(p2_heap_t *heap, p2_pages_t *pages, uint32_t item_count);
+
+P2_INLINE void p2_pages_edit(p2_pages_t *pages, uint32_t item) {
+    pages->stamps.at[item / P2_PAGE_ITEMS] = 0;
+    p2_bits_add(&pages->edited, item / P2_PAGE_ITEMS);
+}
+
+/* Continues `stamp` over one page of the array. Gives 0 unless the page is full, and else never. */
+uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size, uint32_t page);
+#define P2_PAGE_STAMP(stamp, array, page) p2_page_stamp(stamp, &(array)->any, sizeof *(array)->at, page)
+
+/* Copies the pages whose stamps differ. `to` has the room. */
+void p2_pages_copy(p2_array_t *to, const p2_pages_t *to_pages, const p2_array_t *from, const p2_pages_t *from_pages,
+                   size_t item_size);
+
+#endif

@@ -1,0 +1,35 @@
+#include "core/problem.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+bool p2_refuse(p2_problem_t *problem, p2_status_t status, const char *format, ...) {
+    if (problem->status) return false;
+    problem->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem->text, sizeof problem->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool p2_refuse_memory(p2_problem_t *problem) { return p2_refuse(problem, P2_ERROR_OUT_OF_MEMORY, "out of memory"); }
+
+bool p2_refuse_number(p2_problem_t *problem, const char *field, double value, double low, double high) {
+    if (!isfinite(value)) return p2_refuse(problem, P2_ERROR_NOT_FINITE, "%s is %g, which is not finite", field, value);
+    return p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "%s is %.9g, but must be from %g to %g", field, value, low, high);
+}
+
+bool p2_refuse_pair(p2_problem_t *problem, const char *field, double x, double y, double limit) {
+    if (!isfinite(x) || !isfinite(y))
+        return p2_refuse(problem, P2_ERROR_NOT_FINITE, "%s is (%g, %g), which is not finite", field, x, y);
+    return p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "%s is (%.9g, %.9g), but each axis must be within %g of zero",
+                     field, x, y, limit);
+}
+
+bool p2_check_flags(p2_problem_t *problem, const char *field, uint32_t flags, uint32_t known) {
+    if (!(flags & ~known)) return !problem->status;
+    return p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "%s is 0x%x, of which 0x%x has no meaning here", field,
+                     (unsigned)flags, (unsigned)(flags & ~known));
+}

@@ -1,0 +1,37 @@
+/* Why something was refused. Only the first cause is kept, so checks can run one after another. */
+#ifndef P2_CORE_PROBLEM_H
+#define P2_CORE_PROBLEM_H
+
+#include "core/common.h"
+
+typedef struct {
+    p2_status_t status;
+    char text[220]; /* set only once status is */
+} p2_problem_t;
+
+/* Returns false, for `return p2_refuse(...)`. */
+bool p2_refuse(p2_problem_t *problem, p2_status_t status, const char *format, ...) P2_PRINTF(3, 4);
+bool p2_refuse_memory(p2_problem_t *problem);
+bool p2_refuse_number(p2_problem_t *problem, const char *field, double value, double low, double high);
+
+/* The checks return whether all is still well. */
+P2_INLINE bool p2_check_range(p2_problem_t *problem, const char *field, double value, double low, double high) {
+    return value >= low && value <= high ? !problem->status : p2_refuse_number(problem, field, value, low, high);
+}
+
+bool p2_refuse_pair(p2_problem_t *problem, const char *field, double x, double y, double limit);
+
+P2_INLINE bool p2_check_pair(p2_problem_t *problem, const char *field, double x, double y, double limit) {
+    bool within = x >= -limit && x <= limit && y >= -limit && y <= limit;
+    return within ? !problem->status : p2_refuse_pair(problem, field, x, y, limit);
+}
+
+P2_INLINE bool p2_check_pointer(p2_problem_t *problem, const char *field, const void *pointer) {
+    if (pointer) return !problem->status;
+    p2_refuse(problem, P2_ERROR_NULL, "%s is null", field);
+    return false;
+}
+
+bool p2_check_flags(p2_problem_t *problem, const char *field, uint32_t flags, uint32_t known);
+
+#endif

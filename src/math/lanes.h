@@ -1,0 +1,141 @@
+/* The vocabulary of kernels. A *_kernel.c file is compiled once for each P2_LANES_* set; any other file gets
+ * the set that every machine of its architecture has. A lane's result never depends on its neighbours. */
+#ifndef P2_MATH_LANES_H
+#define P2_MATH_LANES_H
+
+#if defined(P2_LANES_SCALAR)
+#include "math/lanes_scalar.h"
+#elif defined(P2_LANES_AVX512)
+#include "math/lanes_avx512.h"
+#elif defined(P2_LANES_AVX2)
+#include "math/lanes_avx2.h"
+#elif defined(P2_HAS_SSE2)
+#include "math/lanes_sse2.h"
+#elif defined(P2_HAS_NEON)
+#include "math/lanes_neon.h"
+#elif defined(P2_HAS_WASM)
+#include "math/lanes_wasm.h"
+#else
+#include "math/lanes_scalar.h"
+#endif
+
+#define P2_EACH_LANE(lane) for (uint32_t lane = 0; (lane) < LANES; (lane)++)
+
+typedef struct {
+    vf x, y;
+} vec;
+
+/* Four neighbouring words of a record, each lane from its own record. */
+typedef struct {
+    vf x, y, z, w;
+} quad;
+
+P2_INLINE vf zero(void) { return splat(0); }
+P2_INLINE vm above(vf a, vf b) { return below(b, a); }
+P2_INLINE bool any(vm mask) { return lane_bits(mask) != 0; }
+P2_INLINE vf only(vm mask, vf a) { return pick(mask, a, zero()); }
+P2_INLINE vf times(vf a, float factor) { return mul(a, splat(factor)); }
+/* a + b c and a - b c, rounded twice: fusing would change the bits. */
+P2_INLINE vf plus(vf a, vf b, vf c) { return add(a, mul(b, c)); }
+P2_INLINE vf minus(vf a, vf b, vf c) { return sub(a, mul(b, c)); }
+/* NaN becomes `low`. */
+P2_INLINE vf clamp(vf a, vf low, vf high) { return least(most(a, low), high); }
+P2_INLINE vf within(vf a, vf limit) { return clamp(a, neg(limit), limit); }
+P2_INLINE vf inverse_or_zero(vf a) { return only(above(a, splat(1e-30f)), over(splat(1), most(a, splat(1e-30f)))); }
+/* Denormals are slow, so what is stored is snapped to zero well above them. NaN becomes zero too. */
+P2_INLINE vf snapped(vf a) { return only(above(magnitude(a), splat(1e-18f)), a); }
+/* To the nearest whole number, for magnitudes under 2^22: the sum has no bits left for a fraction. */
+P2_INLINE vf rounded(vf a) { return sub(add(a, splat(12582912.0f)), splat(12582912.0f)); }
+P2_INLINE vm has_flag(vf word, uint32_t flag) {
+    return below_i(splat_i(0), and_i(as_int(word), splat_i((int32_t)flag)));
+}
+
+P2_INLINE vec vec_add(vec a, vec b) { return (vec){add(a.x, b.x), add(a.y, b.y)}; }
+P2_INLINE vec vec_sub(vec a, vec b) { return (vec){sub(a.x, b.x), sub(a.y, b.y)}; }
+P2_INLINE vec vec_neg(vec a) { return (vec){neg(a.x), neg(a.y)}; }
+P2_INLINE vec vec_scale(vec a, vf factor) { return (vec){mul(a.x, factor), mul(a.y, factor)}; }
+P2_INLINE vec vec_plus(vec a, vec b, vf factor) { return (vec){plus(a.x, b.x, factor), plus(a.y, b.y, factor)}; }
+P2_INLINE vec vec_pick(vm mask, vec yes, vec no) { return (vec){pick(mask, yes.x, no.x), pick(mask, yes.y, no.y)}; }
+P2_INLINE vec perp(vec a) { return (vec){neg(a.y), a.x}; }
+P2_INLINE vf dot(vec a, vec b) { return plus(mul(a.x, b.x), a.y, b.y); }
+P2_INLINE vf cross(vec a, vec b) { return minus(mul(a.x, b.y), a.y, b.x); }
+P2_INLINE vf length(vec a) { return root(dot(a, a)); }
+P2_INLINE vec xy(quad q) { return (vec){q.x, q.y}; }
+P2_INLINE vec zw(quad q) { return (vec){q.z, q.w}; }
+/* A rotation is (cosine, sine). */
+P2_INLINE vec rotate(vec r, vec a) { return (vec){minus(mul(r.x, a.x), r.y, a.y), plus(mul(r.y, a.x), r.x, a.y)}; }
+
+/* The unit vector along `a`, or `fallback` where `a` is too short to have a direction. */
+P2_INLINE vec direction(vec a, vf size, vec fallback) {
+    return vec_pick(above(size, splat(1e-12f)), vec_scale(a, over(splat(1), most(size, splat(1e-12f)))), fallback);
+}
+
+/* Takes out whole quarter turns, with pi/2 in three parts so that the rest stays exact, and sums Taylor series
+ * on that rest. Within pi/4 the first term left out is under 3e-8. */
+P2_INLINE vec rotation_by(vf angle) {
+    vf quarters = rounded(within(times(angle, 0.636619772f), splat(4e6f)));
+    vf x = sub(sub(sub(angle, times(quarters, 1.5703125f)), times(quarters, 4.83751297e-4f)),
+               times(quarters, 7.54978995e-8f));
+    vf xx = mul(x, x);
+    vf s = plus(splat(-1.0f / 5040), xx, splat(1.0f / 362880));
+    s = plus(x, mul(x, xx), plus(splat(-1.0f / 6), xx, plus(splat(1.0f / 120), xx, s)));
+    vf c = plus(splat(-1.0f / 720), xx, splat(1.0f / 40320));
+    c = plus(splat(1), xx, plus(splat(-0.5f), xx, plus(splat(1.0f / 24), xx, c)));
+    vf quadrant = as_float(to_int(quarters));
+    vec r = vec_pick(has_flag(quadrant, 1), (vec){neg(s), c}, (vec){c, s});
+    return vec_pick(has_flag(quadrant, 2), vec_neg(r), r);
+}
+
+/* GATHER and SCATTER move a quad between lanes and the places that `AT(lane)` names. */
+#if LANES == 1
+
+P2_INLINE quad load_quad(const char *at) { return (quad){load(at), load(at + 4), load(at + 8), load(at + 12)}; }
+P2_INLINE void store_quad(char *at, quad q) {
+    store(at, q.x), store(at + 4, q.y), store(at + 8, q.z), store(at + 12, q.w);
+}
+#define GATHER(AT) load_quad(AT(0))
+#define SCATTER(AT, q) store_quad(AT(0), q)
+
+#else
+
+P2_INLINE quad transpose(quad q) {
+    vf a = zip_low(q.x, q.z), b = zip_low(q.y, q.w), c = zip_high(q.x, q.z), d = zip_high(q.y, q.w);
+    return (quad){zip_low(a, b), zip_high(a, b), zip_low(c, d), zip_high(c, d)};
+}
+
+#if LANES == 4
+#define LOAD_ROW(AT, row) load(AT(row))
+#define STORE_ROW(AT, row, value) store(AT(row), value)
+#elif LANES == 8
+#define LOAD_ROW(AT, row) load_parts(AT(row), AT((row) + 4))
+#define STORE_ROW(AT, row, value) store_parts(AT(row), AT((row) + 4), value)
+#else
+#define LOAD_ROW(AT, row) load_parts(AT(row), AT((row) + 4), AT((row) + 8), AT((row) + 12))
+#define STORE_ROW(AT, row, value) store_parts(AT(row), AT((row) + 4), AT((row) + 8), AT((row) + 12), value)
+#endif
+
+#define GATHER(AT) transpose((quad){LOAD_ROW(AT, 0), LOAD_ROW(AT, 1), LOAD_ROW(AT, 2), LOAD_ROW(AT, 3)})
+#define SCATTER(AT, q)                                                                                                 \
+    ((q) = transpose(q), STORE_ROW(AT, 0, (q).x), STORE_ROW(AT, 1, (q).y), STORE_ROW(AT, 2, (q).z),                    \
+     STORE_ROW(AT, 3, (q).w))
+
+#endif
+
+/* From item `index[lane]` of an array whose items are `stride` bytes apart. */
+P2_INLINE quad gather_strided(const void *first, size_t stride, const uint32_t *index) {
+#define AT(lane) ((const char *)first + index[lane] * stride)
+    return GATHER(AT);
+#undef AT
+}
+
+P2_INLINE void scatter_strided(void *first, size_t stride, const uint32_t *index, quad q) {
+#define AT(lane) ((char *)first + index[lane] * stride)
+    SCATTER(AT, q);
+#undef AT
+}
+
+/* The quad that starts at `field`, in `array[index[lane]]`. */
+#define gather(array, field, index) gather_strided(&(array)->field, sizeof *(array), index)
+#define scatter(array, field, index, q) scatter_strided(&(array)->field, sizeof *(array), index, q)
+
+#endif

@@ -1,0 +1,35 @@
+/* Choosing among the instruction sets that kernels were built for. */
+#ifndef P2_MATH_SIMD_H
+#define P2_MATH_SIMD_H
+
+#include "core/common.h"
+
+#include <p2d/world.h>
+
+enum { P2_MAX_LANES = 16 };
+
+bool p2_simd_runs_here(p2_simd_t simd);
+p2_simd_t p2_simd_best(void);
+
+/* Declares `name`_scalar, `name`_sse2 and so on, and a function `name` that picks one by instruction set. */
+#if defined(P2_HAS_SSE2)
+#define P2_DECLARE_KERNELS(type, name)                                                                                 \
+    extern const type name##_scalar, name##_sse2, name##_avx2, name##_avx512;                                          \
+    P2_INLINE const type *name(p2_simd_t simd) {                                                                       \
+        if (simd == P2_SIMD_AVX512) return &name##_avx512;                                                             \
+        return simd == P2_SIMD_AVX2 ? &name##_avx2 : simd == P2_SIMD_SSE2 ? &name##_sse2 : &name##_scalar;             \
+    }
+#else
+#if defined(P2_HAS_NEON)
+#define P2_WIDE(name) name##_neon
+#elif defined(P2_HAS_WASM)
+#define P2_WIDE(name) name##_wasm
+#else
+#define P2_WIDE(name) name##_scalar
+#endif
+#define P2_DECLARE_KERNELS(type, name)                                                                                 \
+    extern const type name##_scalar, P2_WIDE(name);                                                                    \
+    P2_INLINE const type *name(p2_simd_t simd) { return simd == P2_SIMD_SCALAR ? &name##_scalar : &P2_WIDE(name); }
+#endif
+
+#endif

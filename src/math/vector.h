@@ -1,0 +1,59 @@
+/* One-at-a-time maths, beyond what the public header has. */
+#ifndef P2_MATH_VECTOR_H
+#define P2_MATH_VECTOR_H
+
+#include "core/common.h"
+
+#include <math.h>
+#include <p2d/math.h>
+
+#define P2_TURN 6.283185307179586
+#define P2_HUGE 1e30f /* finite, so that sums and products with zero stay ordinary */
+
+P2_INLINE p2_vec2_t p2_neg(p2_vec2_t v) { return p2_vec2(-v.x, -v.y); }
+P2_INLINE p2_vec2_t p2_plus(p2_vec2_t a, p2_vec2_t b, float factor) { return p2_add(a, p2_scale(b, factor)); }
+P2_INLINE float p2_norm(p2_vec2_t v) { return sqrtf(p2_dot(v, v)); }
+P2_INLINE bool p2_is_zero(p2_vec2_t v) { return v.x == 0 && v.y == 0; }
+P2_INLINE bool p2_same(p2_vec2_t a, p2_vec2_t b) { return a.x == b.x && a.y == b.y; }
+P2_INLINE p2_vec2_t p2_lower(p2_vec2_t a, p2_vec2_t b) { return p2_vec2(p2_min(a.x, b.x), p2_min(a.y, b.y)); }
+P2_INLINE p2_vec2_t p2_upper(p2_vec2_t a, p2_vec2_t b) { return p2_vec2(p2_max(a.x, b.x), p2_max(a.y, b.y)); }
+
+/* The unit vector along `v`, or `fallback` if `v` is too short to have a direction. */
+P2_INLINE p2_vec2_t p2_direction(p2_vec2_t v, p2_vec2_t fallback) {
+    float size = p2_norm(v);
+    return size > 1e-12f ? p2_vec2(v.x / size, v.y / size) : fallback;
+}
+
+/* Of an anticlockwise polygon's edge. */
+P2_INLINE p2_vec2_t p2_outward(p2_vec2_t from, p2_vec2_t to) {
+    return p2_direction(p2_vec2(to.y - from.y, from.x - to.x), p2_vec2(0, 1));
+}
+
+/* Places one frame in a nearby one, where floats are enough. */
+typedef struct {
+    p2_vec2_t offset;
+    p2_rot_t rotation;
+} p2_frame_t;
+
+P2_INLINE p2_vec2_t p2_frame_apply(p2_frame_t frame, p2_vec2_t local) {
+    return p2_add(frame.offset, p2_rotate(frame.rotation, local));
+}
+
+/* The transform as seen from `origin`, in the world's axes. */
+P2_INLINE p2_frame_t p2_frame_from(p2_point_t origin, p2_transform_t transform) {
+    return (p2_frame_t){p2_point_sub(transform.position, origin), transform.rotation};
+}
+
+/* An angle as whole turns and a rest within half a turn, so that it stays precise however far it goes. */
+typedef struct {
+    float rest, turns;
+} p2_angle_t;
+
+p2_angle_t p2_angle_split(double angle);
+P2_INLINE double p2_angle_whole(p2_angle_t angle) { return (double)angle.rest + P2_TURN * (double)angle.turns; }
+
+/* Our own trigonometry: libm's differs between platforms. */
+p2_rot_t p2_rotation_by(float angle);
+float p2_arctangent(float y, float x);
+
+#endif
