@@ -54,7 +54,7 @@ if(BUILD_SHARED_LIBS)
 endif()
 
 if(P2D_BUILD_TESTS)
-    add_library(p2d_internal STATIC EXCLUDE_FROM_ALL ${p2d_objects})
+    add_library(p2d_internal STATIC ${p2d_objects})
     target_include_directories(p2d_internal PUBLIC include src)
     target_compile_definitions(p2d_internal PUBLIC ${p2d_definitions})
     target_link_libraries(p2d_internal PUBLIC ${P2D_SYSTEM_LIBRARIES})

@@ -2,7 +2,7 @@
 # CMakeLists.txt builds itself. In any other, each test_*.c is one cmocka program, and the other
 # .c files are linked into all of them.
 set(areas_that_see_src unit levels)
-set(portable_areas determinism abi)
+set(portable_areas determinism abi source)
 
 set(CMAKE_C_STANDARD 11)
 add_compile_options(${P2D_EXACT_FLAGS})
