@@ -62,4 +62,7 @@ if(PROJECT_IS_TOP_LEVEL)
     else()
         add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${P2D_WERROR}>:-Werror>)
     endif()
+    if(MINGW)
+        add_compile_options(-Wno-float-conversion) # Its isfinite macro warns on any double.
+    endif()
 endif()
