@@ -277,14 +277,6 @@ static bool edges_meet(p2_vec2_t a, p2_vec2_t b, p2_vec2_t c, p2_vec2_t d, bool 
     return properly ? first < 0 && second < 0 : first <= 0 && second <= 0;
 }
 
-static bool any_edges_cross(const sketch_t *sketch) {
-    const p2_vec2_t *at = sketch->points;
-    for (int32_t i = 0; i < sketch->count; i++)
-        for (int32_t j = 0; j < i; j++)
-            if (edges_meet(at[i], at[(i + 1) % sketch->count], at[j], at[j + 1], true)) return true;
-    return false;
-}
-
 static bool winds_wrongly(const sketch_t *sketch, int size) {
     for (int x = 0; x < 12 * size; x++) {
         for (int y = 0; y < 12 * size; y++) {
@@ -311,12 +303,12 @@ static void scribbles_are_tiled_or_rightly_refused(void **state) {
         } else if (status == P2_ERROR_COLLINEAR) {
             assert_true(measure(sketch, NULL) == 0);
         } else {
-            assert_true(any_edges_cross(sketch) || winds_wrongly(sketch, size));
             const char *form = "the edge from points[%d] to points[%d] crosses the edge from points[%d] to points[%d]";
-            if (sscanf(sketch->problem.text, form, &ends[0], &ends[1], &ends[2], &ends[3]) < 4) continue;
+            bool named = sscanf(sketch->problem.text, form, &ends[0], &ends[1], &ends[2], &ends[3]) == 4;
             const p2_vec2_t *at = sketch->points;
-            assert_true(edges_meet(at[ends[0]], at[ends[1]], at[ends[2]], at[ends[3]], false));
-            crossed++;
+            if (named && edges_meet(at[ends[0]], at[ends[1]], at[ends[2]], at[ends[3]], true)) crossed++;
+            else assert_true(winds_wrongly(sketch, size));
+            assert_true(!named || edges_meet(at[ends[0]], at[ends[1]], at[ends[2]], at[ends[3]], false));
         }
     }
     assert_true(tiled > 3000 && crossed > 3000);
