@@ -278,9 +278,9 @@ static bool edges_meet(p2_vec2_t a, p2_vec2_t b, p2_vec2_t c, p2_vec2_t d, bool 
 }
 
 static bool winds_wrongly(const sketch_t *sketch, int size) {
-    for (int x = 0; x < 12 * size; x++) {
-        for (int y = 0; y < 12 * size; y++) {
-            double winding = measure(sketch, &(p2_point_t){(x + 0.3183) / 12, (y + 0.5772) / 12});
+    for (int x = 0; x < 30 * size; x++) {
+        for (int y = 0; y < 30 * size; y++) {
+            double winding = measure(sketch, &(p2_point_t){(x + 0.3183) / 30, (y + 0.5772) / 30});
             if (winding != 0 && winding != 1) return true;
         }
     }
