@@ -1,0 +1,64 @@
+export { colors } from "./abi.js";
+export type {
+  BodyDef,
+  BodyId,
+  BodyType,
+  Bounds,
+  Broadphase,
+  CharacterDef,
+  CharacterState,
+  Contact,
+  Draw,
+  Event,
+  EventType,
+  Filter,
+  GeometryType,
+  Hit,
+  Integrator,
+  JointDef,
+  JointId,
+  JointState,
+  JointType,
+  Manifold,
+  Mass,
+  MixRule,
+  Point,
+  Reason,
+  Rot,
+  ShapeDef,
+  ShapeId,
+  Simd,
+  Stats,
+  Status,
+  Transform,
+  Vec2,
+  WorldDef,
+} from "./abi.js";
+export type { Bodies } from "./bodies.js";
+export type { BodyStates, Moved } from "./bulk.js";
+export { P2Error } from "./call.js";
+export type { Callbacks, Material, Painter } from "./callbacks.js";
+export { type Camera, CanvasPainter, cssColor } from "./canvas.js";
+export type { Characters } from "./characters.js";
+export type { Fields } from "./codec.js";
+export {
+  boundsOf,
+  box,
+  capsule,
+  chain,
+  circle,
+  collide,
+  convexHull,
+  type Geometry,
+  massOf,
+  outline,
+  polygon,
+  segment,
+  tiles,
+} from "./geometry.js";
+export { init, type Source, version } from "./init.js";
+export type { Joints } from "./joints.js";
+export * from "./math.js";
+export type { Queries, Ray } from "./queries.js";
+export type { Shapes } from "./shapes.js";
+export { World } from "./world.js";

@@ -1,0 +1,53 @@
+import { callbackImports } from "./callbacks.js";
+import { u64 } from "./codec.js";
+import { attach, c, type Exports, stringAt } from "./module.js";
+
+/** The module's address, its bytes, or the compiled module. */
+export type Source = URL | string | BufferSource | WebAssembly.Module;
+
+const WASI_NOT_SUPPORTED = 58;
+const unsupported = () => WASI_NOT_SUPPORTED;
+
+// The clock times the statistics. Only the default error callback uses a file, and every world here has its own.
+const wasi = {
+  clock_time_get(_clock: number, _precision: bigint, at: number) {
+    u64.write(at, BigInt(Math.round(performance.now() * 1e6)));
+    return 0;
+  },
+  fd_close: unsupported,
+  fd_seek: unsupported,
+  fd_write: unsupported,
+};
+
+async function download(address: URL | string): Promise<BufferSource> {
+  if (String(address).startsWith("file:") && globalThis.process) {
+    // Unlike an import, this is invisible to bundlers that target the browser.
+    return process.getBuiltinModule("node:fs/promises").readFile(new URL(address));
+  }
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`cannot load ${address}: HTTP ${response.status}`);
+  return response.arrayBuffer();
+}
+
+async function load(source: Source): Promise<void> {
+  const content = typeof source === "string" || source instanceof URL ? await download(source) : source;
+  const module = content instanceof WebAssembly.Module ? content : await WebAssembly.compile(content);
+  const instance = await WebAssembly.instantiate(module, { callbacks: callbackImports, wasi_snapshot_preview1: wasi });
+  attach(instance.exports as unknown as Exports);
+}
+
+let loading: Promise<void> | undefined;
+
+/** Loads the WebAssembly module, by default from beside this file. Once that has worked, it does nothing. */
+export function init(source?: Source): Promise<void> {
+  loading ??= load(source ?? new URL("./p2d.wasm", import.meta.url)).catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
+/** The library's version, such as "1.0.0". */
+export function version(): string {
+  return stringAt(c.p2_version_string());
+}

@@ -1,0 +1,92 @@
+import * as abi from "./abi.js";
+import type { BodyId, Bounds, ShapeDef, ShapeId } from "./abi.js";
+import { call, check, command, get, list, putDef, scratch } from "./call.js";
+import { type Fields, integer, u32, unsigned } from "./codec.js";
+import { type Geometry, geometryReader, putGeometry } from "./geometry.js";
+import { Part } from "./handle.js";
+import { c } from "./module.js";
+
+/** `world.shapes`: geometry on a body, with a material and a filter. */
+export class Shapes extends Part {
+  create(body: BodyId, geometry: Geometry, def: Fields<ShapeDef> = {}): ShapeId {
+    return get(abi.shapeId, (at) =>
+      c.p2_shape_create(this.world, body, putDef(abi.shapeDef, def, c.p2_shape_def_init), putGeometry(geometry), at),
+    );
+  }
+
+  destroy(shape: ShapeId): void {
+    command(() => c.p2_shape_destroy(this.world, shape));
+  }
+
+  isValid(shape: ShapeId): boolean {
+    return c.p2_shape_is_valid(this.world, shape) !== 0;
+  }
+
+  body(shape: ShapeId): BodyId {
+    return unsigned(call(() => c.p2_shape_body(this.world, shape)));
+  }
+
+  userData(shape: ShapeId): bigint {
+    return unsigned(call(() => c.p2_shape_user_data(this.world, shape)));
+  }
+
+  /** The tight bounds in the world. */
+  bounds(shape: ShapeId): Bounds {
+    return get(abi.bounds, (at) => c.p2_shape_bounds(at, this.world, shape));
+  }
+
+  getDef(shape: ShapeId): ShapeDef {
+    return get(abi.shapeDef, (...out) => c.p2_shape_get_def(this.world, shape, ...out));
+  }
+
+  /** Changes the given fields, and keeps the rest. */
+  setDef(shape: ShapeId, changes: Fields<ShapeDef>): void {
+    command(() => c.p2_shape_set_def(this.world, shape, this.putChangedDef(shape, changes)));
+  }
+
+  /** A copy of the geometry. A polygon comes back cleaned. */
+  geometry(shape: ShapeId): Geometry {
+    return get(geometryReader, (at, size) => {
+      const neededAt = scratch(u32.size);
+      check(c.p2_shape_get_geometry(this.world, shape, at, size, 0, 0, neededAt));
+      const needed = u32.read(neededAt);
+      return c.p2_shape_get_geometry(this.world, shape, at, size, scratch(needed), needed, 0);
+    });
+  }
+
+  /** Replaces the geometry with any other. The id stays. */
+  setGeometry(shape: ShapeId, geometry: Geometry): void {
+    command(() => c.p2_shape_set_geometry(this.world, shape, putGeometry(geometry)));
+  }
+
+  /** The shapes that are visiting a sensor. */
+  visitors(sensor: ShapeId): ShapeId[] {
+    return list(abi.shapeId, (...out) => c.p2_sensor_visitors(this.world, sensor, ...out));
+  }
+
+  /**
+   * Says what one kind of tile, from 1, is. `piece` is convex, and measured from its cell's lower left corner;
+   * null fills the cell. `material` changes the map's friction, restitution, rolling resistance, surface speed
+   * or `oneWay`.
+   */
+  setTileKind(map: ShapeId, kind: number, piece: Geometry | null, material?: Fields<ShapeDef>): void {
+    command(() => {
+      const def = material ? this.putChangedDef(map, material) : 0;
+      return c.p2_tiles_set_kind(this.world, map, integer(kind), def, piece ? putGeometry(piece) : 0);
+    });
+  }
+
+  /** Sets one cell to a kind, or to 0 to empty it. */
+  setTile(map: ShapeId, column: number, row: number, kind: number): void {
+    command(() => c.p2_tiles_set_cell(this.world, map, integer(column), integer(row), integer(kind)));
+  }
+
+  /** The kind in a cell. Cells outside the map are empty. */
+  tile(map: ShapeId, column: number, row: number): number {
+    return call(() => c.p2_tiles_cell(this.world, map, integer(column), integer(row)));
+  }
+
+  private putChangedDef(shape: ShapeId, changes: Fields<ShapeDef>): number {
+    return putDef(abi.shapeDef, changes, (...out) => c.p2_shape_get_def(this.world, shape, ...out));
+  }
+}

@@ -1,0 +1,111 @@
+// Drives the demo page of the installed package. Set CHROMIUM to choose the browser, and P2D_SCREENSHOTS to a
+// folder to keep a picture of each scene.
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { after, afterEach, test } from "node:test";
+import * as p2 from "libp2d";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+import { newWorld, run } from "./common.js";
+
+declare const demo: { world: p2.World; painter: p2.CanvasPainter; hero: p2.BodyId };
+
+const server = createServer(sirv("node_modules/libp2d")).listen(0, "127.0.0.1");
+await once(server, "listening");
+const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim();
+const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+const page = await browser.newPage({ viewport: { width: 1200, height: 720 } });
+const problems: string[] = [];
+page.on("pageerror", (error) => problems.push(error.message));
+page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+afterEach(() => assert.deepEqual(problems.splice(0), []));
+await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/demo/`);
+await page.waitForFunction(() => "demo" in globalThis);
+
+const nextFrame = () => page.evaluate(() => new Promise(requestAnimationFrame));
+
+async function openScene(name: string, paused: boolean): Promise<void> {
+  await page.getByLabel("Pause").setChecked(paused);
+  await page.getByLabel("Scene").selectOption(name);
+  await page.getByRole("button", { name: "Reset" }).click();
+}
+
+function stepInPage(seconds: number): Promise<bigint> {
+  return page.evaluate((steps) => {
+    for (let i = 0; i < steps; i++) demo.world.step(1 / 60);
+    return demo.world.hash();
+  }, seconds * 60);
+}
+
+async function countPixels(color: number): Promise<number> {
+  await nextFrame();
+  return page.evaluate((wanted) => {
+    const canvas = document.querySelector("canvas")!;
+    const pixels = new DataView(canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+    let count = 0;
+    for (let at = 0; at < pixels.byteLength; at += 4) count += Number(pixels.getUint32(at) >>> 8 === wanted);
+    return count;
+  }, color);
+}
+
+for (const name of await page.locator("option").allTextContents()) {
+  test(`the ${name} scene is drawn, and gives the same hash as Node.js`, async () => {
+    await openScene(name, true);
+    const world = newWorld();
+    world.load(new Uint8Array(await page.evaluate(() => [...demo.world.save()])));
+    run(world, 2);
+    assert.equal(await stepInPage(2), world.hash());
+    assert.ok((await countPixels(p2.colors.dynamic)) > 100);
+    const folder = process.env.P2D_SCREENSHOTS;
+    if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
+  });
+}
+
+test("contacts are red, normals green and penetration yellow, while they are switched on", async () => {
+  await openScene("Playground", true);
+  // Sinks a box into the floor, so that there is an overlap to see.
+  await page.evaluate(() => demo.world.bodies.setPose(demo.hero, { x: 0, y: 0 }, 0));
+  await stepInPage(1 / 60);
+  for (const [label, color] of [
+    ["Contact points", 0xff0000],
+    ["Normals", 0x00ff00],
+    ["Penetration", 0xffff00],
+  ] as const) {
+    await page.getByLabel(label).check();
+    assert.ok((await countPixels(color)) > 0, label);
+    await page.getByLabel(label).uncheck();
+    assert.equal(await countPixels(color), 0, label);
+  }
+});
+
+test("the mouse drags a body, and lets go", async () => {
+  await openScene("Playground", false);
+  const canvas = (await page.locator("canvas").boundingBox())!;
+  const from = await page.evaluate(() => demo.painter.toPixel(demo.world.bodies.position(demo.hero)));
+  const to = { x: from.x - 40, y: from.y - 120 };
+  await page.mouse.move(canvas.x + from.x, canvas.y + from.y);
+  await page.mouse.down();
+  await page.mouse.move(canvas.x + to.x, canvas.y + to.y, { steps: 4 });
+  await page.waitForFunction((to) => {
+    const { x, y } = demo.painter.toPixel(demo.world.bodies.position(demo.hero));
+    return Math.hypot(x - to.x, y - to.y) < 5;
+  }, to);
+  await page.mouse.up();
+  await page.waitForFunction((y) => demo.painter.toPixel(demo.world.bodies.position(demo.hero)).y > y + 60, to.y);
+});
+
+test("the keyboard walks the character", async () => {
+  await openScene("Level", false);
+  const start = await page.evaluate(() => demo.world.bodies.position(demo.hero).x);
+  await page.keyboard.down("ArrowRight");
+  await page.waitForFunction((x) => demo.world.bodies.position(demo.hero).x > x + 1, start);
+  await page.keyboard.up("ArrowRight");
+});
