@@ -1,0 +1,59 @@
+/* Where every collider's box is filed: static ones in one tree; sleeping ones, and those placed since the last
+ * step, in another; and moving ones in the grid, or in a third tree. */
+#ifndef P2_BROADPHASE_BROADPHASE_H
+#define P2_BROADPHASE_BROADPHASE_H
+
+#include "broadphase/grid.h"
+#include "broadphase/tree.h"
+#include "core/pages.h"
+
+/* Where a search looks. */
+enum { P2_IN_FIXED = 1, P2_IN_RESTING = 2, P2_IN_MOVING = 4, P2_IN_MOBILE = 6, P2_IN_ALL = 7 };
+
+typedef struct {
+    P2_ARRAY(p2_proxy_t) proxies; /* by collider */
+    p2_pages_t pages;
+    p2_bits_t fixed, resting, moving; /* each collider is in one at most */
+    p2_tree_t fixed_tree, resting_tree, moving_tree;
+    p2_grid_t grid;
+    struct {
+        uint32_t mobile_count; /* resting or moving */
+        bool in_tree;          /* where the moving ones are now */
+        bool any_moved;        /* a box may differ from its old one */
+    } state;
+    /* The host's choices. They change no result. */
+    p2_simd_t simd;
+    bool wants_tree;
+    uint32_t cell_shift;
+} p2_broad_t;
+
+/* Room for indices below `end`, and for so many more colliders to be added or to change trees. */
+bool p2_broad_reserve(p2_heap_t *heap, p2_broad_t *broad, uint32_t end, uint32_t more_fixed, uint32_t more_mobile);
+bool p2_broad_reserve_moving(p2_heap_t *heap, p2_broad_t *broad, uint32_t count);
+
+P2_INLINE bool p2_broad_has(const p2_broad_t *broad, uint32_t item) {
+    return p2_bits_has(&broad->fixed, item) || p2_bits_has(&broad->resting, item) || p2_bits_has(&broad->moving, item);
+}
+
+void p2_broad_add(p2_broad_t *broad, uint32_t item, p2_box_t box, bool fixed);
+/* Does nothing if the item is not filed. */
+void p2_broad_remove(p2_broad_t *broad, uint32_t item);
+
+/* These two change where an item belongs; p2_broad_rebuild must follow. Starting takes all of `items` that rest. */
+void p2_broad_start_moving(p2_broad_t *broad, const p2_bits_t *items);
+void p2_broad_stop_moving(p2_broad_t *broad, uint32_t item);
+/* Files the moving items anew. `items` lists them. */
+void p2_broad_rebuild(p2_broad_t *broad, p2_crew_t *crew, p2_indices_t items);
+
+/* These return false if the visitor stopped them. */
+bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_box_t box, p2_visit_fn *visit, void *context);
+bool p2_broad_sweep(const p2_broad_t *broad, uint32_t where, const p2_sweep_t *sweep);
+
+/* As the grid's kernel of that name, over a range of numbers below p2_broad_search_size. */
+bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end, p2_visit_fn *moved,
+                             p2_visit_pair_fn *found, void *context);
+uint32_t p2_broad_search_size(const p2_broad_t *broad);
+
+void p2_broad_seal(p2_broad_t *broad);
+
+#endif

@@ -1,0 +1,137 @@
+#include "broadphase/grid.h"
+
+enum {
+    SIZE_CLASSES = 32,
+    ONE_BUCKET = 32,      /* entries that are quicker to scan than to look up */
+    BUCKETS_PER_ITEM = 4, /* at most */
+    FILL_GRAIN = 1024
+};
+
+/* Padded, so that a vector can be read at any entry. */
+static uint32_t column_length(uint32_t count) { return (count / P2_MAX_LANES + 2) * P2_MAX_LANES; }
+
+bool p2_grid_reserve(p2_heap_t *heap, p2_grid_t *grid, uint32_t count) {
+    return P2_RESERVE(heap, &grid->columns, P2_GRID_COLUMNS * column_length(count)) &&
+           P2_RESERVE(heap, &grid->starts, BUCKETS_PER_ITEM * count + 2) && P2_RESERVE(heap, &grid->workspace, count);
+}
+
+typedef struct {
+    p2_box_t corners;
+    int32_t width, height;
+    uint32_t count, level;
+} size_class_t;
+
+P2_INLINE uint32_t size_class_of(p2_box_t box) {
+    return p2_bit_width((uint32_t)((box.max_x - box.min_x) | (box.max_y - box.min_y)));
+}
+
+static void survey(size_class_t *classes, const p2_proxy_t *proxies, p2_indices_t items) {
+    for (uint32_t i = 0; i < SIZE_CLASSES; i++) classes[i] = (size_class_t){.corners = P2_EMPTY_BOX};
+    for (uint32_t i = 0; i < items.count; i++) {
+        p2_box_t box = proxies[items.at[i]].box;
+        size_class_t *class = &classes[size_class_of(box)];
+        class->corners = p2_box_union(class->corners, (p2_box_t){box.min_x, box.min_y, box.min_x, box.min_y});
+        class->width = p2_max_i(class->width, box.max_x - box.min_x);
+        class->height = p2_max_i(class->height, box.max_y - box.min_y);
+        class->count++;
+    }
+}
+
+/* Every level adds to the cost of every search, so smaller boxes join a level unless they would crowd its cells. */
+static bool may_join(const p2_level_t *level, uint32_t class_shift, uint32_t count, uint32_t least_shift) {
+    uint32_t members = level->end - level->begin, halvings = level->shift - class_shift;
+    if (level->shift <= least_shift || members + count <= ONE_BUCKET) return true;
+    return members > ONE_BUCKET && (halvings <= 1 || (halvings < 12 && count <= 4 * members >> 2 * halvings));
+}
+
+static void choose_levels(p2_grid_t *grid, size_class_t *classes, uint32_t least_shift) {
+    p2_level_t *level = NULL;
+    grid->state.level_count = 0;
+    for (uint32_t shift = SIZE_CLASSES; shift-- > 0;) {
+        size_class_t *class = &classes[shift];
+        if (!class->count) continue;
+        if (!level || !may_join(level, shift, class->count, least_shift)) {
+            uint32_t begin = level ? level->end : 0;
+            level = &grid->state.levels[grid->state.level_count++];
+            *level = (p2_level_t){P2_EMPTY_BOX, .shift = p2_max_u(shift, least_shift), .begin = begin, .end = begin};
+        }
+        level->corners = p2_box_union(level->corners, class->corners);
+        level->width = p2_max_i(level->width, class->width);
+        level->height = p2_max_i(level->height, class->height);
+        level->end += class->count;
+        class->level = grid->state.level_count - 1;
+    }
+}
+
+/* Rows follow one another where they all fit. Otherwise they are spread by the golden ratio, and may overlap. */
+static uint32_t choose_buckets(p2_grid_t *grid) {
+    uint32_t buckets = 0, most_entries = 0;
+    grid->state.bounds = P2_EMPTY_BOX;
+    for (uint32_t i = 0; i < grid->state.level_count; i++) {
+        p2_level_t *level = &grid->state.levels[i];
+        p2_box_t span = level->corners;
+        uint32_t count = level->end - level->begin, columns = ((uint32_t)(span.max_x - span.min_x) >> level->shift) + 1;
+        uint64_t cells = (uint64_t)columns * (((uint32_t)(span.max_y - span.min_y) >> level->shift) + 1);
+        uint32_t room = 1u << p2_bit_width(2 * count - 1);
+        level->bucket_mask = count > ONE_BUCKET ? room - 1 : 0;
+        level->row_step = cells <= room ? columns : (uint32_t)((uint64_t)room * 2654435769u >> 32) | 1;
+        level->first_bucket = buckets;
+        buckets += !level->bucket_mask ? 1 : cells <= room ? (uint32_t)cells : room;
+        span.max_x =
+            (int32_t)p2_min_u((uint32_t)(span.max_x + P2_MAX_QUANTA) + (uint32_t)level->width, 2u * P2_MAX_QUANTA) -
+            P2_MAX_QUANTA;
+        span.max_y =
+            (int32_t)p2_min_u((uint32_t)(span.max_y + P2_MAX_QUANTA) + (uint32_t)level->height, 2u * P2_MAX_QUANTA) -
+            P2_MAX_QUANTA;
+        grid->state.bounds = p2_box_union(grid->state.bounds, span);
+        if (count > most_entries) most_entries = count, grid->state.fullest_level = i;
+    }
+    return buckets;
+}
+
+static void sort_into_buckets(p2_grid_t *grid, const size_class_t *classes, const p2_proxy_t *proxies,
+                              p2_indices_t items) {
+    /* Counted two places up, the sums become starts as the items are dealt out one place up. */
+    uint32_t *starts = grid->starts.at, *buckets = grid->workspace.at;
+    memset(starts, 0, grid->starts.count * sizeof *starts);
+    for (uint32_t i = 0; i < items.count; i++) {
+        p2_box_t box = proxies[items.at[i]].box;
+        const p2_level_t *level = &grid->state.levels[classes[size_class_of(box)].level];
+        uint32_t column = (uint32_t)(box.min_x - level->corners.min_x) >> level->shift;
+        uint32_t row = (uint32_t)(box.min_y - level->corners.min_y) >> level->shift;
+        uint32_t bucket = level->first_bucket + ((row * level->row_step + column) & level->bucket_mask);
+        buckets[i] = bucket;
+        starts[bucket + 2]++;
+    }
+    for (uint32_t i = 2, total = 0, count = grid->starts.count; i < count; i++) starts[i] = total += starts[i];
+    int32_t *entries = p2_grid_column(grid, P2_ITEM);
+    for (uint32_t i = 0; i < items.count; i++) entries[starts[buckets[i] + 1]++] = (int32_t)items.at[i];
+    for (uint32_t i = items.count; i < grid->state.column_length; i++) entries[i] = (int32_t)items.at[0];
+}
+
+typedef struct {
+    const p2_grid_t *grid;
+    const p2_proxy_t *proxies;
+    p2_simd_t simd;
+} fill_t;
+
+static void fill_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const fill_t *fill = context;
+    (void)worker;
+    p2_grid_kernels(fill->simd)->fill(fill->grid, fill->proxies, begin, end);
+}
+
+void p2_grid_build(p2_grid_t *grid, p2_simd_t simd, p2_crew_t *crew, const p2_proxy_t *proxies, p2_indices_t items,
+                   uint32_t least_shift) {
+    grid->state.count = items.count;
+    grid->state.level_count = grid->columns.count = grid->starts.count = 0;
+    if (!items.count) return;
+    size_class_t classes[SIZE_CLASSES];
+    survey(classes, proxies, items);
+    choose_levels(grid, classes, least_shift);
+    grid->state.column_length = column_length(items.count);
+    grid->columns.count = P2_GRID_COLUMNS * grid->state.column_length;
+    grid->starts.count = choose_buckets(grid) + 2;
+    sort_into_buckets(grid, classes, proxies, items);
+    p2_crew_run(crew, fill_range, &(fill_t){grid, proxies, simd}, grid->state.column_length, FILL_GRAIN);
+}

@@ -1,0 +1,217 @@
+#include "broadphase/tree.h"
+
+enum { WAYS = P2_TREE_WAYS, MIDPOINT_DEPTH = 24 };
+
+static const p2_branch_t NO_BRANCH = {{INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX}, P2_NONE};
+
+bool p2_tree_reserve(p2_heap_t *heap, p2_tree_t *tree, uint32_t count) {
+    /* Every node but a lone root has two children or more. */
+    return P2_RESERVE(heap, &tree->nodes, count) && P2_RESERVE(heap, &tree->workspace, count);
+}
+
+static uint32_t take_node(p2_tree_t *tree) {
+    if (!tree->state.free_nodes) return tree->nodes.count++;
+    uint32_t node = tree->state.free_nodes - 1;
+    tree->state.free_nodes = tree->nodes.at[node].child[0];
+    return node;
+}
+
+static void free_node(p2_tree_t *tree, uint32_t node) {
+    tree->nodes.at[node].child[0] = tree->state.free_nodes;
+    tree->state.free_nodes = node + 1;
+}
+
+static p2_branch_t get_branch(const p2_node_t *node, uint32_t way) {
+    return (p2_branch_t){p2_node_box(node, way), node->child[way]};
+}
+
+static void set_branch(p2_node_t *node, uint32_t way, p2_branch_t branch) {
+    node->min_x[way] = branch.box.min_x, node->min_y[way] = branch.box.min_y;
+    node->max_x[way] = branch.box.max_x, node->max_y[way] = branch.box.max_y;
+    node->child[way] = branch.child;
+}
+
+static uint32_t ways_used(const p2_node_t *node) {
+    uint32_t used = 0;
+    while (used < WAYS && node->child[used] != P2_NONE) used++;
+    return used;
+}
+
+static p2_branch_t branch_to(const p2_tree_t *tree, uint32_t node) {
+    p2_box_t box = p2_node_box(&tree->nodes.at[node], 0);
+    for (uint32_t way = 1; way < WAYS; way++) box = p2_box_union(box, p2_node_box(&tree->nodes.at[node], way));
+    return (p2_branch_t){box, node};
+}
+
+static p2_branch_t fill_node(p2_tree_t *tree, uint32_t node, const p2_branch_t *branches, uint32_t count) {
+    for (uint32_t way = 0; way < WAYS; way++)
+        set_branch(&tree->nodes.at[node], way, way < count ? branches[way] : NO_BRANCH);
+    return branch_to(tree, node);
+}
+
+static void note_change(p2_tree_t *tree, uint32_t item, p2_box_t box) {
+    uint64_t words[2];
+    memcpy(words, &box, sizeof words);
+    tree->state.history = p2_hash_word(p2_hash_word(p2_hash_word(tree->state.history + 1, item), words[0]), words[1]);
+}
+
+/* Twice the centre, which fits since boxes stay within P2_MAX_QUANTA. */
+static int32_t middle(p2_box_t box, bool along_y) { return along_y ? box.min_y + box.max_y : box.min_x + box.max_x; }
+
+/* Parts the branches across the middle of their centres' longer side. Returns the size of the first part. */
+static uint32_t partition(p2_branch_t *branches, uint32_t count) {
+    p2_box_t span = P2_EMPTY_BOX;
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t x = middle(branches[i].box, false), y = middle(branches[i].box, true);
+        span = p2_box_union(span, (p2_box_t){x, y, x, y});
+    }
+    bool along_y = (int64_t)span.max_y - span.min_y > (int64_t)span.max_x - span.min_x;
+    int64_t cut = (along_y ? (int64_t)span.min_y + span.max_y : (int64_t)span.min_x + span.max_x) / 2;
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        p2_branch_t branch = branches[i];
+        branches[i] = branches[first];
+        branches[first] = branch;
+        first += middle(branch.box, along_y) <= cut;
+    }
+    return first && first < count ? first : count / 2;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): the height is at most P2_TREE_MAX_HEIGHT */
+
+static p2_branch_t build(p2_tree_t *tree, p2_branch_t *leaves, uint32_t count, uint32_t depth) {
+    uint32_t node = take_node(tree);
+    tree->state.height = p2_max_u(tree->state.height, depth);
+    if (count <= WAYS) return fill_node(tree, node, leaves, count);
+    uint32_t starts[WAYS] = {0}, sizes[WAYS] = {count}, groups = 1;
+    for (; groups < WAYS; groups++) {
+        uint32_t largest = 0;
+        for (uint32_t i = 1; i < groups; i++) largest = sizes[i] > sizes[largest] ? i : largest;
+        if (sizes[largest] <= WAYS) break;
+        uint32_t first =
+            depth < MIDPOINT_DEPTH ? partition(leaves + starts[largest], sizes[largest]) : sizes[largest] / 2;
+        starts[groups] = starts[largest] + first;
+        sizes[groups] = sizes[largest] - first;
+        sizes[largest] = first;
+    }
+    p2_branch_t branches[WAYS];
+    for (uint32_t i = 0; i < groups; i++)
+        branches[i] = sizes[i] == 1 ? leaves[starts[i]] : build(tree, leaves + starts[i], sizes[i], depth + 1);
+    return fill_node(tree, node, branches, groups);
+}
+
+static uint32_t collect_leaves(p2_tree_t *tree, uint32_t node, uint32_t count) {
+    for (uint32_t way = 0; way < ways_used(&tree->nodes.at[node]); way++) {
+        p2_branch_t branch = get_branch(&tree->nodes.at[node], way);
+        if (branch.child & P2_LEAF) tree->workspace.at[count++] = branch;
+        else count = collect_leaves(tree, branch.child, count);
+    }
+    return count;
+}
+
+static int64_t half_perimeter(p2_box_t box) { return (int64_t)box.max_x - box.min_x + box.max_y - box.min_y; }
+
+/* The way that grows least; of equals, the smallest. */
+static uint32_t cheapest_way(const p2_node_t *node, uint32_t used, p2_box_t box) {
+    uint32_t best = 0;
+    int64_t best_cost = INT64_MAX;
+    for (uint32_t way = 0; way < used; way++) {
+        int64_t before = half_perimeter(p2_node_box(node, way));
+        int64_t cost = 16 * (half_perimeter(p2_box_union(p2_node_box(node, way), box)) - before) + before;
+        if (cost < best_cost) best_cost = cost, best = way;
+    }
+    return best;
+}
+
+/* Returns the new sibling if the node had to split. */
+static p2_branch_t insert_under(p2_tree_t *tree, uint32_t index, p2_branch_t leaf) {
+    p2_node_t *node = &tree->nodes.at[index];
+    uint32_t used = ways_used(node), way = cheapest_way(node, used, leaf.box);
+    p2_branch_t extra = leaf;
+    if (!(node->child[way] & P2_LEAF)) {
+        extra = insert_under(tree, node->child[way], leaf);
+        set_branch(node, way, branch_to(tree, node->child[way]));
+    }
+    if (extra.child == P2_NONE) return NO_BRANCH;
+    if (used < WAYS) return set_branch(node, used, extra), NO_BRANCH;
+
+    p2_branch_t all[WAYS + 1] = {extra};
+    for (uint32_t i = 0; i < WAYS; i++) all[i + 1] = get_branch(node, i);
+    uint32_t first = p2_min_u(p2_max_u(partition(all, WAYS + 1), 2), WAYS - 1);
+    fill_node(tree, index, all, first);
+    return fill_node(tree, take_node(tree), all + first, WAYS + 1 - first);
+}
+
+static bool remove_under(p2_tree_t *tree, uint32_t index, p2_branch_t leaf) {
+    p2_node_t *node = &tree->nodes.at[index];
+    for (uint32_t way = 0, used = ways_used(node); way < used; way++) {
+        uint32_t child = node->child[way];
+        if (child == leaf.child) {
+            set_branch(node, way, get_branch(node, used - 1));
+            set_branch(node, used - 1, NO_BRANCH);
+            return true;
+        }
+        if ((child & P2_LEAF) || !p2_box_holds(p2_node_box(node, way), leaf.box) || !remove_under(tree, child, leaf))
+            continue;
+        bool lone = tree->nodes.at[child].child[1] == P2_NONE;
+        set_branch(node, way, lone ? get_branch(&tree->nodes.at[child], 0) : branch_to(tree, child));
+        if (lone) free_node(tree, child);
+        return true;
+    }
+    return false;
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+static void build_from_workspace(p2_tree_t *tree, uint32_t count) {
+    tree->nodes.count = tree->state.free_nodes = tree->state.height = tree->state.insertions = 0;
+    tree->state.count = count;
+    tree->state.root = count ? build(tree, tree->workspace.at, count, 1).child : 0;
+    note_change(tree, P2_NONE, P2_EMPTY_BOX);
+}
+
+void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t items) {
+    for (uint32_t i = 0; i < items.count; i++) {
+        tree->workspace.at[i] = (p2_branch_t){proxies[items.at[i]].box, items.at[i] | P2_LEAF};
+        note_change(tree, items.at[i], proxies[items.at[i]].box);
+    }
+    build_from_workspace(tree, items.count);
+}
+
+void p2_tree_tidy(p2_tree_t *tree, uint32_t share) {
+    bool worn = tree->state.insertions > tree->state.count / share + WAYS || tree->state.height >= P2_TREE_MAX_HEIGHT;
+    if (tree->state.count && worn) build_from_workspace(tree, collect_leaves(tree, tree->state.root, 0));
+}
+
+void p2_tree_insert(p2_tree_t *tree, uint32_t item, p2_box_t box) {
+    p2_branch_t leaf = {box, item | P2_LEAF};
+    note_change(tree, item, box);
+    if (!tree->state.count) {
+        tree->workspace.at[0] = leaf;
+        build_from_workspace(tree, 1);
+        return;
+    }
+    p2_branch_t sibling = insert_under(tree, tree->state.root, leaf);
+    if (sibling.child != P2_NONE) {
+        p2_branch_t halves[] = {branch_to(tree, tree->state.root), sibling};
+        tree->state.root = fill_node(tree, take_node(tree), halves, 2).child;
+        tree->state.height++;
+    }
+    tree->state.count++;
+    tree->state.insertions++;
+    p2_tree_tidy(tree, 2);
+}
+
+void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_box_t box) {
+    note_change(tree, item | P2_LEAF, box);
+    bool found = remove_under(tree, tree->state.root, (p2_branch_t){box, item | P2_LEAF});
+    P2_ASSERT(found);
+    if (!--tree->state.count) {
+        build_from_workspace(tree, 0);
+        return;
+    }
+    uint32_t root = tree->state.root, first = tree->nodes.at[root].child[0];
+    if (tree->nodes.at[root].child[1] != P2_NONE || (first & P2_LEAF)) return;
+    free_node(tree, root);
+    tree->state.root = first;
+}

@@ -1,0 +1,56 @@
+/* A four-way tree of boxes. It takes single changes as an R-tree does, and rebuilds itself once many have passed. */
+#ifndef P2_BROADPHASE_TREE_H
+#define P2_BROADPHASE_TREE_H
+
+#include "broadphase/search.h"
+#include "core/bits.h"
+
+#define P2_LEAF 0x80000000u /* marks a child that is an item, not a node */
+
+enum { P2_TREE_WAYS = 4, P2_TREE_MAX_HEIGHT = 48 };
+
+/* Children fill the first ways. The rest have P2_NONE and an empty box. */
+typedef struct {
+    int32_t min_x[P2_TREE_WAYS], min_y[P2_TREE_WAYS], max_x[P2_TREE_WAYS], max_y[P2_TREE_WAYS];
+    uint32_t child[P2_TREE_WAYS];
+} p2_node_t;
+
+typedef struct {
+    p2_box_t box;
+    uint32_t child;
+} p2_branch_t;
+
+typedef struct {
+    P2_ARRAY(p2_node_t) nodes;
+    P2_ARRAY(p2_branch_t) workspace; /* for rebuilding, so that no change allocates */
+    struct {
+        uint32_t root, count;
+        uint32_t free_nodes; /* the first one's index plus 1, or 0 */
+        uint32_t height;     /* at most */
+        uint32_t insertions; /* since the last rebuild */
+        uint32_t filler;
+        uint64_t history; /* a hash of every change: trees with the same history are the same */
+    } state;
+} p2_tree_t;
+
+P2_INLINE p2_box_t p2_node_box(const p2_node_t *node, uint32_t way) {
+    return (p2_box_t){node->min_x[way], node->min_y[way], node->max_x[way], node->max_y[way]};
+}
+
+/* Room for this many items in all. */
+bool p2_tree_reserve(p2_heap_t *heap, p2_tree_t *tree, uint32_t count);
+void p2_tree_insert(p2_tree_t *tree, uint32_t item, p2_box_t box);
+/* `box` is the one that the item was inserted with. */
+void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_box_t box);
+/* Replaces the contents. */
+void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t items);
+/* Rebuilds if more than one item in `share` was inserted singly. */
+void p2_tree_tidy(p2_tree_t *tree, uint32_t share);
+
+/* These return false if the visitor stopped them. */
+bool p2_tree_query(const p2_tree_t *tree, p2_box_t box, p2_visit_fn *visit, void *context);
+bool p2_tree_sweep(const p2_tree_t *tree, const p2_sweep_t *sweep);
+/* Visits the box of every inner node that overlaps `view`. */
+void p2_tree_each_node(const p2_tree_t *tree, p2_box_t view, void (*visit)(void *context, p2_box_t box), void *context);
+
+#endif

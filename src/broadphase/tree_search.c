@@ -1,0 +1,97 @@
+/* Searches test all of a node's ways at once, in the lanes that every machine has. */
+#include "broadphase/tree.h"
+#include "math/lanes.h"
+
+enum { STACK_SIZE = (P2_TREE_WAYS - 1) * P2_TREE_MAX_HEIGHT + P2_TREE_WAYS };
+
+P2_INLINE vi load_i(const int32_t *at) { return as_int(load(at)); }
+
+P2_INLINE uint32_t overlapping_ways(const p2_node_t *node, p2_box_t box) {
+    uint32_t apart = 0;
+    for (uint32_t way = 0; way < P2_TREE_WAYS; way += LANES) {
+        vm in_x = either(below_i(splat_i(box.max_x), load_i(node->min_x + way)),
+                         below_i(load_i(node->max_x + way), splat_i(box.min_x)));
+        vm in_y = either(below_i(splat_i(box.max_y), load_i(node->min_y + way)),
+                         below_i(load_i(node->max_y + way), splat_i(box.min_y)));
+        apart |= lane_bits(either(in_x, in_y)) << way;
+    }
+    return apart ^ ((1u << P2_TREE_WAYS) - 1);
+}
+
+bool p2_tree_query(const p2_tree_t *tree, p2_box_t box, p2_visit_fn *visit, void *context) {
+    uint32_t stack[STACK_SIZE], depth = tree->state.count > 0;
+    stack[0] = tree->state.root;
+    while (depth) {
+        const p2_node_t *node = &tree->nodes.at[stack[--depth]];
+        for (uint32_t ways = overlapping_ways(node, box); ways; ways &= ways - 1) {
+            uint32_t child = node->child[p2_lowest_bit(ways)];
+            if (!(child & P2_LEAF)) stack[depth++] = child;
+            else if (!visit(context, child & ~P2_LEAF)) return false;
+        }
+    }
+    return true;
+}
+
+void p2_tree_each_node(const p2_tree_t *tree, p2_box_t view, void (*visit)(void *context, p2_box_t box),
+                       void *context) {
+    uint32_t stack[STACK_SIZE], depth = tree->state.count > 0;
+    stack[0] = tree->state.root;
+    while (depth) {
+        const p2_node_t *node = &tree->nodes.at[stack[--depth]];
+        for (uint32_t ways = overlapping_ways(node, view); ways; ways &= ways - 1) {
+            uint32_t way = p2_lowest_bit(ways);
+            if (node->child[way] & P2_LEAF) continue;
+            visit(context, p2_node_box(node, way));
+            stack[depth++] = node->child[way];
+        }
+    }
+}
+
+P2_INLINE vf crossing(const int32_t *edges, int32_t origin, float side, float inverse) {
+    return times(sub(to_float(sub_i(load_i(edges), splat_i(origin))), splat(side)), inverse);
+}
+
+/* p2_sweep_clip, for each way. */
+P2_INLINE uint32_t swept_ways(const p2_node_t *node, const p2_sweep_t *sweep, float *entries) {
+    uint32_t met = 0;
+    for (uint32_t way = 0; way < P2_TREE_WAYS; way += LANES) {
+        vf x1 = crossing(node->min_x + way, sweep->x, sweep->upper.x, sweep->inverse.x);
+        vf x2 = crossing(node->max_x + way, sweep->x, sweep->lower.x, sweep->inverse.x);
+        vf y1 = crossing(node->min_y + way, sweep->y, sweep->upper.y, sweep->inverse.y);
+        vf y2 = crossing(node->max_y + way, sweep->y, sweep->lower.y, sweep->inverse.y);
+        vf enter = most(most(least(x1, x2), least(y1, y2)), zero());
+        vf leave = times(least(least(most(x1, x2), most(y1, y2)), splat(sweep->limit)), P2_SWEEP_SLACK);
+        store(entries + way, enter);
+        met |= lane_bits(unless(at_most(enter, leave), below_i(load_i(node->max_x + way), load_i(node->min_x + way))))
+               << way;
+    }
+    return met;
+}
+
+typedef struct {
+    uint32_t child;
+    float entry;
+} pending_t;
+
+/* Nearer children are visited first, so that an early hit rules out the rest. */
+bool p2_tree_sweep(const p2_tree_t *tree, const p2_sweep_t *sweep) {
+    pending_t stack[STACK_SIZE];
+    uint32_t depth = tree->state.count > 0;
+    stack[0] = (pending_t){tree->state.root, 0};
+    while (depth) {
+        pending_t next = stack[--depth];
+        if (next.entry > sweep->limit * P2_SWEEP_SLACK) continue;
+        if (next.child & P2_LEAF) {
+            if (!sweep->visit(sweep->context, next.child & ~P2_LEAF)) return false;
+            continue;
+        }
+        const p2_node_t *node = &tree->nodes.at[next.child];
+        float entries[P2_TREE_WAYS];
+        for (uint32_t ways = swept_ways(node, sweep, entries), floor = depth; ways; ways &= ways - 1) {
+            uint32_t way = p2_lowest_bit(ways), at = depth++;
+            for (; at > floor && stack[at - 1].entry < entries[way]; at--) stack[at] = stack[at - 1];
+            stack[at] = (pending_t){node->child[way], entries[way]};
+        }
+    }
+    return true;
+}

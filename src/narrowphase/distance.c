@@ -1,0 +1,181 @@
+#include "narrowphase/distance.h"
+
+/* The face of `owner` that `other` is farthest in front of, ignoring radii. The point is other's. */
+static p2_gap_t best_face(const p2_hull_t *owner, const p2_hull_t *other) {
+    p2_gap_t best = {-P2_HUGE, {0, 1}, other->points[0]};
+    for (uint32_t i = 0; owner->count > 1 && i < owner->count; i++) {
+        p2_gap_t face = {P2_HUGE, p2_outward(owner->points[i], owner->points[p2_after(i, owner->count)]), {0, 0}};
+        for (uint32_t j = 0; j < other->count; j++) {
+            float height = p2_dot(p2_sub(other->points[j], owner->points[i]), face.normal);
+            if (height < face.distance) face.distance = height, face.point = other->points[j];
+        }
+        if (face.distance > best.distance) best = face;
+    }
+    return best;
+}
+
+/* The nearest that a corner of `other` comes to an edge of `owner`, ignoring radii. The point is other's.
+ * Beside an edge, the edge's own normal is far more exact than a short difference of points. */
+static p2_gap_t nearest_corner(const p2_hull_t *owner, const p2_hull_t *other, p2_vec2_t fallback) {
+    p2_gap_t best = {P2_HUGE, fallback, other->points[0]};
+    for (uint32_t i = 0; i < (owner->count > 2 ? owner->count : 1); i++) {
+        p2_vec2_t from = owner->points[i], to = owner->points[p2_after(i, owner->count)], edge = p2_sub(to, from);
+        for (uint32_t j = 0; j < other->count; j++) {
+            p2_vec2_t point = other->points[j], arm = p2_sub(point, from), beyond = p2_sub(point, to);
+            bool before = p2_dot(arm, edge) <= 0, beside = !before && p2_dot(beyond, edge) < 0;
+            p2_vec2_t away = beside ? p2_outward(from, to) : before ? arm : beyond;
+            float height = beside ? p2_dot(arm, away) : p2_norm(away);
+            if (fabsf(height) >= best.distance) continue;
+            if (!beside) away = p2_direction(away, fallback);
+            else if (height < 0 && owner->count == 2) away = p2_neg(away);
+            best = (p2_gap_t){fabsf(height), away, point};
+        }
+    }
+    return best;
+}
+
+/* Turn an answer about one hull's faces into one about the target. */
+static p2_gap_t from_target_face(p2_gap_t gap) {
+    return (p2_gap_t){gap.distance, gap.normal, p2_plus(gap.point, gap.normal, -gap.distance)};
+}
+
+static p2_gap_t from_probe_face(p2_gap_t gap) { return (p2_gap_t){gap.distance, p2_neg(gap.normal), gap.point}; }
+
+p2_gap_t p2_gap(const p2_hull_t *probe, const p2_hull_t *target) {
+    p2_gap_t ours = best_face(target, probe), theirs = best_face(probe, target);
+    p2_gap_t gap = ours.distance >= theirs.distance ? from_target_face(ours) : from_probe_face(theirs);
+    bool has_area = probe->count + target->count > 3; /* a point is never inside a segment */
+    if (!has_area || gap.distance >= 0) {
+        p2_gap_t face = gap;
+        ours = nearest_corner(target, probe, face.normal);
+        theirs = nearest_corner(probe, target, p2_neg(face.normal));
+        gap = ours.distance <= theirs.distance ? from_target_face(ours) : from_probe_face(theirs);
+        if (gap.distance <= face.distance) gap.normal = face.normal; /* corners that meet have no direction */
+    }
+    gap.distance -= probe->radius + target->radius;
+    gap.point = p2_plus(gap.point, gap.normal, target->radius);
+    return gap;
+}
+
+static p2_impact_t impact_at(float fraction, p2_vec2_t normal, p2_vec2_t point) {
+    return (p2_impact_t){fraction, {0, normal, point}};
+}
+
+/* Clips a ray by each face in turn. The normals need no unit length until one is chosen. */
+static bool cast_ray_at_polygon(p2_vec2_t origin, p2_vec2_t translation, float limit, const p2_hull_t *target,
+                                p2_impact_t *impact) {
+    float enter = -1, leave = limit;
+    uint32_t face = 0;
+    bool inside = true;
+    for (uint32_t i = 0; i < target->count; i++) {
+        p2_vec2_t edge = p2_sub(target->points[p2_after(i, target->count)], target->points[i]);
+        float height = p2_cross(p2_sub(origin, target->points[i]), edge), closing = p2_cross(edge, translation);
+        inside &= height < 0;
+        if (closing > 0 && height >= 0 && height / closing > enter) enter = height / closing, face = i;
+        else if (closing < 0) leave = p2_min(leave, height / closing);
+        else if (closing == 0 && height > 0) return false;
+    }
+    if (inside) {
+        p2_hull_t point;
+        p2_hull_set_circle(&point, origin, 0);
+        *impact = (p2_impact_t){0, p2_gap(&point, target)};
+        impact->gap.distance = p2_min(impact->gap.distance, -1e-30f);
+        return true;
+    }
+    if (enter < 0 || enter > leave) return false;
+    p2_vec2_t normal = p2_outward(target->points[face], target->points[p2_after(face, target->count)]);
+    *impact = impact_at(enter, normal, p2_plus(origin, translation, enter));
+    return true;
+}
+
+/* Measured from the closest approach, which stays exact for a long ray at a small circle. */
+static void cast_at_corner(p2_vec2_t origin, p2_vec2_t translation, p2_vec2_t corner, float radius, p2_impact_t *best) {
+    p2_vec2_t arm = p2_sub(origin, corner);
+    float square = p2_dot(translation, translation), closest = -p2_dot(arm, translation) / square;
+    p2_vec2_t miss = p2_plus(arm, translation, closest);
+    float room = radius * radius - p2_dot(miss, miss);
+    if (!(closest > 0) || !(room > 0)) return;
+    float back = sqrtf(room / square), fraction = p2_max(closest - back, 0);
+    if (fraction >= best->fraction) return;
+    p2_vec2_t normal = p2_direction(p2_plus(miss, translation, -back), p2_vec2(0, 1));
+    *best = impact_at(fraction, normal, corner);
+}
+
+/* A circle meets a hull where its centre meets the hull's faces moved out, or circles about its corners. */
+static bool cast_circle(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p2_hull_t *target,
+                        p2_impact_t *impact) {
+    p2_vec2_t origin = probe->points[0];
+    float radius = probe->radius + target->radius;
+    impact->fraction = P2_HUGE;
+    for (uint32_t i = 0; i < target->count; i++) {
+        p2_vec2_t from = target->points[i], to = target->points[p2_after(i, target->count)];
+        if (radius > 0) cast_at_corner(origin, translation, from, radius, impact);
+        if (target->count == 1) break;
+        p2_vec2_t normal = p2_outward(from, to), edge = p2_sub(to, from);
+        float height = p2_dot(p2_sub(origin, from), normal), closing = -p2_dot(translation, normal);
+        if (closing <= 0 || height < 0) continue;
+        float fraction = p2_max(height - radius, 0) / closing;
+        if (fraction > p2_min(impact->fraction, limit)) continue;
+        p2_vec2_t center = p2_plus(origin, translation, fraction);
+        if (p2_dot(p2_sub(center, from), edge) >= 0 && p2_dot(p2_sub(center, to), edge) <= 0)
+            *impact = impact_at(fraction, normal, p2_plus(center, normal, -radius));
+    }
+    if (impact->fraction > limit) return false;
+    impact->gap.point = p2_plus(impact->gap.point, impact->gap.normal, target->radius);
+    return true;
+}
+
+/* Distance is convex in time, so Newton's method closes in from before the impact, and proves a miss. */
+static bool cast_hull(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p2_hull_t *target,
+                      p2_impact_t *impact) {
+    p2_gap_t gap = impact->gap;
+    float fraction = 0, tolerance = 2e-6f * (p2_hull_reach(probe, p2_vec2(0, 0)) + probe->radius + gap.distance);
+    p2_hull_t moved;
+    for (int iteration = 0; iteration < 24; iteration++) {
+        float closing = -p2_dot(translation, gap.normal);
+        if (closing <= 1e-6f * p2_norm(translation)) return false;
+        fraction += gap.distance / closing;
+        if (fraction > limit) return false;
+        p2_hull_place(&moved, probe, (p2_frame_t){p2_scale(translation, fraction), {1, 0}});
+        p2_vec2_t normal = gap.normal;
+        gap = p2_gap(&moved, target);
+        if (gap.distance > tolerance) continue;
+        gap.normal = normal; /* at touching distance the last normal is the better known */
+        break;
+    }
+    *impact = impact_at(fraction, gap.normal, gap.point);
+    return true;
+}
+
+bool p2_cast(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p2_hull_t *target, p2_impact_t *impact) {
+    bool round = probe->count == 1;
+    if (round && probe->radius + target->radius == 0 && target->count > 2)
+        return cast_ray_at_polygon(probe->points[0], translation, limit, target, impact);
+    *impact = (p2_impact_t){0, p2_gap(probe, target)};
+    if (impact->gap.distance < 0) return true;
+    if (!(p2_dot(translation, translation) > 1e-30f)) return false;
+    return (round ? cast_circle : cast_hull)(probe, translation, limit, target, impact);
+}
+
+static void hull_at(const p2_motion_t *motion, float time, p2_hull_t *hull) {
+    p2_frame_t frame = {p2_plus(motion->start, motion->translation, time), p2_rotation_by(motion->turn * time)};
+    p2_hull_place(hull, &motion->hull, frame);
+}
+
+/* Conservative advancement: no gap closes faster than the centres do, plus what turning can add. */
+bool p2_motions_meet(const p2_motion_t *a, const p2_motion_t *b, float tolerance) {
+    const p2_vec2_t center = {0, 0};
+    float turning = fabsf(a->turn) * p2_hull_reach(&a->hull, center) + fabsf(b->turn) * p2_hull_reach(&b->hull, center);
+    float time = 0;
+    for (int iteration = 0; iteration < 64 && time <= 1; iteration++) {
+        p2_hull_t hull_a, hull_b;
+        hull_at(a, time, &hull_a);
+        hull_at(b, time, &hull_b);
+        p2_gap_t gap = p2_gap(&hull_a, &hull_b);
+        if (gap.distance < -tolerance / 2) return true;
+        float closing = turning - p2_dot(p2_sub(a->translation, b->translation), gap.normal);
+        if (closing <= 0) return false;
+        time += (gap.distance + tolerance) / closing;
+    }
+    return false;
+}

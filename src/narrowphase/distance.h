@@ -1,0 +1,34 @@
+/* Exact questions about two hulls that are placed in one frame, one pair at a time. */
+#ifndef P2_NARROWPHASE_DISTANCE_H
+#define P2_NARROWPHASE_DISTANCE_H
+
+#include "shape/hull.h"
+
+typedef struct {
+    float distance;   /* negative by the depth of an overlap */
+    p2_vec2_t normal; /* unit, out of the target */
+    p2_vec2_t point;  /* on the target's surface */
+} p2_gap_t;
+
+p2_gap_t p2_gap(const p2_hull_t *probe, const p2_hull_t *target);
+
+typedef struct {
+    float fraction;
+    p2_gap_t gap; /* its distance is negative if the cast starts inside, and else 0 */
+} p2_impact_t;
+
+/* Moves the probe by up to `limit` times the translation. A probe that starts on the surface hits only if it
+ * moves inward. */
+bool p2_cast(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p2_hull_t *target, p2_impact_t *impact);
+
+/* A hull about its centre of mass, which goes from `start` by `translation` while it turns by `turn`. */
+typedef struct {
+    p2_hull_t hull;
+    p2_vec2_t start, translation;
+    float turn;
+} p2_motion_t;
+
+/* Whether the two overlap at any time of their motions, by about `tolerance` or more. */
+bool p2_motions_meet(const p2_motion_t *a, const p2_motion_t *b, float tolerance);
+
+#endif

@@ -1,0 +1,145 @@
+/* Contact manifolds, one pair a lane: separating axes, then clipping. */
+#ifndef P2_NARROWPHASE_MANIFOLD_LANES_H
+#define P2_NARROWPHASE_MANIFOLD_LANES_H
+
+#include "math/lanes.h"
+#include "math/vector.h"
+
+#include <p2d/base.h>
+
+/* Lanes with fewer points than `most` repeat their first, which also closes every outline at `most`. */
+typedef struct {
+    vec points[P2_MAX_POLYGON_POINTS + 1];
+    vf count, radius;
+    uint32_t most;
+} hull_lanes;
+
+/* The first point is the deeper. A lone point has a span of 0 and a second gap of P2_HUGE. */
+typedef struct {
+    vec normal; /* from a to b */
+    vec point;  /* on a's surface */
+    vf span;    /* from there to the second point, along perp(normal) */
+    vf gap, second_gap;
+} manifold_lanes;
+
+P2_INLINE manifold_lanes flipped(manifold_lanes m) {
+    return (manifold_lanes){vec_neg(m.normal), vec_plus(m.point, m.normal, m.gap), neg(m.span), m.gap, m.second_gap};
+}
+
+P2_INLINE manifold_lanes one_point(vec normal, vec core, vf distance, vf radius_a, vf radius_b) {
+    return (manifold_lanes){normal, vec_plus(core, normal, radius_a), zero(), sub(distance, add(radius_a, radius_b)),
+                            splat(P2_HUGE)};
+}
+
+P2_INLINE manifold_lanes collide_circles(vec a, vf radius_a, vec b, vf radius_b) {
+    vec between = vec_sub(b, a);
+    vf distance = length(between);
+    return one_point(direction(between, distance, (vec){zero(), splat(1)}), a, distance, radius_a, radius_b);
+}
+
+typedef struct {
+    vec from, to, normal;
+    vf gap;
+} face_lanes;
+
+P2_INLINE face_lanes face_pick(vm mask, face_lanes yes, face_lanes no) {
+    return (face_lanes){vec_pick(mask, yes.from, no.from), vec_pick(mask, yes.to, no.to),
+                        vec_pick(mask, yes.normal, no.normal), pick(mask, yes.gap, no.gap)};
+}
+
+P2_INLINE vec face_normal(const hull_lanes *hull, uint32_t index) {
+    vec edge = vec_sub(hull->points[index + 1], hull->points[index]);
+    return vec_scale((vec){edge.y, neg(edge.x)}, over(splat(1), most(length(edge), splat(1e-20f))));
+}
+
+P2_INLINE vm has_face(const hull_lanes *hull, uint32_t index) { return below(splat((float)index), hull->count); }
+
+/* The face that the other points are farthest in front of. Leaves every face's normal in `normals`. */
+P2_INLINE face_lanes best_face(const hull_lanes *hull, const vec *others, uint32_t other_count, vec *normals) {
+    face_lanes best = {hull->points[0], hull->points[1], {zero(), splat(1)}, splat(-P2_HUGE)};
+    for (uint32_t i = 0; i < hull->most; i++) {
+        face_lanes face = {hull->points[i], hull->points[i + 1], face_normal(hull, i), splat(P2_HUGE)};
+        for (uint32_t j = 0; j < other_count; j++) face.gap = least(dot(others[j], face.normal), face.gap);
+        face.gap = sub(face.gap, dot(face.from, face.normal));
+        best = face_pick(both(above(face.gap, best.gap), has_face(hull, i)), face, best);
+        normals[i] = face.normal;
+    }
+    return best;
+}
+
+/* The face that most nearly opposes `normal`. */
+P2_INLINE face_lanes opposing_face(const hull_lanes *hull, const vec *normals, vec normal) {
+    face_lanes best = {hull->points[0], hull->points[1], normal, dot(normals[0], normal)};
+    for (uint32_t i = 1; i < hull->most; i++) {
+        face_lanes face = {hull->points[i], hull->points[i + 1], normal, dot(normals[i], normal)};
+        best = face_pick(both(below(face.gap, best.gap), has_face(hull, i)), face, best);
+    }
+    return best;
+}
+
+/* A centre inside the hull leaves by the nearest face. */
+P2_INLINE manifold_lanes collide_hull_circle(const hull_lanes *hull, vec center, vf radius) {
+    vec normals[P2_MAX_POLYGON_POINTS];
+    face_lanes face = best_face(hull, &center, 1, normals);
+    vec edge = vec_sub(face.to, face.from);
+    vm before = below(dot(vec_sub(center, face.from), edge), zero());
+    vm past_end = either(before, above(dot(vec_sub(center, face.to), edge), zero()));
+    vm at_corner = both(past_end, either(above(face.gap, zero()), below(hull->count, splat(3))));
+    vec corner = vec_pick(before, face.from, face.to), away = vec_sub(center, corner);
+    vf distance = pick(at_corner, length(away), face.gap);
+    vec normal = vec_pick(at_corner, direction(away, distance, face.normal), face.normal);
+    return one_point(normal, vec_plus(center, normal, neg(distance)), distance, hull->radius, radius);
+}
+
+/* Clips the incident edge to the reference face. Measured from its start, x is along that face and y is out of it.
+ * The result is from the reference hull to the incident one. */
+P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf face_radius, vf incident_radius) {
+    vec normal = face.normal, along = perp(normal);
+    vec from = vec_sub(incident.from, face.from), to = vec_sub(incident.to, face.from);
+    vec p = {dot(from, along), dot(from, normal)}, q = {dot(to, along), dot(to, normal)};
+    vm p_is_lower = at_most(p.y, q.y);
+    vec low = vec_pick(p_is_lower, p, q), high = vec_pick(p_is_lower, q, p), rise = vec_sub(high, low);
+    vf side = dot(vec_sub(face.to, face.from), along), radius = add(face_radius, incident_radius);
+    vf first = clamp(low.x, zero(), side), second = clamp(high.x, zero(), side);
+    vm has_run = above(magnitude(rise.x), times(rise.y, 1e-4f));
+    vf slope = only(has_run, over(rise.y, pick(has_run, rise.x, splat(1))));
+
+    /* The lower end is nearest to a corner if it is clear of the face's end, and the edge leads away. */
+    vec beyond = {sub(low.x, first), low.y};
+    vm clear = both(above(magnitude(beyond.x), times(low.y, 0.1f)), above(low.y, zero()));
+    vm no_overlap = either(below(most(low.x, high.x), zero()), above(least(low.x, high.x), side));
+    vm at_corner = either(no_overlap, both(clear, at_most(zero(), dot(beyond, rise))));
+    vec nearest =
+        vec_plus(beyond, rise, clamp(mul(neg(dot(beyond, rise)), inverse_or_zero(dot(rise, rise))), zero(), splat(1)));
+    vf distance = length(nearest);
+    vec local = direction(nearest, distance, (vec){zero(), splat(1)});
+
+    vf span = sub(second, first);
+    vm lone = either(at_corner, at_most(magnitude(span), times(magnitude(rise.x), 1e-4f)));
+    manifold_lanes m;
+    m.normal = vec_pick(at_corner, vec_plus(vec_scale(along, local.x), normal, local.y), normal);
+    m.point = vec_plus(vec_plus(face.from, along, first), m.normal, face_radius);
+    m.span = pick(lone, zero(), span);
+    m.gap = sub(pick(at_corner, distance, minus(low.y, slope, beyond.x)), radius);
+    m.second_gap = pick(lone, splat(P2_HUGE), plus(m.gap, slope, span));
+    return m;
+}
+
+/* A face of b is the reference unless one of a is better by `bias`, so that ground gives its own normal. */
+P2_INLINE manifold_lanes collide_hulls(const hull_lanes *a, const hull_lanes *b, vf bias) {
+    vec normals_a[P2_MAX_POLYGON_POINTS], normals_b[P2_MAX_POLYGON_POINTS];
+    face_lanes face_a = best_face(a, b->points, b->most, normals_a),
+               face_b = best_face(b, a->points, a->most, normals_b);
+    vm on_a = above(face_a.gap, add(face_b.gap, bias));
+    face_lanes incident =
+        face_pick(on_a, opposing_face(b, normals_b, face_a.normal), opposing_face(a, normals_a, face_b.normal));
+    manifold_lanes m = clip_to_face(face_pick(on_a, face_a, face_b), incident, pick(on_a, a->radius, b->radius),
+                                    pick(on_a, b->radius, a->radius));
+    manifold_lanes back = flipped(m);
+    m.normal = vec_pick(on_a, m.normal, back.normal);
+    m.point = vec_pick(on_a, m.point, back.point);
+    m.span = pick(on_a, m.span, back.span);
+    return m;
+}
+
+#endif
