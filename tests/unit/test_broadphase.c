@@ -1,0 +1,231 @@
+/* The grid, in each instruction set, and the trees, against testing every box. */
+#include "unit.h"
+
+#include "broadphase/broadphase.h"
+
+enum { ITEMS = 400, ROUNDS = 5, SEARCHES = 12 };
+
+/* How boxes are spread: they lie within `reach` quanta of `center`, and their sides are up to 2^`size_bits`. */
+typedef struct layout_t {
+    int32_t center, reach, size_bits;
+    bool is_uneven; /* Sizes and distances vary over all powers of two. */
+} layout_t;
+
+static const layout_t layouts[] = {
+    {0, 600, 6, false},         {P2_MAX_QUANTA - 5000, 4000, 8, false},
+    {-100000, 30000, 12, true}, {0, P2_MAX_QUANTA, 30, true},
+    {7, 1, 2, false},
+};
+
+typedef struct model_t {
+    p2_heap_t heap;
+    p2_broad_t broad;
+    const layout_t *layout;
+    random_t random;
+    uint8_t visits[ITEMS];
+    uint8_t pairs[ITEMS][ITEMS];
+} model_t;
+
+static int32_t take_span(model_t *model, int32_t most) {
+    if (model->layout->is_uneven) most >>= random_below(&model->random, (int32_t)p2_bit_width((uint32_t)most));
+    return random_below(&model->random, most + 1);
+}
+
+static int32_t take_coordinate(model_t *model) {
+    int32_t distance = take_span(model, model->layout->reach);
+    return model->layout->center + (random_below(&model->random, 2) ? distance : -distance);
+}
+
+static p2_box_t take_box_at(model_t *model, int32_t x, int32_t y) {
+    int32_t width = take_span(model, (1 << model->layout->size_bits) - 1);
+    int32_t height = take_span(model, (1 << model->layout->size_bits) - 1);
+    return (p2_box_t){x, y, p2_min_i(x + width, P2_MAX_QUANTA), p2_min_i(y + height, P2_MAX_QUANTA)};
+}
+
+static p2_box_t take_box(model_t *model) {
+    int32_t x = take_coordinate(model);
+    return take_box_at(model, x, take_coordinate(model));
+}
+
+static bool overlap(p2_box_t a, p2_box_t b) {
+    return !(a.max_x < b.min_x || b.max_x < a.min_x || a.max_y < b.min_y || b.max_y < a.min_y);
+}
+
+static bool note_item(void *context, uint32_t item) {
+    ((model_t *)context)->visits[item]++;
+    return true;
+}
+
+static bool note_pair(void *context, uint32_t item, uint32_t other) {
+    ((model_t *)context)->pairs[item][other]++;
+    return true;
+}
+
+/* As a game's edits do: removes some items, and files others as fixed or resting. */
+static void edit_some(model_t *model) {
+    for (uint32_t item = 0; item < ITEMS; item++) {
+        bool is_filed = p2_broad_has(&model->broad, item);
+        if (is_filed && random_below(&model->random, 4) == 0) p2_broad_remove(&model->broad, item);
+        else if (!is_filed && random_below(&model->random, 4) != 0)
+            p2_broad_add(&model->broad, item, take_box(model), item % 5 == 0);
+    }
+}
+
+/* As a step does: wakes items, moves them, puts a few to rest, and files the others anew. */
+static void move_some(model_t *model) {
+    p2_broad_t *broad = &model->broad;
+    p2_arena_t arena = {.heap = &model->heap};
+    p2_bits_t waking = p2_bits_clone(&broad->resting, &arena);
+    p2_bits_remove(&waking, (uint32_t)random_below(&model->random, ITEMS));
+    p2_broad_start_moving(broad, &waking);
+    P2_EACH_BIT(item, &broad->moving) {
+        p2_proxy_t *proxy = &broad->proxies.at[item];
+        int32_t fate = random_below(&model->random, 8);
+        proxy->old = proxy->box;
+        if (fate == 0) p2_broad_stop_moving(broad, item);
+        else if (fate < 3) proxy->box = take_box(model);
+        else if (fate < 6) proxy->box = take_box_at(model, proxy->box.min_x, proxy->box.min_y);
+    }
+    broad->state.any_moved = true;
+    p2_broad_rebuild(broad, NULL, p2_bits_list(&broad->moving, &arena));
+    p2_broad_seal(broad);
+    p2_arena_free(&arena);
+}
+
+static void check_query(model_t *model) {
+    const p2_broad_t *broad = &model->broad;
+    p2_box_t box = take_box(model);
+    box = random_below(&model->random, 3) == 0 ? p2_box_union(box, take_box(model)) : box;
+    uint32_t where = 1 + (uint32_t)random_below(&model->random, P2_IN_ALL);
+    memset(model->visits, 0, sizeof model->visits);
+    assert_true(p2_broad_query(broad, where, box, note_item, model));
+    for (uint32_t item = 0; item < ITEMS; item++) {
+        uint32_t filed = p2_bits_has(&broad->fixed, item) * P2_IN_FIXED +
+                         p2_bits_has(&broad->resting, item) * P2_IN_RESTING +
+                         p2_bits_has(&broad->moving, item) * P2_IN_MOVING;
+        assert_int_equal(model->visits[item], (filed & where) && overlap(box, broad->proxies.at[item].box));
+    }
+}
+
+/* Narrows the fractions to those at which the start, moved along one axis, overlaps from `low` to `high`. */
+static void clip(double start_low, double start_high, double move, double low, double high, double fractions[2]) {
+    double first = (low - start_high) / move, last = (high - start_low) / move;
+    fractions[0] = fmax(fractions[0], fmin(first, last));
+    fractions[1] = fmin(fractions[1], fmax(first, last));
+}
+
+static bool sweep_meets(p2_box_t start, p2_vec2_t move, p2_box_t box, double margin) {
+    double fractions[] = {0, 1};
+    if (box.max_x + margin < box.min_x - margin || box.max_y + margin < box.min_y - margin) return false;
+    clip(start.min_x, start.max_x, move.x, box.min_x - margin, box.max_x + margin, fractions);
+    clip(start.min_y, start.max_y, move.y, box.min_y - margin, box.max_y + margin, fractions);
+    return fractions[0] <= fractions[1];
+}
+
+/* A sweep is in floats, so a box that it only grazes may go either way. */
+static void check_sweep(model_t *model) {
+    const p2_units_t units = {64, 1, 1};
+    p2_box_t start = take_box(model), end = take_box(model);
+    p2_vec2_t move = {(float)end.min_x - (float)start.min_x, (float)end.min_y - (float)start.min_y};
+    if (random_below(&model->random, 4) == 0) move.y = 0;
+    if (random_below(&model->random, 2) == 0) start.max_x = start.min_x, start.max_y = start.min_y;
+    p2_sweep_t sweep = p2_sweep(&units, p2_box_bounds(&units, start), move, note_item, model);
+    memset(model->visits, 0, sizeof model->visits);
+    assert_true(p2_broad_sweep(&model->broad, P2_IN_ALL, &sweep));
+    double doubt = 0.01 + 1e-4 * (p2_norm(move) + start.max_x - start.min_x + start.max_y - start.min_y);
+    for (uint32_t item = 0; item < ITEMS; item++) {
+        bool is_filed = p2_broad_has(&model->broad, item);
+        p2_box_t box = model->broad.proxies.at[item].box;
+        assert_in_range(model->visits[item], is_filed && sweep_meets(start, move, box, -doubt),
+                        is_filed && sweep_meets(start, move, box, doubt));
+    }
+}
+
+static void check_new_pairs(model_t *model) {
+    const p2_broad_t *broad = &model->broad;
+    memset(model->visits, 0, sizeof model->visits);
+    memset(model->pairs, 0, sizeof model->pairs);
+    uint32_t size = p2_broad_search_size(broad), half = size / 2 / P2_MAX_LANES * P2_MAX_LANES;
+    assert_true(p2_broad_find_new_pairs(broad, 0, half, note_item, note_pair, model));
+    assert_true(p2_broad_find_new_pairs(broad, half, size, note_item, note_pair, model));
+    for (uint32_t item = 0; item < ITEMS; item++) {
+        const p2_proxy_t *a = &broad->proxies.at[item];
+        bool moved = p2_bits_has(&broad->moving, item) && p2_proxy_moved(a);
+        assert_int_equal(model->visits[item], moved);
+        for (uint32_t other = 0; other < ITEMS; other++) {
+            const p2_proxy_t *b = &broad->proxies.at[other];
+            bool is_new =
+                moved && p2_bits_has(&broad->moving, other) && overlap(a->box, b->box) && !overlap(a->old, b->old);
+            if (model->pairs[item][other] != is_new) fail_msg("pair %u, %u", item, other);
+        }
+    }
+}
+
+static void free_broad(p2_heap_t *heap, p2_broad_t *broad) {
+    p2_tree_t *trees[] = {&broad->fixed_tree, &broad->resting_tree, &broad->moving_tree};
+    p2_bits_t *sets[] = {&broad->fixed, &broad->resting, &broad->moving, &broad->pages.edited};
+    for (size_t i = 0; i < P2_LENGTH(trees); i++) P2_FREE(heap, &trees[i]->nodes), P2_FREE(heap, &trees[i]->workspace);
+    for (size_t i = 0; i < P2_LENGTH(sets); i++) P2_FREE(heap, sets[i]);
+    P2_FREE(heap, &broad->proxies);
+    P2_FREE(heap, &broad->pages.stamps);
+    P2_FREE(heap, &broad->grid.columns);
+    P2_FREE(heap, &broad->grid.starts);
+    P2_FREE(heap, &broad->grid.workspace);
+}
+
+static void exercise(p2_broad_t choices) {
+    static model_t model;
+    for (size_t layout = 0; layout < P2_LENGTH(layouts); layout++) {
+        model = (model_t){.broad = choices, .layout = &layouts[layout], .random = {layout + 10 * choices.cell_shift}};
+        assert_true(p2_broad_reserve(&model.heap, &model.broad, ITEMS, ITEMS, ITEMS));
+        assert_true(p2_broad_reserve_moving(&model.heap, &model.broad, ITEMS));
+        for (int32_t round = 0; round < ROUNDS; round++) {
+            move_some(&model);
+            edit_some(&model);
+            check_new_pairs(&model);
+            for (int32_t i = 0; i < SEARCHES; i++) check_query(&model), check_sweep(&model);
+        }
+        free_broad(&model.heap, &model.broad);
+    }
+}
+
+TEST(the_grid_matches_brute_force) {
+    for (p2_simd_t simd = P2_SIMD_SCALAR; simd <= P2_SIMD_WASM; simd++)
+        for (uint32_t shift = 0; p2_simd_runs_here(simd) && shift < 30; shift = 3 * shift + 3)
+            exercise((p2_broad_t){.simd = simd, .cell_shift = shift});
+}
+
+TEST(the_tree_matches_brute_force) { exercise((p2_broad_t){.simd = P2_SIMD_SCALAR, .wants_tree = true}); }
+
+static bool count_and_stop_at_ten(void *context, uint32_t item) {
+    (void)item;
+    return ++*(uint32_t *)context < 10;
+}
+
+/* Boxes in rising order, and boxes at one spot, are what unbalance a plain tree. */
+TEST(a_tree_stays_shallow) {
+    enum { COUNT = 20000 };
+    for (int32_t spacing = 0; spacing <= 10; spacing += 10) {
+        p2_heap_t heap = {0};
+        p2_tree_t tree = {0};
+        assert_true(p2_tree_reserve(&heap, &tree, COUNT));
+        for (int32_t i = 0; i < COUNT; i++) {
+            p2_tree_insert(&tree, (uint32_t)i, (p2_box_t){spacing * i, 0, spacing * i + 5, 5});
+            assert_in_range(tree.state.height, 1, 2 * p2_bit_width((uint32_t)i + 1));
+        }
+        uint32_t visits = 0;
+        assert_false(p2_tree_query(&tree, (p2_box_t){0, 0, 1000, 1}, count_and_stop_at_ten, &visits));
+        assert_int_equal(visits, 10);
+        P2_FREE(&heap, &tree.nodes);
+        P2_FREE(&heap, &tree.workspace);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_grid_matches_brute_force),
+        cmocka_unit_test(the_tree_matches_brute_force),
+        cmocka_unit_test(a_tree_stays_shallow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
