@@ -1,0 +1,11 @@
+# Makes each test_*.c of the including folder a cmocka program that links these helpers.
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+add_custom_target(tests_${area})
+file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${area}_${name} "${source}")
+    target_link_libraries(${area}_${name} PRIVATE test_support)
+    add_dependencies(tests_${area} ${area}_${name})
+    add_test(NAME ${area}/${name} COMMAND ${area}_${name})
+endforeach()
