@@ -1,5 +1,5 @@
 /* Under a storm of random changes, every begin gets exactly one end, and the world stays consistent. */
-#include "random.h"
+#include "random_geometry.h"
 #include "tally.h"
 
 enum { BODIES = 24, MAX_OPEN = 2 * BODIES * BODIES, STEPS = 400 };
@@ -46,7 +46,7 @@ static void step_and_record(storm_t *storm) {
     }
 }
 
-static p2_point_t random_spot(storm_t *storm) { return p2_point_add(p2_point(0, 3), random_vec(&storm->random, 3)); }
+static p2_point_t random_spot(storm_t *storm) { return p2_point_add(p2_point(0, 3), random_vec2(&storm->random, 3)); }
 
 static void give_random_geometry(storm_t *storm, p2_body_id body) {
     p2_vec2_t points[RANDOM_POLYGON_POINTS];
@@ -72,7 +72,7 @@ static void change_something(storm_t *storm) {
     case 1: EDIT_BODY(world, body, edited.type = random_below(&storm->random, 3)); break;
     case 2: EDIT_BODY(world, body, edited.position = random_spot(storm)); break;
     case 3:
-        EDIT_BODY(world, body, edited.velocity = random_vec(&storm->random, 60), edited.flags ^= P2_BODY_BULLET);
+        EDIT_BODY(world, body, edited.velocity = random_vec2(&storm->random, 60), edited.flags ^= P2_BODY_BULLET);
         break;
     case 4: EDIT_SHAPE(world, shape, edited.flags ^= P2_SHAPE_SENSOR); break;
     case 5: EDIT_SHAPE(world, shape, edited.flags ^= P2_SHAPE_CONTACT_EVENTS); break;

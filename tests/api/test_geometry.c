@@ -130,7 +130,7 @@ static void hulls_are_convex_anticlockwise_and_hold_every_point(void **state) {
         p2_vec2_t hull[200];
         int count = 10 + random_below(&random, 190);
         for (int i = 0; i < count; i++) {
-            points[i] = random_vec(&random, 4);
+            points[i] = random_vec2(&random, 4);
             if (trial % 2) points[i] = p2_vec2(roundf(points[i].x), roundf(points[i].y));
         }
         int32_t corners = 0;

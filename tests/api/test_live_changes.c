@@ -36,7 +36,7 @@ static void a_sleeper_is_pushed_by_whatever_appears_inside_it(p2_world_t *world,
     no_gravity(world);
     p2_body_id sleeper = add_crate(world, 0.8, 0);
     p2_body_id wall =
-        add_box(world, P2_BODY_STATIC, way == TELEPORT ? 50 : 0, 0, way <= GROW && way != TELEPORT ? 0.1 : 1, 4);
+        add_box(world, P2_BODY_STATIC, way == TELEPORT ? 50 : 0, 0, way == CREATE || way == GROW ? 0.1 : 1, 4);
     if (way == ENABLE) add_body_flags(world, wall, P2_BODY_DISABLED);
     if (way == UNMASK) EDIT_SHAPE(world, shape_of(world, wall), edited.mask = 0);
     step_until_asleep(world);

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "random.h"
+#include "random_geometry.h"
 
 #include <stdio.h>
 
@@ -24,7 +24,7 @@ static void the_angle_of_a_rotation_is_atan2(void **state) {
     (void)state;
     random_t random = {2};
     for (int i = 0; i < 20000; i++) {
-        p2_vec2_t v = random_vec(&random, pow(10, i % 9 - 4));
+        p2_vec2_t v = random_vec2(&random, pow(10, i % 9 - 4));
         assert_near(p2_rot_angle((p2_rot_t){v.x, v.y}), atan2((double)v.y, (double)v.x), 1e-6);
     }
     assert_near(p2_rot_angle((p2_rot_t){0, 0}), 0, 0);

@@ -26,7 +26,7 @@ static void scatter_shape(crowd_t *crowd, int index) {
     EDIT_SHAPE(crowd->world, crowd->shapes[index], edited.user_data = index, edited.group = -1);
     p2_transform_t pose = random_transform(&crowd->random, crowd->center, REACH);
     assert_ok(p2_body_set_pose(crowd->world, body, pose.position, p2_rot_angle(pose.rotation)));
-    if (index % 2) assert_ok(p2_body_set_velocity(crowd->world, body, random_vec(&crowd->random, 5)));
+    if (index % 2) assert_ok(p2_body_set_velocity(crowd->world, body, random_vec2(&crowd->random, 5)));
 }
 
 static solid_t solid_of_shape(const p2_world_t *world, p2_shape_id shape) {
@@ -63,7 +63,7 @@ typedef struct probe_t {
 static void aim(crowd_t *crowd, probe_t *probe, bool is_point) {
     probe->geometry = random_geometry(&crowd->random, probe->points);
     probe->transform = random_transform(&crowd->random, crowd->center, REACH);
-    probe->translation = random_vec(&crowd->random, random_below(&crowd->random, 2) ? 2 * REACH : 2);
+    probe->translation = random_vec2(&crowd->random, random_below(&crowd->random, 2) ? 2 * REACH : 2);
     if (random_below(&crowd->random, 8) == 0) probe->translation.y = 0;
     probe->solid = is_point ? solid_point(probe->transform.position) : solid_of(&probe->geometry, probe->transform);
 }

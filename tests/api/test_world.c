@@ -74,7 +74,8 @@ static void *allocate_oddly(void *context, size_t size) {
     ledger_t *ledger = context;
     ledger->allocations++;
     ledger->bytes += size;
-    return (char *)malloc(size + 1) + 1;
+    char *block = malloc(size + 1);
+    return block + 1;
 }
 
 static void release_oddly(void *context, void *block, size_t size) {

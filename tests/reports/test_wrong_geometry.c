@@ -1,5 +1,5 @@
 /* Masses, hulls and casts that other engines have got wrong. */
-#include "random.h"
+#include "random_geometry.h"
 #include "scene.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_REFERENCE_H
 #define SUPPORT_REFERENCE_H
 
-#include "random.h"
+#include "random_geometry.h"
 
 /* The convex hull of points in the world, grown by a radius. */
 typedef struct solid_t {

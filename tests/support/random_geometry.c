@@ -1,26 +1,7 @@
-#include "random.h"
-
-static uint32_t random_bits(random_t *random) {
-    random->state += 0x9E3779B97F4A7C15U;
-    uint64_t bits = random->state;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return (uint32_t)(bits >> 32);
-}
-
-int random_below(random_t *random, int count) { return (int)(random_bits(random) % (uint32_t)count); }
-
-float random_between(random_t *random, double low, double high) {
-    return (float)(low + (high - low) * random_bits(random) / UINT32_MAX);
-}
-
-p2_vec2_t random_vec(random_t *random, double reach) {
-    float x = random_between(random, -reach, reach);
-    return p2_vec2(x, random_between(random, -reach, reach));
-}
+#include "random_geometry.h"
 
 p2_transform_t random_transform(random_t *random, p2_point_t around, double reach) {
-    p2_point_t position = p2_point_add(around, random_vec(random, reach));
+    p2_point_t position = p2_point_add(around, random_vec2(random, reach));
     return p2_transform(position, random_between(random, -P2_PI, P2_PI));
 }
 
@@ -37,15 +18,15 @@ static p2_geometry_t random_polygon(random_t *random, p2_vec2_t center, p2_vec2_
 
 static p2_geometry_t random_box(random_t *random, p2_vec2_t center) {
     p2_geometry_t box = p2_box(0, 0);
-    box.size = p2_add(p2_vec2(1, 1), random_vec(random, 0.8));
+    box.size = p2_add(p2_vec2(1, 1), random_vec2(random, 0.8));
     box.center = center;
     box.angle = random_between(random, -3, 3);
     return box;
 }
 
 p2_geometry_t random_geometry(random_t *random, p2_vec2_t points[RANDOM_POLYGON_POINTS]) {
-    p2_vec2_t center = random_vec(random, 0.4);
-    p2_vec2_t end = p2_add(center, p2_add(p2_vec2(1, 0), random_vec(random, 0.7)));
+    p2_vec2_t center = random_vec2(random, 0.4);
+    p2_vec2_t end = p2_add(center, p2_add(p2_vec2(1, 0), random_vec2(random, 0.7)));
     float radius = random_between(random, 0.1, 0.6);
     int type = random_below(random, P2_GEOMETRY_POLYGON + 1);
     if (type == P2_GEOMETRY_CIRCLE) return p2_circle(center, radius);
