@@ -37,8 +37,6 @@ P2_INLINE vm apart(const search_t *search, uint32_t first_column, uint32_t entry
     return either(in_x, in_y);
 }
 
-P2_INLINE uint32_t lanes_before(uint32_t entry, uint32_t end) { return (1u << p2_min_u(end - entry, LANES)) - 1; }
-
 /* Rows may share buckets, so an entry counts only in the row from `bottom` to `top` that its corner is in. */
 P2_INLINE bool scan(const search_t *search, uint32_t begin, uint32_t end, int32_t bottom, int32_t top) {
     p2_box_t box = search->box;

@@ -1,5 +1,12 @@
 #include "core/bits.h"
 
+bool p2_bits_cover_all(p2_heap_t *heap, p2_bits_t *const *sets, size_t count, uint32_t index_count) {
+    for (size_t i = 0; i < count; i++)
+        if (!P2_RESERVE(heap, sets[i], p2_divide_up(index_count, 64))) return false;
+    for (size_t i = 0; i < count; i++) p2_bits_cover(heap, sets[i], index_count);
+    return true;
+}
+
 uint32_t p2_bits_count(const p2_bits_t *bits) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < bits->count; i++)
@@ -23,11 +30,21 @@ p2_bits_t p2_bits_clone(const p2_bits_t *bits, p2_arena_t *arena) {
     return clone;
 }
 
+uint32_t p2_bits_write(const p2_bits_t *bits, uint32_t *members) {
+    uint32_t count = 0;
+    for (uint32_t i = 0, words = bits->count; i < words; i++)
+        for (uint64_t word = bits->at[i]; word; word &= word - 1) members[count++] = i * 64 + p2_lowest_bit(word);
+    return count;
+}
+
 p2_indices_t p2_bits_list(const p2_bits_t *bits, p2_arena_t *arena) {
-    uint32_t *at = P2_TAKE(arena, uint32_t, p2_bits_count(bits)), count = 0;
-    for (uint32_t i = 0, words = at ? bits->count : 0; i < words; i++)
-        for (uint64_t word = bits->at[i]; word; word &= word - 1) at[count++] = i * 64 + p2_lowest_bit(word);
-    return (p2_indices_t){at, count};
+    uint32_t *at = P2_TAKE(arena, uint32_t, p2_bits_count(bits));
+    return (p2_indices_t){at, at ? p2_bits_write(bits, at) : 0};
+}
+
+p2_bits_t p2_bits_empty_like(const p2_bits_t *bits, p2_arena_t *arena) {
+    uint64_t *at = P2_TAKE_ZEROED(arena, uint64_t, bits->count);
+    return (p2_bits_t){.at = at, .count = at ? bits->count : 0};
 }
 
 void p2_slots_claim(p2_slots_t *slots, uint32_t index) {

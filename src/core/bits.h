@@ -46,12 +46,18 @@ P2_INLINE uint32_t p2_bits_next(const p2_bits_t *bits, uint32_t index) {
 #define P2_EACH_BIT(index, bits)                                                                                       \
     for (uint32_t index = p2_bits_next(bits, 0); (index) != P2_NONE; (index) = p2_bits_next(bits, (index) + 1))
 
+/* For sets that are combined word by word: all grow, or none does. */
+bool p2_bits_cover_all(p2_heap_t *heap, p2_bits_t *const *sets, size_t count, uint32_t index_count);
 uint32_t p2_bits_count(const p2_bits_t *bits);
 /* Adds the members of `from` that are not in `except`, which may be null. */
 void p2_bits_unite(p2_bits_t *to, const p2_bits_t *from, const p2_bits_t *except);
 void p2_bits_subtract(p2_bits_t *from, const p2_bits_t *members);
-/* These two take arena memory: test `arena->failed` afterwards. */
+/* Returns how many. */
+uint32_t p2_bits_write(const p2_bits_t *bits, uint32_t *members);
+P2_INLINE bool p2_bits_any(const p2_bits_t *bits) { return p2_bits_next(bits, 0) != P2_NONE; }
+/* These take arena memory: test `arena->failed` afterwards. */
 p2_bits_t p2_bits_clone(const p2_bits_t *bits, p2_arena_t *arena);
+p2_bits_t p2_bits_empty_like(const p2_bits_t *bits, p2_arena_t *arena);
 p2_indices_t p2_bits_list(const p2_bits_t *bits, p2_arena_t *arena);
 
 /* Hands out the lowest free index, so that the next one depends only on which are in use. */

@@ -62,6 +62,9 @@ P2_INLINE vf cross(vec a, vec b) { return minus(mul(a.x, b.y), a.y, b.x); }
 P2_INLINE vf length(vec a) { return root(dot(a, a)); }
 P2_INLINE vec xy(quad q) { return (vec){q.x, q.y}; }
 P2_INLINE vec zw(quad q) { return (vec){q.z, q.w}; }
+P2_INLINE quad quad_pick(vm mask, quad yes, quad no) {
+    return (quad){pick(mask, yes.x, no.x), pick(mask, yes.y, no.y), pick(mask, yes.z, no.z), pick(mask, yes.w, no.w)};
+}
 /* A rotation is (cosine, sine). */
 P2_INLINE vec rotate(vec r, vec a) { return (vec){minus(mul(r.x, a.x), r.y, a.y), plus(mul(r.y, a.x), r.x, a.y)}; }
 
@@ -134,8 +137,40 @@ P2_INLINE void scatter_strided(void *first, size_t stride, const uint32_t *index
 #undef AT
 }
 
+/* To neighbouring quads. */
+P2_INLINE void scatter_run(void *first, quad q) {
+#define AT(lane) ((char *)first + (size_t)(lane)*16)
+    SCATTER(AT, q);
+#undef AT
+}
+
+/* Lanes past the end of a list repeat its last item, so they compute and store what that lane does. */
+P2_INLINE void count_from(uint32_t *index, uint32_t first, uint32_t end) {
+    static const int32_t steps[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    vi counted = add_i(splat_i((int32_t)first), as_int(load(steps))), last = splat_i((int32_t)end - 1);
+    store(index, pick(below_i(counted, last), as_float(counted), as_float(last)));
+}
+
+P2_INLINE void read_list(uint32_t *index, const uint32_t *list, uint32_t first, uint32_t end) {
+    if (first + LANES <= end) store(index, load(list + first));
+    else
+        P2_EACH_LANE(lane) index[lane] = list[p2_min_u(first + lane, end - 1)];
+}
+
+P2_INLINE uint32_t lanes_before(uint32_t first, uint32_t end) { return (1u << p2_min_u(end - first, LANES)) - 1; }
+
+/* The offset from one p2_place_t to another, in its two parts. */
+P2_INLINE vec quanta_between(quad from, quad to, float quantum) {
+    return (vec){times(to_float(sub_i(as_int(to.x), as_int(from.x))), quantum),
+                 times(to_float(sub_i(as_int(to.y), as_int(from.y))), quantum)};
+}
+
+P2_INLINE vec offset_between(quad from, quad to, float quantum) {
+    return vec_add(quanta_between(from, to, quantum), vec_sub(zw(to), zw(from)));
+}
+
 /* The quad that starts at `field`, in `array[index[lane]]`. */
 #define gather(array, field, index) gather_strided(&(array)->field, sizeof *(array), index)
-#define scatter(array, field, index, q) scatter_strided(&(array)->field, sizeof *(array), index, q)
+#define scatter(array, field, index, ...) scatter_strided(&(array)->field, sizeof *(array), index, __VA_ARGS__)
 
 #endif

@@ -13,6 +13,7 @@
 P2_INLINE p2_vec2_t p2_neg(p2_vec2_t v) { return p2_vec2(-v.x, -v.y); }
 P2_INLINE p2_vec2_t p2_plus(p2_vec2_t a, p2_vec2_t b, float factor) { return p2_add(a, p2_scale(b, factor)); }
 P2_INLINE float p2_norm(p2_vec2_t v) { return sqrtf(p2_dot(v, v)); }
+P2_INLINE p2_point_t p2_widened(p2_vec2_t v) { return p2_point((double)v.x, (double)v.y); }
 P2_INLINE bool p2_is_zero(p2_vec2_t v) { return v.x == 0 && v.y == 0; }
 P2_INLINE bool p2_same(p2_vec2_t a, p2_vec2_t b) { return a.x == b.x && a.y == b.y; }
 P2_INLINE p2_vec2_t p2_lower(p2_vec2_t a, p2_vec2_t b) { return p2_vec2(p2_min(a.x, b.x), p2_min(a.y, b.y)); }

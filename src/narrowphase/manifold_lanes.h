@@ -2,17 +2,8 @@
 #ifndef P2_NARROWPHASE_MANIFOLD_LANES_H
 #define P2_NARROWPHASE_MANIFOLD_LANES_H
 
-#include "math/lanes.h"
 #include "math/vector.h"
-
-#include <p2d/base.h>
-
-/* Lanes with fewer points than `most` repeat their first, which also closes every outline at `most`. */
-typedef struct {
-    vec points[P2_MAX_POLYGON_POINTS + 1];
-    vf count, radius;
-    uint32_t most;
-} hull_lanes;
+#include "narrowphase/hull_lanes.h"
 
 /* The first point is the deeper. A lone point has a span of 0 and a second gap of P2_HUGE. */
 typedef struct {

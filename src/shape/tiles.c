@@ -89,6 +89,14 @@ p2_cell_range_t p2_cells_under(const p2_shape_t *map, p2_transform_t transform, 
                              p2_min_i(cell_at(y + up, map->b.y, map->rows), (int32_t)map->rows - 1)};
 }
 
+p2_bounds_t p2_cell_reach(const p2_shape_t *map, p2_transform_t transform, uint32_t cell) {
+    p2_vec2_t corner = p2_cell_corner(map, cell);
+    p2_hull_t hull;
+    p2_hull_set_box(&hull, p2_plus(corner, map->b, -0.05f), p2_plus(corner, map->b, 1.05f));
+    p2_hull_place(&hull, &hull, (p2_frame_t){{0, 0}, transform.rotation});
+    return p2_hull_bounds(&hull, transform.position);
+}
+
 void p2_tiles_put(p2_shapes_t *shapes, uint32_t map, uint32_t cell, uint16_t kind) {
     const p2_shape_t *record = &shapes->all.at[map];
     p2_pool_write(&shapes->pool, record->data, 4 * record->kind_count + 2 * cell, &kind, sizeof kind);

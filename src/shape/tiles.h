@@ -52,6 +52,8 @@ void p2_part_locate(const p2_shapes_t *shapes, p2_part_t part, int32_t *column, 
 
 /* The cells that may overlap the bounds, for a map whose body is at `transform`. */
 p2_cell_range_t p2_cells_under(const p2_shape_t *map, p2_transform_t transform, p2_bounds_t bounds);
+/* A little more than the cell's bounds: all that a change to it can affect, as its neighbours' faces may be bared. */
+p2_bounds_t p2_cell_reach(const p2_shape_t *map, p2_transform_t transform, uint32_t cell);
 void p2_tiles_put(p2_shapes_t *shapes, uint32_t map, uint32_t cell, uint16_t kind);
 /* A null `def` follows the map's material. The pool has room for the hull. */
 void p2_tiles_define(p2_shapes_t *shapes, uint32_t map, uint32_t kind, const p2_shape_def_t *def,

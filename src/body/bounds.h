@@ -1,0 +1,31 @@
+/* Keeping each moving collider's box around it, and around where the next step should take it. */
+#ifndef P2_BODY_BOUNDS_H
+#define P2_BODY_BOUNDS_H
+
+#include "body/store.h"
+#include "broadphase/search.h"
+#include "math/simd.h"
+
+/* Contacts are made across gaps up to a tenth of the thinner body, within these metres. Boxes allow half each. */
+#define P2_LEAST_MARGIN 0.005f
+#define P2_MOST_MARGIN 0.02f
+#define P2_MARGIN_SHARE 0.1f
+
+typedef struct {
+    const p2_bodies_t *bodies;
+    const p2_shapes_t *shapes;
+    p2_proxy_t *proxies;
+    const uint32_t *colliders;
+    p2_units_t units;
+    float horizon;    /* seconds of motion to cover */
+    bool pairs_found; /* with the present boxes, so they become the old ones */
+} p2_bounds_job_t;
+
+typedef struct {
+    /* Over a range of the job's colliders. Returns whether any box changed. */
+    bool (*update)(const p2_bounds_job_t *job, uint32_t begin, uint32_t end);
+} p2_bounds_kernels_t;
+
+P2_DECLARE_KERNELS(p2_bounds_kernels_t, p2_bounds_kernels)
+
+#endif

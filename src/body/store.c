@@ -1,0 +1,211 @@
+#include "body/store.h"
+
+#include "shape/mass.h"
+
+#define LEAST_SIZE 0.004f /* metres: what a segment counts as */
+
+void p2_place_part(const p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, p2_part_t part,
+                   p2_point_t origin, p2_hull_t *hull) {
+    p2_transform_t transform = p2_bodies_transform(bodies, units, shapes->colliders.at[part.collider].body);
+    p2_frame_t frame = p2_frame_from(origin, transform);
+    p2_part_hull(shapes, part, frame, hull);
+    /* What narrowing lost matters for a part that is far from its body's origin. */
+    p2_vec2_t lost = p2_point_sub(transform.position, p2_point_add(origin, frame.offset));
+    for (uint32_t i = 0; !p2_is_zero(lost) && i < hull->count; i++) hull->points[i] = p2_add(hull->points[i], lost);
+}
+
+bool p2_bodies_cover(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end) {
+    return P2_EXTEND(heap, &bodies->all, end) && P2_EXTEND(heap, &bodies->details, end) &&
+           p2_bits_cover(heap, &bodies->slots.used, end) && p2_bits_cover(heap, &bodies->awake, end) &&
+           p2_pages_cover(heap, &bodies->pages, end);
+}
+
+void p2_bodies_reset(p2_bodies_t *bodies, uint32_t index) {
+    *p2_bodies_edit(bodies, index) = (p2_body_t){.rotation = {1, 0}, .size = 1, .flags = P2_IS_AS_GIVEN};
+    p2_body_details_t *details = &bodies->details.at[index];
+    *details = (p2_body_details_t){.generation = details->generation,
+                                   .first_shape = P2_NONE,
+                                   .first_joint = P2_NONE,
+                                   .island = P2_NONE,
+                                   .next_sleeper = P2_NONE,
+                                   .character = P2_NONE};
+}
+
+static void move_center(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_vec2_t center) {
+    p2_body_t *body = &bodies->all.at[index];
+    if (p2_same(center, body->center)) return;
+    p2_point_t origin = p2_bodies_transform(bodies, units, index).position;
+    p2_vec2_t arm = p2_rotate(body->rotation, center);
+    /* A body that was only just placed is still being built, and its velocity is meant for the final centre. */
+    if (!(body->flags & P2_IS_AS_GIVEN)) body->velocity = p2_velocity_at(body, p2_add(arm, body->to_origin));
+    body->center = center;
+    body->to_origin = p2_neg(arm);
+    body->place = p2_place(units, p2_point_add(origin, arm));
+}
+
+void p2_bodies_configure(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, const p2_body_def_t *def) {
+    p2_body_t *body = p2_bodies_edit(bodies, index);
+    p2_body_details_t *details = &bodies->details.at[index];
+    uint32_t type = def->type == P2_BODY_DYNAMIC ? P2_IS_DYNAMIC : def->type == P2_BODY_KINEMATIC ? P2_IS_KINEMATIC : 0;
+    body->flags = (body->flags & ~(uint32_t)(P2_BODY_FLAGS | P2_IS_MOBILE)) | def->flags | type;
+    body->gravity_scale = def->gravity_scale;
+    body->linear_damping = def->linear_damping;
+    body->angular_damping = def->angular_damping;
+    body->max_speed = def->max_speed;
+    details->user_data = def->user_data;
+    details->given_mass = def->mass;
+    details->given_inertia = def->inertia;
+    if (def->flags & P2_BODY_CUSTOM_CENTER) move_center(bodies, units, index, def->center);
+}
+
+p2_body_def_t p2_bodies_get_def(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index) {
+    const p2_body_t *body = &bodies->all.at[index];
+    const p2_body_details_t *details = &bodies->details.at[index];
+    return (p2_body_def_t){.struct_size = sizeof(p2_body_def_t),
+                           .type = p2_type_of(body),
+                           .flags = body->flags & P2_BODY_FLAGS,
+                           .angle = (float)p2_angle_whole(body->angle),
+                           .user_data = details->user_data,
+                           .position = p2_bodies_transform(bodies, units, index).position,
+                           .velocity = body->velocity,
+                           .angular_velocity = body->spin,
+                           .linear_damping = body->linear_damping,
+                           .angular_damping = body->angular_damping,
+                           .gravity_scale = body->gravity_scale,
+                           .max_speed = body->max_speed,
+                           .mass = details->given_mass,
+                           .inertia = details->given_inertia,
+                           .center = body->flags & P2_BODY_CUSTOM_CENTER ? body->center : p2_vec2(0, 0)};
+}
+
+void p2_bodies_set_pose(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_point_t position,
+                        float angle) {
+    p2_body_t *body = p2_bodies_edit(bodies, index);
+    body->angle = p2_angle_split((double)angle);
+    body->rotation = p2_rotation_by(body->angle.rest);
+    body->to_origin = p2_neg(p2_rotate(body->rotation, body->center));
+    body->place = p2_place(units, p2_point_add(position, p2_neg(body->to_origin)));
+    body->moved = p2_vec2(0, 0);
+    body->turned = 0;
+    body->flags |= P2_IS_AS_GIVEN;
+    bodies->details.at[index].given_position = position;
+}
+
+void p2_body_set_motion(p2_body_t *body, p2_point_t velocity, double spin, float world_cap) {
+    uint32_t locks = body->flags & P2_IS_MOBILE ? body->flags : UINT32_MAX;
+    double x = locks & P2_BODY_LOCK_X ? 0 : velocity.x, y = locks & P2_BODY_LOCK_Y ? 0 : velocity.y;
+    double cap = (double)(body->max_speed > 0 ? p2_min(body->max_speed, world_cap) : world_cap);
+    double scale = x * x + y * y > cap * cap ? cap / sqrt(x * x + y * y) : 1;
+    body->velocity = p2_vec2((float)(x * scale), (float)(y * scale));
+    body->spin = locks & P2_BODY_LOCK_ROTATION ? 0
+                                               : (float)(spin > P2_MAX_SPIN    ? P2_MAX_SPIN
+                                                         : spin < -P2_MAX_SPIN ? -P2_MAX_SPIN
+                                                                               : spin);
+}
+
+void p2_body_set_inverses(p2_body_t *body, float mass, float inertia) {
+    float inverse = mass > 0 ? 1 / mass : 0;
+    body->inverse_mass =
+        p2_vec2(body->flags & P2_BODY_LOCK_X ? 0 : inverse, body->flags & P2_BODY_LOCK_Y ? 0 : inverse);
+    body->inverse_inertia = inertia > 0 && !(body->flags & P2_BODY_LOCK_ROTATION) ? 1 / inertia : 0;
+}
+
+static p2_mass_sum_t sum_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body, bool uniform) {
+    p2_mass_sum_t sum = {0};
+    P2_EACH_SHAPE(shape, bodies, shapes, body) {
+        P2_EACH_COLLIDER(collider, shapes, shape) {
+            p2_hull_t hull;
+            p2_collider_hull(shapes, &shapes->colliders.at[collider], &hull);
+            p2_mass_add_hull(&sum, &hull, uniform ? 1 : shapes->all.at[shape].density);
+        }
+    }
+    return sum;
+}
+
+/* A shape of several pieces is as thick as its thickest: slivers between them are not exposed. */
+static void measure(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index) {
+    p2_body_t *body = &bodies->all.at[index];
+    float size = P2_HUGE;
+    body->reach = 0;
+    P2_EACH_SHAPE(shape, bodies, shapes, index) {
+        float thickness = LEAST_SIZE * units->metre;
+        P2_EACH_COLLIDER(collider, shapes, shape) {
+            p2_hull_t hull;
+            p2_collider_hull(shapes, &shapes->colliders.at[collider], &hull);
+            body->reach = p2_max(body->reach, p2_hull_reach(&hull, body->center) + hull.radius);
+            thickness = p2_max(thickness, shapes->colliders.at[collider].thickness);
+        }
+        if (!(p2_first_collider(shapes, shape)->flags & P2_SHAPE_SENSOR)) size = p2_min(size, thickness);
+    }
+    body->size = size < P2_HUGE ? size : units->metre;
+}
+
+static double limited(double value, double low, double high) { return value < low ? low : value > high ? high : value; }
+
+void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index) {
+    p2_body_t *body = p2_bodies_edit(bodies, index);
+    p2_body_details_t *details = &bodies->details.at[index];
+    bool dynamic = body->flags & P2_IS_DYNAMIC;
+    p2_mass_sum_t sum = dynamic ? sum_mass(bodies, shapes, index, false) : (p2_mass_sum_t){0};
+    double mass = details->given_mass > 0 ? (double)details->given_mass : sum.mass > 0 ? sum.mass : 1;
+    if (dynamic && sum.mass == 0) sum = sum_mass(bodies, shapes, index, true);
+    if (!(body->flags & P2_BODY_CUSTOM_CENTER))
+        move_center(bodies, units, index, p2_point_sub(sum.center, p2_point(0, 0)));
+    if (body->flags & P2_IS_MOBILE) measure(bodies, shapes, units, index);
+
+    /* Inertia is kept as a squared radius of gyration, within what floats can solve. */
+    mass = dynamic ? limited(mass, P2_MIN_MASS, P2_MAX_MASS) : 0;
+    double reach = (double)body->reach, least = P2_MIN_EXTENT * (double)units->metre / 4;
+    double gyration = sum.mass > 0 ? sum.inertia / sum.mass : reach * reach / 3;
+    double inertia = details->given_inertia > 0 ? (double)details->given_inertia : mass * gyration;
+    details->mass = (float)mass;
+    details->inertia = dynamic && inertia > 0 ? (float)limited(inertia, mass * least * least, 1e30) : 0;
+    p2_body_set_inverses(body, details->mass, details->inertia);
+}
+
+void p2_bodies_attach(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t body, uint32_t shape) {
+    p2_bodies_edit(bodies, body);
+    uint32_t *first = &bodies->details.at[body].first_shape;
+    p2_shape_t *record = p2_shapes_edit(shapes, shape);
+    if (*first == P2_NONE) *first = record->previous = shape;
+    record->body = body;
+    record->next = *first;
+    record->previous = shapes->all.at[*first].previous;
+    p2_shapes_edit(shapes, record->previous)->next = shape;
+    p2_shapes_edit(shapes, *first)->previous = shape;
+}
+
+void p2_bodies_detach(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t shape) {
+    const p2_shape_t *record = &shapes->all.at[shape];
+    p2_bodies_edit(bodies, record->body);
+    uint32_t *first = &bodies->details.at[record->body].first_shape;
+    if (*first == shape) *first = record->next == shape ? P2_NONE : record->next;
+    p2_shapes_edit(shapes, record->previous)->next = record->next;
+    p2_shapes_edit(shapes, record->next)->previous = record->previous;
+}
+
+void p2_bodies_seal(p2_bodies_t *bodies) {
+    P2_EACH_BIT(page, &bodies->pages.edited) {
+        uint32_t flags = 0;
+        for (uint32_t i = page * P2_PAGE_ITEMS; i < p2_min_u((page + 1) * P2_PAGE_ITEMS, bodies->all.count); i++)
+            flags |= bodies->all.at[i].flags;
+        uint64_t stamp = flags & P2_IS_MOBILE ? 0 : P2_PAGE_STAMP(1, &bodies->all, page);
+        bodies->pages.stamps.at[page] = stamp ? P2_PAGE_STAMP(stamp, &bodies->details, page) : 0;
+        p2_bits_remove(&bodies->pages.edited, page);
+    }
+}
+
+void p2_bodies_forget(p2_bodies_t *bodies, uint32_t index) {
+    p2_body_t *body = p2_bodies_edit(bodies, index);
+    p2_body_details_t *details = &bodies->details.at[index];
+    body->force = body->moved = details->held_force = p2_vec2(0, 0);
+    body->torque = body->turned = body->rest_time = details->held_torque = details->time_to_target = 0;
+    body->flags &= ~(uint32_t)(P2_HAS_TARGET | P2_IS_DROPPING);
+    details->island = P2_NONE;
+}
+
+void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index) {
+    p2_bodies_forget(bodies, index);
+    bodies->all.at[index].velocity = p2_vec2(0, 0);
+    bodies->all.at[index].spin = 0;
+}

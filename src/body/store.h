@@ -1,0 +1,127 @@
+/* Bodies. Index 0 is the ground that joints to the world hang from; users never see it. */
+#ifndef P2_BODY_STORE_H
+#define P2_BODY_STORE_H
+
+#include "math/place.h"
+#include "shape/tiles.h"
+
+#include <p2d/body.h>
+
+enum { P2_GROUND = 0 };
+
+/* A body's flags begin with its def's. */
+enum {
+    P2_BODY_FLAGS = (P2_BODY_CUSTOM_CENTER << 1) - 1,
+    P2_IS_DYNAMIC = 1 << 16,
+    P2_IS_KINEMATIC = 1 << 17,
+    P2_IS_MOBILE = P2_IS_DYNAMIC | P2_IS_KINEMATIC,
+    P2_IS_AS_GIVEN = 1 << 18, /* no step has moved it from the exact position in its details */
+    P2_HAS_TARGET = 1 << 19,
+    P2_IS_DROPPING = 1 << 20,
+    P2_IS_CHARACTER = 1 << 21,
+    P2_EFFORT_SHIFT = 24, /* its island's sub-steps were doubled this many times */
+    P2_EFFORT_BITS = 7 << P2_EFFORT_SHIFT
+};
+
+/* What a step needs. Kernels read records four words at a time, so the order of fields matters. */
+typedef struct {
+    p2_place_t place; /* of the centre of mass */
+    p2_rot_t rotation;
+    p2_vec2_t to_origin; /* from the centre of mass, in the world's axes */
+    p2_vec2_t velocity;
+    float spin, reach;           /* the farthest that a surface is from the centre of mass */
+    p2_vec2_t inverse_mass;      /* along each axis, as either may be locked */
+    float inverse_inertia, size; /* the thinnest shape's thickness, which scales tolerances */
+    p2_vec2_t center;
+    p2_angle_t angle;
+    p2_vec2_t force;
+    float torque, gravity_scale;
+    float linear_damping, angular_damping, max_speed;
+    uint32_t flags;
+    p2_vec2_t moved; /* in the last step */
+    float turned, rest_time;
+} p2_body_t;
+
+typedef struct {
+    uint64_t user_data;
+    p2_point_t given_position;
+    float mass, inertia;
+    float given_mass, given_inertia;
+    p2_vec2_t held_force; /* averaged over the frames that no step has used up yet */
+    float held_torque;
+    float time_to_target;
+    uint32_t generation;
+    uint32_t first_shape, first_joint;
+    uint32_t island, next_sleeper;
+    uint32_t character;
+} p2_body_details_t;
+
+typedef struct {
+    p2_slots_t slots;
+    P2_ARRAY(p2_body_t) all;
+    P2_ARRAY(p2_body_details_t) details;
+    p2_pages_t pages;
+    p2_bits_t awake;
+} p2_bodies_t;
+
+#define P2_EACH_SHAPE(index, bodies, shapes, body)                                                                     \
+    for (uint32_t index = (bodies)->details.at[body].first_shape; (index) != P2_NONE;                                  \
+         (index) = p2_next_shape(bodies, shapes, index))
+
+P2_INLINE uint32_t p2_next_shape(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t shape) {
+    const p2_shape_t *record = &shapes->all.at[shape];
+    return record->next == bodies->details.at[record->body].first_shape ? P2_NONE : record->next;
+}
+
+/* Call before changing either record of a body that may be static. */
+P2_INLINE p2_body_t *p2_bodies_edit(p2_bodies_t *bodies, uint32_t body) {
+    p2_pages_edit(&bodies->pages, body);
+    return &bodies->all.at[body];
+}
+
+P2_INLINE p2_body_type_t p2_type_of(const p2_body_t *body) {
+    return body->flags & P2_IS_DYNAMIC     ? P2_BODY_DYNAMIC
+           : body->flags & P2_IS_KINEMATIC ? P2_BODY_KINEMATIC
+                                           : P2_BODY_STATIC;
+}
+
+P2_INLINE bool p2_can_move(const p2_body_t *body) {
+    return (body->flags & P2_IS_MOBILE) && !(body->flags & P2_BODY_DISABLED);
+}
+P2_INLINE bool p2_is_moving(const p2_body_t *body) { return !p2_is_zero(body->velocity) || body->spin != 0; }
+
+P2_INLINE p2_transform_t p2_bodies_transform(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index) {
+    const p2_body_t *body = &bodies->all.at[index];
+    if (body->flags & P2_IS_AS_GIVEN) return (p2_transform_t){bodies->details.at[index].given_position, body->rotation};
+    return (p2_transform_t){p2_point_add(p2_place_point(units, body->place), body->to_origin), body->rotation};
+}
+
+P2_INLINE p2_vec2_t p2_velocity_at(const p2_body_t *body, p2_vec2_t arm) {
+    return p2_plus(body->velocity, p2_perp(arm), body->spin);
+}
+
+/* The part, measured from `origin` in the world's axes. */
+void p2_place_part(const p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, p2_part_t part,
+                   p2_point_t origin, p2_hull_t *hull);
+
+bool p2_bodies_cover(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end);
+/* A static body at the origin, with the slot's generation. */
+void p2_bodies_reset(p2_bodies_t *bodies, uint32_t index);
+/* Takes all but the pose and velocity. p2_bodies_update_mass must follow. */
+void p2_bodies_configure(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, const p2_body_def_t *def);
+p2_body_def_t p2_bodies_get_def(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index);
+void p2_bodies_set_pose(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_point_t position, float angle);
+/* Keeps to the body's locks and to both speed caps. */
+void p2_body_set_motion(p2_body_t *body, p2_point_t velocity, double spin, float world_cap);
+/* Forgets forces, any target, the last step and any island. Halting also forgets the velocity. */
+void p2_bodies_forget(p2_bodies_t *bodies, uint32_t index);
+void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index);
+void p2_body_set_inverses(p2_body_t *body, float mass, float inertia);
+/* From the shapes and the def. The origin stays, and so does the velocity of every point. */
+void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index);
+
+void p2_bodies_attach(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t body, uint32_t shape);
+void p2_bodies_detach(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t shape);
+void p2_bodies_seal(p2_bodies_t *bodies);
+
+#endif

@@ -1,0 +1,53 @@
+/* The narrow phase of a step: from pairs to the touches that the solver will use. */
+#ifndef P2_CONTACT_COLLIDE_H
+#define P2_CONTACT_COLLIDE_H
+
+#include "body/bounds.h"
+#include "contact/store.h"
+
+/* In place of a touch: there would be one, but a body is dropping through. */
+#define P2_DROPPED (P2_NONE - 1)
+P2_INLINE bool p2_is_touch(uint32_t source) { return source < P2_DROPPED; }
+
+typedef struct {
+    const p2_bodies_t *bodies;
+    const p2_shapes_t *shapes;
+    const p2_bits_t *awake; /* if set, pairs with no awake dynamic body are passed over */
+    const p2_pair_t *pairs;
+    uint32_t pair_count;
+    p2_touch_t *touches;
+    const p2_load_t *loads;
+    uint32_t first_fresh; /* there is room from here for a touch for each pair */
+    uint32_t *sources;    /* the result: each pair's touch, or P2_NONE */
+    p2_units_t units;
+    p2_simd_t simd;
+    float dt;
+    float horizon; /* dt, or 0 without continuous collision */
+} p2_collide_job_t;
+
+enum { P2_COLLIDE_BLOCK = 512 };
+
+/* A p2_range_fn over pairs. */
+void p2_collide_pairs(void *job, uint32_t begin, uint32_t end, uint32_t worker);
+
+/* Pairs of one kind, and how far into the step to look at each. */
+typedef struct {
+    uint32_t count;
+    uint32_t pairs[P2_COLLIDE_BLOCK];
+    float times[P2_COLLIDE_BLOCK];
+} p2_collide_list_t;
+
+typedef struct {
+    /* Empties the list, putting new touches from `next_touch` on. Returns the next after those. */
+    uint32_t (*collide)(const p2_collide_job_t *job, uint32_t kind, p2_collide_list_t *list, uint32_t next_touch);
+} p2_collide_kernels_t;
+
+P2_DECLARE_KERNELS(p2_collide_kernels_t, p2_collide_kernels)
+
+/* Applies one-way and inner faces, and surfaces, to a fresh touch. Returns the pair's source. */
+uint32_t p2_apply_specials(const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t source);
+float p2_rolling_radius(const p2_shapes_t *shapes, const p2_pair_t *pair);
+/* Drops the touches that exist only because of a seam, among pairs that share their side a. */
+void p2_drop_seam_touches(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
+
+#endif

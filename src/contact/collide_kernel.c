@@ -1,0 +1,203 @@
+/* A pair that will meet later in the step is collided again at that time, and again, by Newton's method on its gap.
+ * The touch that results has the normal of the real impact, and a near miss leaves none that would act. */
+#include "contact/collide.h"
+#include "narrowphase/manifold_lanes.h"
+
+#define MET 0.0005f       /* metres of gap at which the search for an impact stops */
+#define SIDEWAYS 0.02f    /* of the thinner collider: less sideways travel cannot change the manifold much */
+#define FACE_BIAS 0.0002f /* metres */
+enum { ROUNDS = 8 };
+
+typedef struct {
+    uint32_t pair[LANES], a[LANES], b[LANES], body_a[LANES], body_b[LANES], previous[LANES];
+    vf friction, restitution, time, size;
+    vm had_touch;
+    quad motion_a, motion_b;
+    vec offset; /* from a's centre of mass to b's */
+    manifold_lanes manifold;
+} batch_t;
+
+/* Swaps each map for the kind of its cell. Returns the cells' corners. */
+static vec resolve_cells(const p2_collide_job_t *job, batch_t *batch) {
+    float x[LANES] = {0}, y[LANES] = {0};
+    P2_EACH_LANE(lane) {
+        p2_part_t part = p2_part_b(&job->pairs[batch->pair[lane]]);
+        if (part.cell == P2_NONE) continue;
+        p2_vec2_t corner = p2_cell_corner(p2_shape_of(job->shapes, part.collider), part.cell);
+        x[lane] = corner.x, y[lane] = corner.y;
+        batch->b[lane] = p2_part_collider(job->shapes, part);
+    }
+    return (vec){load(x), load(y)};
+}
+
+P2_INLINE quad turned(quad pose, vf angle) {
+    vec turn = rotation_by(angle), rotation = rotate(turn, xy(pose)), to_origin = rotate(turn, zw(pose));
+    return (quad){rotation.x, rotation.y, to_origin.x, to_origin.y};
+}
+
+/* Both frames have the world's axes, and are measured from a's centre of mass. */
+P2_INLINE void load_frames(const p2_collide_job_t *job, batch_t *batch, bool later, frame_lanes *a, frame_lanes *b) {
+    const p2_body_t *bodies = job->bodies->all.at;
+    quad key = gather(job->pairs, a, batch->pair), rest = gather(job->pairs, body_a, batch->pair);
+    batch->had_touch = below_i(splat_i(-1), as_int(key.w));
+    store(batch->a, key.x), store(batch->b, key.y), store(batch->previous, only(batch->had_touch, key.w));
+    store(batch->body_a, rest.x), store(batch->body_b, rest.y);
+    batch->friction = rest.z, batch->restitution = rest.w;
+
+    quad place_a = gather(bodies, place, batch->body_a), place_b = gather(bodies, place, batch->body_b);
+    quad pose_a = gather(bodies, rotation, batch->body_a), pose_b = gather(bodies, rotation, batch->body_b);
+    batch->motion_a = gather(bodies, velocity, batch->body_a),
+    batch->motion_b = gather(bodies, velocity, batch->body_b);
+    vec far = quanta_between(place_a, place_b, job->units.quantum), near = vec_sub(zw(place_b), zw(place_a));
+    if (later) {
+        pose_a = turned(pose_a, mul(batch->motion_a.z, batch->time));
+        pose_b = turned(pose_b, mul(batch->motion_b.z, batch->time));
+        near = vec_plus(near, vec_sub(xy(batch->motion_b), xy(batch->motion_a)), batch->time);
+    }
+    batch->offset = vec_add(far, near);
+    *a = (frame_lanes){xy(pose_a), zw(pose_a), {zero(), zero()}};
+    *b = (frame_lanes){xy(pose_b), vec_add(far, zw(pose_b)), near};
+    if (any(below_i(splat_i(-1), as_int(key.z))))
+        b->far = vec_add(b->far, rotate(b->rotation, resolve_cells(job, batch)));
+}
+
+P2_INLINE void find_manifolds(const p2_collide_job_t *job, uint32_t kind, batch_t *batch, bool later) {
+    const p2_collider_t *colliders = job->shapes->colliders.at;
+    const p2_pool_unit_t *pool = job->shapes->pool.units.at;
+    frame_lanes frame_a, frame_b;
+    load_frames(job, batch, later, &frame_a, &frame_b);
+    quad a = gather(colliders, first_point, batch->a), b = gather(colliders, first_point, batch->b);
+    batch->size = least(a.w, pick(above(b.w, zero()), b.w, a.w));
+    if (kind == P2_CIRCLES) {
+        batch->manifold = collide_circles(place_point(&frame_a, xy(a)), a.z, place_point(&frame_b, xy(b)), b.z);
+        return;
+    }
+    hull_lanes hull_a, hull_b;
+    if (kind != P2_CIRCLE_HULL) load_hull(&hull_a, pool, a, gather(colliders, points, batch->a), &frame_a);
+    if (kind != P2_HULL_CIRCLE) load_hull(&hull_b, pool, b, gather(colliders, points, batch->b), &frame_b);
+    if (kind == P2_CIRCLE_HULL)
+        batch->manifold = flipped(collide_hull_circle(&hull_b, place_point(&frame_a, xy(a)), a.z));
+    else if (kind == P2_HULL_CIRCLE) batch->manifold = collide_hull_circle(&hull_a, place_point(&frame_b, xy(b)), b.z);
+    else batch->manifold = collide_hulls(&hull_a, &hull_b, splat(FACE_BIAS * job->units.metre));
+}
+
+typedef struct {
+    quad levers;                /* as in p2_touch_t */
+    vf opening, second_opening; /* the gaps' rates */
+    vf sliding;
+} rates_t;
+
+P2_INLINE rates_t rates_of(const batch_t *batch) {
+    const manifold_lanes *m = &batch->manifold;
+    vec arm_b = vec_sub(vec_plus(m->point, m->normal, m->gap), batch->offset);
+    vec relative = vec_sub(xy(batch->motion_b), xy(batch->motion_a));
+    vf spin_a = batch->motion_a.z, spin_b = batch->motion_b.z;
+    rates_t rates;
+    rates.levers =
+        (quad){cross(m->point, m->normal), cross(arm_b, m->normal), dot(m->point, m->normal), dot(arm_b, m->normal)};
+    rates.opening = minus(plus(dot(m->normal, relative), spin_b, rates.levers.y), spin_a, rates.levers.x);
+    rates.second_opening = minus(rates.opening, m->span, sub(spin_b, spin_a));
+    rates.sliding = minus(plus(cross(m->normal, relative), spin_b, rates.levers.w), spin_a, rates.levers.z);
+    return rates;
+}
+
+P2_INLINE vf time_to_close(vf gap, vf opening) {
+    return over(least(gap, splat(1e15f)), most(neg(opening), splat(1e-15f)));
+}
+
+/* Which lanes to look at again, and when. */
+P2_INLINE vm needs_later_look(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates, vf *when) {
+    const manifold_lanes *m = &batch->manifold;
+    vf wait = least(time_to_close(m->gap, rates->opening), time_to_close(m->second_gap, rates->second_opening));
+    vf turning = plus(mul(magnitude(batch->motion_a.z), length((vec){rates->levers.x, rates->levers.z})),
+                      magnitude(batch->motion_b.z), length((vec){rates->levers.y, rates->levers.w}));
+    vf drift = magnitude(cross(m->normal, vec_sub(xy(batch->motion_b), xy(batch->motion_a))));
+    *when = add(batch->time, wait);
+    return both(both(above(m->gap, splat(MET * job->units.metre)), below(*when, splat(job->horizon))),
+                above(mul(add(drift, turning), wait), times(batch->size, SIDEWAYS)));
+}
+
+P2_INLINE vm may_touch(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates) {
+    const manifold_lanes *m = &batch->manifold;
+    vf left = sub(splat(job->horizon), batch->time);
+    vf nearest = least(plus(m->gap, least(rates->opening, zero()), left),
+                       plus(m->second_gap, least(rates->second_opening, zero()), left));
+    vf margin = clamp(times(batch->size, P2_MARGIN_SHARE), splat(P2_LEAST_MARGIN * job->units.metre),
+                      splat(P2_MOST_MARGIN * job->units.metre));
+    vm has_passed =
+        both(above(least(batch->time, rates->opening), zero()), above(m->gap, splat(MET * job->units.metre)));
+    return unless(below(nearest, margin), unless(has_passed, below(rates->second_opening, zero())));
+}
+
+/* The last step's force is shared between the new points so that it acts along the same line. No feature ids are
+ * needed, and it survives a change of reference face. Returns the rolling torque. */
+P2_INLINE vf inherit_forces(const p2_collide_job_t *job, const batch_t *batch, vf arm, quad *forces) {
+    *forces = (quad){batch->manifold.span, zero(), zero(), zero()};
+    if (!any(batch->had_touch)) return zero();
+    quad old = gather(job->touches, span, batch->previous);
+    vf alike = only(batch->had_touch, dot(xy(gather(job->touches, normal, batch->previous)), batch->manifold.normal));
+    vm kept = above(alike, splat(0.5f));
+    vf total = add(old.y, old.z), span = batch->manifold.span;
+    vf moment = plus(mul(total, sub(arm, gather(job->touches, arm_a, batch->previous).x)), old.x, old.z);
+    vm has_span = above(magnitude(span), splat(1e-12f));
+    vf second = only(has_span, clamp(over(moment, pick(has_span, span, splat(1))), zero(), total));
+    *forces =
+        (quad){span, only(kept, mul(sub(total, second), alike)), only(kept, mul(second, alike)), only(kept, old.w)};
+    return only(kept, gather(job->touches, slide, batch->previous).w);
+}
+
+P2_INLINE uint32_t write_touches(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates, uint32_t kept,
+                                 bool later, uint32_t next_touch) {
+    const manifold_lanes *m = &batch->manifold;
+    vf gap = m->gap, second_gap = m->second_gap, back = neg(batch->time);
+    if (later) {
+        gap = most(plus(gap, rates->opening, back), zero());
+        second_gap = most(plus(second_gap, rates->second_opening, back), zero());
+    }
+    quad forces;
+    vf rolling = inherit_forces(job, batch, rates->levers.x, &forces);
+    p2_touch_t unwanted, *to[LANES];
+    P2_EACH_LANE(lane) to[lane] = &unwanted;
+    for (; kept; kept &= kept - 1) {
+        uint32_t lane = p2_lowest_bit(kept);
+        to[lane] = &job->touches[next_touch];
+        job->sources[batch->pair[lane]] = next_touch++;
+    }
+    quad fields[] = {{m->normal.x, m->normal.y, gap, second_gap},
+                     rates->levers,
+                     forces,
+                     {mul(rates->sliding, back), mul(batch->motion_a.z, back), mul(batch->motion_b.z, back), rolling},
+                     {batch->friction, batch->restitution, zero(), zero()}};
+#define AT(lane) ((char *)to[lane] + 16 * i)
+    for (size_t i = 0; i < P2_LENGTH(fields); i++) SCATTER(AT, fields[i]);
+#undef AT
+    return next_touch;
+}
+
+static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, p2_collide_list_t *list, uint32_t next_touch) {
+    for (uint32_t round = 0; list->count; round++) {
+        uint32_t count = list->count;
+        list->count = 0;
+        for (uint32_t first = 0; first < count; first += LANES) {
+            batch_t batch;
+            float times[LANES];
+            read_list(batch.pair, list->pairs, first, count);
+            P2_EACH_LANE(lane) times[lane] = round ? list->times[p2_min_u(first + lane, count - 1)] : 0;
+            batch.time = load(times);
+            find_manifolds(job, kind, &batch, round > 0);
+            rates_t rates = rates_of(&batch);
+            uint32_t kept = lane_bits(may_touch(job, &batch, &rates)) & lanes_before(first, count);
+            if (!kept) continue;
+            vf when;
+            uint32_t again = lane_bits(needs_later_look(job, &batch, &rates, &when)) & (round + 1 < ROUNDS ? kept : 0);
+            if (kept != again) next_touch = write_touches(job, &batch, &rates, kept & ~again, round > 0, next_touch);
+            for (store(times, when); again; again &= again - 1) {
+                list->pairs[list->count] = batch.pair[p2_lowest_bit(again)];
+                list->times[list->count++] = times[p2_lowest_bit(again)];
+            }
+        }
+    }
+    return next_touch;
+}
+
+const p2_collide_kernels_t P2_KERNEL(p2_collide_kernels) = {collide};

@@ -1,0 +1,69 @@
+#include "contact/store.h"
+
+static uint32_t rank_of(const p2_collider_t *collider) {
+    if (collider->flags & P2_COLLIDER_DYNAMIC) return collider->flags & P2_COLLIDER_PIECE ? 1 : 0;
+    return collider->flags & P2_COLLIDER_KINEMATIC ? 2 : 3;
+}
+
+bool p2_comes_first(const p2_shapes_t *shapes, uint32_t collider, uint32_t other) {
+    uint32_t ours = rank_of(&shapes->colliders.at[collider]), theirs = rank_of(&shapes->colliders.at[other]);
+    return ours != theirs ? ours < theirs : collider < other;
+}
+
+bool p2_colliders_may_pair(const p2_shapes_t *shapes, uint32_t a, uint32_t b) {
+    const p2_collider_t *first = &shapes->colliders.at[a], *second = &shapes->colliders.at[b];
+    uint32_t flags = first->flags | second->flags;
+    return first->body != second->body &&
+           (flags & (flags & P2_SHAPE_SENSOR ? P2_COLLIDER_MOBILE : P2_COLLIDER_DYNAMIC)) &&
+           p2_filters_pass(&shapes->all.at[first->shape], &shapes->all.at[second->shape]);
+}
+
+static float mix(p2_mix_rule_t rule, float a, float b) {
+    switch (rule) {
+    case P2_MIX_MIN: return p2_min(a, b);
+    case P2_MIX_MAX: return p2_max(a, b);
+    case P2_MIX_AVERAGE: return (a + b) / 2;
+    case P2_MIX_PRODUCT: return a * b;
+    default: return a == b ? a : sqrtf(a * b);
+    }
+}
+
+static uint32_t kind_of(const p2_collider_t *a, const p2_collider_t *b) {
+    if (a->count == 1) return b->count == 1 ? P2_CIRCLES : P2_CIRCLE_HULL;
+    if (b->count == 1) return P2_HULL_CIRCLE;
+    return a->count <= 4 && b->count <= 4 ? P2_SMALL_HULLS : P2_HULLS;
+}
+
+p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t friction, p2_mix_rule_t restitution) {
+    const p2_collider_t *a = &shapes->colliders.at[key.first];
+    const p2_collider_t *b = &shapes->colliders.at[p2_part_collider(shapes, (p2_part_t){key.second, key.third})];
+    const uint32_t special = P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED | P2_COLLIDER_SURFACE | P2_COLLIDER_KIND |
+                             0xFFu << P2_COLLIDER_INNER_EDGES;
+    uint32_t either = a->flags | b->flags, flags = kind_of(a, b) | P2_PAIR_STALE;
+    if (either & P2_SHAPE_SENSOR) flags |= P2_PAIR_SENSOR;
+    if (either & (P2_SHAPE_CONTACT_EVENTS | P2_SHAPE_HIT_EVENTS)) flags |= P2_PAIR_REPORTS;
+    if (either & P2_SHAPE_PRE_SOLVE) flags |= P2_PAIR_PRE_SOLVE;
+    if (either & special) flags |= P2_PAIR_SPECIAL;
+    if (b->flags & P2_COLLIDER_DYNAMIC) flags |= P2_PAIR_B_DYNAMIC;
+    if (!(b->flags & P2_COLLIDER_DYNAMIC) || (b->flags & P2_COLLIDER_PIECE)) flags |= P2_PAIR_SEAMED;
+    return (p2_pair_t){key.first,
+                       key.second,
+                       key.third,
+                       key.value,
+                       a->body,
+                       b->body,
+                       p2_min(mix(friction, a->material.friction, b->material.friction), 1e6f),
+                       mix(restitution, a->material.restitution, b->material.restitution),
+                       flags};
+}
+
+uint32_t p2_find_pairs(const p2_pair_t *pairs, size_t stride, uint32_t count, uint32_t a, uint32_t b) {
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const p2_pair_t *pair = (const p2_pair_t *)((const char *)pairs + middle * stride);
+        if (pair->a < a || (pair->a == a && pair->b < b)) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,93 @@
+/* Pairs of colliders whose boxes overlap, and the contacts that some of them have. */
+#ifndef P2_CONTACT_STORE_H
+#define P2_CONTACT_STORE_H
+
+#include "body/store.h"
+#include "core/sort.h"
+
+/* Pairs of one kind are collided together. */
+enum { P2_CIRCLES, P2_CIRCLE_HULL, P2_HULL_CIRCLE, P2_SMALL_HULLS, P2_HULLS, P2_PAIR_KINDS };
+
+enum {
+    P2_PAIR_KIND_BITS = 7,
+    P2_PAIR_SENSOR = 1 << 3,
+    P2_PAIR_REPORTS = 1 << 4, /* contact or hit events */
+    P2_PAIR_PRE_SOLVE = 1 << 5,
+    P2_PAIR_SPECIAL = 1 << 6,   /* a side is one-way, has inner faces or has a moving surface */
+    P2_PAIR_SEAMED = 1 << 7,    /* b may lie flush with others */
+    P2_PAIR_B_DYNAMIC = 1 << 8, /* a always is, unless the pair is a sensor's */
+    P2_PAIR_STALE = 1 << 9      /* a side was edited, so the contact is good only for its forces */
+};
+
+/* Sorted by a, b and cell. Kernels read records four words at a time, so the order of fields matters. */
+typedef struct {
+    uint32_t a, b, cell; /* the cell is b's */
+    uint32_t contact;    /* or P2_NONE */
+    uint32_t body_a, body_b;
+    float friction, restitution;
+    uint32_t flags;
+} p2_pair_t;
+
+/* A manifold as the solver wants it: linear in the bodies' motion. With n the normal, t = perp(n), and r from a
+ * centre of mass to the first point, an arm is cross(r, n) and a height is cross(r, t). It stays in use while
+ * the bodies barely move. */
+typedef struct {
+    p2_vec2_t normal; /* from a to b */
+    float gap, second_gap;
+    float arm_a, arm_b, height_a, height_b;
+    float span; /* from the first point to the second along t; 0 if there is one */
+    float force, second_force, friction_force;
+    float slide, turn_a, turn_b; /* since it was collided */
+    float rolling_torque;
+    float friction, restitution, surface_speed;
+    float rolling_arm; /* rolling resistance times radius */
+} p2_touch_t;
+
+typedef struct {
+    float force;  /* along the normal, averaged over the step */
+    float strain; /* the sag that this force causes, over the thinner body's size; negative if it must be collided again
+                   */
+} p2_load_t;
+
+typedef P2_ARRAY(p2_pair_t) p2_pairs_t;
+
+typedef struct {
+    p2_pairs_t pairs, spare_pairs; /* a step builds its list in the spare, and swaps once nothing can fail */
+    P2_ARRAY(p2_touch_t) touches;  /* a step puts fresh ones past the count */
+    P2_ARRAY(p2_load_t) loads;     /* beside the touches */
+    /* Colliders, since the last step. Each set is within the one before. */
+    p2_bits_t requeried; /* all its pairs must be found again */
+    p2_bits_t edited;    /* and filtered, mixed and collided again */
+    p2_bits_t replaced;  /* and have nothing to do with the old ones */
+} p2_contacts_t;
+
+P2_INLINE p2_keyed_t p2_pair_key(const p2_pair_t *pair) {
+    return (p2_keyed_t){pair->a, pair->b, pair->cell, pair->contact};
+}
+P2_INLINE p2_part_t p2_part_a(const p2_pair_t *pair) { return (p2_part_t){pair->a, P2_NONE}; }
+P2_INLINE p2_part_t p2_part_b(const p2_pair_t *pair) { return (p2_part_t){pair->b, pair->cell}; }
+P2_INLINE float p2_least_gap(const p2_touch_t *touch) { return p2_min(touch->gap, touch->second_gap); }
+
+/* From a's centre of mass to the first point. */
+P2_INLINE p2_vec2_t p2_touch_offset(const p2_touch_t *touch) {
+    return p2_plus(p2_scale(touch->normal, touch->height_a), p2_perp(touch->normal), -touch->arm_a);
+}
+
+/* How fast the gap at the first or second point grows. */
+P2_INLINE float p2_touch_opening(const p2_touch_t *touch, const p2_body_t *a, const p2_body_t *b, bool second) {
+    float span = second ? touch->span : 0;
+    return p2_dot(touch->normal, p2_sub(b->velocity, a->velocity)) + b->spin * (touch->arm_b - span) -
+           a->spin * (touch->arm_a - span);
+}
+
+/* Whether the first collider is side a. The more mobile and the simpler one is, so that all which one dynamic
+ * collider may slide over is listed together. */
+bool p2_comes_first(const p2_shapes_t *shapes, uint32_t collider, uint32_t other);
+/* Whether the two are on different bodies, of types that meet, and pass each other's filters. */
+bool p2_colliders_may_pair(const p2_shapes_t *shapes, uint32_t a, uint32_t b);
+/* Its `contact` is the key's value. */
+p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t friction, p2_mix_rule_t restitution);
+/* The index of the first pair that is not before (a, b). Pairs are `stride` bytes apart. */
+uint32_t p2_find_pairs(const p2_pair_t *pairs, size_t stride, uint32_t count, uint32_t a, uint32_t b);
+
+#endif

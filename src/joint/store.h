@@ -1,0 +1,68 @@
+/* Joints. Each is on two lists, one for each body; an edge is a joint's index times 2, plus its side. */
+#ifndef P2_JOINT_STORE_H
+#define P2_JOINT_STORE_H
+
+#include "body/store.h"
+
+#include <p2d/joint.h>
+
+enum { P2_JOINT_TYPES = P2_JOINT_PULLEY + 1 };
+
+/* What the last step left, and the next one starts from. */
+typedef struct {
+    p2_vec2_t force_b;
+    float torque_a, torque_b; /* about the centres of mass */
+    p2_vec2_t force_a;
+    float motor_load;
+    float push; /* the speed that a limit gave to get back within bounds, and has yet to take back */
+} p2_joint_load_t;
+
+/* Kernels read records four words at a time, so the order of fields matters. */
+typedef struct {
+    p2_vec2_t anchor_a, anchor_b;
+    p2_vec2_t axis;
+    float reference_angle, ratio;
+    float lower, upper, motor_speed, length;
+    float spring_hertz, spring_damping, spring_target;
+    uint32_t flags;
+    float max_motor_force, max_motor_torque, break_force, break_torque;
+    p2_place_t place_a, place_b; /* the target, or the pulleys; else zero */
+    p2_joint_load_t load;
+    uint32_t bodies[2];
+    float strain; /* as a contact's; negative if it broke in this step */
+    p2_joint_type_t type;
+    uint32_t next[2], previous[2];
+    uint64_t user_data;
+    uint32_t generation, filler;
+} p2_joint_t;
+
+typedef struct {
+    p2_slots_t slots;
+    P2_ARRAY(p2_joint_t) all;
+    p2_bits_t stirring; /* every joint that the next step must solve, and maybe more */
+} p2_joints_t;
+
+#define P2_EACH_JOINT(edge, bodies, joints, body)                                                                      \
+    for (uint32_t edge = (bodies)->details.at[body].first_joint; (edge) != P2_NONE;                                    \
+         (edge) = (joints)->all.at[(edge) / 2].next[(edge) % 2])
+
+P2_INLINE uint32_t p2_other_body(const p2_joints_t *joints, uint32_t edge) {
+    return joints->all.at[edge / 2].bodies[1 - edge % 2];
+}
+
+bool p2_joints_cover(p2_heap_t *heap, p2_joints_t *joints, uint32_t end);
+/* Starts a joint between two bodies. p2_joint_configure must follow. */
+void p2_joints_link(p2_joints_t *joints, p2_bodies_t *bodies, uint32_t index, uint32_t body_a, uint32_t body_b);
+void p2_joints_unlink(p2_joints_t *joints, p2_bodies_t *bodies, uint32_t index);
+/* These two leave the bodies' ids to the caller. */
+void p2_joint_configure(p2_joint_t *joint, const p2_units_t *units, const p2_joint_def_t *def);
+p2_joint_def_t p2_joint_settings(const p2_joint_t *joint, const p2_units_t *units);
+p2_joint_state_t p2_joint_measure(const p2_joint_t *joint, const p2_bodies_t *bodies, const p2_units_t *units);
+
+P2_INLINE bool p2_joint_parts_bodies(const p2_joint_t *joint) {
+    return !(joint->flags & (P2_JOINT_COLLIDE | P2_JOINT_BROKEN));
+}
+/* Whether a joint keeps the two from colliding. */
+bool p2_joints_part(const p2_joints_t *joints, const p2_bodies_t *bodies, uint32_t a, uint32_t b);
+
+#endif

@@ -1,0 +1,75 @@
+#include "sleep/islands.h"
+
+/* Extra sub-steps cost a large island more, so it tolerates more strain, and is allowed fewer of them. */
+#define TOLERANCE_PER_CONTACT 1e-4f
+#define MOST_TOLERANCE 0.4f
+enum { JOINTS_PER_CONTACT = 8, MOST_WORK = 32768 };
+
+P2_INLINE uint32_t root_of(uint32_t *parents, uint32_t body) {
+    while (parents[body] != body) body = parents[body] = parents[parents[body]];
+    return body;
+}
+
+/* The lower number becomes the root, so a body's parent is never after it. */
+static void join(uint32_t *parents, p2_links_t links) {
+    for (uint32_t i = 0; i < links.count; i++) {
+        if (!p2_is_dynamic_end(links.at[i].a | links.at[i].b)) continue;
+        uint32_t a = root_of(parents, links.at[i].a), b = root_of(parents, links.at[i].b);
+        parents[p2_max_u(a, b)] = p2_min_u(a, b);
+    }
+}
+
+static void add_links(const p2_islands_t *islands, const p2_solver_input_t *input, p2_links_t links, bool are_joints) {
+    for (uint32_t i = 0; i < links.count; i++) {
+        const p2_link_t *link = &links.at[i];
+        p2_island_t *island = &islands->all[islands->island_of[p2_dynamic_end(link)]];
+        uint32_t other = p2_max_u(link->a, link->b);
+        *(are_joints ? &island->joints : &island->contacts) += 1;
+        if (link->strain > island->strain) island->strain = link->strain;
+        if (p2_is_dynamic_end(other) || other == P2_NONE) continue;
+        if (p2_is_moving(&input->bodies->all.at[input->awake.at[other & ~P2_DRIVEN]])) island->rest_time = 0;
+    }
+}
+
+p2_islands_t p2_find_islands(const p2_solver_input_t *input, const p2_bits_t *rested, p2_arena_t *arena) {
+    uint32_t body_count = input->awake.count, *parents = P2_TAKE(arena, uint32_t, body_count);
+    p2_islands_t islands = {parents, NULL, 0};
+    if (!parents) return islands;
+    for (uint32_t i = 0; i < body_count; i++) parents[i] = i;
+    join(parents, input->contact_links);
+    join(parents, input->joint_links);
+    for (uint32_t i = 0; i < body_count; i++) parents[i] = parents[i] == i ? islands.count++ : parents[parents[i]];
+
+    islands.all = P2_TAKE(arena, p2_island_t, islands.count);
+    if (!islands.all) return (p2_islands_t){0};
+    for (uint32_t i = 0; i < islands.count; i++)
+        islands.all[i] = (p2_island_t){.rest_time = P2_HUGE, .sleeper = P2_NONE};
+    for (uint32_t i = 0; i < body_count; i++) {
+        const p2_body_t *body = &input->bodies->all.at[input->awake.at[i]];
+        p2_island_t *island = &islands.all[parents[i]];
+        island->rest_time = p2_min(island->rest_time, p2_bits_has(rested, input->awake.at[i]) ? body->rest_time : 0);
+        island->effort = p2_max_u(island->effort, (body->flags & P2_EFFORT_BITS) >> P2_EFFORT_SHIFT);
+    }
+    add_links(&islands, input, input->contact_links, false);
+    add_links(&islands, input, input->joint_links, true);
+    return islands;
+}
+
+/* Doubling the sub-steps quarters the strain. An island keeps its effort until half as much would do twice over. */
+static uint32_t effort_for(const p2_island_t *island) {
+    float weight = (float)island->contacts + (float)island->joints / JOINTS_PER_CONTACT;
+    float tolerance = p2_clamp(TOLERANCE_PER_CONTACT * weight, P2_LEAST_TOLERANCE, MOST_TOLERANCE);
+    uint32_t effort = 0, size = island->contacts + island->joints;
+    for (; effort < P2_MOST_EFFORT && size <= (uint32_t)MOST_WORK >> (effort + 1); effort++, tolerance *= 4)
+        if (island->strain <= (effort < island->effort ? tolerance / 2 : tolerance)) break;
+    return effort;
+}
+
+uint8_t *p2_choose_efforts(const p2_islands_t *islands, uint32_t body_count, p2_arena_t *arena) {
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < islands->count; i++) any |= islands->all[i].effort = effort_for(&islands->all[i]);
+    uint8_t *efforts = any ? P2_TAKE(arena, uint8_t, body_count) : NULL;
+    for (uint32_t i = 0; efforts && i < body_count; i++)
+        efforts[i] = (uint8_t)islands->all[islands->island_of[i]].effort;
+    return efforts;
+}

@@ -1,0 +1,34 @@
+/* Islands: awake dynamic bodies joined by contacts and joints. They are found afresh when a step needs them, to
+ * decide which may sleep and which need extra sub-steps. */
+#ifndef P2_SLEEP_ISLANDS_H
+#define P2_SLEEP_ISLANDS_H
+
+#include "solver/solver.h"
+
+/* The strain that the smallest island tolerates. */
+#define P2_LEAST_TOLERANCE 0.004f
+
+typedef struct {
+    uint32_t contacts, joints;
+    float strain;     /* the greatest */
+    float rest_time;  /* the least */
+    uint32_t effort;  /* the greatest, in the last step */
+    uint32_t sleeper; /* the sleeping island that it becomes, or P2_NONE */
+} p2_island_t;
+
+typedef struct {
+    uint32_t *island_of; /* by a body's number in the awake list */
+    p2_island_t *all;
+    uint32_t count;
+} p2_islands_t;
+
+P2_INLINE bool p2_is_drowsy(const p2_island_t *island, float sleep_time) {
+    return island->rest_time > 0 && island->rest_time >= sleep_time;
+}
+
+/* Bodies that are not in `rested` have only just woken. Test `arena->failed` afterwards. */
+p2_islands_t p2_find_islands(const p2_solver_input_t *input, const p2_bits_t *rested, p2_arena_t *arena);
+/* Each body's effort, or null if none needs any. Test `arena->failed` afterwards. */
+uint8_t *p2_choose_efforts(const p2_islands_t *islands, uint32_t body_count, p2_arena_t *arena);
+
+#endif

@@ -1,0 +1,31 @@
+/* Restitution. Before each pass, contacts that are about to close at speed collide one at a time, each at its own
+ * instant within the sub-step. One collision can set off the next, as in Newton's cradle. Each keeps momentum and
+ * adds no energy, so neither does any sequence of them. */
+#ifndef P2_SOLVER_BOUNCE_H
+#define P2_SOLVER_BOUNCE_H
+
+#include "solver/stage.h"
+
+typedef struct {
+    p2_touch_t touch;
+    uint32_t slots[2];
+    uint32_t next[2]; /* the next bouncer on the same slot, times 2, plus its side */
+    uint32_t index;   /* of its touch once stored */
+    uint32_t turns;   /* in this sub-step */
+    float impulse;    /* over the step */
+    bool queued;
+} p2_bouncer_t;
+
+typedef struct {
+    p2_bouncer_t *all;
+    uint32_t count;
+    uint32_t *first; /* by slot */
+    uint32_t *queue;
+} p2_bounces_t;
+
+/* Finds the colouring's touches with restitution. Test `arena->failed` afterwards. */
+p2_bounces_t p2_find_bounces(const p2_coloring_t *coloring, const p2_touch_t *touches, uint32_t first_touch,
+                             uint32_t slot_count, p2_arena_t *arena);
+void p2_bounce(const p2_bounces_t *bounces, const p2_stage_t *stage);
+
+#endif

@@ -1,0 +1,79 @@
+/* The two bodies of each constraint in a batch. */
+#ifndef P2_SOLVER_ENDS_LANES_H
+#define P2_SOLVER_ENDS_LANES_H
+
+#include "math/lanes.h"
+#include "solver/stage.h"
+
+/* A velocity, a displacement, an impulse or an inverse mass. */
+typedef struct {
+    vec linear;
+    vf turn;
+} spatial;
+
+typedef struct {
+    spatial a, b;
+} spatial_pair;
+
+typedef struct {
+    uint32_t a[LANES], b[LANES];
+    spatial_pair mass;
+} ends_t;
+
+/* For what outlives the step: never denormal, minus zero, infinite or NaN. */
+P2_INLINE vf tidy(vf a) { return within(snapped(a), splat(P2_HUGE)); }
+
+P2_INLINE spatial to_spatial(quad q) { return (spatial){xy(q), q.z}; }
+
+P2_INLINE spatial_pair read_ends(const p2_spatial_t *array, const ends_t *ends) {
+    return (spatial_pair){to_spatial(gather(array, x, ends->a)), to_spatial(gather(array, x, ends->b))};
+}
+
+P2_INLINE void write_ends(p2_spatial_t *array, const ends_t *ends, spatial_pair v) {
+    scatter(array, x, ends->a, (quad){v.a.linear.x, v.a.linear.y, v.a.turn, zero()});
+    scatter(array, x, ends->b, (quad){v.b.linear.x, v.b.linear.y, v.b.turn, zero()});
+}
+
+/* Returns the inverse size of the thinner dynamic body. */
+P2_INLINE vf load_ends(const p2_stage_t *stage, const p2_batch_t *batch, ends_t *ends) {
+    read_list(ends->a, stage->coloring->a, batch->first, batch->end);
+    read_list(ends->b, stage->coloring->b, batch->first, batch->end);
+    quad a = gather(stage->slots.mass, x, ends->a), b = gather(stage->slots.mass, x, ends->b);
+    ends->mass = (spatial_pair){to_spatial(a), to_spatial(b)};
+    return most(most(a.w, b.w), splat(1e-12f));
+}
+
+/* How one coordinate depends on the bodies: it grows by n . (b - a) + arm_b turn_b - arm_a turn_a. */
+typedef struct {
+    vec n;
+    vf arm_a, arm_b;
+} row_t;
+
+P2_INLINE vf row_rate(row_t row, spatial_pair v) {
+    return add(dot(row.n, vec_sub(v.b.linear, v.a.linear)), minus(mul(row.arm_b, v.b.turn), row.arm_a, v.a.turn));
+}
+
+/* How much an impulse along one row changes the other's rate. */
+P2_INLINE vf coupling(row_t first, row_t second, const spatial_pair *mass) {
+    vec linear = vec_add(mass->a.linear, mass->b.linear);
+    vf sliding = plus(mul(mul(first.n.x, second.n.x), linear.x), mul(first.n.y, second.n.y), linear.y);
+    return plus(plus(sliding, mul(first.arm_a, mass->a.turn), second.arm_a), mul(first.arm_b, mass->b.turn),
+                second.arm_b);
+}
+
+/* The impulses on the two bodies, counting a's as it pushes on b. */
+P2_INLINE spatial_pair row_impulse(row_t row, vf size) {
+    vec linear = vec_scale(row.n, size);
+    return (spatial_pair){{linear, mul(row.arm_a, size)}, {linear, mul(row.arm_b, size)}};
+}
+
+P2_INLINE spatial_pair pushed(spatial_pair v, const spatial_pair *mass, spatial_pair impulse) {
+    return (spatial_pair){{{minus(v.a.linear.x, mass->a.linear.x, impulse.a.linear.x),
+                            minus(v.a.linear.y, mass->a.linear.y, impulse.a.linear.y)},
+                           minus(v.a.turn, mass->a.turn, impulse.a.turn)},
+                          {{plus(v.b.linear.x, mass->b.linear.x, impulse.b.linear.x),
+                            plus(v.b.linear.y, mass->b.linear.y, impulse.b.linear.y)},
+                           plus(v.b.turn, mass->b.turn, impulse.b.turn)}};
+}
+
+#endif

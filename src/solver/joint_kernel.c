@@ -1,0 +1,197 @@
+/* Joints into batches, through the passes, and back. A batch holds one variant: a type, or plain hinges. */
+#include "solver/joint_lanes.h"
+
+enum { NEEDS_BREAKING = 2 };
+
+P2_INLINE vf or_unlimited(vf limit) { return pick(above(limit, zero()), limit, splat(P2_HUGE)); }
+
+/* A spring is never stiffer or more damped than a rigid row. Near that stiffness it gets some damping of its own. */
+P2_INLINE void load_spring(drive_t *drive, const p2_pass_t *pass, quad spring, vm on) {
+    vf step = least(times(spring.x, (float)P2_TURN * pass->h), splat(1e3f));
+    vf stiffness = least(mul(step, step), splat(P2_STIFFNESS));
+    vf damping = plus(times(mul(spring.y, step), 2), times(stiffness, 8), stiffness);
+    drive->stiffness = only(on, stiffness);
+    drive->damping =
+        only(on, pick(below(stiffness, splat(P2_STIFFNESS)), damping, clamp(damping, splat(2), splat(1 / pass->leak))));
+    drive->rest = spring.z;
+}
+
+static void load_drive(const p2_stage_t *stage, joint_batch_t *j, const uint32_t *joint, p2_joint_type_t type,
+                       quad strength) {
+    quad range = gather(stage->joints, lower, joint), spring = gather(stage->joints, spring_hertz, joint);
+    vm limited = has_flag(spring.w, P2_JOINT_LIMIT), motored = has_flag(spring.w, P2_JOINT_MOTOR);
+    vm sprung = has_flag(spring.w, P2_JOINT_SPRING), loose = either(either(limited, motored), sprung);
+    drive_t *drive = &j->drive;
+    float h = stage->pass.h;
+    drive->lower = pick(limited, range.x, splat(-NO_LIMIT));
+    drive->upper = pick(limited, range.y, splat(NO_LIMIT));
+    drive->motor_speed = range.z;
+    drive->motor_limit = only(motored, times(type == P2_JOINT_REVOLUTE ? strength.y : strength.x, h));
+    j->torque_limit = times(type == P2_JOINT_TARGET ? strength.y : only(motored, strength.y), h);
+    load_spring(drive, &stage->pass, spring, type == P2_JOINT_TARGET ? at_most(zero(), zero()) : sprung);
+    if (type == P2_JOINT_DISTANCE || type == P2_JOINT_WELD || type == P2_JOINT_GEAR) {
+        vf fixed = type == P2_JOINT_DISTANCE ? range.w : zero();
+        drive->lower = pick(loose, drive->lower, fixed), drive->upper = pick(loose, drive->upper, fixed);
+        if (type == P2_JOINT_DISTANCE) drive->rest = fixed;
+    } else if (type == P2_JOINT_PULLEY) drive->upper = range.w;
+    else if (type == P2_JOINT_WHEEL) drive->motor_limit = zero();
+    else if (type == P2_JOINT_TARGET) {
+        vm brakes = unless(motored, sprung);
+        drive->stiffness = pick(brakes, zero(), drive->stiffness),
+        drive->damping = pick(brakes, splat(1e8f), drive->damping);
+        drive->motor_limit = times(pick(motored, strength.x, or_unlimited(strength.x)), h);
+    }
+}
+
+static void load_axis_and_angle(const p2_stage_t *stage, joint_batch_t *j, const uint32_t *joint, p2_joint_type_t type,
+                                const uint32_t *body_a, const uint32_t *body_b, vec rotation_a) {
+    quad frame = gather(stage->joints, axis, joint), a = gather(stage->bodies, center, body_a),
+         b = gather(stage->bodies, center, body_b);
+    j->axis = rotate(rotation_a, direction(xy(frame), length(xy(frame)), (vec){splat(1), zero()}));
+    j->ratio = frame.w;
+    vf ratio = type == P2_JOINT_GEAR ? frame.w : splat(1), rest = sub(minus(b.z, ratio, a.z), frame.z);
+    /* An angle that is held fixed is held modulo a turn, so a teleport need not count turns. */
+    bool fixed = type == P2_JOINT_WELD || type == P2_JOINT_PRISMATIC;
+    vf turns = fixed ? neg(rounded(times(rest, (float)(1 / P2_TURN)))) : minus(b.w, ratio, a.w);
+    j->angle = plus(rest, turns, splat((float)P2_TURN));
+}
+
+static void load_geometry(const p2_stage_t *stage, joint_batch_t *j, const uint32_t *joint, uint32_t variant) {
+    uint32_t body_a[LANES], body_b[LANES];
+    quad bodies = gather(stage->joints, bodies, joint), anchors = gather(stage->joints, anchor_a, joint);
+    store(body_a, bodies.x), store(body_b, bodies.y);
+    quad pose_a = gather(stage->bodies, rotation, body_a), pose_b = gather(stage->bodies, rotation, body_b);
+    j->arm_a = vec_add(rotate(xy(pose_a), xy(anchors)), zw(pose_a));
+    j->arm_b = vec_add(rotate(xy(pose_b), zw(anchors)), zw(pose_b));
+    if (variant != P2_PLAIN_HINGE) load_axis_and_angle(stage, j, joint, variant, body_a, body_b, xy(pose_a));
+
+    float quantum = stage->settings->units.quantum;
+    quad a = gather(stage->bodies, place, body_a), b = gather(stage->bodies, place, body_b);
+    quad fixture = gather(stage->joints, place_a, joint);
+    if (variant == P2_JOINT_PULLEY) {
+        j->offset = offset_between(fixture, a, quantum);
+        j->axis = offset_between(gather(stage->joints, place_b, joint), b, quantum);
+    } else
+        j->offset =
+            offset_between(quad_pick(below_i(as_int(bodies.x), splat_i(P2_GROUND + 1)), fixture, a), b, quantum);
+}
+
+static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_stage_t *stage = context;
+    vf time = splat(stage->pass.h * stage->pass.share);
+    (void)worker;
+    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
+        p2_batch_t *batch = &stage->coloring->batches[i];
+        joint_batch_t *j = (joint_batch_t *)stage->batches + i;
+        uint32_t joint[LANES];
+        read_list(joint, stage->coloring->items, batch->first, batch->end);
+        j->inverse_size = load_ends(stage, batch, &j->ends);
+        load_geometry(stage, j, joint, batch->variant);
+        quad on_b = gather(stage->joints, load.force_b, joint), on_a = gather(stage->joints, load.force_a, joint);
+        j->impulse = scaled((spatial_pair){{xy(on_a), on_b.z}, {xy(on_b), on_b.w}}, time);
+        write_ends(stage->slots.velocity, &j->ends,
+                   pushed(read_ends(stage->slots.velocity, &j->ends), &j->ends.mass, j->impulse));
+        if (batch->variant == P2_PLAIN_HINGE) continue;
+        quad strength = gather(stage->joints, max_motor_force, joint);
+        load_drive(stage, j, joint, batch->variant, strength);
+        j->drive.motor_impulse = mul(on_a.z, time), j->drive.push = on_a.w;
+        j->break_force = or_unlimited(strength.z), j->break_torque = or_unlimited(strength.w);
+        j->broken = zero(), j->breaking_load = j->impulse;
+        batch->needs = any(above(most(strength.z, strength.w), zero())) ? NEEDS_BREAKING : 0;
+    }
+}
+
+P2_INLINE spatial spatial_pick(vm mask, spatial yes, spatial no) {
+    return (spatial){vec_pick(mask, yes.linear, no.linear), pick(mask, yes.turn, no.turn)};
+}
+
+P2_INLINE spatial_pair pair_pick(vm mask, spatial_pair yes, spatial_pair no) {
+    return (spatial_pair){spatial_pick(mask, yes.a, no.a), spatial_pick(mask, yes.b, no.b)};
+}
+
+/* A joint that is asked for too much gives nothing, from that pass on. */
+P2_INLINE spatial_pair unless_broken(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose,
+                                     spatial_pair impulse) {
+    spatial_pair load = scaled(impulse, splat(1 / (pass->h * pass->share)));
+    vm overloaded = either(
+        above(least(most(length(load.a.linear), length(load.b.linear)), splat(P2_HUGE)), j->break_force),
+        above(least(magnitude(sub(load.b.turn, cross(pose->arm_b, load.b.linear))), splat(P2_HUGE)), j->break_torque));
+    vm was_broken = above(j->broken, zero()), broken = either(was_broken, overloaded);
+    j->breaking_load = pair_pick(was_broken, j->breaking_load, load);
+    j->broken = only(broken, splat(1));
+    const spatial none = {{zero(), zero()}, zero()};
+    return pair_pick(broken, (spatial_pair){none, none}, impulse);
+}
+
+P2_INLINE spatial_pair solve_variant(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free,
+                                     uint32_t variant) {
+    switch (variant) {
+    case P2_PLAIN_HINGE:
+        return solve_three(j, pass, free, along(pose, (vec){splat(1), zero()}), along(pose, (vec){zero(), splat(1)}),
+                           NULL);
+    case P2_JOINT_DISTANCE: return solve_distance(j, pass, pose, free);
+    case P2_JOINT_TARGET: return solve_target(j, pass, pose, free);
+    case P2_JOINT_GEAR: return solve_gear(j, pass, pose, free);
+    case P2_JOINT_PULLEY: return solve_pulley(j, pass, pose, free);
+    default: return solve_held(j, pass, pose, free, variant);
+    }
+}
+
+static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_stage_t *stage = context;
+    const p2_pass_t pass = stage->pass;
+    (void)worker;
+    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
+        const p2_batch_t *batch = &stage->coloring->batches[i];
+        joint_batch_t *j = (joint_batch_t *)stage->batches + i;
+        pose_t pose =
+            pose_of(j, &pass, read_ends(stage->slots.moved, &j->ends), read_ends(stage->slots.velocity, &j->ends));
+        spatial_pair free = pushed(pose.velocity, &j->ends.mass, scaled(j->impulse, splat(-pass.carry)));
+        spatial_pair impulse = solve_variant(j, &pass, &pose, free, batch->variant);
+        if (batch->needs & NEEDS_BREAKING) impulse = unless_broken(j, &pass, &pose, impulse);
+        j->impulse = impulse;
+        write_ends(stage->slots.velocity, &j->ends, pushed(free, &j->ends.mass, impulse));
+    }
+}
+
+/* The stretch that the load would cause with no extra sub-steps, over the joint's own length. */
+P2_INLINE vf strain_of(const p2_stage_t *stage, const joint_batch_t *j, spatial_pair load, uint32_t variant) {
+    const spatial_pair *mass = &j->ends.mass;
+    float h = stage->settings->dt / (float)stage->settings->substeps;
+    vf size = most(most(add(length(j->arm_a), length(j->arm_b)), length(j->offset)), over(splat(1), j->inverse_size));
+    vf give = add(most(mass->a.linear.x, mass->a.linear.y), most(mass->b.linear.x, mass->b.linear.y));
+    vf strain = over(mul(length(load.b.linear), give), size);
+    if (variant == P2_JOINT_WELD || variant == P2_JOINT_PRISMATIC || variant == P2_JOINT_GEAR)
+        strain = most(
+            strain, mul(magnitude(sub(load.b.turn, cross(j->arm_b, load.b.linear))), add(mass->a.turn, mass->b.turn)));
+    return clamp(times(strain, h * h / P2_STIFFNESS), zero(), splat(1e9f));
+}
+
+static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_stage_t *stage = context;
+    vf per_time = splat(1 / (stage->pass.h * stage->pass.share));
+    (void)worker;
+    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
+        const p2_batch_t *batch = &stage->coloring->batches[i];
+        const joint_batch_t *j = (joint_batch_t *)stage->batches + i;
+        uint32_t joint[LANES];
+        read_list(joint, stage->coloring->items, batch->first, batch->end);
+        spatial_pair load = scaled(j->impulse, per_time);
+        vf strain = strain_of(stage, j, load, batch->variant), motor_load = zero(), push = zero();
+        if (batch->variant != P2_PLAIN_HINGE) {
+            vm broken = above(j->broken, zero());
+            load = pair_pick(broken, j->breaking_load, load);
+            strain = pick(broken, splat(-1), strain);
+            motor_load = mul(j->drive.motor_impulse, per_time), push = j->drive.push;
+        }
+        scatter(stage->joints, load.force_b, joint,
+                (quad){tidy(load.b.linear.x), tidy(load.b.linear.y), tidy(load.a.turn), tidy(load.b.turn)});
+        scatter(stage->joints, load.force_a, joint,
+                (quad){tidy(load.a.linear.x), tidy(load.a.linear.y), tidy(motor_load), tidy(push)});
+        float strains[LANES];
+        store(strains, strain);
+        P2_EACH_LANE(lane) stage->joints[joint[lane]].strain = strains[lane];
+    }
+}
+
+const p2_constraint_kernels_t P2_KERNEL(p2_joint_kernels) = {sizeof(joint_batch_t), prepare, solve, store_joints, NULL};

@@ -1,0 +1,255 @@
+/* The mechanics of each type of joint. A pass takes the joint's last impulses out of the velocities, and solves for
+ * the whole of the new ones at the present anchors. */
+#ifndef P2_SOLVER_JOINT_LANES_H
+#define P2_SOLVER_JOINT_LANES_H
+
+#include "solver/ends_lanes.h"
+
+#define NO_LIMIT 1e15f
+
+/* All that acts on a joint's coordinate. What is off is zero, or has no limit. */
+typedef struct {
+    vf lower, upper;
+    vf motor_speed, motor_limit;
+    vf stiffness, damping, rest; /* of the spring: (omega h)^2, and 2 zeta omega h */
+    vf motor_impulse, push;
+} drive_t;
+
+typedef struct {
+    ends_t ends;
+    vec arm_a, arm_b;
+    vec offset; /* from a's centre of mass to b's; for a pulley, from the pulley to a's */
+    spatial_pair impulse;
+    /* Not touched for a plain hinge. */
+    vec axis; /* for a pulley, from the other pulley to b's centre of mass */
+    vf angle, ratio;
+    drive_t drive;
+    vf torque_limit; /* of the motor that turns a wheel or a target joint */
+    vf break_force, break_torque;
+    vf broken; /* 1 or 0 */
+    spatial_pair breaking_load;
+    vf inverse_size;
+} joint_batch_t;
+
+/* Where the anchors are in this pass. */
+typedef struct {
+    vec arm_a, arm_b, span;
+    vec turn_a; /* a's rotation since the step began */
+    vec bend;   /* what the anchors' circling adds to the span's rate, over the coming sub-step */
+    vf angle, spin_a, half_step;
+    spatial_pair moved, velocity;
+} pose_t;
+
+/* A row, how far it is off, and what curvature adds to its rate. */
+typedef struct {
+    row_t row;
+    vf error, bend;
+} line_t;
+
+P2_INLINE pose_t pose_of(const joint_batch_t *j, const p2_pass_t *pass, spatial_pair moved, spatial_pair velocity) {
+    pose_t pose = {.turn_a = rotation_by(moved.a.turn), .moved = moved, .velocity = velocity};
+    pose.arm_a = rotate(pose.turn_a, j->arm_a);
+    pose.arm_b = rotate(rotation_by(moved.b.turn), j->arm_b);
+    pose.span = vec_add(vec_add(j->offset, vec_sub(pose.arm_b, pose.arm_a)), vec_sub(moved.b.linear, moved.a.linear));
+    pose.angle = sub(moved.b.turn, moved.a.turn);
+    pose.half_step = splat(pass->drifts ? pass->h / 2 : 0);
+    vf fastest = splat(0.5f / pass->h), spin_b = within(velocity.b.turn, fastest); /* past this, no series holds */
+    pose.spin_a = within(velocity.a.turn, fastest);
+    pose.bend = vec_scale(
+        vec_sub(vec_scale(pose.arm_a, mul(pose.spin_a, pose.spin_a)), vec_scale(pose.arm_b, mul(spin_b, spin_b))),
+        pose.half_step);
+    return pose;
+}
+
+P2_INLINE line_t along(const pose_t *pose, vec n) {
+    return (line_t){{n, cross(pose->arm_a, n), cross(pose->arm_b, n)}, dot(pose->span, n), dot(pose->bend, n)};
+}
+
+P2_INLINE line_t turning(const joint_batch_t *j, const pose_t *pose) {
+    return (line_t){{{zero(), zero()}, splat(1), splat(1)}, add(j->angle, pose->angle), zero()};
+}
+
+/* Along a direction that turns with a. The second derivative of n . span has a centripetal and a Coriolis term. */
+P2_INLINE line_t sliding(const pose_t *pose, vec n) {
+    line_t line = along(pose, n);
+    vf across = row_rate(along(pose, perp(n)).row, pose->velocity);
+    line.row.arm_a = add(line.row.arm_a, cross(pose->span, n));
+    line.bend =
+        plus(line.bend, mul(pose->half_step, pose->spin_a), minus(add(across, across), pose->spin_a, line.error));
+    return line;
+}
+
+/* A length that is crossed at `speed` grows as speed^2 / length. */
+P2_INLINE vf circling(const pose_t *pose, vf speed, vf size) {
+    vf travel = mul(magnitude(speed), pose->half_step);
+    return mul(magnitude(speed), least(over(travel, most(size, splat(1e-12f))), splat(0.25f)));
+}
+
+P2_INLINE vf rigid_share(const p2_pass_t *pass) { return splat(1 / (1 + pass->leak / pass->share)); }
+
+/* The change of rate that a rigid row asks for. */
+P2_INLINE vf demand(const p2_pass_t *pass, line_t line, spatial_pair free) {
+    return mul(neg(plus(add(row_rate(line.row, free), line.bend), line.error, splat(pass->recovery))),
+               rigid_share(pass));
+}
+
+/* The change of rate that a spring asks for. Its damping is implicit, and its stiffness is symplectic. */
+P2_INLINE vf spring_demand(const p2_pass_t *pass, const drive_t *drive, vf rate, vf error) {
+    vf damping = times(drive->damping, pass->share);
+    return over(neg(plus(mul(damping, rate), times(drive->stiffness, pass->share / pass->h), error)),
+                add(splat(1), damping));
+}
+
+/* The change of rate that the limits ask for. A limit pulls only to take back the speed that it gave. */
+P2_INLINE vf limit_demand(const p2_pass_t *pass, drive_t *drive, vf rate, vf value) {
+    vf under = sub(value, drive->lower), beyond = sub(drive->upper, value), recovery = splat(pass->recovery);
+    vf closing = splat(pass->drifts ? 1 / pass->h : 1e6f);
+    vf least_rate = neg(mul(under, pick(above(under, zero()), closing, recovery)));
+    vf most_rate = mul(beyond, pick(above(beyond, zero()), closing, recovery));
+    vf push = add(most(least_rate, zero()), least(most_rate, zero())), owed = sub(drive->push, push);
+    vf rise = most(sub(least_rate, rate), neg(only(above(drive->push, zero()), most(owed, zero()))));
+    vf fall = least(sub(most_rate, rate), neg(only(below(drive->push, zero()), least(owed, zero()))));
+    vm locked = at_most(drive->upper, drive->lower);
+    drive->push = pick(locked, zero(), push);
+    return mul(pick(locked, neg(plus(rate, under, recovery)), add(rise, fall)), rigid_share(pass));
+}
+
+/* The impulse of spring, motor and limits on a coordinate with this inverse mass and rate. */
+P2_INLINE vf drive_impulse(const p2_pass_t *pass, drive_t *drive, vf inverse_mass, vf rate, vf value) {
+    vf mass = inverse_or_zero(inverse_mass), spring = spring_demand(pass, drive, rate, sub(value, drive->rest));
+    drive->motor_impulse =
+        within(mul(mass, sub(drive->motor_speed, add(rate, spring))), times(drive->motor_limit, pass->share));
+    vf driven = plus(add(rate, spring), drive->motor_impulse, inverse_mass);
+    return plus(drive->motor_impulse, mass, add(spring, limit_demand(pass, drive, driven, value)));
+}
+
+P2_INLINE spatial_pair sum_of(spatial_pair p, spatial_pair q) {
+    return (spatial_pair){{vec_add(p.a.linear, q.a.linear), add(p.a.turn, q.a.turn)},
+                          {vec_add(p.b.linear, q.b.linear), add(p.b.turn, q.b.turn)}};
+}
+
+P2_INLINE spatial_pair scaled(spatial_pair p, vf factor) {
+    return (spatial_pair){{vec_scale(p.a.linear, factor), mul(p.a.turn, factor)},
+                          {vec_scale(p.b.linear, factor), mul(p.b.turn, factor)}};
+}
+
+/* What is left of a diagonal after elimination. The floor keeps rounding from deciding it. */
+P2_INLINE vf pivot(vf diagonal, vf eliminated) { return most(sub(diagonal, eliminated), times(diagonal, 1e-5f)); }
+
+/* Two rows' inverse mass matrix, as L D L^T. A row that cannot move gets no impulse. */
+typedef struct {
+    vf first_mass, second_mass, shared;
+} factors_t;
+
+P2_INLINE factors_t factor(row_t first, row_t second, const spatial_pair *mass) {
+    vf first_mass = inverse_or_zero(coupling(first, first, mass)), both_rows = coupling(first, second, mass);
+    vf shared = mul(both_rows, first_mass);
+    return (factors_t){first_mass, inverse_or_zero(pivot(coupling(second, second, mass), mul(shared, both_rows))),
+                       shared};
+}
+
+P2_INLINE vec impulses_for(factors_t k, vec change) {
+    vf second = mul(minus(change.y, k.shared, change.x), k.second_mass);
+    return (vec){minus(mul(change.x, k.first_mass), k.shared, second), second};
+}
+
+/* Two rigid rows, and a driven one that feels the mass it has while they hold. */
+P2_INLINE spatial_pair solve_three(joint_batch_t *j, const p2_pass_t *pass, spatial_pair free, line_t first,
+                                   line_t second, const line_t *driven) {
+    const spatial_pair *mass = &j->ends.mass;
+    factors_t k = factor(first.row, second.row, mass);
+    vec held = impulses_for(k, (vec){demand(pass, first, free), demand(pass, second, free)});
+    if (!driven) return sum_of(row_impulse(first.row, held.x), row_impulse(second.row, held.y));
+    vec shared = {coupling(first.row, driven->row, mass), coupling(second.row, driven->row, mass)};
+    vec reaction = impulses_for(k, shared);
+    vf rate = add(add(row_rate(driven->row, free), driven->bend), dot(shared, held));
+    vf impulse = drive_impulse(pass, &j->drive, pivot(coupling(driven->row, driven->row, mass), dot(shared, reaction)),
+                               rate, driven->error);
+    held = vec_plus(held, reaction, neg(impulse));
+    return sum_of(sum_of(row_impulse(first.row, held.x), row_impulse(second.row, held.y)),
+                  row_impulse(driven->row, impulse));
+}
+
+P2_INLINE spatial_pair solve_one(joint_batch_t *j, const p2_pass_t *pass, spatial_pair free, line_t line) {
+    vf rate = add(row_rate(line.row, free), line.bend);
+    return row_impulse(line.row,
+                       drive_impulse(pass, &j->drive, coupling(line.row, line.row, &j->ends.mass), rate, line.error));
+}
+
+/* A motor on the angle, adjusted from its last impulse while the other rows keep theirs. */
+P2_INLINE spatial_pair turn_motor(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, vf *impulse) {
+    vf mass = inverse_or_zero(add(j->ends.mass.a.turn, j->ends.mass.b.turn));
+    vf lag = sub(j->drive.motor_speed, sub(pose->velocity.b.turn, pose->velocity.a.turn));
+    *impulse = within(plus(times(j->drive.motor_impulse, pass->carry), mass, lag), times(j->torque_limit, pass->share));
+    return row_impulse(turning(j, pose).row, *impulse);
+}
+
+P2_INLINE spatial_pair solve_distance(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free) {
+    vf size = length(pose->span);
+    line_t line = along(pose, direction(pose->span, size, (vec){splat(1), zero()}));
+    line.bend = add(line.bend, circling(pose, row_rate(along(pose, perp(line.row.n)).row, pose->velocity), size));
+    return solve_one(j, pass, free, line);
+}
+
+P2_INLINE spatial_pair solve_gear(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free) {
+    row_t row = {{zero(), zero()}, j->ratio, splat(1)};
+    return solve_one(j, pass, free, (line_t){row, add(j->angle, row_rate(row, pose->moved)), zero()});
+}
+
+P2_INLINE spatial_pair solve_target(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free) {
+    spatial_pair twist = turn_motor(j, pass, pose, &j->drive.motor_impulse);
+    free = pushed(free, &j->ends.mass, twist);
+    line_t x = along(pose, (vec){splat(1), zero()}), y = along(pose, (vec){zero(), splat(1)});
+    vec pull = impulses_for(factor(x.row, y.row, &j->ends.mass),
+                            (vec){spring_demand(pass, &j->drive, row_rate(x.row, free), x.error),
+                                  spring_demand(pass, &j->drive, row_rate(y.row, free), y.error)});
+    vf size = length(pull), limit = times(j->drive.motor_limit, pass->share);
+    pull = vec_pick(above(size, limit), vec_scale(pull, over(limit, most(size, splat(1e-30f)))), pull);
+    return sum_of(twist, sum_of(row_impulse(x.row, pull.x), row_impulse(y.row, pull.y)));
+}
+
+/* One side of a pulley's rope, as a row in which only that body moves. */
+P2_INLINE line_t rope_side(const pose_t *pose, vec from_pulley, vec arm, spatial moved, spatial velocity) {
+    vec rope = vec_add(vec_add(from_pulley, arm), moved.linear);
+    vf size = length(rope);
+    vec n = direction(rope, size, (vec){zero(), zero()});
+    vf across = cross(n, vec_plus(velocity.linear, perp(arm), velocity.turn));
+    return (line_t){{n, zero(), cross(arm, n)}, size, circling(pose, across, size)};
+}
+
+P2_INLINE spatial_pair solve_pulley(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free) {
+    const spatial still = {{zero(), zero()}, zero()};
+    line_t a = rope_side(pose, j->offset, pose->arm_a, pose->moved.a, pose->velocity.a);
+    line_t b = rope_side(pose, j->axis, pose->arm_b, pose->moved.b, pose->velocity.b);
+    vf inverse_mass = plus(coupling(a.row, a.row, &(spatial_pair){still, j->ends.mass.a}), mul(j->ratio, j->ratio),
+                           coupling(b.row, b.row, &(spatial_pair){still, j->ends.mass.b}));
+    vf rate = plus(add(row_rate(a.row, (spatial_pair){still, free.a}), a.bend), j->ratio,
+                   add(row_rate(b.row, (spatial_pair){still, free.b}), b.bend));
+    vf impulse = drive_impulse(pass, &j->drive, inverse_mass, rate, plus(a.error, j->ratio, b.error));
+    return (spatial_pair){row_impulse(a.row, neg(impulse)).b, row_impulse(b.row, mul(impulse, j->ratio)).b};
+}
+
+/* Hinges, welds, sliders and wheels differ only in their three rows. */
+P2_INLINE spatial_pair solve_held(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free,
+                                  p2_joint_type_t type) {
+    line_t first = along(pose, (vec){splat(1), zero()}), second = along(pose, (vec){zero(), splat(1)}),
+           driven = turning(j, pose);
+    if (type == P2_JOINT_PRISMATIC || type == P2_JOINT_WHEEL) {
+        vec axis = rotate(pose->turn_a, j->axis);
+        first = sliding(pose, perp(axis));
+        second = driven;
+        driven = sliding(pose, axis);
+    }
+    spatial_pair twist = row_impulse(second.row, zero());
+    vf motor_impulse = zero();
+    if (type == P2_JOINT_WHEEL) {
+        twist = turn_motor(j, pass, pose, &motor_impulse);
+        free = pushed(free, &j->ends.mass, twist);
+        second.row.arm_a = second.row.arm_b = zero();
+    }
+    spatial_pair impulse = sum_of(twist, solve_three(j, pass, free, first, second, &driven));
+    if (type == P2_JOINT_WHEEL) j->drive.motor_impulse = motor_impulse;
+    return impulse;
+}
+
+#endif

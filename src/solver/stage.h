@@ -1,0 +1,95 @@
+/* What the solver's kernels work on.
+ *
+ * A step is a run of sub-steps, each with one pass over the constraints. A pass starts from the last one's impulses.
+ * Those need no pass of their own to be applied again: what they did to a body is its velocity less its base.
+ *
+ * A rigid constraint leaks a small share of its impulse in each pass, and is pushed back in proportion to its error.
+ * Together these make a stiff, damped spring that is stable at any mass ratio while STIFFNESS is under 1. */
+#ifndef P2_SOLVER_STAGE_H
+#define P2_SOLVER_STAGE_H
+
+#include "contact/store.h"
+#include "core/crew.h"
+#include "joint/store.h"
+#include "math/simd.h"
+#include "solver/coloring.h"
+
+#define P2_STIFFNESS 0.6f /* of a rigid constraint, in effective masses over a sub-step squared */
+
+/* One body's share of an array. As arrays of these are plain floats, integration needs no shuffling. */
+typedef struct {
+    float x, y, turn, spare;
+} p2_spatial_t;
+
+/* Indexed by slot. Each awake body has a slot, and each end of a constraint that is not dynamic has a private one,
+ * so that no two lanes or threads ever write the same. */
+typedef struct {
+    p2_spatial_t *velocity;
+    p2_spatial_t *base;  /* the velocity without this sub-step's constraint impulses */
+    p2_spatial_t *moved; /* since the step began */
+    p2_spatial_t *kick;  /* what forces add to the velocity in a sub-step */
+    p2_spatial_t *drag;  /* the share that damping takes; null if there is none */
+    p2_spatial_t *mass;  /* inverses, with the inverse size as the spare; that is negative for a faulty body */
+    uint32_t *bodies;
+    uint8_t *notes; /* P2_NOTE_* */
+} p2_slot_arrays_t;
+
+enum { P2_NOTE_FAST = 1, P2_NOTE_NOT_FINITE = 2, P2_NOTE_OUT_OF_RANGE = 4 };
+
+/* In the world's units. */
+typedef struct {
+    p2_units_t units;
+    p2_vec2_t gravity;
+    float dt, max_speed, sleep_speed, bounce_threshold;
+    float allowed_penetration, correction_rate, max_correction;
+    uint32_t substeps;
+    bool verlet;
+} p2_solver_settings_t;
+
+typedef struct {
+    float h;        /* the sub-step */
+    float share;    /* of a sub-step's kick in this pass: Verlet begins and ends with a half */
+    float carry;    /* this pass's share over the last one's */
+    float leak;     /* the share of a whole sub-step's impulse that is lost */
+    float recovery; /* the speed of the push back, for a unit of error */
+    bool drifts;    /* positions advance after this pass */
+    bool is_last;
+} p2_pass_t;
+
+typedef struct {
+    const p2_solver_settings_t *settings;
+    p2_slot_arrays_t slots;
+    p2_pass_t pass;
+    uint32_t effort;
+    uint32_t first;                /* added to a range: the first slot, or the colour's first batch */
+    const p2_coloring_t *coloring; /* whose ends are slots by now */
+    void *batches;
+    p2_body_t *bodies;
+    p2_joint_t *joints;
+    p2_touch_t *touches;
+    p2_load_t *loads;
+    uint32_t first_touch; /* where the colouring's touches are stored */
+} p2_stage_t;
+
+/* Each function takes a p2_stage_t. */
+typedef struct {
+    uint32_t lanes;
+    p2_range_fn *load, *integrate, *store; /* over slots, from a multiple of P2_MAX_LANES */
+} p2_body_kernels_t;
+
+typedef struct {
+    size_t batch_size;
+    p2_range_fn *prepare, *solve, *store; /* over batches; preparing also applies the last step's forces */
+    p2_range_fn *separate;                /* contacts only: removes overlap without adding speed */
+} p2_constraint_kernels_t;
+
+enum { P2_NEEDS_SEPARATING = 1 };
+
+/* A joint's variant is its type, or this for the commonest joint, which needs only its two rigid rows. */
+enum { P2_PLAIN_HINGE = P2_JOINT_TYPES, P2_JOINT_VARIANTS };
+
+P2_DECLARE_KERNELS(p2_body_kernels_t, p2_body_kernels)
+P2_DECLARE_KERNELS(p2_constraint_kernels_t, p2_contact_kernels)
+P2_DECLARE_KERNELS(p2_constraint_kernels_t, p2_joint_kernels)
+
+#endif

@@ -1,0 +1,27 @@
+/* Working out where a character goes in a step. The step then moves its body there as it would any kinematic one. */
+#ifndef P2_WORLD_CHARACTER_H
+#define P2_WORLD_CHARACTER_H
+
+#include "world/world.h"
+
+enum { P2_MOST_SHOVES = 4 };
+
+typedef struct {
+    uint32_t body; /* dynamic */
+    p2_vec2_t impulse;
+    p2_vec2_t arm; /* from that body's centre of mass */
+} p2_shove_t;
+
+typedef struct {
+    p2_vec2_t translation;
+    p2_character_state_t state;
+    bool still_dropping; /* keeps P2_IS_DROPPING on the body for another step */
+    uint32_t shove_count;
+    p2_shove_t shoves[P2_MOST_SHOVES]; /* applied as the step ends */
+} p2_character_move_t;
+
+/* Called before the step moves anything, when kinematic bodies other than characters have their velocities for it.
+ * `move` starts as all zero. */
+void p2_character_move(const p2_world_t *world, const p2_character_t *character, float dt, p2_character_move_t *move);
+
+#endif

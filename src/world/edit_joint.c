@@ -1,0 +1,44 @@
+#include "world/edit.h"
+
+void p2_wake_joined(p2_world_t *world, uint32_t joint) {
+    const uint32_t *bodies = world->joints.all.at[joint].bodies;
+    p2_wake(world, bodies[0]);
+    p2_wake(world, bodies[1]);
+    p2_bits_add(&world->joints.stirring, joint);
+}
+
+/* Either body's pairs include those between the two. A static one may have a whole level's shapes. */
+void p2_reconsider_joined(p2_world_t *world, uint32_t joint) {
+    const uint32_t *bodies = world->joints.all.at[joint].bodies;
+    if (bodies[0] == P2_GROUND) return;
+    p2_reconsider_body(world, bodies[world->bodies.all.at[bodies[1]].flags & P2_IS_MOBILE ? 1 : 0]);
+}
+
+uint32_t p2_add_joint(p2_world_t *world, uint32_t body_a, uint32_t body_b, const p2_joint_def_t *def,
+                      p2_problem_t *problem) {
+    p2_joints_t *joints = &world->joints;
+    if (!p2_check_room(problem, "joints", joints->slots.count, 1)) return P2_NONE;
+    if (!p2_joints_cover(&world->heap, joints, joints->slots.count + 1)) return p2_refuse_memory(problem), P2_NONE;
+    uint32_t joint = p2_slots_take(&joints->slots);
+    p2_joints_link(joints, &world->bodies, joint, body_a, body_b);
+    p2_joint_configure(&joints->all.at[joint], &world->units, def);
+    p2_wake_joined(world, joint);
+    if (p2_joint_parts_bodies(&joints->all.at[joint])) p2_reconsider_joined(world, joint);
+    return joint;
+}
+
+void p2_remove_joint(p2_world_t *world, uint32_t joint) {
+    p2_wake_joined(world, joint);
+    if (p2_joint_parts_bodies(&world->joints.all.at[joint])) p2_reconsider_joined(world, joint);
+    p2_joints_unlink(&world->joints, &world->bodies, joint);
+    world->joints.all.at[joint].generation++;
+    p2_slots_give_back(&world->joints.slots, joint);
+}
+
+void p2_change_joint(p2_world_t *world, uint32_t joint, const p2_joint_def_t *def) {
+    p2_joint_t *record = &world->joints.all.at[joint];
+    bool parted = p2_joint_parts_bodies(record);
+    p2_joint_configure(record, &world->units, def);
+    p2_wake_joined(world, joint);
+    if (parted != p2_joint_parts_bodies(record)) p2_reconsider_joined(world, joint);
+}

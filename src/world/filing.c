@@ -1,0 +1,104 @@
+/* Keeping sleep and the broad phase true to an edit. */
+#include "body/bounds.h"
+#include "world/edit.h"
+
+void p2_wake(p2_world_t *world, uint32_t body) {
+    p2_body_t *record = &world->bodies.all.at[body];
+    if (!p2_can_move(record)) return;
+    record->rest_time = 0;
+    if (p2_bits_has(&world->bodies.awake, body)) return;
+    p2_bits_add(&world->stirred, body);
+    p2_sleepers_rouse(&world->sleepers, &world->bodies, body, &world->bodies.awake, &world->sleepers.woken);
+}
+
+static bool wake_owner(void *context, uint32_t collider) {
+    p2_world_t *world = context;
+    uint32_t body = world->shapes.colliders.at[collider].body;
+    if (!p2_bits_has(&world->bodies.awake, body)) p2_wake(world, body);
+    return true;
+}
+
+/* A dynamic body has its island, and finds whom else to wake in the next step. An awake sensor need wake nobody. */
+static void wake_around(p2_world_t *world, uint32_t collider) {
+    const p2_collider_t *record = &world->shapes.colliders.at[collider];
+    if (record->flags & P2_COLLIDER_DYNAMIC) return;
+    if ((record->flags & P2_SHAPE_SENSOR) && p2_bits_has(&world->bodies.awake, record->body)) return;
+    p2_broad_query(&world->broad, P2_IN_RESTING, world->broad.proxies.at[collider].box, wake_owner, world);
+}
+
+void p2_reconsider_collider(p2_world_t *world, uint32_t collider) {
+    p2_bits_add(&world->contacts.requeried, collider);
+    p2_bits_add(&world->contacts.edited, collider);
+}
+
+void p2_reconsider_body(p2_world_t *world, uint32_t body) {
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
+        P2_EACH_COLLIDER(collider, &world->shapes, shape) p2_reconsider_collider(world, collider);
+    }
+}
+
+/* Its neighbours that are awake will wake it again, by a contact or, once they are stirred, by a joint. */
+void p2_put_to_sleep(p2_world_t *world, uint32_t body) {
+    if (!p2_bits_has(&world->bodies.awake, body)) return;
+    p2_bodies_halt(&world->bodies, body);
+    p2_bits_remove(&world->bodies.awake, body);
+    P2_EACH_JOINT(edge, &world->bodies, &world->joints, body)
+        p2_bits_add(&world->stirred, p2_other_body(&world->joints, edge));
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
+        P2_EACH_COLLIDER(collider, &world->shapes, shape) {
+            p2_box_t box = world->broad.proxies.at[collider].box;
+            p2_broad_remove(&world->broad, collider);
+            p2_broad_add(&world->broad, collider, box, false);
+            p2_bits_add(&world->contacts.requeried, collider);
+        }
+    }
+}
+
+p2_bounds_t p2_part_bounds(const p2_world_t *world, p2_part_t part) {
+    p2_transform_t transform = p2_transform_of(world, world->shapes.colliders.at[part.collider].body);
+    p2_hull_t hull;
+    p2_part_hull(&world->shapes, part, (p2_frame_t){{0, 0}, transform.rotation}, &hull);
+    return p2_hull_bounds(&hull, transform.position);
+}
+
+p2_box_t p2_resting_box(const p2_world_t *world, uint32_t collider) {
+    p2_bounds_t bounds = p2_part_bounds(world, (p2_part_t){collider, P2_NONE});
+    return p2_box_around(&world->units, p2_bounds_grown(bounds, p2_metres(world, P2_MOST_MARGIN / 2)));
+}
+
+void p2_stamp_body_type(p2_world_t *world, uint32_t shape) {
+    _Static_assert((int)P2_COLLIDER_DYNAMIC == (int)P2_IS_DYNAMIC && (int)P2_COLLIDER_KINEMATIC == (int)P2_IS_KINEMATIC,
+                   "the same bits");
+    uint32_t type = world->bodies.all.at[world->shapes.all.at[shape].body].flags & P2_IS_MOBILE;
+    P2_EACH_COLLIDER(collider, &world->shapes, shape) {
+        p2_collider_t *record = &world->shapes.colliders.at[collider];
+        if ((record->flags & P2_COLLIDER_MOBILE) != type)
+            p2_shapes_edit_collider(&world->shapes, collider)->flags =
+                (record->flags & ~(uint32_t)P2_COLLIDER_MOBILE) | type;
+    }
+}
+
+void p2_file_shape(p2_world_t *world, uint32_t shape, bool is_new) {
+    uint32_t body = world->shapes.all.at[shape].body, flags = world->bodies.all.at[body].flags;
+    p2_stamp_body_type(world, shape);
+    if (flags & P2_BODY_DISABLED) return;
+    p2_wake(world, body);
+    if (flags & P2_IS_MOBILE) p2_bits_add(&world->stirred, body);
+    P2_EACH_COLLIDER(collider, &world->shapes, shape) {
+        if (world->shapes.colliders.at[collider].flags & P2_COLLIDER_KIND) break;
+        p2_broad_add(&world->broad, collider, p2_resting_box(world, collider), !(flags & P2_IS_MOBILE));
+        p2_reconsider_collider(world, collider);
+        if (is_new) p2_bits_add(&world->contacts.replaced, collider);
+        wake_around(world, collider);
+    }
+}
+
+void p2_unfile_shape(p2_world_t *world, uint32_t shape) {
+    p2_wake(world, world->shapes.all.at[shape].body);
+    P2_EACH_COLLIDER(collider, &world->shapes, shape) {
+        if (!p2_broad_has(&world->broad, collider)) break;
+        wake_around(world, collider);
+        p2_broad_remove(&world->broad, collider);
+        p2_reconsider_collider(world, collider);
+    }
+}

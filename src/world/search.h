@@ -1,0 +1,32 @@
+/* Finding the parts in a region or along a path: the broad phase, with tile maps opened into their cells. */
+#ifndef P2_WORLD_SEARCH_H
+#define P2_WORLD_SEARCH_H
+
+#include "world/world.h"
+
+/* Both return whether to go on, or to accept. */
+typedef bool p2_part_fn(void *context, p2_part_t part);
+typedef bool p2_accept_fn(void *context, uint32_t collider);
+
+/* Parts come in no fixed order, and some may be clear of the region. */
+typedef struct {
+    const p2_world_t *world;
+    uint32_t where;       /* P2_IN_* */
+    p2_accept_fn *accept; /* asked once for each collider, before any cells; null accepts all */
+    p2_part_fn *visit;
+    void *context;
+    float limit; /* the fraction of a path that is still wanted: start at 1, and lower it from `visit` */
+} p2_search_t;
+
+void p2_search_bounds(p2_search_t *search, p2_bounds_t bounds);
+void p2_search_path(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation);
+/* Visits the map's filled cells that may overlap the bounds. Returns false if the visitor stopped. */
+bool p2_search_cells(const p2_world_t *world, uint32_t map_collider, p2_bounds_t bounds, p2_part_fn *visit,
+                     void *context);
+
+/* Breaks ties, so that no result depends on the order of a search. */
+P2_INLINE bool p2_part_before(p2_part_t a, p2_part_t b) {
+    return a.collider != b.collider ? a.collider < b.collider : a.cell < b.cell;
+}
+
+#endif
