@@ -1,0 +1,46 @@
+include(CheckLanguage)
+check_language(CXX)
+find_package(PkgConfig QUIET)
+
+set(missing "")
+if(NOT CMAKE_CXX_COMPILER)
+    list(APPEND missing "a C++ compiler")
+endif()
+if(PKG_CONFIG_FOUND)
+    set(modules "sdl2>=2.0.18" SDL2_image imgui inih)
+    foreach(module IN LISTS modules)
+        string(MAKE_C_IDENTIFIER "P2D_HAS_${module}" prefix)
+        pkg_check_modules(${prefix} QUIET ${module})
+        if(NOT ${prefix}_FOUND)
+            list(APPEND missing ${module})
+        endif()
+    endforeach()
+else()
+    list(APPEND missing pkg-config)
+endif()
+if(missing)
+    list(JOIN missing ", " missing)
+    message(NOTICE "Skipping the visualizer, which needs ${missing}. See examples/visualizer/packages.txt.")
+    return()
+endif()
+
+enable_language(CXX)
+pkg_check_modules(P2D_VISUALIZER QUIET REQUIRED IMPORTED_TARGET ${modules})
+find_file(P2D_VISUALIZER_FONT NAMES Roboto-Regular.ttf LiberationSans-Regular.ttf Arial.ttf DejaVuSans.ttf
+    PATHS /usr/share/fonts /usr/share/fonts/truetype /System/Library/Fonts
+    PATH_SUFFIXES roboto/unhinted/RobotoTTF google-roboto liberation dejavu TTF Supplemental
+    DOC "The visualizer's TrueType font. Without one it uses ImGui's own.")
+
+file(GLOB sources CONFIGURE_DEPENDS options.cpp model/*.cpp scenes/*.cpp ui/*.cpp)
+add_library(p2d_visualizer_parts STATIC ${sources})
+target_include_directories(p2d_visualizer_parts PUBLIC .)
+target_compile_features(p2d_visualizer_parts PUBLIC cxx_std_17)
+target_link_libraries(p2d_visualizer_parts PUBLIC p2d::p2d PkgConfig::P2D_VISUALIZER)
+set_source_files_properties(ui/gui.cpp PROPERTIES COMPILE_DEFINITIONS "P2D_VISUALIZER_FONT=\"${P2D_VISUALIZER_FONT}\"")
+
+add_executable(p2d_visualizer main.cpp)
+target_link_libraries(p2d_visualizer PRIVATE p2d_visualizer_parts)
+
+if(P2D_BUILD_TESTS AND NOT P2D_PORTABLE_TESTS)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+// Text and whole files. Failures are thrown as std::runtime_error, with a sentence for the user.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// As printf, into a string.
+__attribute__((format(printf, 1, 2))) std::string format(const char *pattern, ...);
+
+std::string trim(const std::string &text);
+std::string join(const std::vector<std::string> &words, const char *separator = ", ");
+std::vector<std::string> split(const std::string &text, char separator);
+
+// Ignores letter case, spaces, hyphens and underscores, so "Sub-steps" is "substeps".
+bool same_name(const std::string &a, const std::string &b);
+
+// Empty unless all of the text is one finite number.
+std::optional<double> parse_number(const std::string &text);
+
+// The item with that `name`. The refusal lists the names that there are.
+template <typename Item>
+const Item &find_named(const std::vector<Item> &items, const std::string &name, const char *noun) {
+    std::vector<std::string> names;
+    for (const Item &item : items) {
+        if (same_name(item.name, name)) return item;
+        names.emplace_back(item.name);
+    }
+    throw std::runtime_error(format("unknown %s \"%s\"; use one of %s", noun, name.c_str(), join(names).c_str()));
+}
+
+struct FileCloser {
+    void operator()(std::FILE *file) const { (void)std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+File open_file(const std::string &path, const char *mode);
+void append(std::FILE *file, const std::string &path, const std::string &bytes);
+std::string read_file(const std::string &path);
+void write_file(const std::string &path, const std::string &bytes);
+
+// "stem.extension", or "stem-2.extension" and so on if that exists.
+std::string unused_path(const std::string &stem, const char *extension);

@@ -1,0 +1,29 @@
+// Owning a world, and the library's fill-a-struct and fill-a-list calls as values.
+#pragma once
+
+#include <p2d/p2d.h>
+
+#include <memory>
+#include <vector>
+
+struct WorldDestroyer {
+    void operator()(p2_world_t *world) const { p2_world_destroy(world); }
+};
+using World = std::unique_ptr<p2_world_t, WorldDestroyer>;
+
+World create_world(const p2_world_def_t &def = p2_world_def());
+
+p2_world_def_t def_of(const p2_world_t *world);
+p2_stats_t stats_of(const p2_world_t *world);
+std::vector<p2_body_id> bodies_of(const p2_world_t *world);
+std::vector<p2_shape_id> shapes_of(const p2_world_t *world, p2_body_id body);
+std::vector<p2_contact_t> contacts_of(const p2_world_t *world, p2_body_id body);
+
+// 0 for a body that overlaps nothing.
+float deepest_penetration(const std::vector<p2_contact_t> &contacts);
+
+// Around every shape, or around the origin if there is none.
+p2_bounds_t bounds_of(const p2_world_t *world);
+
+// The nearest body within `reach` of the point, preferring dynamic ones. Null if there is none.
+p2_body_id body_near(const p2_world_t *world, p2_point_t point, float reach);

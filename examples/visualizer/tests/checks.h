@@ -1,0 +1,44 @@
+// cmocka for C++, and the checks that the tests share.
+#pragma once
+
+#include "model/simulation.h"
+
+#include <cmath>
+#include <csetjmp>
+#include <cstdarg>
+
+extern "C" {
+#include <cmocka.h>
+}
+
+#define assert_between(value, least, most) check_between(static_cast<double>(value), least, most, __FILE__, __LINE__)
+#define assert_near(value, wanted, slack) assert_between(value, (wanted) - (slack), (wanted) + (slack))
+
+inline void check_between(double value, double least, double most, const char *file, int line) {
+    if (value >= least && value <= most) return;
+    print_error("%g is not from %g to %g\n", value, least, most);
+    _fail(file, line);
+}
+
+inline const Scene &scene_named(const char *name) { return find_named(all_scenes(), name, "scene"); }
+
+inline void run(Simulation &simulation, int steps) {
+    for (int i = 0; i < steps; i++) simulation.step();
+}
+
+inline void play(Simulation &simulation, const char *scene, int steps) {
+    simulation.load(scene_named(scene));
+    run(simulation, steps);
+}
+
+inline void change(Simulation &simulation, const char *key, const char *value) {
+    simulation.set_settings(with_changes(simulation.settings(), {parse_change(key, value)}));
+}
+
+// In the order that the scene made them.
+inline std::vector<p2_body_id> dynamic_bodies(const Simulation &simulation) {
+    std::vector<p2_body_id> bodies;
+    for (const p2_body_id body : bodies_of(simulation.world()))
+        if (p2_body_type(simulation.world(), body) == P2_BODY_DYNAMIC) bodies.push_back(body);
+    return bodies;
+}

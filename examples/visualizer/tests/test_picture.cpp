@@ -1,0 +1,79 @@
+#include "ui/palette.h"
+#include "ui/picture.h"
+#include "ui/sdl.h"
+
+#include <SDL_image.h>
+
+#include "checks.h"
+
+namespace {
+
+constexpr int width = 400;
+constexpr int height = 300;
+
+// The pixels of a saved picture, read back from its file as 0xRRGGBB.
+std::vector<uint32_t> photograph(App &app) {
+    app.shows_panels = false;
+    save_picture(app, width, height, "picture.png");
+    const Owned<SDL_Surface> file = own(IMG_Load("picture.png"), SDL_FreeSurface, "the picture");
+    assert_int_equal(file->w, width);
+    assert_int_equal(file->h, height);
+    std::vector<uint32_t> pixels(size_t{width} * height);
+    SDL_ConvertPixels(width, height, file->format->format, file->pixels, file->pitch, SDL_PIXELFORMAT_RGB888,
+                      pixels.data(), 4 * width);
+    for (uint32_t &pixel : pixels) pixel &= 0xFFFFFF;
+    return pixels;
+}
+
+bool shows(const std::vector<uint32_t> &pixels, uint32_t color) {
+    return std::find(pixels.begin(), pixels.end(), color) != pixels.end();
+}
+
+void contacts_are_red_normals_green_and_penetration_yellow(void ** /*state*/) {
+    App app;
+    play(app.simulation, "sandbox", scene_named("sandbox").picture_step);
+    for (const auto &[flag, color] :
+         {std::pair{P2_DRAW_CONTACTS, 0xFF0000U}, {P2_DRAW_PENETRATION, 0xFFFF00U}, {P2_DRAW_NORMALS, 0x00FF00U}}) {
+        assert_true(shows(photograph(app), color));
+        app.overlay_choice.set(flag, false);
+        assert_false(shows(photograph(app), color));
+    }
+}
+
+void every_overlay_changes_the_picture(void ** /*state*/) {
+    App app;
+    play(app.simulation, "bridge", 130);
+    const p2_body_id sleeper = dynamic_bodies(app.simulation).back();
+    p2_body_set_pose(app.simulation.world(), sleeper, {0, 14}, 0);
+    app.step();
+    p2_body_set_awake(app.simulation.world(), sleeper, false);
+    app.overlay_choice.set(~uint32_t{P2_DRAW_SHAPES}, false);
+    const std::vector<uint32_t> plain = photograph(app);
+    for (const Overlay &overlay : all_overlays()) {
+        app.overlay_choice.set(overlay.flag, true);
+        if (photograph(app) == plain) fail_msg("%s draws nothing", overlay.name);
+        app.overlay_choice.set(overlay.flag, false);
+    }
+}
+
+void the_closest_zoom_splits_the_picture_along_the_floor(void ** /*state*/) {
+    App app;
+    play(app.simulation, "sandbox", 0);
+    photograph(app);
+    app.zoom(1e9, app.camera.to_screen({4.5, 0}));
+    app.camera.center = {4.5, 0};
+    const std::vector<uint32_t> pixels = photograph(app);
+    assert_true(shows({pixels.begin(), pixels.begin() + width * (height / 2 - 2)}, palette::backdrop));
+    assert_false(shows({pixels.begin() + width * (height / 2 + 2), pixels.end()}, palette::backdrop));
+}
+
+} // namespace
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(contacts_are_red_normals_green_and_penetration_yellow),
+        cmocka_unit_test(every_overlay_changes_the_picture),
+        cmocka_unit_test(the_closest_zoom_splits_the_picture_along_the_floor),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}

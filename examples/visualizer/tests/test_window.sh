@@ -1,0 +1,131 @@
+#!/usr/bin/env bash
+# Drives a real window on a private X server. Each action waits for its effect, so a slow machine only takes
+# longer. Usage: test_window.sh VISUALIZER
+set -euo pipefail
+visualizer=$1
+if ! command -v Xvfb >/dev/null || ! command -v xdotool >/dev/null; then
+    echo "skipped: this needs Xvfb and xdotool"
+    exit 77
+fi
+
+folder=$(mktemp -d)
+server='' program='' window=''
+clean_up() {
+    local process
+    for process in $program $server; do
+        if kill "$process" 2>/dev/null; then wait "$process" || true; fi
+    done
+    rm -rf "$folder"
+}
+trap clean_up EXIT
+trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+cd "$folder"
+
+eventually() {
+    local deadline=$((SECONDS + 120))
+    until "$@"; do
+        if ((SECONDS > deadline)) || ! kill -0 "${program:-$server}" 2>/dev/null; then
+            echo "line ${BASH_LINENO[-2]}: never true: $*" >&2
+            [[ -z $window ]] || xdotool getwindowname "$window" >&2
+            tail -n 5 ./*.log >&2
+            exit 1
+        fi
+        sleep 0.05
+    done
+}
+
+find_window() { window=$(xdotool search --onlyvisible --name '^libp2d: '); }
+title_matches() { [[ $(xdotool getwindowname "$window") =~ ^libp2d:\ $1$ ]]; }
+titled() { eventually title_matches "$1"; }
+told() { eventually grep -qF "$1" visualizer.log; }
+click() { xdotool mousemove "$1" "$2" click 1; }
+
+# Whether a whole row for the body meets a condition on x, y and vx.
+row_exists() {
+    awk -F, -v body="$1" "NF == 11 && \$3 == body { x = \$4; y = \$5; vx = \$7; if ($2) found = 1 } END { exit !found }" \
+        trace.csv
+}
+traced() { eventually row_exists "$@"; }
+
+# -r turns off key repeat, which a stall between press and release would set off.
+Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset -r 3>display.txt >server.log 2>&1 &
+server=$!
+eventually test -s display.txt
+DISPLAY=:$(<display.txt)
+export DISPLAY SDL_VIDEODRIVER=x11
+# Graphics drivers keep memory until the process ends.
+ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 "$visualizer" --paused --trace trace.csv >visualizer.log 2>&1 &
+program=$!
+eventually find_window
+xdotool windowfocus --sync "$window"
+
+# Stepping and scrubbing: the world that is saved is the one that two steps make.
+titled 'sandbox, paused at step 0'
+for step in 1 2 3; do
+    xdotool key period
+    titled "sandbox, paused at step $step"
+done
+click 420 718
+titled 'sandbox, paused at step 0'
+for step in 1 2 3; do
+    xdotool key Right
+    titled "sandbox, paused at step $step"
+done
+xdotool key Left F5
+told 'Saved p2d-world.p2w'
+[[ $("$visualizer" --open p2d-world.p2w --steps 0) == "$("$visualizer" --steps 2)" ]]
+
+# Spawn a box in the air on the left, let go of it, pick it again, and drag it up and to the right.
+xdotool mousemove 350 220 key b period
+titled 'sandbox, paused at step 3, body 15'
+traced 15 'x < -3 && y > 5'
+click 350 300
+titled 'sandbox, paused at step 3'
+xdotool mousemove 350 220 mousedown 1
+titled 'sandbox, paused at step 3, body 15'
+xdotool mousemove 700 90 key space
+traced 15 'x > 1 && y > 7'
+xdotool mouseup 1 key space
+titled 'sandbox, paused at step [0-9]+, body 15'
+
+# Shoot to the right.
+xdotool key r mousemove 350 220 mousedown 3 mousemove 550 220 mouseup 3 key period
+titled 'sandbox, paused at step 1'
+traced 15 'x < -3 && vx > 10'
+
+# Where a body is spawned shows where the camera is: after a pan, after zooming out, and after a fit.
+xdotool mousemove 350 300 mousedown 2 mousemove 950 300 mouseup 2 mousemove 350 220 key c period
+traced 16 'x < -10 && x > -16'
+xdotool mousemove 950 300 click --repeat 8 5 mousemove 350 220 click 2 key v period
+traced 17 'x < -30'
+xdotool key f mousemove 598 220 key n period
+traced 18 'x * x < 0.1'
+
+# A preset by key, a setting by the panel, and the file that the panel writes.
+xdotool key p
+told 'Preset: moon'
+click 1235 295
+click 1045 372
+told 'Saved p2d-settings.ini'
+grep -qx 'gravity_y = -1.62' p2d-settings.ini
+grep -qx 'integrator = Verlet' p2d-settings.ini
+
+# Pick a scene from the list and by key, take a picture, and open the saved world.
+click 50 118
+titled 'pyramid, paused at step 0'
+xdotool key Down F12
+titled 'dominoes, paused at step 0'
+told 'Saved p2d-picture.png'
+test -s p2d-picture.png
+xdotool key F9
+titled 'p2d-world.p2w, paused at step 2'
+
+# A damaged file is reported, and the world stays.
+echo damaged >p2d-world.p2w
+xdotool key period F9
+told 'cannot open p2d-world.p2w'
+titled 'p2d-world.p2w, paused at step 3'
+
+xdotool key Escape
+wait "$program"
+program=''

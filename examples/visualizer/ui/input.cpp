@@ -1,0 +1,131 @@
+#include "ui/input.h"
+
+#include "model/config.h"
+
+#include <SDL_keyboard.h>
+#include <imgui.h>
+
+#include <cmath>
+
+namespace {
+
+constexpr double zoom_step = 1.2;
+constexpr double pick_pixels = 4;
+constexpr float sling_rate = 6; // A shot covers the sling's length in a sixth of a second.
+
+void toggle_overlay(App &app, size_t index) {
+    const uint32_t flag = all_overlays()[index].flag;
+    app.overlay_choice.set(flag, (app.overlays() & flag) == 0);
+}
+
+// These go on while the key is held.
+bool press_repeating_key(App &app, SDL_Keycode key) {
+    switch (key) {
+    case SDLK_PERIOD: app.step_forward(); break;
+    case SDLK_LEFT: app.step_back(); break;
+    case SDLK_RIGHT: app.seek(app.simulation.history().step_after(app.simulation.step_count())); break;
+    case SDLK_UP: app.change_scene(-1); break;
+    case SDLK_DOWN: app.change_scene(1); break;
+    case SDLK_b: app.spawn(0); break;
+    case SDLK_c: app.spawn(1); break;
+    case SDLK_v: app.spawn(2); break;
+    case SDLK_n: app.spawn(3); break;
+    case SDLK_PLUS:
+    case SDLK_EQUALS: app.zoom(zoom_step, app.camera.middle()); break;
+    case SDLK_MINUS: app.zoom(1 / zoom_step, app.camera.middle()); break;
+    default: return false;
+    }
+    return true;
+}
+
+void follow_left_button(App &app, p2_point_t point, bool is_free) {
+    Simulation &simulation = app.simulation;
+    const p2_world_t *world = simulation.world();
+    if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+        app.select(body_near(world, point, app.camera.length_of(pick_pixels)));
+        if (app.has_selection() && p2_body_type(world, app.selected) == P2_BODY_DYNAMIC)
+            simulation.grab = {app.selected, p2_transform_to_local(p2_body_transform(world, app.selected), point),
+                               point};
+        else app.panned_point = point;
+    }
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) simulation.grab.reset();
+    if (simulation.grab) simulation.grab->target = point;
+}
+
+void follow_right_button(App &app, p2_point_t point, bool is_free) {
+    if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Right)) app.sling_start = point;
+    if (!app.sling_start || ImGui::IsMouseDown(ImGuiMouseButton_Right)) return;
+    app.shoot(*app.sling_start, p2_scale(p2_point_sub(point, *app.sling_start), sling_rate));
+    app.sling_start.reset();
+}
+
+void follow_pan(App &app, p2_point_t point, bool is_free) {
+    if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Middle)) app.panned_point = point;
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseDown(ImGuiMouseButton_Middle))
+        app.panned_point.reset();
+    if (!app.panned_point) return;
+    if (ImGui::IsMouseDragging(ImGuiMouseButton_Left) || ImGui::IsMouseDragging(ImGuiMouseButton_Middle)) {
+        app.keeps_fitted = false;
+        app.camera.pin(*app.panned_point, app.mouse);
+    }
+}
+
+} // namespace
+
+const std::vector<Hint> &all_hints() {
+    static const std::vector<Hint> hints = {
+        {"Drag", "move or pan"},   {"Right drag", "shoot"}, {"Wheel", "zoom"},       {"F G", "fit scene, all"},
+        {"B C V N", "spawn"},      {"X", "explode"},        {"Del", "remove"},       {"T", "trace"},
+        {"Space", "pause"},        {".", "step"},           {"Left Right", "scrub"}, {"R", "reset"},
+        {"Up Down", "scene"},      {"P", "preset"},         {"1-9", "overlays"},     {"F2", "write INI"},
+        {"F5 F9", "save, reopen"}, {"F12", "picture"},      {"Tab", "panels"},       {"Esc", "quit"},
+    };
+    return hints;
+}
+
+void press_key(App &app, SDL_Keycode key, bool is_repeat) {
+    if (press_repeating_key(app, key) || is_repeat) return;
+    if (key >= SDLK_1 && key <= SDLK_9) return toggle_overlay(app, static_cast<size_t>(key - SDLK_1));
+    switch (key) {
+    case SDLK_SPACE: app.paused = !app.paused; break;
+    case SDLK_r: app.reset(); break;
+    case SDLK_p: app.next_preset(); break;
+    case SDLK_f: app.keeps_fitted = true; break;
+    case SDLK_g: app.fit_everything(); break;
+    case SDLK_x: app.explode(); break;
+    case SDLK_t: app.toggle_trace(); break;
+    case SDLK_BACKSPACE:
+    case SDLK_DELETE: app.remove_selected(); break;
+    case SDLK_F2: app.save_settings(); break;
+    case SDLK_F5: app.save_world(); break;
+    case SDLK_F9: app.reopen_world(); break;
+    case SDLK_F12: app.wants_picture = true; break;
+    case SDLK_TAB: app.shows_panels = !app.shows_panels; break;
+    case SDLK_ESCAPE: app.wants_to_quit = true; break;
+    default: break;
+    }
+}
+
+void read_controls(Controls &controls) {
+    const Uint8 *held = SDL_GetKeyboardState(nullptr);
+    const auto is_held = [held](SDL_Keycode key) { return held[SDL_GetScancodeFromKey(key)] != 0; };
+    controls.sideways = (is_held(SDLK_d) ? 1.0F : 0.0F) - (is_held(SDLK_a) ? 1.0F : 0.0F);
+    controls.jump = is_held(SDLK_w);
+    controls.in_use = controls.in_use || controls.sideways != 0 || controls.jump;
+}
+
+void follow_mouse(App &app) {
+    const ImGuiIO &io = ImGui::GetIO();
+    const bool is_free = !io.WantCaptureMouse;
+    const p2_point_t point = app.camera.to_world(app.mouse);
+    follow_left_button(app, point, is_free);
+    follow_right_button(app, point, is_free);
+    follow_pan(app, point, is_free);
+    if (is_free && io.MouseWheel != 0) app.zoom(std::pow(zoom_step, static_cast<double>(io.MouseWheel)), app.mouse);
+}
+
+void take_file(App &app, const std::string &path) {
+    if (same_name(split(path, '.').back(), "ini")) app.change(parse_config(path, read_file(path)));
+    else app.open(path);
+    app.tell("Opened " + path);
+}
