@@ -19,6 +19,7 @@ enum {
     P2_HAS_TARGET = 1 << 19,
     P2_IS_DROPPING = 1 << 20,
     P2_IS_CHARACTER = 1 << 21,
+    P2_IS_STEERED = P2_HAS_TARGET | P2_IS_DROPPING | P2_IS_CHARACTER,
     P2_EFFORT_SHIFT = 24, /* its island's sub-steps were doubled this many times */
     P2_EFFORT_BITS = 7 << P2_EFFORT_SHIFT
 };

@@ -79,4 +79,13 @@ P2_INLINE void p2_zero_bytes(void *to, size_t size) {
     if (size) memset(to, 0, size);
 }
 
+/* Copies a struct to one of the caller's size, which may be older or newer. */
+P2_INLINE void p2_copy_out(void *to, size_t size, const void *from, size_t own_size) {
+    if (size == own_size) memcpy(to, from, own_size);
+    else {
+        memset(to, 0, size);
+        memcpy(to, from, size < own_size ? size : own_size);
+    }
+}
+
 #endif

@@ -33,3 +33,9 @@ bool p2_check_flags(p2_problem_t *problem, const char *field, uint32_t flags, ui
     return p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "%s is 0x%x, of which 0x%x has no meaning here", field,
                      (unsigned)flags, (unsigned)(flags & ~known));
 }
+
+void p2_name_element(p2_problem_t *problem, const char *array, int32_t index) {
+    p2_problem_t cause = *problem;
+    problem->status = P2_OK;
+    p2_refuse(problem, cause.status, "%s[%d].%s", array, (int)index, cause.text);
+}

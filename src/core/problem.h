@@ -32,6 +32,9 @@ P2_INLINE bool p2_check_pointer(p2_problem_t *problem, const char *field, const 
     return false;
 }
 
+/* Says which element of an array the problem, which there is, was found in. */
+void p2_name_element(p2_problem_t *problem, const char *array, int32_t index);
+
 bool p2_check_flags(p2_problem_t *problem, const char *field, uint32_t flags, uint32_t known);
 
 #endif

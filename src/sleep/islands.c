@@ -31,7 +31,7 @@ static void add_links(const p2_islands_t *islands, const p2_solver_input_t *inpu
     }
 }
 
-p2_islands_t p2_find_islands(const p2_solver_input_t *input, const p2_bits_t *rested, p2_arena_t *arena) {
+p2_islands_t p2_find_islands(const p2_solver_input_t *input, p2_arena_t *arena) {
     uint32_t body_count = input->awake.count, *parents = P2_TAKE(arena, uint32_t, body_count);
     p2_islands_t islands = {parents, NULL, 0};
     if (!parents) return islands;
@@ -47,7 +47,7 @@ p2_islands_t p2_find_islands(const p2_solver_input_t *input, const p2_bits_t *re
     for (uint32_t i = 0; i < body_count; i++) {
         const p2_body_t *body = &input->bodies->all.at[input->awake.at[i]];
         p2_island_t *island = &islands.all[parents[i]];
-        island->rest_time = p2_min(island->rest_time, p2_bits_has(rested, input->awake.at[i]) ? body->rest_time : 0);
+        island->rest_time = p2_min(island->rest_time, body->rest_time);
         island->effort = p2_max_u(island->effort, (body->flags & P2_EFFORT_BITS) >> P2_EFFORT_SHIFT);
     }
     add_links(&islands, input, input->contact_links, false);

@@ -26,8 +26,8 @@ P2_INLINE bool p2_is_drowsy(const p2_island_t *island, float sleep_time) {
     return island->rest_time > 0 && island->rest_time >= sleep_time;
 }
 
-/* Bodies that are not in `rested` have only just woken. Test `arena->failed` afterwards. */
-p2_islands_t p2_find_islands(const p2_solver_input_t *input, const p2_bits_t *rested, p2_arena_t *arena);
+/* Test `arena->failed` afterwards. */
+p2_islands_t p2_find_islands(const p2_solver_input_t *input, p2_arena_t *arena);
 /* Each body's effort, or null if none needs any. Test `arena->failed` afterwards. */
 uint8_t *p2_choose_efforts(const p2_islands_t *islands, uint32_t body_count, p2_arena_t *arena);
 

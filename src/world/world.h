@@ -47,6 +47,7 @@ struct p2_world {
     atomic_uint callback_depth, *callbacks; /* reached through the pointer, since const calls count too */
     P2_ARRAY(uint32_t) numbers;             /* by body: during a step, its end of a link plus 1; else 0 */
     uint32_t key_capacity;                  /* how many new pairs each thread had room for */
+    bool stepping;
     p2_stats_t stats;
 
     p2_world_def_t def; /* part host's, part simulation */

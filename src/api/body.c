@@ -1,0 +1,110 @@
+#include "api/call.h"
+#include "world/edit.h"
+
+static const p2_body_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .gravity_scale = 1};
+
+p2_status_t p2_body_def_init(p2_body_def_t *def, size_t size) { return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS); }
+
+static bool import_def(p2_call_t *call, p2_body_def_t *to, const p2_body_def_t *given) {
+    return p2_import(call, "def", "p2_body_def_init", to, sizeof *to, given);
+}
+
+p2_status_t p2_body_create(p2_world_t *world, const p2_body_def_t *def, p2_body_id *body) {
+    P2_CHANGING(world);
+    p2_body_def_t own = DEFAULTS;
+    if (def) import_def(&call, &own, def);
+    uint32_t index = p2_check_body_def(problem, &own, call.metre) ? p2_add_body(world, &own, problem) : P2_NONE;
+    if (body) *body = index != P2_NONE ? p2_body_id_of(world, index) : (p2_body_id){0};
+    return p2_end(&call);
+}
+
+p2_status_t p2_body_destroy(p2_world_t *world, p2_body_id body) {
+    P2_CHANGING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    if (p2_ok(&call)) p2_remove_body(world, index);
+    return p2_end(&call);
+}
+
+bool p2_body_is_valid(const p2_world_t *world, p2_body_id body) { return world && p2_body_index(world, body) != P2_NONE; }
+
+p2_status_t p2_body_get_def(const p2_world_t *world, p2_body_id body, p2_body_def_t *def, size_t size) {
+    P2_READING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    if (!p2_check_out(&call, "def", def, size)) return p2_end(&call);
+    p2_body_def_t own = p2_bodies_get_def(&world->bodies, &world->units, index);
+    p2_export_def(def, size, &own, sizeof own);
+    return p2_end(&call);
+}
+
+static bool has_tile_map(const p2_world_t *world, uint32_t body) {
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
+        if (world->shapes.all.at[shape].type == P2_GEOMETRY_TILES) return true;
+    }
+    return false;
+}
+
+p2_status_t p2_body_set_def(p2_world_t *world, p2_body_id body, const p2_body_def_t *def) {
+    P2_CHANGING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    if (!p2_ok(&call)) return p2_end(&call);
+    p2_body_def_t old = p2_bodies_get_def(&world->bodies, &world->units, index), own = old;
+    if (!import_def(&call, &own, def)) return p2_end(&call);
+    /* A wheel may have turned further than an angle that is passed in can say. */
+    p2_body_def_t checked = own;
+    if (own.angle == old.angle) checked.angle = 0;
+    if (!p2_check_body_def(problem, &checked, call.metre)) return p2_end(&call);
+    if (own.type != old.type && has_tile_map(world, index))
+        p2_refuse(problem, P2_ERROR_WRONG_TYPE, "type is %u, but a body with a tile map must stay static", (unsigned)own.type);
+    else p2_change_body(world, index, &own, problem);
+    return p2_end(&call);
+}
+
+p2_status_t p2_body_get_mass(const p2_world_t *world, p2_body_id body, p2_mass_t *mass, size_t size) {
+    P2_READING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    if (!p2_check_out(&call, "mass", mass, size)) return p2_end(&call);
+    p2_mass_t own = {world->bodies.details.at[index].mass, world->bodies.details.at[index].inertia, world->bodies.all.at[index].center};
+    p2_copy_out(mass, size, &own, sizeof own);
+    return p2_end(&call);
+}
+
+/* The body of a plain getter: `value` may use `index` and `record`. */
+#define RETURN_FROM_BODY(type, fallback, value)                                                                        \
+    P2_READING(world);                                                                                                 \
+    uint32_t index = p2_find_body(&call, "body", body);                                                                \
+    const p2_body_t *record = p2_ok(&call) ? &world->bodies.all.at[index] : NULL;                                      \
+    type result = record ? (value) : (fallback);                                                                       \
+    p2_end(&call);                                                                                                     \
+    return result
+
+p2_body_type_t p2_body_type(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_body_type_t, P2_BODY_STATIC, p2_type_of(record)); }
+uint64_t p2_body_user_data(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(uint64_t, 0, world->bodies.details.at[index].user_data); }
+p2_point_t p2_body_position(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_point_t, p2_point(0, 0), p2_transform_of(world, index).position); }
+float p2_body_angle(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(float, 0, (float)p2_angle_whole(record->angle)); }
+p2_transform_t p2_body_transform(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_transform_t, p2_transform(p2_point(0, 0), 0), p2_transform_of(world, index)); }
+p2_vec2_t p2_body_velocity(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_vec2_t, p2_vec2(0, 0), record->velocity); }
+float p2_body_angular_velocity(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(float, 0, record->spin); }
+bool p2_body_is_awake(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(bool, false, p2_bits_has(&world->bodies.awake, index)); }
+
+p2_vec2_t p2_body_velocity_at(const p2_world_t *world, p2_body_id body, p2_point_t point) {
+    RETURN_FROM_BODY(p2_vec2_t, p2_vec2(0, 0),
+                     p2_check_position(problem, "point", point, call.metre) ? p2_velocity_at(record, p2_point_sub(point, p2_center_of(world, index))) : p2_vec2(0, 0));
+}
+
+p2_status_t p2_body_shapes(const p2_world_t *world, p2_body_id body, p2_shape_id *shapes, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    if (!p2_check_list(&call, "shapes", shapes, sizeof *shapes, capacity, count)) return p2_end(&call);
+    *count = 0;
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, index) p2_list_id(shapes, capacity, count, p2_shape_id_of(world, shape).bits);
+    return p2_end(&call);
+}
+
+p2_status_t p2_body_joints(const p2_world_t *world, p2_body_id body, p2_joint_id *joints, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    if (!p2_check_list(&call, "joints", joints, sizeof *joints, capacity, count)) return p2_end(&call);
+    *count = 0;
+    P2_EACH_JOINT(edge, &world->bodies, &world->joints, index) p2_list_id(joints, capacity, count, p2_joint_id_of(world, edge / 2).bits);
+    return p2_end(&call);
+}

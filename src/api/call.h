@@ -1,0 +1,96 @@
+/* What every entry point does: check, act if all is well, and report. After the first failure, checks do nothing
+ * but return false, or P2_NONE for an index. */
+#ifndef P2_API_CALL_H
+#define P2_API_CALL_H
+
+#include "core/float_mode.h"
+#include "world/checks.h"
+
+#include <p2d/p2d.h>
+
+typedef struct {
+    const p2_world_t *world;
+    const char *name;
+    uint32_t float_mode;
+    float metre;
+    p2_error_fn *error; /* null for stderr */
+    void *error_context;
+    bool silent;
+    p2_problem_t problem;
+} p2_call_t;
+
+P2_INLINE void p2_begin_alone(p2_call_t *call, const char *name) {
+    call->world = NULL, call->name = name, call->metre = 1, call->silent = true;
+    call->error = NULL, call->error_context = NULL;
+    call->problem.status = P2_OK;
+    call->float_mode = p2_enter_float_mode();
+}
+
+P2_INLINE void p2_begin(p2_call_t *call, const char *name, const p2_world_t *world, bool changes) {
+    p2_begin_alone(call, name);
+    call->silent = false;
+    if (!p2_check_pointer(&call->problem, "world", world)) return;
+    call->world = world, call->metre = world->units.metre;
+    if (changes && atomic_load_explicit(world->callbacks, memory_order_relaxed))
+        p2_refuse(&call->problem, P2_ERROR_LOCKED, "the world cannot be changed from inside one of its callbacks");
+}
+
+/* Each declares `call`, and `problem` within it. */
+#define P2_DECLARE_CALL                                                                                                \
+    p2_call_t call;                                                                                                    \
+    p2_problem_t *problem = &call.problem;                                                                             \
+    (void)problem
+#define P2_ALONE()                                                                                                     \
+    P2_DECLARE_CALL;                                                                                                   \
+    p2_begin_alone(&call, __func__)
+#define P2_READING(world)                                                                                              \
+    P2_DECLARE_CALL;                                                                                                   \
+    p2_begin(&call, __func__, world, false)
+#define P2_CHANGING(world)                                                                                             \
+    P2_DECLARE_CALL;                                                                                                   \
+    p2_begin(&call, __func__, world, true)
+
+P2_INLINE bool p2_ok(const p2_call_t *call) { return !call->problem.status; }
+void p2_report(const p2_call_t *call);
+
+P2_INLINE p2_status_t p2_end(const p2_call_t *call) {
+    p2_leave_float_mode(call->float_mode);
+    if (!p2_ok(call) && !call->silent) p2_report(call);
+    return call->problem.status;
+}
+
+uint32_t p2_refuse_id(p2_call_t *call, const char *field, uint64_t bits, uint32_t kind);
+
+P2_INLINE uint32_t p2_find_body(p2_call_t *call, const char *field, p2_body_id id) {
+    uint32_t index = p2_ok(call) ? p2_body_index(call->world, id) : P2_NONE;
+    return index != P2_NONE ? index : p2_refuse_id(call, field, id.bits, P2_KIND_BODY);
+}
+
+P2_INLINE uint32_t p2_find_shape(p2_call_t *call, const char *field, p2_shape_id id) {
+    uint32_t index = p2_ok(call) ? p2_shape_index(call->world, id) : P2_NONE;
+    return index != P2_NONE ? index : p2_refuse_id(call, field, id.bits, P2_KIND_SHAPE);
+}
+
+P2_INLINE uint32_t p2_find_joint(p2_call_t *call, const char *field, p2_joint_id id) {
+    uint32_t index = p2_ok(call) ? p2_joint_index(call->world, id) : P2_NONE;
+    return index != P2_NONE ? index : p2_refuse_id(call, field, id.bits, P2_KIND_JOINT);
+}
+
+/* Copies a caller's struct over `defaults`, which is of our size. `init` names the call that fills one. */
+bool p2_import(p2_call_t *call, const char *field, const char *init, void *defaults, size_t own_size, const void *given);
+bool p2_import_geometry(p2_call_t *call, const char *field, p2_geometry_t *to, const p2_geometry_t *given);
+bool p2_import_hull(p2_call_t *call, const char *field, p2_hull_t *hull, const p2_geometry_t *given);
+
+bool p2_check_out(p2_call_t *call, const char *field, const void *out, size_t size);
+bool p2_check_list(p2_call_t *call, const char *field, const void *out, size_t size, int32_t capacity, const int32_t *count);
+/* For structs that begin with their size. */
+void p2_export_def(void *to, size_t size, const void *from, size_t own_size);
+p2_status_t p2_init_def(void *to, size_t size, const void *defaults, size_t own_size);
+
+/* Adds an id to a list, which holds `*count` so far. */
+P2_INLINE void p2_list_id(void *ids, int32_t capacity, int32_t *count, uint64_t bits) {
+    if (*count < capacity) memcpy((uint64_t *)ids + *count, &bits, sizeof bits);
+    ++*count;
+}
+
+#endif

@@ -1,0 +1,44 @@
+#include "api/call.h"
+
+static const p2_draw_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .flags = P2_DRAW_SHAPES | P2_DRAW_JOINTS | P2_DRAW_SLEEP,
+                                   .view = {{-1e30, -1e30}, {1e30, 1e30}}, .normal_length = 0.3f, .force_length = 0.01f};
+
+p2_status_t p2_draw_init(p2_draw_t *draw, size_t size) { return p2_init_def(draw, size, &DEFAULTS, sizeof DEFAULTS); }
+
+p2_status_t p2_world_get_stats(const p2_world_t *world, p2_stats_t *stats, size_t size) {
+    P2_READING(world);
+    if (!p2_check_out(&call, "stats", stats, size)) return p2_end(&call);
+    p2_stats_t own = world->stats;
+    own.step_count = world->clock.step_count;
+    own.bytes = world->heap.bytes;
+    own.allocations = world->heap.allocations;
+    own.bodies = (int32_t)world->bodies.slots.count - 1;
+    own.awake_bodies = (int32_t)p2_bits_count(&world->bodies.awake);
+    own.shapes = (int32_t)world->shapes.slots.count;
+    own.joints = (int32_t)world->joints.slots.count;
+    own.sleeping_islands = (int32_t)(world->sleepers.slots.count - p2_bits_count(&world->sleepers.woken));
+    own.simd = world->broad.simd;
+    p2_copy_out(stats, size, &own, sizeof own);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_validate(const p2_world_t *world) {
+    P2_READING(world);
+    if (p2_ok(&call) && world->stepping) p2_refuse(problem, P2_ERROR_LOCKED, "world is in the middle of a step");
+    if (p2_ok(&call)) p2_world_check(world, problem);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_draw(const p2_world_t *world, const p2_draw_t *draw) {
+    P2_READING(world);
+    p2_draw_t own = DEFAULTS;
+    p2_import(&call, "draw", "p2_draw_init", &own, sizeof own, draw);
+    p2_check_flags(problem, "flags", own.flags, (P2_DRAW_SLEEP << 1) - 1);
+    p2_check_bounds(problem, "view", own.view);
+    p2_check_float(problem, "normal_length", own.normal_length, 0, P2_MAX_EXTENT);
+    if (!p2_check_float(problem, "force_length", own.force_length, 0, P2_MAX_EXTENT)) return p2_end(&call);
+    p2_enter_callbacks(world);
+    p2_world_render(world, &own);
+    p2_leave_callbacks(world);
+    return p2_end(&call);
+}

@@ -1,0 +1,83 @@
+#include "api/call.h"
+#include "world/edit.h"
+#include "world/step.h"
+
+p2_status_t p2_world_advance(p2_world_t *world, float seconds, int32_t *steps) {
+    P2_CHANGING(world);
+    int32_t taken = 0;
+    if (p2_check_float(problem, "seconds", seconds, 0, (double)FLT_MAX)) p2_advance(world, seconds, &taken, problem);
+    if (steps) *steps = taken;
+    return p2_end(&call);
+}
+
+static p2_transform_t drawn_at(const p2_world_t *world, uint32_t index) {
+    const p2_body_t *body = &world->bodies.all.at[index];
+    float back = world->clock.draw_share - 1;
+    if (back == 0 || (p2_is_zero(body->moved) && body->turned == 0)) return p2_transform_of(world, index);
+    p2_rot_t rotation = p2_rotation_by(body->angle.rest + back * body->turned);
+    p2_vec2_t offset = p2_sub(p2_scale(body->moved, back), p2_rotate(rotation, body->center));
+    return (p2_transform_t){p2_point_add(p2_center_of(world, index), offset), rotation};
+}
+
+p2_transform_t p2_body_draw_transform(const p2_world_t *world, p2_body_id body) {
+    P2_READING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    p2_transform_t transform = p2_ok(&call) ? drawn_at(world, index) : (p2_transform_t){{0, 0}, {1, 0}};
+    p2_end(&call);
+    return transform;
+}
+
+static p2_body_state_t state_of(const p2_world_t *world, uint32_t index) {
+    const p2_body_t *body = &world->bodies.all.at[index];
+    double angle = p2_angle_whole(body->angle);
+    return (p2_body_state_t){p2_body_id_of(world, index), world->bodies.details.at[index].user_data, p2_transform_of(world, index).position,
+                             drawn_at(world, index).position, body->velocity, body->spin, (float)angle,
+                             (float)(angle + (double)((world->clock.draw_share - 1) * body->turned)), p2_bits_has(&world->bodies.awake, index)};
+}
+
+p2_status_t p2_world_read_moved(const p2_world_t *world, p2_body_state_t *states, size_t size, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    if (!p2_check_list(&call, "states", states, size, capacity, count)) return p2_end(&call);
+    *count = 0;
+    for (uint32_t i = 0; i < world->moved.count; i++)
+        for (uint64_t word = world->moved.at[i] | world->placed.at[i] | world->bodies.awake.at[i]; word; word &= word - 1, ++*count) {
+            if (*count >= capacity) continue;
+            p2_body_state_t state = state_of(world, 64 * i + p2_lowest_bit(word));
+            p2_copy_out((char *)states + (size_t)*count * size, size, &state, sizeof state);
+        }
+    return p2_end(&call);
+}
+
+static p2_body_state_t state_at(const p2_body_state_t *states, size_t size, int32_t index) {
+    p2_body_state_t state;
+    p2_copy_out(&state, sizeof state, (const char *)states + (size_t)index * size, size);
+    return state;
+}
+
+static bool check_state(p2_call_t *call, p2_body_state_t state, uint32_t fields) {
+    p2_find_body(call, "body", state.body);
+    if (fields & P2_WRITE_POSE) {
+        p2_check_position(&call->problem, "position", state.position, call->metre);
+        p2_check_size(&call->problem, "angle", state.angle, P2_MAX_ANGLE);
+    }
+    if (fields & P2_WRITE_VELOCITY) {
+        p2_check_velocity(&call->problem, "velocity", state.velocity, call->metre);
+        p2_check_size(&call->problem, "angular_velocity", state.angular_velocity, P2_MAX_SPIN);
+    }
+    return p2_ok(call);
+}
+
+p2_status_t p2_world_write_bodies(p2_world_t *world, const p2_body_state_t *states, size_t size, int32_t count, uint32_t fields) {
+    P2_CHANGING(world);
+    p2_check_flags(problem, "fields", fields, P2_WRITE_POSE | P2_WRITE_VELOCITY);
+    if (p2_check_range(problem, "count", count, 0, INT32_MAX) && count) p2_check_out(&call, "states", states, size);
+    for (int32_t i = 0; p2_ok(&call) && i < count; i++)
+        if (!check_state(&call, state_at(states, size, i), fields)) p2_name_element(problem, "states", i);
+    for (int32_t i = 0; p2_ok(&call) && i < count; i++) {
+        p2_body_state_t state = state_at(states, size, i);
+        uint32_t body = p2_id_index(state.body.bits);
+        if (fields & P2_WRITE_POSE) p2_teleport(world, body, state.position, state.angle);
+        if (fields & P2_WRITE_VELOCITY) p2_set_motion(world, body, p2_widened(state.velocity), (double)state.angular_velocity);
+    }
+    return p2_end(&call);
+}

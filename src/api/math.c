@@ -1,0 +1,48 @@
+#include "core/float_mode.h"
+#include "math/vector.h"
+
+/* The volatile result keeps the arithmetic from drifting past the change of mode. */
+#define RETURN_IN_DEFAULT_MODE(type, value)                                                                            \
+    uint32_t mode = p2_enter_float_mode();                                                                             \
+    volatile type result = (value);                                                                                    \
+    p2_leave_float_mode(mode);                                                                                         \
+    return result
+
+p2_rot_t p2_rot(float angle) { RETURN_IN_DEFAULT_MODE(p2_rot_t, p2_rotation_by(isfinite(angle) ? angle : 0)); }
+float p2_rot_angle(p2_rot_t rotation) { RETURN_IN_DEFAULT_MODE(float, p2_arctangent(rotation.s, rotation.c)); }
+p2_transform_t p2_transform(p2_point_t position, float angle) { return (p2_transform_t){position, p2_rot(angle)}; }
+
+p2_point_t p2_transform_to_world(p2_transform_t transform, p2_vec2_t local) {
+    RETURN_IN_DEFAULT_MODE(p2_point_t, p2_point_add(transform.position, p2_rotate(transform.rotation, local)));
+}
+
+p2_vec2_t p2_transform_to_local(p2_transform_t transform, p2_point_t point) {
+    RETURN_IN_DEFAULT_MODE(p2_vec2_t, p2_unrotate(transform.rotation, p2_point_sub(point, transform.position)));
+}
+
+p2_vec2_t p2_mat22_apply(p2_mat22_t matrix, p2_vec2_t vector) {
+    RETURN_IN_DEFAULT_MODE(p2_vec2_t, p2_plus(p2_scale(matrix.x, vector.x), matrix.y, vector.y));
+}
+
+p2_mat22_t p2_mat22_multiply(p2_mat22_t a, p2_mat22_t b) { return (p2_mat22_t){p2_mat22_apply(a, b.x), p2_mat22_apply(a, b.y)}; }
+
+/* These two work in double, where products of floats cannot overflow. */
+static p2_vec2_t divided(float x, float y, double by) { return by != 0 ? p2_vec2((float)((double)x / by), (float)((double)y / by)) : p2_vec2(0, 0); }
+static double wide_length(p2_vec2_t v) { return sqrt((double)v.x * (double)v.x + (double)v.y * (double)v.y); }
+
+static p2_mat22_t inverted(p2_mat22_t m) {
+    double determinant = (double)m.x.x * (double)m.y.y - (double)m.y.x * (double)m.x.y;
+    return (p2_mat22_t){divided(m.y.y, -m.x.y, determinant), divided(-m.y.x, m.x.x, determinant)};
+}
+
+p2_mat22_t p2_mat22_invert(p2_mat22_t matrix) { RETURN_IN_DEFAULT_MODE(p2_mat22_t, inverted(matrix)); }
+float p2_length(p2_vec2_t vector) { RETURN_IN_DEFAULT_MODE(float, (float)wide_length(vector)); }
+p2_vec2_t p2_normalize(p2_vec2_t vector) { RETURN_IN_DEFAULT_MODE(p2_vec2_t, divided(vector.x, vector.y, wide_length(vector))); }
+
+bool p2_bounds_overlap(p2_bounds_t a, p2_bounds_t b) {
+    return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
+}
+
+p2_bounds_t p2_bounds_union(p2_bounds_t a, p2_bounds_t b) {
+    return (p2_bounds_t){{fmin(a.lower.x, b.lower.x), fmin(a.lower.y, b.lower.y)}, {fmax(a.upper.x, b.upper.x), fmax(a.upper.y, b.upper.y)}};
+}

@@ -1,0 +1,139 @@
+#include "world/query.h"
+#include "api/call.h"
+
+static const p2_filter_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .mask = UINT64_MAX};
+
+p2_status_t p2_filter_init(p2_filter_t *filter, size_t size) { return p2_init_def(filter, size, &DEFAULTS, sizeof DEFAULTS); }
+
+/* With a point for its probe. */
+P2_INLINE bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_filter_t *filter) {
+    query->world = call->world, query->kind = kind, query->filter = DEFAULTS;
+    query->origin = p2_point(0, 0), query->translation = p2_vec2(0, 0);
+    p2_hull_set_circle(&query->probe, p2_vec2(0, 0), 0);
+    if (filter && p2_import(call, "filter", "p2_filter_init", &query->filter, sizeof query->filter, filter))
+        p2_check_flags(&call->problem, "filter flags", query->filter.flags, (P2_FILTER_ONE_WAY << 1) - 1);
+    return p2_ok(call);
+}
+
+P2_INLINE bool set_origin(p2_call_t *call, p2_query_t *query, const char *field, p2_point_t origin) {
+    query->origin = origin;
+    return p2_check_position(&call->problem, field, origin, call->metre);
+}
+
+P2_INLINE bool set_translation(p2_call_t *call, p2_query_t *query, p2_vec2_t translation) {
+    query->translation = translation;
+    return p2_check_vector(&call->problem, "translation", translation, 2 * P2_MAX_COORDINATE * (double)call->metre);
+}
+
+static void set_probe(p2_call_t *call, p2_query_t *query, const p2_geometry_t *geometry, p2_transform_t transform) {
+    query->origin = transform.position;
+    if (p2_check_transform(&call->problem, "transform", transform, call->metre) && p2_import_hull(call, "geometry", &query->probe, geometry))
+        p2_hull_place(&query->probe, &query->probe, (p2_frame_t){{0, 0}, transform.rotation});
+}
+
+P2_INLINE void write_first(const p2_query_t *query, void *hit, size_t size) {
+    p2_hit_t own;
+    p2_cast_first(query, size == sizeof own ? hit : &own);
+    if (size != sizeof own) p2_copy_out(hit, size, &own, sizeof own);
+}
+
+static p2_status_t finish_list(p2_call_t *call, const p2_query_t *query, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+    if (p2_check_list(call, "hits", hits, size, capacity, count) && capacity && size < P2_LEAST_HIT_SIZE)
+        p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "size is %u; pass sizeof(p2_hit_t)", (unsigned)size);
+    if (p2_ok(call)) *count = (int32_t)p2_query_all(query, hits, size, (uint32_t)capacity);
+    return p2_end(call);
+}
+
+p2_status_t p2_world_cast_ray(const p2_world_t *world, p2_point_t origin, p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+    P2_READING(world);
+    p2_query_t query;
+    if (begin_query(&call, &query, P2_QUERY_CAST, filter) && set_origin(&call, &query, "origin", origin) &&
+        set_translation(&call, &query, translation) && p2_check_out(&call, "hit", hit, size))
+        write_first(&query, hit, size);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform, p2_vec2_t translation,
+                                const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+    P2_READING(world);
+    p2_query_t query;
+    begin_query(&call, &query, P2_QUERY_CAST, filter);
+    set_probe(&call, &query, geometry, transform);
+    if (set_translation(&call, &query, translation) && p2_check_out(&call, "hit", hit, size)) write_first(&query, hit, size);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform, p2_vec2_t translation,
+                              const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    p2_query_t query;
+    begin_query(&call, &query, P2_QUERY_CAST, filter);
+    if (geometry) set_probe(&call, &query, geometry, transform);
+    else set_origin(&call, &query, "transform", transform.position);
+    set_translation(&call, &query, translation);
+    return finish_list(&call, &query, hits, size, capacity, count);
+}
+
+static bool check_rays(p2_call_t *call, p2_query_t *query, const p2_ray_t *rays, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (set_origin(call, query, "origin", rays[i].origin) && set_translation(call, query, rays[i].translation) &&
+            p2_check_float(&call->problem, "radius", rays[i].radius, 0, P2_MAX_EXTENT * (double)call->metre) &&
+            p2_check_range(&call->problem, "filler", rays[i].filler, 0, 0))
+            continue;
+        p2_name_element(&call->problem, "rays", i);
+        return false;
+    }
+    return true;
+}
+
+p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count, const p2_filter_t *filter, p2_hit_t *hits, size_t size) {
+    P2_READING(world);
+    p2_query_t query;
+    begin_query(&call, &query, P2_QUERY_CAST, filter);
+    if (!p2_check_range(problem, "count", count, 0, INT32_MAX) || !count || !p2_check_pointer(problem, "rays", rays) ||
+        !p2_check_out(&call, "hits", hits, size) || !check_rays(&call, &query, rays, count))
+        return p2_end(&call);
+    for (int32_t i = 0; i < count; i++) {
+        query.origin = rays[i].origin, query.translation = rays[i].translation, query.probe.radius = rays[i].radius;
+        write_first(&query, (char *)hits + (size_t)i * size, size);
+    }
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    p2_query_t query;
+    begin_query(&call, &query, P2_QUERY_OVERLAP, filter);
+    set_origin(&call, &query, "point", point);
+    return finish_list(&call, &query, hits, size, capacity, count);
+}
+
+p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    p2_query_t query;
+    begin_query(&call, &query, P2_QUERY_BOUNDS, filter);
+    p2_check_bounds(problem, "bounds", bounds);
+    query.bounds = p2_bounds_in_range(bounds, call.metre);
+    return finish_list(&call, &query, hits, size, capacity, count);
+}
+
+p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform, const p2_filter_t *filter,
+                                   p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    p2_query_t query;
+    begin_query(&call, &query, P2_QUERY_OVERLAP, filter);
+    set_probe(&call, &query, geometry, transform);
+    return finish_list(&call, &query, hits, size, capacity, count);
+}
+
+p2_status_t p2_world_nearest(const p2_world_t *world, p2_point_t point, float max_distance, const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+    P2_READING(world);
+    p2_query_t query;
+    if (!begin_query(&call, &query, P2_QUERY_OVERLAP, filter) || !set_origin(&call, &query, "point", point) ||
+        !p2_check_float(problem, "max_distance", max_distance, 0, (double)FLT_MAX) || !p2_check_out(&call, "hit", hit, size))
+        return p2_end(&call);
+    p2_hit_t own;
+    p2_find_nearest(&query, max_distance, &own);
+    p2_copy_out(hit, size, &own, sizeof own);
+    return p2_end(&call);
+}

@@ -1,0 +1,86 @@
+#include "api/call.h"
+#include "world/edit.h"
+#include "world/step.h"
+
+static const p2_world_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .gravity = {0, -9.8f}, .length_unit = 1, .substeps = 8, .thread_count = 1,
+    .max_speed = 500, .allowed_penetration = 0.002f, .correction_rate = 0.5f, .max_correction_speed = 3, .bounce_threshold = 0.2f,
+    .hit_threshold = 1, .sleep_speed = 0.05f, .sleep_time = 0.5f, .restitution_rule = P2_MIX_MAX, .fixed_step = (float)(1.0 / 60), .max_steps = 8};
+
+p2_status_t p2_world_def_init(p2_world_def_t *def, size_t size) { return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS); }
+bool p2_simd_is_supported(p2_simd_t simd) { return p2_simd_runs_here(simd); }
+
+static bool import_def(p2_call_t *call, p2_world_def_t *to, const p2_world_def_t *given) {
+    return p2_import(call, "def", "p2_world_def_init", to, sizeof *to, given);
+}
+
+p2_status_t p2_world_create(const p2_world_def_t *def, p2_world_t **world) {
+    P2_ALONE();
+    p2_world_def_t own = DEFAULTS;
+    if (world) *world = NULL;
+    if (def) import_def(&call, &own, def);
+    call.silent = false, call.error = own.error, call.error_context = own.error_context;
+    if (p2_check_pointer(problem, "world", world) && p2_check_world_def(problem, &own)) *world = p2_world_new(&own, problem);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_destroy(p2_world_t *world) {
+    if (!world) return P2_OK;
+    P2_CHANGING(world);
+    if (p2_ok(&call)) p2_world_free(world);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_get_def(const p2_world_t *world, p2_world_def_t *def, size_t size) {
+    P2_READING(world);
+    if (p2_check_out(&call, "def", def, size)) p2_export_def(def, size, &world->def, sizeof world->def);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_set_def(p2_world_t *world, const p2_world_def_t *def) {
+    P2_CHANGING(world);
+    if (!p2_ok(&call)) return p2_end(&call);
+    p2_world_def_t own = world->def; /* an older program leaves the fields that it does not know as they are */
+    if (!import_def(&call, &own, def) || !p2_check_world_def(problem, &own)) return p2_end(&call);
+    if (own.length_unit != world->def.length_unit)
+        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "length_unit is %g, but it was fixed at %g when the world was created", (double)own.length_unit,
+                  (double)world->def.length_unit);
+    else if (own.allocate != world->def.allocate || own.release != world->def.release || own.allocator_context != world->def.allocator_context)
+        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "allocate, release and allocator_context were fixed when the world was created");
+    else p2_world_configure(world, &own, problem);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_step(p2_world_t *world, float dt) {
+    P2_CHANGING(world);
+    if (dt == 0 && p2_ok(&call)) world->events.count = 0;
+    else if (p2_check_float(problem, "dt", dt, P2_MIN_STEP, P2_MAX_STEP) && p2_step(world, dt, false, problem)) world->clock.draw_share = 1;
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, uint64_t mask) {
+    P2_CHANGING(world);
+    p2_check_position(problem, "center", center, call.metre);
+    p2_check_float(problem, "radius", radius, 0, P2_MAX_COORDINATE * (double)call.metre);
+    if (!p2_check_finite(problem, "impulse", impulse)) return p2_end(&call);
+    p2_explode(world, center, radius, impulse, mask, problem);
+    p2_arena_reset(&world->arena);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_bodies(const p2_world_t *world, p2_body_id *bodies, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    if (!p2_check_list(&call, "bodies", bodies, sizeof *bodies, capacity, count)) return p2_end(&call);
+    *count = 0;
+    P2_EACH_BIT(body, &world->bodies.slots.used) {
+        if (body != P2_GROUND) p2_list_id(bodies, capacity, count, p2_body_id_of(world, body).bits);
+    }
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_joints(const p2_world_t *world, p2_joint_id *joints, int32_t capacity, int32_t *count) {
+    P2_READING(world);
+    if (!p2_check_list(&call, "joints", joints, sizeof *joints, capacity, count)) return p2_end(&call);
+    *count = 0;
+    P2_EACH_BIT(joint, &world->joints.slots.used) p2_list_id(joints, capacity, count, p2_joint_id_of(world, joint).bits);
+    return p2_end(&call);
+}

@@ -1,0 +1,112 @@
+/* Which shapes that want events are together in this step, and how they met. */
+#include "narrowphase/distance.h"
+#include "world/report.h"
+#include "world/step.h"
+
+#define LASTS 0.005f       /* metres apart at which a contact ends */
+#define GRAZE 0.001f       /* metres: a sweep through a sensor must be this deep, and a visit lasts this far out */
+#define CLOSED_GAP 0.0005f /* metres: a wider one makes an impact new, even under load */
+
+p2_meeting_t *p2_add_meeting(p2_step_t *step, uint32_t a, p2_part_t b) {
+    const p2_shapes_t *shapes = &step->world->shapes;
+    P2_ASSERT(step->meeting_count < step->meeting_capacity);
+    p2_meeting_t *meeting = &step->meetings[step->meeting_count++];
+    *meeting = (p2_meeting_t){shapes->colliders.at[a].shape, shapes->colliders.at[b.collider].shape, .pair = P2_NONE};
+    p2_part_locate(shapes, b, &meeting->column, &meeting->row);
+    return meeting;
+}
+
+/* One for each of the two that is a sensor. */
+static void add_visits(p2_step_t *step, uint32_t a, p2_part_t b, bool begins, bool lasts) {
+    const p2_collider_t *colliders = step->world->shapes.colliders.at;
+    for (uint32_t side = 0; side < 2; side++) {
+        if (!(colliders[side ? b.collider : a].flags & P2_SHAPE_SENSOR)) continue;
+        p2_meeting_t *meeting = p2_add_meeting(step, a, b);
+        meeting->is_visit = true, meeting->begins = begins, meeting->lasts = lasts;
+        if (side) meeting->shape_a = colliders[b.collider].shape, meeting->shape_b = colliders[a].shape;
+    }
+}
+
+/* The speed at which the faster point will meet, counting gravity over the gap. */
+static void note_approach(const p2_step_t *step, const p2_pair_t *pair, const p2_touch_t *touch, p2_meeting_t *meeting) {
+    const p2_world_t *world = step->world;
+    const p2_body_t *a = &world->bodies.all.at[pair->body_a], *b = &world->bodies.all.at[pair->body_b];
+    float speeds[] = {-p2_touch_opening(touch, a, b, false), touch->span != 0 ? -p2_touch_opening(touch, a, b, true) : 0};
+    bool second = speeds[1] > p2_max(speeds[0], 0) * 1.001f && touch->second_gap < speeds[1] * step->dt;
+    float gap = second ? touch->second_gap : touch->gap, speed = p2_max(speeds[second], 0);
+    float falling = pair->flags & P2_PAIR_B_DYNAMIC ? 0 : a->gravity_scale * p2_dot(world->def.gravity, touch->normal);
+    meeting->speed = sqrtf(p2_max(speed * speed + 2 * falling * p2_max(gap, 0), 0));
+    meeting->closes = gap > p2_metres(world, CLOSED_GAP) || pair->contact == P2_NONE ||
+                      world->contacts.loads.at[pair->contact].force == 0 || touch->restitution > 0;
+
+    /* Two faces that meet flat do so at their middle. */
+    bool flat = touch->span != 0 && fabsf(touch->second_gap - touch->gap) < p2_metres(world, CLOSED_GAP);
+    p2_vec2_t arm = p2_plus(p2_touch_offset(touch), p2_perp(touch->normal), touch->span * (flat ? 0.5f : (float)second));
+    float wait = gap > 0 && speed > 0 ? p2_min(gap / speed, step->dt) : 0;
+    meeting->point = p2_point_add(p2_center_of(world, pair->body_a), p2_plus(arm, a->velocity, wait));
+    meeting->normal = touch->normal;
+}
+
+bool p2_note_meetings(p2_step_t *step) {
+    bool any = step->pair_flags & (P2_PAIR_SENSOR | P2_PAIR_REPORTS);
+    step->meeting_capacity = step->spare_meetings = 32 + step->solver.input.awake.count / 16;
+    for (uint32_t i = 0; any && i < step->pair_count; i++) {
+        uint32_t flags = step->pairs[i].flags;
+        step->meeting_capacity += flags & P2_PAIR_SENSOR ? 2u : (flags & P2_PAIR_REPORTS) && p2_is_touch(step->sources[i]);
+    }
+    step->meetings = P2_TAKE(step->arena, p2_meeting_t, step->meeting_capacity);
+    step->meeting_keys = P2_TAKE(step->arena, p2_keyed_t, 2 * (size_t)step->meeting_capacity);
+    if (step->arena->failed) return false;
+    for (uint32_t i = 0; any && i < step->pair_count; i++) {
+        const p2_pair_t *pair = &step->pairs[i];
+        if (!(pair->flags & P2_PAIR_REPORTS) || !p2_is_touch(step->sources[i])) continue;
+        p2_meeting_t *meeting = p2_add_meeting(step, pair->a, p2_part_b(pair));
+        meeting->pair = i;
+        note_approach(step, pair, &step->world->contacts.touches.at[step->sources[i]], meeting);
+    }
+    return true;
+}
+
+/* The part as it was when the step began, and how it went from there. */
+static void retrace(const p2_world_t *world, p2_part_t part, p2_point_t origin, p2_motion_t *motion) {
+    uint32_t index = world->shapes.colliders.at[part.collider].body;
+    const p2_body_t *body = &world->bodies.all.at[index];
+    p2_point_t center = body->turned != 0 ? p2_center_of(world, index) : origin;
+    p2_hull_of(world, part, center, &motion->hull);
+    p2_hull_place(&motion->hull, &motion->hull, (p2_frame_t){{0, 0}, p2_rotation_by(-body->turned)});
+    motion->start = p2_sub(p2_point_sub(center, origin), body->moved);
+    motion->translation = body->moved;
+    motion->turn = body->turned;
+}
+
+static void check_visit(p2_step_t *step, const p2_pair_t *pair) {
+    const p2_world_t *world = step->world;
+    const p2_body_t *a = &world->bodies.all.at[pair->body_a], *b = &world->bodies.all.at[pair->body_b];
+    p2_point_t origin = p2_center_of(world, pair->body_a);
+    p2_motion_t first, second;
+    p2_hull_of(world, p2_part_a(pair), origin, &first.hull);
+    p2_hull_of(world, p2_part_b(pair), origin, &second.hull);
+    float gap = p2_gap(&first.hull, &second.hull).distance, graze = p2_metres(world, GRAZE);
+    float travel = p2_norm(p2_sub(a->moved, b->moved)) + fabsf(a->turned) * a->reach + fabsf(b->turned) * b->reach;
+    bool begins = gap < 0;
+    if (!begins && gap < travel && step->horizon > 0) {
+        retrace(world, p2_part_a(pair), origin, &first);
+        retrace(world, p2_part_b(pair), origin, &second);
+        begins = p2_motions_meet(&first, &second, graze);
+    }
+    if (begins || gap < graze) add_visits(step, pair->a, p2_part_b(pair), begins, gap < graze);
+}
+
+void p2_complete_meetings(p2_step_t *step) {
+    const p2_world_t *world = step->world;
+    for (p2_meeting_t *meeting = step->meetings; meeting < step->meetings + step->meeting_count; meeting++) {
+        if (meeting->pair == P2_NONE) continue;
+        const p2_touch_t *touch = &world->contacts.touches.at[step->sources[meeting->pair]];
+        const p2_load_t *load = &world->contacts.loads.at[step->sources[meeting->pair]];
+        meeting->impulse = load->force * step->dt;
+        meeting->begins = p2_is_touching(world, touch, load);
+        meeting->lasts = meeting->begins || p2_least_gap(touch) < p2_metres(world, LASTS);
+    }
+    for (uint32_t i = 0; (step->pair_flags & P2_PAIR_SENSOR) && i < step->pair_count; i++)
+        if (step->pairs[i].flags & P2_PAIR_SENSOR) check_visit(step, &step->pairs[i]);
+}

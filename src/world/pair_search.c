@@ -1,0 +1,135 @@
+#include "world/pair_search.h"
+
+#include "world/report.h"
+#include "world/search.h"
+
+enum { MOVED_GRAIN = 256, REQUERY_GRAIN = 128, LEAST_CAPACITY = 256 };
+
+/* One thread's finds. It goes on counting once it is full, to learn how much room it needs. */
+typedef struct {
+    _Alignas(P2_CACHE_LINE) const p2_step_t *step;
+    p2_keyed_t *keys;
+    uint32_t count, capacity, most;
+    uint32_t collider; /* whose box is being searched */
+    bool only_new;
+} finder_t;
+
+typedef struct {
+    finder_t *finders;
+    p2_indices_t requeried;
+} search_t;
+
+uint32_t p2_pair_limit(const p2_world_t *world) {
+    return world->def.max_pairs ? (uint32_t)world->def.max_pairs : 1000000 + 16 * world->shapes.collider_slots.count;
+}
+
+bool p2_refuse_pairs(const p2_step_t *step) {
+    return p2_refuse(step->problem, P2_ERROR_LIMIT, "more than max_pairs, %u, pairs of shapes are near each other; are many bodies in one place?",
+                     (unsigned)p2_pair_limit(step->world));
+}
+
+P2_INLINE bool add_key(finder_t *finder, uint32_t a, p2_part_t b) {
+    if (finder->count < finder->capacity) finder->keys[finder->count] = (p2_keyed_t){a, b.collider, b.cell, P2_NONE};
+    return ++finder->count <= finder->most;
+}
+
+typedef struct {
+    finder_t *finder;
+    uint32_t collider;
+} guest_t;
+
+/* In a turned map the cells under a box reach well beyond it. Only those whose edits would reach the box count. */
+static bool add_cell(void *context, p2_part_t cell) {
+    const guest_t *guest = context;
+    const p2_world_t *world = guest->finder->step->world;
+    const p2_shape_t *map = p2_shape_of(&world->shapes, cell.collider);
+    p2_box_t reach = p2_box_around(&world->units, p2_cell_reach(map, p2_transform_of(world, map->body), cell.cell));
+    return !p2_boxes_overlap(reach, world->broad.proxies.at[guest->collider].box) || add_key(guest->finder, guest->collider, cell);
+}
+
+static bool consider(void *context, uint32_t collider, uint32_t other) {
+    finder_t *finder = context;
+    const p2_world_t *world = finder->step->world;
+    const p2_collider_t *colliders = world->shapes.colliders.at;
+    bool awake = p2_bits_has(&finder->step->awake, colliders[collider].body) || p2_bits_has(&finder->step->awake, colliders[other].body);
+    if (!awake || !p2_may_pair(world, collider, other)) return true;
+    bool first = p2_comes_first(&world->shapes, collider, other);
+    uint32_t a = first ? collider : other, b = first ? other : collider;
+    if (!(colliders[b].flags & P2_COLLIDER_MAP)) return add_key(finder, a, (p2_part_t){b, P2_NONE});
+    return p2_search_cells(world, b, p2_box_bounds(&world->units, world->broad.proxies.at[a].box), add_cell, &(guest_t){finder, a});
+}
+
+/* A map's cells are all found again whenever the box over them changes. */
+static bool consider_neighbour(void *context, uint32_t other) {
+    finder_t *finder = context;
+    const p2_world_t *world = finder->step->world;
+    const p2_proxy_t *proxies = world->broad.proxies.at;
+    if (finder->only_new && p2_boxes_overlap(proxies[finder->collider].old, proxies[other].old) &&
+        !(world->shapes.colliders.at[other].flags & P2_COLLIDER_MAP))
+        return true;
+    return consider(finder, finder->collider, other);
+}
+
+static bool search_around(finder_t *finder, uint32_t collider, uint32_t where, bool only_new) {
+    const p2_broad_t *broad = &finder->step->world->broad;
+    finder->collider = collider, finder->only_new = only_new;
+    return p2_broad_query(broad, where, broad->proxies.at[collider].box, consider_neighbour, finder);
+}
+
+static bool search_still_colliders(void *finder, uint32_t collider) { return search_around(finder, collider, P2_IN_FIXED | P2_IN_RESTING, true); }
+
+static void search_moved(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    finder_t *finder = &((search_t *)context)->finders[worker];
+    if (finder->count <= finder->most)
+        p2_broad_find_new_pairs(&finder->step->world->broad, begin, end, search_still_colliders, consider, finder);
+}
+
+static void search_requeried(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const search_t *search = context;
+    finder_t *finder = &search->finders[worker];
+    const p2_broad_t *broad = &finder->step->world->broad;
+    for (uint32_t i = begin; i < end && finder->count <= finder->most; i++) {
+        uint32_t collider = search->requeried.at[i];
+        if (p2_broad_has(broad, collider))
+            search_around(finder, collider, p2_bits_has(&broad->fixed, collider) ? P2_IN_MOBILE : P2_IN_ALL, false);
+    }
+}
+
+/* Returns how many were found. They all fit if the fullest finder's count is within the capacity. */
+static uint64_t try_search(p2_step_t *step, search_t *search, bool with_moved, uint32_t capacity, uint32_t *fullest) {
+    uint32_t threads = p2_crew_size(step->crew);
+    for (uint32_t i = 0; i < threads; i++)
+        search->finders[i] = (finder_t){step, P2_TAKE(step->arena, p2_keyed_t, capacity), 0, capacity, .most = 4 * p2_pair_limit(step->world)};
+    if (step->arena->failed) return 0;
+    if (with_moved) p2_crew_run(step->crew, search_moved, search, p2_broad_search_size(&step->world->broad), MOVED_GRAIN);
+    p2_crew_run(step->crew, search_requeried, search, search->requeried.count, REQUERY_GRAIN);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < threads; i++) total += search->finders[i].count, *fullest = p2_max_u(*fullest, search->finders[i].count);
+    return total;
+}
+
+/* A pair may be found from both sides, as moved and as requeried, so four times the limit is surely too many. */
+bool p2_search_pairs(p2_step_t *step, const p2_bits_t *requeried, bool with_moved) {
+    p2_world_t *world = step->world;
+    uint32_t threads = p2_crew_size(step->crew), capacity = p2_max_u(world->key_capacity, LEAST_CAPACITY), fullest = 0;
+    search_t search = {P2_TAKE(step->arena, finder_t, threads), {0}};
+    search.requeried = p2_bits_list(requeried, step->arena);
+    if (step->arena->failed) return false;
+    p2_arena_t mark = *step->arena;
+    uint64_t total = try_search(step, &search, with_moved, capacity, &fullest);
+    if (total > 4 * (uint64_t)p2_pair_limit(world)) return p2_refuse_pairs(step);
+    if (fullest > capacity) {
+        p2_arena_rewind(step->arena, &mark);
+        try_search(step, &search, with_moved, (uint32_t)total, &fullest);
+    }
+    if (with_moved) world->key_capacity = p2_min_u(p2_max_u(2 * (uint32_t)total, capacity - capacity / 16), 4 * world->broad.state.mobile_count);
+    p2_keyed_t *keys = P2_TAKE(step->arena, p2_keyed_t, step->key_count + (size_t)total);
+    if (step->arena->failed) return false;
+    p2_copy_bytes(keys, step->keys, step->key_count * sizeof *keys);
+    for (const finder_t *finder = search.finders; finder < search.finders + threads; finder++) {
+        p2_copy_bytes(keys + step->key_count, finder->keys, finder->count * sizeof *keys);
+        step->key_count += finder->count;
+    }
+    step->keys = keys;
+    return true;
+}

@@ -1,0 +1,29 @@
+/* The public queries, on checked arguments. */
+#ifndef P2_WORLD_QUERY_H
+#define P2_WORLD_QUERY_H
+
+#include "world/search.h"
+
+#include <p2d/query.h>
+
+typedef enum { P2_QUERY_CAST, P2_QUERY_OVERLAP, P2_QUERY_BOUNDS } p2_query_kind_t;
+
+typedef struct {
+    const p2_world_t *world;
+    p2_filter_t filter;
+    p2_query_kind_t kind;
+    p2_point_t origin;
+    p2_vec2_t translation; /* of a cast */
+    p2_bounds_t bounds;    /* of a bounds query, which has no probe */
+    p2_hull_t probe;       /* measured from the origin */
+} p2_query_t;
+
+/* A list's entries must have room for this, as the caller's array is used for sorting. */
+enum { P2_LEAST_HIT_SIZE = 16 };
+
+void p2_cast_first(const p2_query_t *query, p2_hit_t *hit);
+/* Returns how many there are in all. */
+uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t capacity);
+void p2_find_nearest(const p2_query_t *query, float max_distance, p2_hit_t *hit);
+
+#endif

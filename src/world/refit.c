@@ -1,0 +1,61 @@
+/* Keeping moving colliders' boxes, and their place in the broad phase, up to date. */
+#include "world/step.h"
+
+enum { GRAIN = 512 };
+
+typedef struct {
+    p2_bounds_job_t job;
+    p2_simd_t simd;
+    atomic_bool changed;
+} refit_t;
+
+static void refit_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    refit_t *refit = context;
+    (void)worker;
+    if (p2_bounds_kernels(refit->simd)->update(&refit->job, begin, end)) atomic_store_explicit(&refit->changed, true, memory_order_relaxed);
+}
+
+static bool refit_boxes(const p2_step_t *step, p2_indices_t colliders, bool pairs_found) {
+    p2_world_t *world = step->world;
+    refit_t refit = {{&world->bodies, &world->shapes, world->broad.proxies.at, colliders.at, world->units, step->horizon, pairs_found},
+                     world->broad.simd, false};
+    p2_crew_run(step->crew, refit_range, &refit, colliders.count, GRAIN);
+    return atomic_load(&refit.changed);
+}
+
+/* The boxes of bodies that were stirred may not cover this step's motion. */
+bool p2_refit_stirred(p2_step_t *step, const p2_bits_t *colliders) {
+    p2_broad_t *broad = &step->world->broad;
+    bool all = step->horizon > step->world->clock.horizon;
+    if (!all && !p2_bits_any(colliders)) return true;
+    p2_arena_t mark = *step->arena;
+    uint32_t most = p2_min_u(p2_bits_count(&broad->moving) + p2_bits_count(colliders), broad->state.mobile_count);
+    uint32_t resting = broad->resting_tree.state.count;
+    p2_indices_t list = {P2_TAKE(step->arena, uint32_t, most), 0};
+    if (!list.at || !p2_broad_reserve_moving(&step->world->heap, broad, most)) return false;
+    p2_broad_start_moving(broad, colliders);
+    list.count = p2_bits_write(all ? &broad->moving : colliders, list.at);
+    bool grew = refit_boxes(step, list, false);
+    broad->state.any_moved |= grew;
+    if (grew || resting != broad->resting_tree.state.count) {
+        list.count = p2_bits_write(&broad->moving, list.at);
+        p2_broad_rebuild(broad, step->crew, list);
+    }
+    p2_arena_rewind(step->arena, &mark);
+    return true;
+}
+
+bool p2_update_boxes(p2_step_t *step) {
+    p2_broad_t *broad = &step->world->broad;
+    bool any_rose = p2_bits_any(&step->rising);
+    if (any_rose) p2_broad_start_moving(broad, &step->rising);
+    step->colliders.count = p2_bits_write(&broad->moving, step->colliders.at);
+    broad->state.any_moved = refit_boxes(step, step->colliders, true);
+    return broad->state.any_moved || any_rose || broad->wants_tree != broad->state.in_tree;
+}
+
+void p2_refile_moving(p2_step_t *step, bool needed) {
+    p2_broad_t *broad = &step->world->broad;
+    if (step->may_sleep) step->colliders.count = p2_bits_write(&broad->moving, step->colliders.at);
+    if (needed || step->may_sleep) p2_broad_rebuild(broad, step->crew, step->colliders);
+}

@@ -1,0 +1,12 @@
+/* Saved worlds and the hash, which is of the same stream. docs/save-format.md describes it. */
+#ifndef P2_WORLD_SAVE_H
+#define P2_WORLD_SAVE_H
+
+#include "world/world.h"
+
+uint64_t p2_hash_world(const p2_world_t *world);
+/* Returns the size. Null `bytes` only measures. */
+size_t p2_save_world(const p2_world_t *world, uint8_t *bytes);
+bool p2_load_world(p2_world_t *world, const uint8_t *bytes, size_t size, p2_problem_t *problem);
+
+#endif

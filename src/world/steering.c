@@ -1,0 +1,69 @@
+/* Bodies that something steers: kinematic targets, characters, and requests to drop through. */
+#include "world/edit.h"
+#include "world/step.h"
+
+static p2_character_t *character_of(const p2_world_t *world, uint32_t body) {
+    uint32_t index = world->bodies.details.at[body].character;
+    return index == P2_NONE ? NULL : &world->characters.at[index];
+}
+
+bool p2_steer_bodies(p2_step_t *step) {
+    p2_world_t *world = step->world;
+    p2_body_t *bodies = world->bodies.all.at;
+    step->steerings = P2_TAKE(step->arena, p2_steering_t, p2_bits_count(&world->steered));
+    if (!step->steerings) return false;
+    P2_EACH_BIT(index, &world->steered) {
+        p2_body_t *body = &bodies[index];
+        if (!p2_bits_has(&world->bodies.awake, index) || !(body->flags & P2_IS_STEERED)) continue;
+        step->steerings[step->steering_count++] = (p2_steering_t){index, body->velocity, .spin = body->spin};
+        float share = world->bodies.details.at[index].time_to_target / step->dt;
+        if ((body->flags & P2_HAS_TARGET) && share < 1) body->velocity = p2_scale(body->velocity, share), body->spin *= share;
+    }
+    /* All move from where all stand, so their order does not matter. */
+    p2_steering_t *end = step->steerings + step->steering_count;
+    for (p2_steering_t *steering = step->steerings; steering < end; steering++)
+        if (character_of(world, steering->body)) p2_character_move(world, character_of(world, steering->body), step->dt, &steering->move);
+    for (const p2_steering_t *steering = step->steerings; steering < end; steering++)
+        if (character_of(world, steering->body))
+            p2_body_set_motion(&bodies[steering->body], p2_widened(p2_scale(steering->move.translation, 1 / step->dt)), 0,
+                               p2_metres(world, world->def.max_speed));
+    return true;
+}
+
+void p2_undo_steering(const p2_step_t *step) {
+    for (uint32_t i = 0; i < step->steering_count; i++) {
+        p2_body_t *body = &step->world->bodies.all.at[step->steerings[i].body];
+        body->velocity = step->steerings[i].velocity;
+        body->spin = step->steerings[i].spin;
+    }
+}
+
+static void finish_character(p2_world_t *world, const p2_steering_t *steering) {
+    const p2_character_move_t *move = &steering->move;
+    character_of(world, steering->body)->state = move->state;
+    for (const p2_shove_t *shove = move->shoves; shove < move->shoves + move->shove_count; shove++)
+        p2_push(world, shove->body, p2_widened(shove->impulse), (double)p2_cross(shove->arm, shove->impulse));
+}
+
+static bool is_still_dropping(const p2_step_t *step, const p2_steering_t *steering) {
+    if (character_of(step->world, steering->body)) return steering->move.still_dropping;
+    for (uint32_t i = 0; i < step->pair_count; i++)
+        if (step->sources[i] == P2_DROPPED && (step->pairs[i].body_a == steering->body || step->pairs[i].body_b == steering->body))
+            return true;
+    return false;
+}
+
+void p2_finish_steering(const p2_step_t *step) {
+    p2_world_t *world = step->world;
+    for (const p2_steering_t *steering = step->steerings; steering < step->steerings + step->steering_count; steering++) {
+        p2_body_t *body = &world->bodies.all.at[steering->body];
+        float *time_left = &world->bodies.details.at[steering->body].time_to_target;
+        if (body->flags & P2_IS_CHARACTER) finish_character(world, steering);
+        if ((body->flags & P2_IS_DROPPING) && !is_still_dropping(step, steering)) body->flags &= ~(uint32_t)P2_IS_DROPPING;
+        if (body->flags & P2_HAS_TARGET) {
+            *time_left -= step->dt;
+            if (*time_left < 1e-4f * step->dt) p2_set_motion(world, steering->body, p2_point(0, 0), 0);
+        }
+        p2_bits_put(&world->steered, steering->body, body->flags & P2_IS_STEERED);
+    }
+}

@@ -1,0 +1,112 @@
+#include "world/step.h"
+
+#include "core/os.h"
+
+enum { WORK_WORTH_SHARING = 1500 }; /* awake bodies, pairs and joints */
+
+typedef struct {
+    uint64_t start, lap;
+} stopwatch_t;
+
+static void lap(stopwatch_t *watch, float *milliseconds) {
+    uint64_t now = p2_nanoseconds();
+    *milliseconds += (float)(now - watch->lap) * 1e-6f;
+    watch->lap = now;
+}
+
+void p2_begin_frame(p2_world_t *world) {
+    world->events.count = 0;
+    p2_bits_assign(&world->moved, &world->placed);
+    p2_bits_clear(&world->placed);
+}
+
+static bool reserve_for_commit(p2_step_t *step) {
+    p2_world_t *world = step->world;
+    uint32_t moving = p2_bits_count(&world->broad.moving) + p2_bits_count(&step->rising);
+    step->colliders.at = P2_TAKE(step->arena, uint32_t, moving);
+    step->diverted = p2_bits_empty_like(&step->awake, step->arena);
+    return p2_reserve_events(step) && !step->arena->failed && p2_broad_reserve_moving(&world->heap, &world->broad, moving);
+}
+
+static bool find_out(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
+    if (!p2_steer_bodies(step) || !p2_take_in_changes(step)) return false;
+    if (!p2_update_pairs(step) || !p2_wake_touched_islands(step)) return false;
+    lap(watch, &stats->pairs_ms);
+    if (!p2_update_contacts(step)) return false;
+    lap(watch, &stats->collide_ms);
+    if (!p2_plan_solve(step) || !reserve_for_commit(step)) return false;
+    lap(watch, &stats->plan_ms);
+    return true;
+}
+
+static void commit(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
+    p2_world_t *world = step->world;
+    if (!step->keeps_events) p2_begin_frame(world);
+    p2_commit_waking(step);
+    p2_solver_run(&step->solver);
+    p2_commit_pairs(step);
+    lap(watch, &stats->solve_ms);
+    p2_sweep_fast_bodies(step);
+    lap(watch, &stats->sweep_ms);
+    bool refile = p2_update_boxes(step);
+    lap(watch, &stats->bounds_ms);
+    p2_publish_events(step);
+    p2_break_joints(step);
+    p2_put_islands_to_sleep(step);
+    lap(watch, &stats->events_ms);
+    p2_refile_moving(step, refile);
+
+    /* These two are edits like a user's, so they come once all is in order. */
+    p2_finish_steering(step);
+    p2_disable_faulty_bodies(step);
+    p2_shapes_seal(&world->shapes);
+    p2_bodies_seal(&world->bodies);
+    p2_broad_seal(&world->broad);
+    world->clock.step_count++;
+    world->clock.horizon = step->horizon;
+    lap(watch, &stats->bounds_ms);
+}
+
+static void count_work(const p2_step_t *step, p2_stats_t *stats) {
+    stats->pairs = (int32_t)step->pair_count;
+    stats->contacts = (int32_t)step->solver.input.contact_links.count;
+    for (uint32_t effort = 0; effort <= P2_MOST_EFFORT; effort++) {
+        const p2_group_t *group = &step->solver.groups[effort];
+        if (!group->body_count) continue;
+        stats->colors += (int32_t)(group->contacts.color_count + group->joints.color_count);
+        stats->boosted_bodies += effort ? (int32_t)group->body_count : 0;
+        stats->max_substeps = step->world->def.substeps << effort;
+    }
+}
+
+static p2_crew_t *crew_for(const p2_world_t *world) {
+    if (!world->crew) return NULL;
+    uint32_t work = p2_bits_count(&world->bodies.awake) + world->contacts.pairs.count + p2_bits_count(&world->joints.stirring);
+    return work >= WORK_WORTH_SHARING ? world->crew : NULL;
+}
+
+bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *problem) {
+    p2_step_t step = {world, &world->arena, crew_for(world), problem, dt,
+                      world->def.flags & P2_WORLD_NO_CONTINUOUS ? 0 : dt, .keeps_events = keeps_events};
+    stopwatch_t watch = {.start = p2_nanoseconds()};
+    watch.lap = watch.start;
+    p2_stats_t last = world->stats, *stats = &world->stats;
+    *stats = (p2_stats_t){0};
+    p2_enter_callbacks(world);
+    world->stepping = true;
+    if (step.crew) p2_crew_open(step.crew);
+
+    bool found = find_out(&step, &watch, stats);
+    if (found) commit(&step, &watch, stats);
+    else p2_undo_steering(&step);
+    p2_forget_numbers(&step);
+
+    if (step.crew) p2_crew_close(step.crew);
+    world->stepping = false;
+    p2_leave_callbacks(world);
+    count_work(&step, stats);
+    stats->step_ms = (float)(watch.lap - watch.start) * 1e-6f;
+    if (!found) *stats = last;
+    p2_arena_reset(&world->arena);
+    return found || p2_refuse_memory(problem);
+}

@@ -1,0 +1,116 @@
+/* One step's working state, and its phases. Until the commit, a phase changes nothing that decides the future,
+ * and returns false if it fails. After it, nothing can. */
+#ifndef P2_WORLD_STEP_H
+#define P2_WORLD_STEP_H
+
+#include "contact/collide.h"
+#include "sleep/islands.h"
+#include "world/character.h"
+
+/* Two shapes that are together in this step. The strongest of a pair's meetings speaks for it. */
+typedef struct {
+    uint32_t shape_a, shape_b;
+    uint32_t pair; /* whose touch says the rest after the solve, or P2_NONE */
+    bool is_visit;
+    bool begins, lasts; /* it may last a little farther apart than it begins */
+    bool closes;        /* it was not already bearing a load */
+    int32_t column, row;
+    p2_point_t point;
+    p2_vec2_t normal;
+    float speed, impulse;
+} p2_meeting_t;
+
+/* A body whose velocity this step may set. */
+typedef struct {
+    uint32_t body;
+    p2_vec2_t velocity; /* to go back to if the step fails */
+    float spin;
+    p2_character_move_t move;
+} p2_steering_t;
+
+typedef struct {
+    p2_world_t *world;
+    p2_arena_t *arena;
+    p2_crew_t *crew; /* null for a step too small to share */
+    p2_problem_t *problem;
+    float dt, horizon;
+    bool keeps_events;
+
+    /* The world's sets, with what wakes during the step. */
+    p2_bits_t awake, woken, requeried;
+    p2_bits_t rising; /* colliders that wake during the step */
+    p2_bits_t diverted; /* bodies that the sweep moved */
+    p2_steering_t *steerings;
+    uint32_t steering_count;
+
+    p2_keyed_t *keys; /* pairs that were found */
+    uint32_t key_count;
+    p2_pair_t *pairs;
+    uint32_t pair_count, pair_flags;
+    uint32_t touch_count; /* the last step's and the woken islands' */
+    uint32_t *sources;
+
+    p2_solver_t solver;
+    p2_islands_t islands;
+    bool may_sleep, any_edited, any_faulty, any_sleep_events;
+    uint32_t breakable_joints;
+
+    p2_meeting_t *meetings;
+    p2_keyed_t *meeting_keys; /* twice as many, for sorting */
+    uint32_t meeting_count, meeting_capacity;
+    uint32_t spare_meetings, spare_faults; /* room for what cannot be counted beforehand */
+    p2_indices_t colliders;                /* the moving ones, with room for all that wake */
+} p2_step_t;
+
+bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *problem);
+/* Begins a new span for events and for the list of moved bodies. */
+void p2_begin_frame(p2_world_t *world);
+bool p2_advance(p2_world_t *world, float seconds, int32_t *steps, p2_problem_t *problem);
+
+/* steering.c */
+bool p2_steer_bodies(p2_step_t *step);
+void p2_undo_steering(const p2_step_t *step);
+void p2_finish_steering(const p2_step_t *step);
+
+/* waking.c */
+bool p2_take_in_changes(p2_step_t *step);
+bool p2_wake_touched_islands(p2_step_t *step);
+void p2_commit_waking(p2_step_t *step);
+void p2_put_islands_to_sleep(p2_step_t *step);
+
+/* pairing.c */
+bool p2_update_pairs(p2_step_t *step);
+/* Adds the pairs of colliders that have just woken. */
+bool p2_add_pairs_of(p2_step_t *step, const p2_bits_t *colliders);
+p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, uint32_t count, uint32_t *sources);
+bool p2_update_contacts(p2_step_t *step);
+void p2_commit_pairs(p2_step_t *step);
+
+/* planning.c */
+bool p2_plan_solve(p2_step_t *step);
+void p2_forget_numbers(const p2_step_t *step);
+
+/* sweep.c */
+void p2_sweep_fast_bodies(p2_step_t *step);
+
+/* meetings.c */
+bool p2_note_meetings(p2_step_t *step);
+p2_meeting_t *p2_add_meeting(p2_step_t *step, uint32_t a, p2_part_t b);
+void p2_complete_meetings(p2_step_t *step);
+
+/* events.c */
+bool p2_reserve_events(p2_step_t *step);
+void p2_publish_events(p2_step_t *step);
+p2_event_t *p2_add_event(p2_world_t *world, p2_event_type_t type, uint32_t body);
+
+/* mishaps.c */
+void p2_break_joints(const p2_step_t *step);
+void p2_disable_faulty_bodies(p2_step_t *step);
+
+/* refit.c */
+bool p2_refit_stirred(p2_step_t *step, const p2_bits_t *colliders);
+/* Returns whether the moving colliders must be filed anew. */
+bool p2_update_boxes(p2_step_t *step);
+void p2_refile_moving(p2_step_t *step, bool needed);
+
+#endif

@@ -1,0 +1,166 @@
+/* Who takes part in a step: waking at its start, and falling asleep at its end. */
+#include "world/step.h"
+
+static bool can_disturb(const p2_body_t *body) { return (body->flags & P2_IS_DYNAMIC) || p2_is_moving(body); }
+
+static bool is_sleeping_dynamic(const p2_step_t *step, uint32_t index) {
+    const p2_body_t *body = &step->world->bodies.all.at[index];
+    return !p2_bits_has(&step->awake, index) && (body->flags & P2_IS_DYNAMIC) && p2_can_move(body);
+}
+
+static void rouse(p2_step_t *step, uint32_t body) {
+    p2_sleepers_rouse(&step->world->sleepers, &step->world->bodies, body, &step->awake, &step->woken);
+}
+
+static void add_colliders(const p2_world_t *world, uint32_t body, p2_bits_t *colliders) {
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
+        P2_EACH_COLLIDER(collider, &world->shapes, shape) p2_bits_add(colliders, collider);
+    }
+}
+
+static void stir_joints(p2_step_t *step, uint32_t body) {
+    p2_world_t *world = step->world;
+    P2_EACH_JOINT(edge, &world->bodies, &world->joints, body) {
+        uint32_t other = p2_other_body(&world->joints, edge);
+        if (world->joints.all.at[edge / 2].flags & P2_JOINT_BROKEN) continue;
+        p2_bits_add(&world->joints.stirring, edge / 2);
+        if (is_sleeping_dynamic(step, other) && can_disturb(&world->bodies.all.at[body])) rouse(step, other);
+    }
+}
+
+/* Takes in the bodies that are awake but not yet `known`, and those that their joints wake in turn. */
+static void take_in_risers(p2_step_t *step, p2_bits_t *known, p2_bits_t *colliders) {
+    for (bool more = true; more;) {
+        more = false;
+        for (uint32_t word = 0; word < known->count; word++)
+            for (uint64_t risers; (risers = step->awake.at[word] & ~known->at[word]) != 0; more = true) {
+                uint32_t body = 64 * word + p2_lowest_bit(risers);
+                p2_bits_add(known, body);
+                add_colliders(step->world, body, colliders);
+                stir_joints(step, body);
+            }
+    }
+}
+
+bool p2_take_in_changes(p2_step_t *step) {
+    p2_world_t *world = step->world;
+    step->awake = p2_bits_clone(&world->bodies.awake, step->arena);
+    step->woken = p2_bits_clone(&world->sleepers.woken, step->arena);
+    step->requeried = p2_bits_clone(&world->contacts.requeried, step->arena);
+    step->rising = p2_bits_empty_like(&world->broad.moving, step->arena);
+    p2_bits_t stirred = p2_bits_clone(&world->stirred, step->arena), known = p2_bits_clone(&world->bodies.awake, step->arena);
+    p2_bits_t colliders = p2_bits_empty_like(&world->broad.moving, step->arena);
+    if (step->arena->failed) return false;
+
+    p2_bits_unite(&stirred, &world->bodies.awake, &world->stepped);
+    for (uint32_t i = 0; i < step->steering_count; i++) p2_bits_add(&stirred, step->steerings[i].body);
+    P2_EACH_BIT(body, &stirred) {
+        if (!p2_bits_has(&world->bodies.awake, body)) continue;
+        add_colliders(world, body, &colliders);
+        if (!p2_bits_has(&world->stepped, body)) add_colliders(world, body, &step->requeried);
+        stir_joints(step, body);
+    }
+    take_in_risers(step, &known, &step->rising);
+    p2_bits_unite(&step->requeried, &step->rising, NULL);
+    return p2_refit_stirred(step, &colliders);
+}
+
+/* The body that the pair would wake if it touched, or P2_NONE. */
+P2_INLINE uint32_t sleeper_in(const p2_step_t *step, const p2_pair_t *pair) {
+    if (pair->flags & P2_PAIR_SENSOR) return P2_NONE;
+    if (p2_bits_has(&step->awake, pair->body_a))
+        return (pair->flags & P2_PAIR_B_DYNAMIC) && !p2_bits_has(&step->awake, pair->body_b) ? pair->body_b : P2_NONE;
+    return can_disturb(&step->world->bodies.all.at[pair->body_b]) ? pair->body_a : P2_NONE;
+}
+
+/* Collides only the pairs with one side asleep. Returns whether any woke. */
+static bool rouse_touched(p2_step_t *step) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < step->pair_count; i++) count += sleeper_in(step, &step->pairs[i]) != P2_NONE;
+    if (!count) return false;
+    p2_arena_t mark = *step->arena;
+    p2_pair_t *pairs = P2_TAKE(step->arena, p2_pair_t, count);
+    uint32_t *sources = P2_TAKE(step->arena, uint32_t, count), *sleepers = P2_TAKE(step->arena, uint32_t, count);
+    if (step->arena->failed) return false;
+    for (uint32_t i = 0, kept = 0; kept < count; i++) {
+        sleepers[kept] = sleeper_in(step, &step->pairs[i]);
+        if (sleepers[kept] != P2_NONE) pairs[kept++] = step->pairs[i];
+    }
+    p2_collide_job_t job = p2_collide_job(step, pairs, count, sources);
+    job.awake = NULL;
+    p2_collide_pairs(&job, 0, count, 0);
+    bool any = false;
+    for (uint32_t i = 0; i < count; i++)
+        if (p2_is_touch(sources[i])) rouse(step, sleepers[i]), any = true;
+    p2_arena_rewind(step->arena, &mark);
+    return any;
+}
+
+bool p2_wake_touched_islands(p2_step_t *step) {
+    if (!step->world->broad.resting_tree.state.count) return true;
+    p2_bits_t known = p2_bits_clone(&step->awake, step->arena), colliders = p2_bits_empty_like(&step->rising, step->arena);
+    while (!step->arena->failed && rouse_touched(step)) {
+        p2_bits_clear(&colliders);
+        take_in_risers(step, &known, &colliders);
+        p2_bits_unite(&step->rising, &colliders, NULL);
+        if (!p2_add_pairs_of(step, &colliders)) return false;
+    }
+    return !step->arena->failed;
+}
+
+static void report_sleep(p2_world_t *world, uint32_t body, p2_event_type_t type) {
+    if (world->bodies.all.at[body].flags & P2_BODY_SLEEP_EVENTS) p2_add_event(world, type, body);
+}
+
+void p2_commit_waking(p2_step_t *step) {
+    p2_world_t *world = step->world;
+    for (uint32_t word = 0; word < step->awake.count; word++)
+        for (uint64_t changed = step->awake.at[word] ^ world->stepped.at[word]; changed; changed &= changed - 1) {
+            uint32_t body = 64 * word + p2_lowest_bit(changed);
+            report_sleep(world, body, p2_bits_has(&step->awake, body) ? P2_EVENT_BODY_WOKE : P2_EVENT_BODY_SLEPT);
+            world->bodies.details.at[body].island = P2_NONE;
+        }
+    p2_bits_assign(&world->bodies.awake, &step->awake);
+    p2_bits_assign(&world->stepped, &step->awake);
+    p2_bits_unite(&world->moved, &step->awake, NULL);
+    p2_bits_clear(&world->stirred);
+    p2_sleepers_close(&world->sleepers, &step->woken);
+}
+
+static void send_to_sleep(p2_world_t *world, uint32_t body, uint32_t island) {
+    p2_bodies_halt(&world->bodies, body);
+    p2_sleepers_add_body(&world->sleepers, &world->bodies, island, body);
+    p2_bits_remove(&world->bodies.awake, body);
+    p2_bits_remove(&world->stepped, body);
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
+        P2_EACH_COLLIDER(collider, &world->shapes, shape) {
+            p2_broad_stop_moving(&world->broad, collider);
+            p2_bits_add(&world->contacts.requeried, collider);
+        }
+    }
+    report_sleep(world, body, P2_EVENT_BODY_SLEPT);
+}
+
+/* An island sleeps if it had rested long enough before this step, and still rests after it. */
+void p2_put_islands_to_sleep(p2_step_t *step) {
+    if (!step->may_sleep) return;
+    p2_world_t *world = step->world;
+    const p2_solver_input_t *input = &step->solver.input;
+    const p2_islands_t *islands = &step->islands;
+    for (uint32_t i = 0; i < input->awake.count; i++)
+        if (world->bodies.all.at[input->awake.at[i]].rest_time == 0) islands->all[islands->island_of[i]].rest_time = 0;
+    for (p2_island_t *island = islands->all; island < islands->all + islands->count; island++)
+        if (p2_is_drowsy(island, world->def.sleep_time)) island->sleeper = p2_sleepers_open(&world->sleepers, P2_NONE, island->contacts);
+    for (uint32_t i = 0; i < input->awake.count; i++) {
+        uint32_t sleeper = islands->all[islands->island_of[i]].sleeper;
+        if (sleeper != P2_NONE) send_to_sleep(world, input->awake.at[i], sleeper);
+    }
+    for (const p2_link_t *link = input->contact_links.at; link < input->contact_links.at + input->contact_links.count; link++) {
+        uint32_t sleeper = islands->all[islands->island_of[p2_dynamic_end(link)]].sleeper;
+        if (sleeper == P2_NONE) continue;
+        p2_pair_t *pair = &step->pairs[link->item];
+        p2_sleepers_add_contact(&world->sleepers, sleeper,
+                                &(p2_dormant_t){*pair, world->contacts.touches.at[pair->contact], world->contacts.loads.at[pair->contact]});
+        pair->contact = P2_NONE;
+    }
+}
