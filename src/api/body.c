@@ -3,7 +3,9 @@
 
 static const p2_body_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .gravity_scale = 1};
 
-p2_status_t p2_body_def_init(p2_body_def_t *def, size_t size) { return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS); }
+p2_status_t p2_body_def_init(p2_body_def_t *def, size_t size) {
+    return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS);
+}
 
 static bool import_def(p2_call_t *call, p2_body_def_t *to, const p2_body_def_t *given) {
     return p2_import(call, "def", "p2_body_def_init", to, sizeof *to, given);
@@ -25,7 +27,9 @@ p2_status_t p2_body_destroy(p2_world_t *world, p2_body_id body) {
     return p2_end(&call);
 }
 
-bool p2_body_is_valid(const p2_world_t *world, p2_body_id body) { return world && p2_body_index(world, body) != P2_NONE; }
+bool p2_body_is_valid(const p2_world_t *world, p2_body_id body) {
+    return world && p2_body_index(world, body) != P2_NONE;
+}
 
 p2_status_t p2_body_get_def(const p2_world_t *world, p2_body_id body, p2_body_def_t *def, size_t size) {
     P2_READING(world);
@@ -54,7 +58,8 @@ p2_status_t p2_body_set_def(p2_world_t *world, p2_body_id body, const p2_body_de
     if (own.angle == old.angle) checked.angle = 0;
     if (!p2_check_body_def(problem, &checked, call.metre)) return p2_end(&call);
     if (own.type != old.type && has_tile_map(world, index))
-        p2_refuse(problem, P2_ERROR_WRONG_TYPE, "type is %u, but a body with a tile map must stay static", (unsigned)own.type);
+        p2_refuse(problem, P2_ERROR_WRONG_TYPE, "type is %u, but a body with a tile map must stay static",
+                  (unsigned)own.type);
     else p2_change_body(world, index, &own, problem);
     return p2_end(&call);
 }
@@ -63,7 +68,8 @@ p2_status_t p2_body_get_mass(const p2_world_t *world, p2_body_id body, p2_mass_t
     P2_READING(world);
     uint32_t index = p2_find_body(&call, "body", body);
     if (!p2_check_out(&call, "mass", mass, size)) return p2_end(&call);
-    p2_mass_t own = {world->bodies.details.at[index].mass, world->bodies.details.at[index].inertia, world->bodies.all.at[index].center};
+    p2_mass_t own = {world->bodies.details.at[index].mass, world->bodies.details.at[index].inertia,
+                     world->bodies.all.at[index].center};
     p2_copy_out(mass, size, &own, sizeof own);
     return p2_end(&call);
 }
@@ -77,34 +83,54 @@ p2_status_t p2_body_get_mass(const p2_world_t *world, p2_body_id body, p2_mass_t
     p2_end(&call);                                                                                                     \
     return result
 
-p2_body_type_t p2_body_type(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_body_type_t, P2_BODY_STATIC, p2_type_of(record)); }
-uint64_t p2_body_user_data(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(uint64_t, 0, world->bodies.details.at[index].user_data); }
-p2_point_t p2_body_position(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_point_t, p2_point(0, 0), p2_transform_of(world, index).position); }
-float p2_body_angle(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(float, 0, (float)p2_angle_whole(record->angle)); }
-p2_transform_t p2_body_transform(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_transform_t, p2_transform(p2_point(0, 0), 0), p2_transform_of(world, index)); }
-p2_vec2_t p2_body_velocity(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(p2_vec2_t, p2_vec2(0, 0), record->velocity); }
+p2_body_type_t p2_body_type(const p2_world_t *world, p2_body_id body) {
+    RETURN_FROM_BODY(p2_body_type_t, P2_BODY_STATIC, p2_type_of(record));
+}
+uint64_t p2_body_user_data(const p2_world_t *world, p2_body_id body) {
+    RETURN_FROM_BODY(uint64_t, 0, world->bodies.details.at[index].user_data);
+}
+p2_point_t p2_body_position(const p2_world_t *world, p2_body_id body) {
+    RETURN_FROM_BODY(p2_point_t, p2_point(0, 0), p2_transform_of(world, index).position);
+}
+float p2_body_angle(const p2_world_t *world, p2_body_id body) {
+    RETURN_FROM_BODY(float, 0, (float)p2_angle_whole(record->angle));
+}
+p2_transform_t p2_body_transform(const p2_world_t *world, p2_body_id body) {
+    RETURN_FROM_BODY(p2_transform_t, p2_transform(p2_point(0, 0), 0), p2_transform_of(world, index));
+}
+p2_vec2_t p2_body_velocity(const p2_world_t *world, p2_body_id body) {
+    RETURN_FROM_BODY(p2_vec2_t, p2_vec2(0, 0), record->velocity);
+}
 float p2_body_angular_velocity(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(float, 0, record->spin); }
-bool p2_body_is_awake(const p2_world_t *world, p2_body_id body) { RETURN_FROM_BODY(bool, false, p2_bits_has(&world->bodies.awake, index)); }
+bool p2_body_is_awake(const p2_world_t *world, p2_body_id body) {
+    RETURN_FROM_BODY(bool, false, p2_bits_has(&world->bodies.awake, index));
+}
 
 p2_vec2_t p2_body_velocity_at(const p2_world_t *world, p2_body_id body, p2_point_t point) {
     RETURN_FROM_BODY(p2_vec2_t, p2_vec2(0, 0),
-                     p2_check_position(problem, "point", point, call.metre) ? p2_velocity_at(record, p2_point_sub(point, p2_center_of(world, index))) : p2_vec2(0, 0));
+                     p2_check_position(problem, "point", point, call.metre)
+                         ? p2_velocity_at(record, p2_point_sub(point, p2_center_of(world, index)))
+                         : p2_vec2(0, 0));
 }
 
-p2_status_t p2_body_shapes(const p2_world_t *world, p2_body_id body, p2_shape_id *shapes, int32_t capacity, int32_t *count) {
+p2_status_t p2_body_shapes(const p2_world_t *world, p2_body_id body, p2_shape_id *shapes, int32_t capacity,
+                           int32_t *count) {
     P2_READING(world);
     uint32_t index = p2_find_body(&call, "body", body);
     if (!p2_check_list(&call, "shapes", shapes, sizeof *shapes, capacity, count)) return p2_end(&call);
     *count = 0;
-    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, index) p2_list_id(shapes, capacity, count, p2_shape_id_of(world, shape).bits);
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, index)
+        p2_list_id(shapes, capacity, count, p2_shape_id_of(world, shape).bits);
     return p2_end(&call);
 }
 
-p2_status_t p2_body_joints(const p2_world_t *world, p2_body_id body, p2_joint_id *joints, int32_t capacity, int32_t *count) {
+p2_status_t p2_body_joints(const p2_world_t *world, p2_body_id body, p2_joint_id *joints, int32_t capacity,
+                           int32_t *count) {
     P2_READING(world);
     uint32_t index = p2_find_body(&call, "body", body);
     if (!p2_check_list(&call, "joints", joints, sizeof *joints, capacity, count)) return p2_end(&call);
     *count = 0;
-    P2_EACH_JOINT(edge, &world->bodies, &world->joints, index) p2_list_id(joints, capacity, count, p2_joint_id_of(world, edge / 2).bits);
+    P2_EACH_JOINT(edge, &world->bodies, &world->joints, index)
+        p2_list_id(joints, capacity, count, p2_joint_id_of(world, edge / 2).bits);
     return p2_end(&call);
 }

@@ -20,7 +20,8 @@ p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_point_t po
     P2_CHANGING(world);
     uint32_t index = find_with_pose(&call, body, position, angle);
     if (!p2_check_float(problem, "seconds", seconds, P2_MIN_STEP, 1e9)) return p2_end(&call);
-    if ((world->bodies.all.at[index].flags & (P2_IS_KINEMATIC | P2_IS_CHARACTER)) == P2_IS_KINEMATIC) p2_aim_body(world, index, position, angle, seconds);
+    if ((world->bodies.all.at[index].flags & (P2_IS_KINEMATIC | P2_IS_CHARACTER)) == P2_IS_KINEMATIC)
+        p2_aim_body(world, index, position, angle, seconds);
     else p2_refuse(problem, P2_ERROR_WRONG_TYPE, "body is not kinematic, or is a character");
     return p2_end(&call);
 }
@@ -28,7 +29,8 @@ p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_point_t po
 p2_status_t p2_body_set_velocity(p2_world_t *world, p2_body_id body, p2_vec2_t velocity) {
     P2_CHANGING(world);
     uint32_t index = p2_find_body(&call, "body", body);
-    if (p2_check_velocity(problem, "velocity", velocity, call.metre)) p2_set_motion(world, index, p2_widened(velocity), (double)world->bodies.all.at[index].spin);
+    if (p2_check_velocity(problem, "velocity", velocity, call.metre))
+        p2_set_motion(world, index, p2_widened(velocity), (double)world->bodies.all.at[index].spin);
     return p2_end(&call);
 }
 
@@ -44,7 +46,8 @@ p2_status_t p2_body_set_awake(p2_world_t *world, p2_body_id body, bool awake) {
     P2_CHANGING(world);
     uint32_t index = p2_find_body(&call, "body", body);
     if (!p2_ok(&call)) return p2_end(&call);
-    bool may_sleep = !(world->def.flags & P2_WORLD_NO_SLEEP) && !(world->bodies.all.at[index].flags & (P2_BODY_NO_SLEEP | P2_IS_CHARACTER));
+    bool may_sleep = !(world->def.flags & P2_WORLD_NO_SLEEP) &&
+                     !(world->bodies.all.at[index].flags & (P2_BODY_NO_SLEEP | P2_IS_CHARACTER));
     if (awake) p2_wake(world, index);
     else if (may_sleep) p2_put_to_sleep(world, index);
     return p2_end(&call);
@@ -76,7 +79,8 @@ static p2_status_t apply(p2_call_t *call, p2_world_t *world, p2_body_id id, effo
     if (effort.point) p2_check_position(&call->problem, "point", *effort.point, call->metre);
     if (!p2_ok(call) || (p2_is_zero(effort.linear) && effort.angular == 0)) return p2_end(call);
     p2_body_t *body = &world->bodies.all.at[index];
-    p2_point_t linear = p2_widened(effort.linear), arm = p2_widened(effort.point ? p2_point_sub(*effort.point, p2_center_of(world, index)) : p2_vec2(0, 0));
+    p2_point_t linear = p2_widened(effort.linear),
+               arm = p2_widened(effort.point ? p2_point_sub(*effort.point, p2_center_of(world, index)) : p2_vec2(0, 0));
     double angular = (double)effort.angular + arm.x * linear.y - arm.y * linear.x;
     if (effort.is_impulse) p2_push(world, index, linear, angular);
     else if ((body->flags & P2_IS_DYNAMIC) && p2_can_move(body)) {

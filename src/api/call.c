@@ -21,26 +21,31 @@ void p2_report(const p2_call_t *call) {
 }
 
 uint32_t p2_refuse_id(p2_call_t *call, const char *field, uint64_t bits, uint32_t kind) {
-    const char *why = !bits ? "is null"
+    const char *why = !bits                      ? "is null"
                       : p2_id_kind(bits) != kind ? "is an id of another kind, or no id at all"
                                                  : "is stale or foreign: it was destroyed, or is from another world";
-    p2_refuse(&call->problem, P2_ERROR_INVALID_ID, "%s, 0x%x%08x, %s", field, (unsigned)(bits >> 32), (unsigned)(bits & UINT32_MAX), why);
+    p2_refuse(&call->problem, P2_ERROR_INVALID_ID, "%s, 0x%x%08x, %s", field, (unsigned)(bits >> 32),
+              (unsigned)(bits & UINT32_MAX), why);
     return P2_NONE;
 }
 
 static bool is_struct_size(size_t size) { return size && size % 4 == 0 && size <= LARGEST_STRUCT; }
 
-bool p2_import(p2_call_t *call, const char *field, const char *init, void *defaults, size_t own_size, const void *given) {
+bool p2_import(p2_call_t *call, const char *field, const char *init, void *defaults, size_t own_size,
+               const void *given) {
     if (!p2_check_pointer(&call->problem, field, given)) return false;
     uint32_t size;
     memcpy(&size, given, sizeof size);
     if (!is_struct_size(size))
-        return p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "%s has a struct_size of %u; fill it first with %s", field, (unsigned)size, init);
+        return p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "%s has a struct_size of %u; fill it first with %s",
+                         field, (unsigned)size, init);
     for (size_t i = own_size; i < size; i++)
         if (((const char *)given)[i])
-            return p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "%s has a struct_size of %u, and sets a field of a later release than %s",
-                             field, (unsigned)size, p2_version_string());
-    memcpy((char *)defaults + sizeof size, (const char *)given + sizeof size, (size < own_size ? size : own_size) - sizeof size);
+            return p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE,
+                             "%s has a struct_size of %u, and sets a field of a later release than %s", field,
+                             (unsigned)size, p2_version_string());
+    memcpy((char *)defaults + sizeof size, (const char *)given + sizeof size,
+           (size < own_size ? size : own_size) - sizeof size);
     return true;
 }
 
@@ -51,19 +56,22 @@ bool p2_import_geometry(p2_call_t *call, const char *field, p2_geometry_t *to, c
 
 bool p2_import_hull(p2_call_t *call, const char *field, p2_hull_t *hull, const p2_geometry_t *given) {
     p2_geometry_t geometry;
-    return p2_import_geometry(call, field, &geometry, given) && p2_geometry_to_hull(&geometry, call->metre, hull, &call->problem);
+    return p2_import_geometry(call, field, &geometry, given) &&
+           p2_geometry_to_hull(&geometry, call->metre, hull, &call->problem);
 }
 
 static bool check_size(p2_call_t *call, const char *field, size_t size) {
     if (is_struct_size(size)) return p2_ok(call);
-    return p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "size is %.0f; pass sizeof the struct that %s points to", (double)size, field);
+    return p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "size is %.0f; pass sizeof the struct that %s points to",
+                     (double)size, field);
 }
 
 bool p2_check_out(p2_call_t *call, const char *field, const void *out, size_t size) {
     return p2_check_pointer(&call->problem, field, out) && check_size(call, field, size);
 }
 
-bool p2_check_list(p2_call_t *call, const char *field, const void *out, size_t size, int32_t capacity, const int32_t *count) {
+bool p2_check_list(p2_call_t *call, const char *field, const void *out, size_t size, int32_t capacity,
+                   const int32_t *count) {
     p2_check_range(&call->problem, "capacity", capacity, 0, INT32_MAX);
     return p2_check_pointer(&call->problem, "count", count) && (!capacity || p2_check_out(call, field, out, size));
 }

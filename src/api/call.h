@@ -77,12 +77,14 @@ P2_INLINE uint32_t p2_find_joint(p2_call_t *call, const char *field, p2_joint_id
 }
 
 /* Copies a caller's struct over `defaults`, which is of our size. `init` names the call that fills one. */
-bool p2_import(p2_call_t *call, const char *field, const char *init, void *defaults, size_t own_size, const void *given);
+bool p2_import(p2_call_t *call, const char *field, const char *init, void *defaults, size_t own_size,
+               const void *given);
 bool p2_import_geometry(p2_call_t *call, const char *field, p2_geometry_t *to, const p2_geometry_t *given);
 bool p2_import_hull(p2_call_t *call, const char *field, p2_hull_t *hull, const p2_geometry_t *given);
 
 bool p2_check_out(p2_call_t *call, const char *field, const void *out, size_t size);
-bool p2_check_list(p2_call_t *call, const char *field, const void *out, size_t size, int32_t capacity, const int32_t *count);
+bool p2_check_list(p2_call_t *call, const char *field, const void *out, size_t size, int32_t capacity,
+                   const int32_t *count);
 /* For structs that begin with their size. */
 void p2_export_def(void *to, size_t size, const void *from, size_t own_size);
 p2_status_t p2_init_def(void *to, size_t size, const void *defaults, size_t own_size);

@@ -1,10 +1,17 @@
 #include "api/call.h"
 #include "world/edit.h"
 
-static const p2_character_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .max_slope = 0.87266463f, .up = {0, 1}, .step_height = 0.3f,
-                                            .snap_distance = 0.3f, .skin = 0.01f, .push_force = 100};
+static const p2_character_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS,
+                                            .max_slope = 0.87266463f,
+                                            .up = {0, 1},
+                                            .step_height = 0.3f,
+                                            .snap_distance = 0.3f,
+                                            .skin = 0.01f,
+                                            .push_force = 100};
 
-p2_status_t p2_character_def_init(p2_character_def_t *def, size_t size) { return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS); }
+p2_status_t p2_character_def_init(p2_character_def_t *def, size_t size) {
+    return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS);
+}
 
 static p2_character_t *find_character(p2_call_t *call, p2_body_id body) {
     uint32_t index = p2_find_body(call, "body", body);
@@ -29,7 +36,8 @@ p2_status_t p2_character_set_def(p2_world_t *world, p2_body_id body, const p2_ch
 p2_status_t p2_character_get_def(const p2_world_t *world, p2_body_id body, p2_character_def_t *def, size_t size) {
     P2_READING(world);
     const p2_character_t *character = find_character(&call, body);
-    if (character && p2_check_out(&call, "def", def, size)) p2_export_def(def, size, &character->def, sizeof character->def);
+    if (character && p2_check_out(&call, "def", def, size))
+        p2_export_def(def, size, &character->def, sizeof character->def);
     return p2_end(&call);
 }
 
@@ -37,13 +45,15 @@ p2_status_t p2_character_set_velocity(p2_world_t *world, p2_body_id body, p2_vec
     P2_CHANGING(world);
     p2_character_t *character = find_character(&call, body);
     /* The state follows at once, so that a frame with no step in it loses nothing. */
-    if (character && p2_check_velocity(problem, "velocity", velocity, call.metre)) character->wish = character->state.velocity = velocity;
+    if (character && p2_check_velocity(problem, "velocity", velocity, call.metre))
+        character->wish = character->state.velocity = velocity;
     return p2_end(&call);
 }
 
 p2_status_t p2_character_get_state(const p2_world_t *world, p2_body_id body, p2_character_state_t *state, size_t size) {
     P2_READING(world);
     const p2_character_t *character = find_character(&call, body);
-    if (character && p2_check_out(&call, "state", state, size)) p2_copy_out(state, size, &character->state, sizeof character->state);
+    if (character && p2_check_out(&call, "state", state, size))
+        p2_copy_out(state, size, &character->state, sizeof character->state);
     return p2_end(&call);
 }

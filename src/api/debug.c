@@ -1,7 +1,10 @@
 #include "api/call.h"
 
-static const p2_draw_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .flags = P2_DRAW_SHAPES | P2_DRAW_JOINTS | P2_DRAW_SLEEP,
-                                   .view = {{-1e30, -1e30}, {1e30, 1e30}}, .normal_length = 0.3f, .force_length = 0.01f};
+static const p2_draw_t DEFAULTS = {.struct_size = sizeof DEFAULTS,
+                                   .flags = P2_DRAW_SHAPES | P2_DRAW_JOINTS | P2_DRAW_SLEEP,
+                                   .view = {{-1e30, -1e30}, {1e30, 1e30}},
+                                   .normal_length = 0.3f,
+                                   .force_length = 0.01f};
 
 p2_status_t p2_draw_init(p2_draw_t *draw, size_t size) { return p2_init_def(draw, size, &DEFAULTS, sizeof DEFAULTS); }
 

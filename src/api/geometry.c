@@ -4,7 +4,9 @@
 
 #include <stdio.h>
 
-p2_status_t p2_geometry_init(p2_geometry_t *geometry, size_t size) { return p2_init_def(geometry, size, &(p2_geometry_t){0}, sizeof *geometry); }
+p2_status_t p2_geometry_init(p2_geometry_t *geometry, size_t size) {
+    return p2_init_def(geometry, size, &(p2_geometry_t){0}, sizeof *geometry);
+}
 
 /* With no world, the pieces of a chain or outline come from the C library's heap. */
 typedef struct {
@@ -16,7 +18,8 @@ typedef struct {
 static bool prepare(p2_call_t *call, workspace_t *work, const p2_geometry_t *geometry) {
     work->heap = (p2_heap_t){0};
     work->arena = (p2_arena_t){.heap = &work->heap};
-    return p2_import_geometry(call, "geometry", &work->prepared.source, geometry) && p2_prepare_geometry(&work->prepared, 1, &work->arena, &call->problem);
+    return p2_import_geometry(call, "geometry", &work->prepared.source, geometry) &&
+           p2_prepare_geometry(&work->prepared, 1, &work->arena, &call->problem);
 }
 
 static p2_status_t finish(const p2_call_t *call, workspace_t *work) {
@@ -37,7 +40,8 @@ p2_status_t p2_geometry_mass(const p2_geometry_t *geometry, float density, p2_ma
     workspace_t work;
     p2_check_float(problem, "density", density, 0, P2_MAX_MASS);
     p2_check_out(&call, "mass", mass, size);
-    if (prepare(&call, &work, geometry) && work.prepared.source.type == P2_GEOMETRY_TILES) p2_refuse(problem, P2_ERROR_WRONG_TYPE, "a tile map has no mass");
+    if (prepare(&call, &work, geometry) && work.prepared.source.type == P2_GEOMETRY_TILES)
+        p2_refuse(problem, P2_ERROR_WRONG_TYPE, "a tile map has no mass");
     if (!p2_ok(&call)) return finish(&call, &work);
     p2_mass_sum_t sum = {0};
     for (uint32_t i = 0; i < work.prepared.piece_count; i++) {
@@ -45,7 +49,8 @@ p2_status_t p2_geometry_mass(const p2_geometry_t *geometry, float density, p2_ma
         p2_prepared_piece(&work.prepared, i, &hull);
         p2_mass_add_hull(&sum, &hull, 1);
     }
-    p2_mass_t result = {(float)(sum.mass * (double)density), (float)(sum.inertia * (double)density), p2_point_sub(sum.center, p2_point(0, 0))};
+    p2_mass_t result = {(float)(sum.mass * (double)density), (float)(sum.inertia * (double)density),
+                        p2_point_sub(sum.center, p2_point(0, 0))};
     p2_copy_out(mass, size, &result, sizeof result);
     return finish(&call, &work);
 }
@@ -60,7 +65,10 @@ p2_status_t p2_geometry_bounds(const p2_geometry_t *geometry, p2_transform_t tra
     for (uint32_t i = 0; i < p2_max_u(work.prepared.piece_count, 1); i++) {
         p2_hull_t hull;
         if (source->type != P2_GEOMETRY_TILES) p2_prepared_piece(&work.prepared, i, &hull);
-        else p2_hull_set_box(&hull, source->a, p2_add(source->a, p2_vec2((float)source->columns * source->size.x, (float)source->rows * source->size.y)));
+        else
+            p2_hull_set_box(&hull, source->a,
+                            p2_add(source->a, p2_vec2((float)source->columns * source->size.x,
+                                                      (float)source->rows * source->size.y)));
         p2_hull_place(&hull, &hull, (p2_frame_t){{0, 0}, transform.rotation});
         p2_bounds_t own = p2_hull_bounds(&hull, transform.position);
         *bounds = i ? p2_bounds_union(*bounds, own) : own;
@@ -68,13 +76,14 @@ p2_status_t p2_geometry_bounds(const p2_geometry_t *geometry, p2_transform_t tra
     return finish(&call, &work);
 }
 
-p2_status_t p2_collide(const p2_geometry_t *a, p2_transform_t transform_a, const p2_geometry_t *b, p2_transform_t transform_b,
-                       p2_manifold_t *manifold, size_t size) {
+p2_status_t p2_collide(const p2_geometry_t *a, p2_transform_t transform_a, const p2_geometry_t *b,
+                       p2_transform_t transform_b, p2_manifold_t *manifold, size_t size) {
     P2_ALONE();
     p2_hull_t hull_a, hull_b;
     p2_check_transform(problem, "transform_a", transform_a, 1);
     p2_check_transform(problem, "transform_b", transform_b, 1);
-    if (!p2_check_out(&call, "manifold", manifold, size) || !p2_import_hull(&call, "a", &hull_a, a) || !p2_import_hull(&call, "b", &hull_b, b))
+    if (!p2_check_out(&call, "manifold", manifold, size) || !p2_import_hull(&call, "a", &hull_a, a) ||
+        !p2_import_hull(&call, "b", &hull_b, b))
         return p2_end(&call);
     p2_hull_place(&hull_a, &hull_a, p2_frame_from(transform_a.position, transform_a));
     p2_hull_place(&hull_b, &hull_b, p2_frame_from(transform_a.position, transform_b));
@@ -83,10 +92,16 @@ p2_status_t p2_collide(const p2_geometry_t *a, p2_transform_t transform_a, const
     return p2_end(&call);
 }
 
-p2_status_t p2_convex_hull(const p2_vec2_t *points, int32_t point_count, p2_vec2_t *hull, int32_t capacity, int32_t *count) {
+p2_status_t p2_convex_hull(const p2_vec2_t *points, int32_t point_count, p2_vec2_t *hull, int32_t capacity,
+                           int32_t *count) {
     P2_ALONE();
-    if (!p2_check_list(&call, "hull", hull, sizeof *hull, capacity, count) || !p2_check_points(points, point_count, 3, 1, problem)) return p2_end(&call);
-    if (p2_wrap_points(points, (uint32_t)point_count, NULL, 0, 2) < 3) p2_refuse(problem, P2_ERROR_COLLINEAR, "points are collinear");
-    else *count = (int32_t)p2_wrap_points(points, (uint32_t)point_count, hull, (uint32_t)capacity, (uint32_t)point_count);
+    if (!p2_check_list(&call, "hull", hull, sizeof *hull, capacity, count) ||
+        !p2_check_points(points, point_count, 3, 1, problem))
+        return p2_end(&call);
+    if (p2_wrap_points(points, (uint32_t)point_count, NULL, 0, 2) < 3)
+        p2_refuse(problem, P2_ERROR_COLLINEAR, "points are collinear");
+    else
+        *count =
+            (int32_t)p2_wrap_points(points, (uint32_t)point_count, hull, (uint32_t)capacity, (uint32_t)point_count);
     return p2_end(&call);
 }

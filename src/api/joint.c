@@ -1,15 +1,19 @@
 #include "api/call.h"
 #include "world/edit.h"
 
-static const p2_joint_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .axis = {1, 0}, .length = 1, .ratio = 1, .spring_hertz = 5, .spring_damping = 0.7f};
+static const p2_joint_def_t DEFAULTS = {
+    .struct_size = sizeof DEFAULTS, .axis = {1, 0}, .length = 1, .ratio = 1, .spring_hertz = 5, .spring_damping = 0.7f};
 
-p2_status_t p2_joint_def_init(p2_joint_def_t *def, size_t size) { return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS); }
+p2_status_t p2_joint_def_init(p2_joint_def_t *def, size_t size) {
+    return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS);
+}
 
 static bool import_def(p2_call_t *call, p2_joint_def_t *to, const p2_joint_def_t *given, uint32_t *bodies) {
     if (!p2_import(call, "def", "p2_joint_def_init", to, sizeof *to, given)) return false;
     bodies[0] = to->body_a.bits ? p2_find_body(call, "body_a", to->body_a) : P2_GROUND;
     bodies[1] = p2_find_body(call, "body_b", to->body_b);
-    return p2_ok(call) && (bodies[0] != bodies[1] || p2_refuse(&call->problem, P2_ERROR_INVALID_ID, "body_a and body_b are the same body"));
+    return p2_ok(call) && (bodies[0] != bodies[1] ||
+                           p2_refuse(&call->problem, P2_ERROR_INVALID_ID, "body_a and body_b are the same body"));
 }
 
 static p2_joint_def_t def_of(const p2_world_t *world, uint32_t index) {
@@ -20,7 +24,8 @@ static p2_joint_def_t def_of(const p2_world_t *world, uint32_t index) {
     return def;
 }
 
-p2_status_t p2_joint_def_anchor_at(p2_joint_def_t *def, const p2_world_t *world, p2_point_t point_a, p2_point_t point_b) {
+p2_status_t p2_joint_def_anchor_at(p2_joint_def_t *def, const p2_world_t *world, p2_point_t point_a,
+                                   p2_point_t point_b) {
     P2_READING(world);
     p2_joint_def_t own = DEFAULTS;
     uint32_t bodies[2];
@@ -31,12 +36,15 @@ p2_status_t p2_joint_def_anchor_at(p2_joint_def_t *def, const p2_world_t *world,
     p2_check_position(problem, "ground_b", own.ground_b, call.metre);
     if (!p2_check_finite(problem, "ratio", own.ratio)) return p2_end(&call);
     if (bodies[0] == P2_GROUND) own.target = point_a;
-    own.anchor_a = bodies[0] == P2_GROUND ? p2_vec2(0, 0) : p2_transform_to_local(p2_transform_of(world, bodies[0]), point_a);
+    own.anchor_a =
+        bodies[0] == P2_GROUND ? p2_vec2(0, 0) : p2_transform_to_local(p2_transform_of(world, bodies[0]), point_a);
     own.anchor_b = p2_transform_to_local(p2_transform_of(world, bodies[1]), point_b);
     double ratio = own.type == P2_JOINT_GEAR ? (double)own.ratio : 1;
-    own.reference_angle = (float)(p2_angle_whole(world->bodies.all.at[bodies[1]].angle) - ratio * p2_angle_whole(world->bodies.all.at[bodies[0]].angle));
+    own.reference_angle = (float)(p2_angle_whole(world->bodies.all.at[bodies[1]].angle) -
+                                  ratio * p2_angle_whole(world->bodies.all.at[bodies[0]].angle));
     own.length = own.type != P2_JOINT_PULLEY ? p2_length(p2_point_sub(point_b, point_a))
-                 : p2_length(p2_point_sub(point_a, own.ground_a)) + own.ratio * p2_length(p2_point_sub(point_b, own.ground_b));
+                                             : p2_length(p2_point_sub(point_a, own.ground_a)) +
+                                                   own.ratio * p2_length(p2_point_sub(point_b, own.ground_b));
     p2_export_def(def, def->struct_size, &own, sizeof own);
     return p2_end(&call);
 }
@@ -45,7 +53,8 @@ p2_status_t p2_joint_create(p2_world_t *world, const p2_joint_def_t *def, p2_joi
     P2_CHANGING(world);
     p2_joint_def_t own = DEFAULTS;
     uint32_t bodies[2], index = P2_NONE;
-    if (import_def(&call, &own, def, bodies) && p2_check_joint_def(problem, &own, call.metre)) index = p2_add_joint(world, bodies[0], bodies[1], &own, problem);
+    if (import_def(&call, &own, def, bodies) && p2_check_joint_def(problem, &own, call.metre))
+        index = p2_add_joint(world, bodies[0], bodies[1], &own, problem);
     if (joint) *joint = index != P2_NONE ? p2_joint_id_of(world, index) : (p2_joint_id){0};
     return p2_end(&call);
 }
@@ -57,7 +66,9 @@ p2_status_t p2_joint_destroy(p2_world_t *world, p2_joint_id joint) {
     return p2_end(&call);
 }
 
-bool p2_joint_is_valid(const p2_world_t *world, p2_joint_id joint) { return world && p2_joint_index(world, joint) != P2_NONE; }
+bool p2_joint_is_valid(const p2_world_t *world, p2_joint_id joint) {
+    return world && p2_joint_index(world, joint) != P2_NONE;
+}
 
 p2_status_t p2_joint_get_def(const p2_world_t *world, p2_joint_id joint, p2_joint_def_t *def, size_t size) {
     P2_READING(world);
@@ -73,7 +84,9 @@ p2_status_t p2_joint_set_def(p2_world_t *world, p2_joint_id joint, const p2_join
     uint32_t index = p2_find_joint(&call, "joint", joint), bodies[2];
     p2_joint_def_t old = p2_ok(&call) ? def_of(world, index) : DEFAULTS, own = old;
     if (!import_def(&call, &own, def, bodies)) return p2_end(&call);
-    if (own.type != old.type) p2_refuse(problem, P2_ERROR_WRONG_TYPE, "type is %u, but it was fixed at %u when the joint was created", (unsigned)own.type, (unsigned)old.type);
+    if (own.type != old.type)
+        p2_refuse(problem, P2_ERROR_WRONG_TYPE, "type is %u, but it was fixed at %u when the joint was created",
+                  (unsigned)own.type, (unsigned)old.type);
     if (own.body_a.bits != old.body_a.bits || own.body_b.bits != old.body_b.bits)
         p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "body_a and body_b were fixed when the joint was created");
     if (p2_check_joint_def(problem, &own, call.metre)) p2_change_joint(world, index, &own);
@@ -92,7 +105,8 @@ p2_status_t p2_joint_get_state(const p2_world_t *world, p2_joint_id joint, p2_jo
 p2_status_t p2_joint_set_motor_speed(p2_world_t *world, p2_joint_id joint, float speed) {
     P2_CHANGING(world);
     uint32_t index = p2_find_joint(&call, "joint", joint);
-    if (!p2_check_size(problem, "speed", speed, P2_MAX_ANGLE) || speed == world->joints.all.at[index].motor_speed) return p2_end(&call);
+    if (!p2_check_size(problem, "speed", speed, P2_MAX_ANGLE) || speed == world->joints.all.at[index].motor_speed)
+        return p2_end(&call);
     world->joints.all.at[index].motor_speed = speed;
     p2_wake_joined(world, index);
     return p2_end(&call);
@@ -105,6 +119,7 @@ p2_status_t p2_joint_set_target(p2_world_t *world, p2_joint_id joint, p2_point_t
     p2_joint_t *record = &world->joints.all.at[index];
     p2_place_t place = p2_place(&world->units, target), old = record->place_a;
     if (record->bodies[0] != P2_GROUND) p2_refuse(problem, P2_ERROR_WRONG_TYPE, "joint has a body_a, and so no target");
-    else if (place.x != old.x || place.y != old.y || !p2_same(place.rest, old.rest)) record->place_a = place, p2_wake_joined(world, index);
+    else if (place.x != old.x || place.y != old.y || !p2_same(place.rest, old.rest))
+        record->place_a = place, p2_wake_joined(world, index);
     return p2_end(&call);
 }

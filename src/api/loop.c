@@ -30,17 +30,25 @@ p2_transform_t p2_body_draw_transform(const p2_world_t *world, p2_body_id body) 
 static p2_body_state_t state_of(const p2_world_t *world, uint32_t index) {
     const p2_body_t *body = &world->bodies.all.at[index];
     double angle = p2_angle_whole(body->angle);
-    return (p2_body_state_t){p2_body_id_of(world, index), world->bodies.details.at[index].user_data, p2_transform_of(world, index).position,
-                             drawn_at(world, index).position, body->velocity, body->spin, (float)angle,
-                             (float)(angle + (double)((world->clock.draw_share - 1) * body->turned)), p2_bits_has(&world->bodies.awake, index)};
+    return (p2_body_state_t){p2_body_id_of(world, index),
+                             world->bodies.details.at[index].user_data,
+                             p2_transform_of(world, index).position,
+                             drawn_at(world, index).position,
+                             body->velocity,
+                             body->spin,
+                             (float)angle,
+                             (float)(angle + (double)((world->clock.draw_share - 1) * body->turned)),
+                             p2_bits_has(&world->bodies.awake, index)};
 }
 
-p2_status_t p2_world_read_moved(const p2_world_t *world, p2_body_state_t *states, size_t size, int32_t capacity, int32_t *count) {
+p2_status_t p2_world_read_moved(const p2_world_t *world, p2_body_state_t *states, size_t size, int32_t capacity,
+                                int32_t *count) {
     P2_READING(world);
     if (!p2_check_list(&call, "states", states, size, capacity, count)) return p2_end(&call);
     *count = 0;
     for (uint32_t i = 0; i < world->moved.count; i++)
-        for (uint64_t word = world->moved.at[i] | world->placed.at[i] | world->bodies.awake.at[i]; word; word &= word - 1, ++*count) {
+        for (uint64_t word = world->moved.at[i] | world->placed.at[i] | world->bodies.awake.at[i]; word;
+             word &= word - 1, ++*count) {
             if (*count >= capacity) continue;
             p2_body_state_t state = state_of(world, 64 * i + p2_lowest_bit(word));
             p2_copy_out((char *)states + (size_t)*count * size, size, &state, sizeof state);
@@ -67,7 +75,8 @@ static bool check_state(p2_call_t *call, p2_body_state_t state, uint32_t fields)
     return p2_ok(call);
 }
 
-p2_status_t p2_world_write_bodies(p2_world_t *world, const p2_body_state_t *states, size_t size, int32_t count, uint32_t fields) {
+p2_status_t p2_world_write_bodies(p2_world_t *world, const p2_body_state_t *states, size_t size, int32_t count,
+                                  uint32_t fields) {
     P2_CHANGING(world);
     p2_check_flags(problem, "fields", fields, P2_WRITE_POSE | P2_WRITE_VELOCITY);
     if (p2_check_range(problem, "count", count, 0, INT32_MAX) && count) p2_check_out(&call, "states", states, size);
@@ -77,7 +86,8 @@ p2_status_t p2_world_write_bodies(p2_world_t *world, const p2_body_state_t *stat
         p2_body_state_t state = state_at(states, size, i);
         uint32_t body = p2_id_index(state.body.bits);
         if (fields & P2_WRITE_POSE) p2_teleport(world, body, state.position, state.angle);
-        if (fields & P2_WRITE_VELOCITY) p2_set_motion(world, body, p2_widened(state.velocity), (double)state.angular_velocity);
+        if (fields & P2_WRITE_VELOCITY)
+            p2_set_motion(world, body, p2_widened(state.velocity), (double)state.angular_velocity);
     }
     return p2_end(&call);
 }

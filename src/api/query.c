@@ -3,7 +3,9 @@
 
 static const p2_filter_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .mask = UINT64_MAX};
 
-p2_status_t p2_filter_init(p2_filter_t *filter, size_t size) { return p2_init_def(filter, size, &DEFAULTS, sizeof DEFAULTS); }
+p2_status_t p2_filter_init(p2_filter_t *filter, size_t size) {
+    return p2_init_def(filter, size, &DEFAULTS, sizeof DEFAULTS);
+}
 
 /* With a point for its probe. */
 P2_INLINE bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_filter_t *filter) {
@@ -27,7 +29,8 @@ P2_INLINE bool set_translation(p2_call_t *call, p2_query_t *query, p2_vec2_t tra
 
 static void set_probe(p2_call_t *call, p2_query_t *query, const p2_geometry_t *geometry, p2_transform_t transform) {
     query->origin = transform.position;
-    if (p2_check_transform(&call->problem, "transform", transform, call->metre) && p2_import_hull(call, "geometry", &query->probe, geometry))
+    if (p2_check_transform(&call->problem, "transform", transform, call->metre) &&
+        p2_import_hull(call, "geometry", &query->probe, geometry))
         p2_hull_place(&query->probe, &query->probe, (p2_frame_t){{0, 0}, transform.rotation});
 }
 
@@ -37,14 +40,16 @@ P2_INLINE void write_first(const p2_query_t *query, void *hit, size_t size) {
     if (size != sizeof own) p2_copy_out(hit, size, &own, sizeof own);
 }
 
-static p2_status_t finish_list(p2_call_t *call, const p2_query_t *query, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+static p2_status_t finish_list(p2_call_t *call, const p2_query_t *query, p2_hit_t *hits, size_t size, int32_t capacity,
+                               int32_t *count) {
     if (p2_check_list(call, "hits", hits, size, capacity, count) && capacity && size < P2_LEAST_HIT_SIZE)
         p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "size is %u; pass sizeof(p2_hit_t)", (unsigned)size);
     if (p2_ok(call)) *count = (int32_t)p2_query_all(query, hits, size, (uint32_t)capacity);
     return p2_end(call);
 }
 
-p2_status_t p2_world_cast_ray(const p2_world_t *world, p2_point_t origin, p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+p2_status_t p2_world_cast_ray(const p2_world_t *world, p2_point_t origin, p2_vec2_t translation,
+                              const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
     P2_READING(world);
     p2_query_t query;
     if (begin_query(&call, &query, P2_QUERY_CAST, filter) && set_origin(&call, &query, "origin", origin) &&
@@ -53,18 +58,20 @@ p2_status_t p2_world_cast_ray(const p2_world_t *world, p2_point_t origin, p2_vec
     return p2_end(&call);
 }
 
-p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform, p2_vec2_t translation,
-                                const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
+                                p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
     P2_READING(world);
     p2_query_t query;
     begin_query(&call, &query, P2_QUERY_CAST, filter);
     set_probe(&call, &query, geometry, transform);
-    if (set_translation(&call, &query, translation) && p2_check_out(&call, "hit", hit, size)) write_first(&query, hit, size);
+    if (set_translation(&call, &query, translation) && p2_check_out(&call, "hit", hit, size))
+        write_first(&query, hit, size);
     return p2_end(&call);
 }
 
-p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform, p2_vec2_t translation,
-                              const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
+                              p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hits, size_t size,
+                              int32_t capacity, int32_t *count) {
     P2_READING(world);
     p2_query_t query;
     begin_query(&call, &query, P2_QUERY_CAST, filter);
@@ -86,7 +93,8 @@ static bool check_rays(p2_call_t *call, p2_query_t *query, const p2_ray_t *rays,
     return true;
 }
 
-p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count, const p2_filter_t *filter, p2_hit_t *hits, size_t size) {
+p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count, const p2_filter_t *filter,
+                                p2_hit_t *hits, size_t size) {
     P2_READING(world);
     p2_query_t query;
     begin_query(&call, &query, P2_QUERY_CAST, filter);
@@ -100,7 +108,8 @@ p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, i
     return p2_end(&call);
 }
 
-p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, const p2_filter_t *filter, p2_hit_t *hits,
+                                   size_t size, int32_t capacity, int32_t *count) {
     P2_READING(world);
     p2_query_t query;
     begin_query(&call, &query, P2_QUERY_OVERLAP, filter);
@@ -108,7 +117,8 @@ p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, co
     return finish_list(&call, &query, hits, size, capacity, count);
 }
 
-p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_filter_t *filter,
+                                    p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
     P2_READING(world);
     p2_query_t query;
     begin_query(&call, &query, P2_QUERY_BOUNDS, filter);
@@ -117,8 +127,9 @@ p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds,
     return finish_list(&call, &query, hits, size, capacity, count);
 }
 
-p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform, const p2_filter_t *filter,
-                                   p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
+p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
+                                   const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity,
+                                   int32_t *count) {
     P2_READING(world);
     p2_query_t query;
     begin_query(&call, &query, P2_QUERY_OVERLAP, filter);
@@ -126,11 +137,13 @@ p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t 
     return finish_list(&call, &query, hits, size, capacity, count);
 }
 
-p2_status_t p2_world_nearest(const p2_world_t *world, p2_point_t point, float max_distance, const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+p2_status_t p2_world_nearest(const p2_world_t *world, p2_point_t point, float max_distance, const p2_filter_t *filter,
+                             p2_hit_t *hit, size_t size) {
     P2_READING(world);
     p2_query_t query;
     if (!begin_query(&call, &query, P2_QUERY_OVERLAP, filter) || !set_origin(&call, &query, "point", point) ||
-        !p2_check_float(problem, "max_distance", max_distance, 0, (double)FLT_MAX) || !p2_check_out(&call, "hit", hit, size))
+        !p2_check_float(problem, "max_distance", max_distance, 0, (double)FLT_MAX) ||
+        !p2_check_out(&call, "hit", hit, size))
         return p2_end(&call);
     p2_hit_t own;
     p2_find_nearest(&query, max_distance, &own);

@@ -1,19 +1,25 @@
 #include "api/call.h"
 #include "world/edit.h"
 
-static const p2_shape_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .category = 1, .mask = UINT64_MAX, .density = 1, .friction = 0.6f};
+static const p2_shape_def_t DEFAULTS = {
+    .struct_size = sizeof DEFAULTS, .category = 1, .mask = UINT64_MAX, .density = 1, .friction = 0.6f};
 
-p2_status_t p2_shape_def_init(p2_shape_def_t *def, size_t size) { return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS); }
+p2_status_t p2_shape_def_init(p2_shape_def_t *def, size_t size) {
+    return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS);
+}
 
 static bool import_def(p2_call_t *call, p2_shape_def_t *to, const p2_shape_def_t *given) {
-    return p2_import(call, "def", "p2_shape_def_init", to, sizeof *to, given) && p2_check_shape_def(&call->problem, to, call->metre);
+    return p2_import(call, "def", "p2_shape_def_init", to, sizeof *to, given) &&
+           p2_check_shape_def(&call->problem, to, call->metre);
 }
 
 static bool prepare(p2_call_t *call, p2_arena_t *arena, p2_prepared_t *prepared, const p2_geometry_t *geometry) {
-    return p2_import_geometry(call, "geometry", &prepared->source, geometry) && p2_prepare_geometry(prepared, call->metre, arena, &call->problem);
+    return p2_import_geometry(call, "geometry", &prepared->source, geometry) &&
+           p2_prepare_geometry(prepared, call->metre, arena, &call->problem);
 }
 
-p2_status_t p2_shape_create(p2_world_t *world, p2_body_id body, const p2_shape_def_t *def, const p2_geometry_t *geometry, p2_shape_id *shape) {
+p2_status_t p2_shape_create(p2_world_t *world, p2_body_id body, const p2_shape_def_t *def,
+                            const p2_geometry_t *geometry, p2_shape_id *shape) {
     P2_CHANGING(world);
     uint32_t owner = p2_find_body(&call, "body", body), index = P2_NONE;
     p2_shape_def_t own = DEFAULTS;
@@ -33,7 +39,9 @@ p2_status_t p2_shape_destroy(p2_world_t *world, p2_shape_id shape) {
     return p2_end(&call);
 }
 
-bool p2_shape_is_valid(const p2_world_t *world, p2_shape_id shape) { return world && p2_shape_index(world, shape) != P2_NONE; }
+bool p2_shape_is_valid(const p2_world_t *world, p2_shape_id shape) {
+    return world && p2_shape_index(world, shape) != P2_NONE;
+}
 
 p2_body_id p2_shape_body(const p2_world_t *world, p2_shape_id shape) {
     P2_READING(world);
@@ -50,7 +58,8 @@ uint64_t p2_shape_user_data(const p2_world_t *world, p2_shape_id shape) {
 static p2_bounds_t bounds_of(const p2_world_t *world, uint32_t shape) {
     p2_bounds_t bounds = p2_part_bounds(world, (p2_part_t){world->shapes.all.at[shape].first_collider, P2_NONE});
     P2_EACH_COLLIDER(collider, &world->shapes, shape) {
-        if (world->shapes.colliders.at[collider].flags & P2_COLLIDER_PIECE) bounds = p2_bounds_union(bounds, p2_part_bounds(world, (p2_part_t){collider, P2_NONE}));
+        if (world->shapes.colliders.at[collider].flags & P2_COLLIDER_PIECE)
+            bounds = p2_bounds_union(bounds, p2_part_bounds(world, (p2_part_t){collider, P2_NONE}));
     }
     return bounds;
 }
@@ -81,14 +90,19 @@ p2_status_t p2_shape_set_def(p2_world_t *world, p2_shape_id shape, const p2_shap
 }
 
 /* Returns where the copy is, if there is one. */
-static const void *copy_array(char *buffer, size_t offset, const void *array, size_t size) { return buffer && size ? memcpy(buffer + offset, array, size) : NULL; }
+static const void *copy_array(char *buffer, size_t offset, const void *array, size_t size) {
+    return buffer && size ? memcpy(buffer + offset, array, size) : NULL;
+}
 
-static p2_status_t export_geometry(p2_call_t *call, p2_geometry_t own, p2_geometry_t *geometry, size_t size, void *buffer, size_t capacity, size_t *needed) {
-    size_t points = (size_t)own.point_count * sizeof *own.points, holes = (size_t)own.hole_count * sizeof *own.hole_starts;
+static p2_status_t export_geometry(p2_call_t *call, p2_geometry_t own, p2_geometry_t *geometry, size_t size,
+                                   void *buffer, size_t capacity, size_t *needed) {
+    size_t points = (size_t)own.point_count * sizeof *own.points,
+           holes = (size_t)own.hole_count * sizeof *own.hole_starts;
     size_t cells = (size_t)own.columns * (size_t)own.rows * sizeof *own.cells;
     if (needed) *needed = points + holes + cells;
     if (buffer && capacity < points + holes + cells) {
-        p2_refuse(&call->problem, P2_ERROR_BUFFER_TOO_SMALL, "capacity is %.0f bytes, but the geometry needs %.0f", (double)capacity, (double)(points + holes + cells));
+        p2_refuse(&call->problem, P2_ERROR_BUFFER_TOO_SMALL, "capacity is %.0f bytes, but the geometry needs %.0f",
+                  (double)capacity, (double)(points + holes + cells));
         return p2_end(call);
     }
     own.points = copy_array(buffer, 0, own.points, points);
@@ -98,11 +112,13 @@ static p2_status_t export_geometry(p2_call_t *call, p2_geometry_t own, p2_geomet
     return p2_end(call);
 }
 
-p2_status_t p2_shape_get_geometry(const p2_world_t *world, p2_shape_id shape, p2_geometry_t *geometry, size_t size, void *buffer, size_t capacity, size_t *needed) {
+p2_status_t p2_shape_get_geometry(const p2_world_t *world, p2_shape_id shape, p2_geometry_t *geometry, size_t size,
+                                  void *buffer, size_t capacity, size_t *needed) {
     P2_READING(world);
     uint32_t index = p2_find_shape(&call, "shape", shape);
     if (!p2_check_out(&call, "geometry", geometry, size)) return p2_end(&call);
-    return export_geometry(&call, p2_shapes_get_geometry(&world->shapes, index), geometry, size, buffer, capacity, needed);
+    return export_geometry(&call, p2_shapes_get_geometry(&world->shapes, index), geometry, size, buffer, capacity,
+                           needed);
 }
 
 p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, const p2_geometry_t *geometry) {
@@ -119,10 +135,13 @@ static const p2_shape_t *find_map(p2_call_t *call, p2_shape_id id) {
     uint32_t index = p2_find_shape(call, "map", id);
     if (!p2_ok(call)) return NULL;
     const p2_shape_t *map = &call->world->shapes.all.at[index];
-    return map->type == P2_GEOMETRY_TILES ? map : (p2_refuse(&call->problem, P2_ERROR_WRONG_TYPE, "map is a shape, but not a tile map"), NULL);
+    return map->type == P2_GEOMETRY_TILES
+               ? map
+               : (p2_refuse(&call->problem, P2_ERROR_WRONG_TYPE, "map is a shape, but not a tile map"), NULL);
 }
 
-p2_status_t p2_tiles_set_kind(p2_world_t *world, p2_shape_id map, int32_t kind, const p2_shape_def_t *def, const p2_geometry_t *piece) {
+p2_status_t p2_tiles_set_kind(p2_world_t *world, p2_shape_id map, int32_t kind, const p2_shape_def_t *def,
+                              const p2_geometry_t *piece) {
     P2_CHANGING(world);
     const p2_shape_t *record = find_map(&call, map);
     if (!record || !p2_check_range(problem, "kind", kind, 1, record->kind_count)) return p2_end(&call);
@@ -131,16 +150,19 @@ p2_status_t p2_tiles_set_kind(p2_world_t *world, p2_shape_id map, int32_t kind, 
     p2_hull_set_box(&hull, p2_vec2(0, 0), record->b);
     if (def) import_def(&call, &own, def);
     if (piece && p2_import_hull(&call, "piece", &hull, piece)) p2_check_tile_piece(record, &hull, problem);
-    if (p2_ok(&call)) p2_change_tile_kind(world, p2_id_index(map.bits), (uint32_t)kind, def ? &own : NULL, &hull, problem);
+    if (p2_ok(&call))
+        p2_change_tile_kind(world, p2_id_index(map.bits), (uint32_t)kind, def ? &own : NULL, &hull, problem);
     return p2_end(&call);
 }
 
 p2_status_t p2_tiles_set_cell(p2_world_t *world, p2_shape_id map, int32_t column, int32_t row, int32_t kind) {
     P2_CHANGING(world);
     const p2_shape_t *record = find_map(&call, map);
-    if (record && p2_check_range(problem, "column", column, 0, record->columns - 1) && p2_check_range(problem, "row", row, 0, record->rows - 1) &&
+    if (record && p2_check_range(problem, "column", column, 0, record->columns - 1) &&
+        p2_check_range(problem, "row", row, 0, record->rows - 1) &&
         p2_check_range(problem, "kind", kind, 0, record->kind_count))
-        p2_change_cell(world, p2_id_index(map.bits), (uint32_t)row * record->columns + (uint32_t)column, (uint16_t)kind);
+        p2_change_cell(world, p2_id_index(map.bits), (uint32_t)row * record->columns + (uint32_t)column,
+                       (uint16_t)kind);
     return p2_end(&call);
 }
 

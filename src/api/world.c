@@ -2,11 +2,26 @@
 #include "world/edit.h"
 #include "world/step.h"
 
-static const p2_world_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .gravity = {0, -9.8f}, .length_unit = 1, .substeps = 8, .thread_count = 1,
-    .max_speed = 500, .allowed_penetration = 0.002f, .correction_rate = 0.5f, .max_correction_speed = 3, .bounce_threshold = 0.2f,
-    .hit_threshold = 1, .sleep_speed = 0.05f, .sleep_time = 0.5f, .restitution_rule = P2_MIX_MAX, .fixed_step = (float)(1.0 / 60), .max_steps = 8};
+static const p2_world_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS,
+                                        .gravity = {0, -9.8f},
+                                        .length_unit = 1,
+                                        .substeps = 8,
+                                        .thread_count = 1,
+                                        .max_speed = 500,
+                                        .allowed_penetration = 0.002f,
+                                        .correction_rate = 0.5f,
+                                        .max_correction_speed = 3,
+                                        .bounce_threshold = 0.2f,
+                                        .hit_threshold = 1,
+                                        .sleep_speed = 0.05f,
+                                        .sleep_time = 0.5f,
+                                        .restitution_rule = P2_MIX_MAX,
+                                        .fixed_step = (float)(1.0 / 60),
+                                        .max_steps = 8};
 
-p2_status_t p2_world_def_init(p2_world_def_t *def, size_t size) { return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS); }
+p2_status_t p2_world_def_init(p2_world_def_t *def, size_t size) {
+    return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS);
+}
 bool p2_simd_is_supported(p2_simd_t simd) { return p2_simd_runs_here(simd); }
 
 static bool import_def(p2_call_t *call, p2_world_def_t *to, const p2_world_def_t *given) {
@@ -19,7 +34,8 @@ p2_status_t p2_world_create(const p2_world_def_t *def, p2_world_t **world) {
     if (world) *world = NULL;
     if (def) import_def(&call, &own, def);
     call.silent = false, call.error = own.error, call.error_context = own.error_context;
-    if (p2_check_pointer(problem, "world", world) && p2_check_world_def(problem, &own)) *world = p2_world_new(&own, problem);
+    if (p2_check_pointer(problem, "world", world) && p2_check_world_def(problem, &own))
+        *world = p2_world_new(&own, problem);
     return p2_end(&call);
 }
 
@@ -42,10 +58,13 @@ p2_status_t p2_world_set_def(p2_world_t *world, const p2_world_def_t *def) {
     p2_world_def_t own = world->def; /* an older program leaves the fields that it does not know as they are */
     if (!import_def(&call, &own, def) || !p2_check_world_def(problem, &own)) return p2_end(&call);
     if (own.length_unit != world->def.length_unit)
-        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "length_unit is %g, but it was fixed at %g when the world was created", (double)own.length_unit,
+        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE,
+                  "length_unit is %g, but it was fixed at %g when the world was created", (double)own.length_unit,
                   (double)world->def.length_unit);
-    else if (own.allocate != world->def.allocate || own.release != world->def.release || own.allocator_context != world->def.allocator_context)
-        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "allocate, release and allocator_context were fixed when the world was created");
+    else if (own.allocate != world->def.allocate || own.release != world->def.release ||
+             own.allocator_context != world->def.allocator_context)
+        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE,
+                  "allocate, release and allocator_context were fixed when the world was created");
     else p2_world_configure(world, &own, problem);
     return p2_end(&call);
 }
@@ -53,7 +72,8 @@ p2_status_t p2_world_set_def(p2_world_t *world, const p2_world_def_t *def) {
 p2_status_t p2_world_step(p2_world_t *world, float dt) {
     P2_CHANGING(world);
     if (dt == 0 && p2_ok(&call)) world->events.count = 0;
-    else if (p2_check_float(problem, "dt", dt, P2_MIN_STEP, P2_MAX_STEP) && p2_step(world, dt, false, problem)) world->clock.draw_share = 1;
+    else if (p2_check_float(problem, "dt", dt, P2_MIN_STEP, P2_MAX_STEP) && p2_step(world, dt, false, problem))
+        world->clock.draw_share = 1;
     return p2_end(&call);
 }
 
@@ -81,6 +101,7 @@ p2_status_t p2_world_joints(const p2_world_t *world, p2_joint_id *joints, int32_
     P2_READING(world);
     if (!p2_check_list(&call, "joints", joints, sizeof *joints, capacity, count)) return p2_end(&call);
     *count = 0;
-    P2_EACH_BIT(joint, &world->joints.slots.used) p2_list_id(joints, capacity, count, p2_joint_id_of(world, joint).bits);
+    P2_EACH_BIT(joint, &world->joints.slots.used)
+        p2_list_id(joints, capacity, count, p2_joint_id_of(world, joint).bits);
     return p2_end(&call);
 }

@@ -170,7 +170,8 @@ P2_INLINE vec offset_between(quad from, quad to, float quantum) {
 }
 
 /* The quad that starts at `field`, in `array[index[lane]]`. */
+#define FIELD_OF(array, field) ((char *)(array) + ((const char *)&(array)->field - (const char *)(array)))
 #define gather(array, field, index) gather_strided(&(array)->field, sizeof *(array), index)
-#define scatter(array, field, index, ...) scatter_strided(&(array)->field, sizeof *(array), index, __VA_ARGS__)
+#define scatter(array, field, index, ...) scatter_strided(FIELD_OF(array, field), sizeof *(array), index, __VA_ARGS__)
 
 #endif

@@ -111,8 +111,11 @@ P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf f
     m.normal = vec_pick(at_corner, vec_plus(vec_scale(along, local.x), normal, local.y), normal);
     m.point = vec_plus(vec_plus(face.from, along, first), m.normal, face_radius);
     m.span = pick(lone, zero(), span);
-    m.gap = sub(pick(at_corner, distance, minus(low.y, slope, beyond.x)), radius);
-    m.second_gap = pick(lone, splat(P2_HUGE), plus(m.gap, slope, span));
+    /* A steep edge is higher where it is clipped than at its end, which a radius may already have reached. */
+    vf clipped = minus(low.y, slope, beyond.x);
+    vm end_is_nearer = both(above(low.y, zero()), below(distance, clipped));
+    m.gap = sub(pick(either(at_corner, end_is_nearer), distance, clipped), radius);
+    m.second_gap = pick(lone, splat(P2_HUGE), plus(sub(clipped, radius), slope, span));
     return m;
 }
 

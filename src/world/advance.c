@@ -15,7 +15,8 @@ static void hold_forces(p2_world_t *world, double seconds) {
     P2_EACH_BIT(index, &world->bodies.awake) {
         p2_body_t *body = &world->bodies.all.at[index];
         p2_body_details_t *details = &world->bodies.details.at[index];
-        details->held_force = p2_vec2(blend(details->held_force.x, body->force.x, share), blend(details->held_force.y, body->force.y, share));
+        details->held_force = p2_vec2(blend(details->held_force.x, body->force.x, share),
+                                      blend(details->held_force.y, body->force.y, share));
         details->held_torque = blend(details->held_torque, body->torque, share);
         body->force = p2_vec2(0, 0), body->torque = 0;
     }
@@ -31,7 +32,8 @@ static void use_held_forces(p2_world_t *world, bool use) {
 
 bool p2_advance(p2_world_t *world, float seconds, int32_t *steps, p2_problem_t *problem) {
     p2_clock_t *clock = &world->clock;
-    double fixed = (double)world->def.fixed_step, due = fixed * (1 - 1e-5); /* frames that sum to a step may round under */
+    double fixed = (double)world->def.fixed_step,
+           due = fixed * (1 - 1e-5); /* frames that sum to a step may round under */
     hold_forces(world, (double)seconds);
     p2_begin_frame(world);
     clock->pending += (double)seconds;

@@ -8,17 +8,21 @@ bool p2_check_transform(p2_problem_t *problem, const char *field, p2_transform_t
     if (!p2_check_position(problem, field, transform.position, metre)) return false;
     if (fabsf(r.c * r.c + r.s * r.s - 1) < 1e-3f) return true;
     return p2_refuse(problem, isfinite(r.c) && isfinite(r.s) ? P2_ERROR_OUT_OF_RANGE : P2_ERROR_NOT_FINITE,
-                     "%s has the rotation (%g, %g), which is not of unit length; use p2_transform", field, (double)r.c, (double)r.s);
+                     "%s has the rotation (%g, %g), which is not of unit length; use p2_transform", field, (double)r.c,
+                     (double)r.s);
 }
 
 bool p2_check_bounds(p2_problem_t *problem, const char *field, p2_bounds_t bounds) {
     p2_check_pair(problem, field, bounds.lower.x, bounds.lower.y, DBL_MAX);
     if (!p2_check_pair(problem, field, bounds.upper.x, bounds.upper.y, DBL_MAX)) return false;
     return (bounds.lower.x <= bounds.upper.x && bounds.lower.y <= bounds.upper.y) ||
-           p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "%s has lower (%g, %g) past upper (%g, %g)", field, bounds.lower.x, bounds.lower.y, bounds.upper.x, bounds.upper.y);
+           p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "%s has lower (%g, %g) past upper (%g, %g)", field, bounds.lower.x,
+                     bounds.lower.y, bounds.upper.x, bounds.upper.y);
 }
 
-static p2_point_t point_within(p2_point_t point, double limit) { return p2_point(fmax(fmin(point.x, limit), -limit), fmax(fmin(point.y, limit), -limit)); }
+static p2_point_t point_within(p2_point_t point, double limit) {
+    return p2_point(fmax(fmin(point.x, limit), -limit), fmax(fmin(point.y, limit), -limit));
+}
 
 p2_bounds_t p2_bounds_in_range(p2_bounds_t bounds, float metre) {
     double limit = 2 * P2_MAX_COORDINATE * (double)metre;
@@ -37,7 +41,8 @@ static void check_hosting(p2_problem_t *problem, const p2_world_def_t *def) {
     check_together(problem, def->allocate != NULL, def->release != NULL, "allocate and release");
     check_together(problem, def->start_task != NULL, def->finish_task != NULL, "start_task and finish_task");
     if (!problem->status && !p2_simd_runs_here(def->simd))
-        p2_refuse(problem, P2_ERROR_UNSUPPORTED, "simd is %u, which this build or machine does not have", (unsigned)def->simd);
+        p2_refuse(problem, P2_ERROR_UNSUPPORTED, "simd is %u, which this build or machine does not have",
+                  (unsigned)def->simd);
 }
 
 bool p2_check_world_def(p2_problem_t *problem, const p2_world_def_t *def) {
@@ -102,7 +107,8 @@ static void check_joint_drive(p2_problem_t *problem, const p2_joint_def_t *def, 
     p2_check_finite(problem, "upper", def->upper);
     if (def->flags & P2_JOINT_LIMIT) {
         p2_check_size(problem, "lower", def->lower, 1e14);
-        p2_check_float(problem, "upper (with this lower)", def->upper, (double)(def->type == P2_JOINT_DISTANCE ? p2_max(def->lower, 0) : def->lower), 1e14);
+        p2_check_float(problem, "upper (with this lower)", def->upper,
+                       (double)(def->type == P2_JOINT_DISTANCE ? p2_max(def->lower, 0) : def->lower), 1e14);
     }
     p2_check_size(problem, "motor_speed", def->motor_speed, farthest);
     p2_check_float(problem, "max_motor_force", def->max_motor_force, 0, ANY);
@@ -125,13 +131,15 @@ bool p2_check_joint_def(p2_problem_t *problem, const p2_joint_def_t *def, float 
     p2_check_vector(problem, "anchor_b", def->anchor_b, extent);
     p2_check_vector(problem, "axis", def->axis, 1e15);
     if ((def->type == P2_JOINT_PRISMATIC || def->type == P2_JOINT_WHEEL) && !(p2_norm(def->axis) > 1e-9f))
-        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "axis is (%g, %g), which has no direction", (double)def->axis.x, (double)def->axis.y);
+        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "axis is (%g, %g), which has no direction", (double)def->axis.x,
+                  (double)def->axis.y);
     p2_check_size(problem, "reference_angle", def->reference_angle, 1e3 * P2_MAX_ANGLE);
     p2_check_float(problem, "length", def->length, 0, farthest);
     p2_check_finite(problem, "ratio", def->ratio);
     if (def->type == P2_JOINT_GEAR) p2_check_float(problem, "the size of ratio", fabsf(def->ratio), 1e-3, 1e3);
     if (def->type == P2_JOINT_PULLEY) p2_check_float(problem, "ratio", def->ratio, 1e-3, 1e3);
-    if (def->type == P2_JOINT_PULLEY && !def->body_a.bits) p2_refuse(problem, P2_ERROR_INVALID_ID, "body_a is null, but a pulley needs two bodies");
+    if (def->type == P2_JOINT_PULLEY && !def->body_a.bits)
+        p2_refuse(problem, P2_ERROR_INVALID_ID, "body_a is null, but a pulley needs two bodies");
     check_joint_drive(problem, def, farthest);
     return !problem->status;
 }

@@ -15,7 +15,9 @@ P2_INLINE bool p2_check_size(p2_problem_t *problem, const char *field, float val
     return p2_check_float(problem, field, value, -limit, limit);
 }
 
-P2_INLINE bool p2_check_finite(p2_problem_t *problem, const char *field, float value) { return p2_check_size(problem, field, value, (double)FLT_MAX); }
+P2_INLINE bool p2_check_finite(p2_problem_t *problem, const char *field, float value) {
+    return p2_check_size(problem, field, value, (double)FLT_MAX);
+}
 
 P2_INLINE bool p2_check_vector(p2_problem_t *problem, const char *field, p2_vec2_t v, double limit) {
     return p2_check_pair(problem, field, (double)v.x, (double)v.y, (double)(float)limit);

@@ -26,7 +26,8 @@ static uint32_t color_of(const canvas_t *canvas, const p2_collider_t *collider) 
     if (collider->flags & P2_SHAPE_SENSOR) return P2_COLOR_SENSOR;
     if (collider->flags & P2_COLLIDER_ONE_WAY) return P2_COLOR_ONE_WAY;
     if (!(collider->flags & P2_COLLIDER_MOBILE)) return P2_COLOR_STATIC;
-    if ((canvas->draw->flags & P2_DRAW_SLEEP) && !p2_bits_has(&canvas->world->bodies.awake, collider->body)) return P2_COLOR_ASLEEP;
+    if ((canvas->draw->flags & P2_DRAW_SLEEP) && !p2_bits_has(&canvas->world->bodies.awake, collider->body))
+        return P2_COLOR_ASLEEP;
     return collider->flags & P2_COLLIDER_DYNAMIC ? P2_COLOR_DYNAMIC : P2_COLOR_KINEMATIC;
 }
 
@@ -36,10 +37,13 @@ static bool draw_part(void *context, p2_part_t part) {
     const p2_collider_t *collider = &shapes->colliders.at[p2_part_collider(shapes, part)];
     p2_transform_t transform = p2_transform_of(canvas->world, collider->body);
     if (part.cell != P2_NONE)
-        transform.position = p2_point_add(transform.position, p2_rotate(transform.rotation, p2_cell_corner(p2_shape_of(shapes, part.collider), part.cell)));
+        transform.position =
+            p2_point_add(transform.position,
+                         p2_rotate(transform.rotation, p2_cell_corner(p2_shape_of(shapes, part.collider), part.cell)));
     p2_hull_t hull;
     p2_collider_hull(shapes, collider, &hull);
-    canvas->draw->piece(canvas->draw->context, transform, hull.points, (int32_t)hull.count, hull.radius, color_of(canvas, collider));
+    canvas->draw->piece(canvas->draw->context, transform, hull.points, (int32_t)hull.count, hull.radius,
+                        color_of(canvas, collider));
     return true;
 }
 
@@ -53,7 +57,8 @@ static void draw_shapes(canvas_t *canvas) {
     const p2_world_t *world = canvas->world;
     P2_EACH_BIT(collider, &world->shapes.collider_slots.used) {
         if (!is_in_view(canvas, collider)) continue;
-        if (!(world->shapes.colliders.at[collider].flags & P2_COLLIDER_MAP)) draw_part(canvas, (p2_part_t){collider, P2_NONE});
+        if (!(world->shapes.colliders.at[collider].flags & P2_COLLIDER_MAP))
+            draw_part(canvas, (p2_part_t){collider, P2_NONE});
         else p2_search_cells(world, collider, p2_box_bounds(&world->units, canvas->view), draw_part, canvas);
     }
 }
@@ -63,22 +68,31 @@ static void draw_joint(const canvas_t *canvas, const p2_joint_t *joint) {
     if (joint->flags & P2_JOINT_BROKEN) return;
     p2_joint_state_t state = p2_joint_measure(joint, &world->bodies, &world->units);
     p2_point_t path[] = {state.anchor_a, state.anchor_a, state.anchor_b, state.anchor_b};
-    if (joint->type == P2_JOINT_PULLEY) path[1] = p2_place_point(&world->units, joint->place_a), path[2] = p2_place_point(&world->units, joint->place_b);
+    if (joint->type == P2_JOINT_PULLEY)
+        path[1] = p2_place_point(&world->units, joint->place_a),
+        path[2] = p2_place_point(&world->units, joint->place_b);
     else if (joint->type != P2_JOINT_DISTANCE && joint->type != P2_JOINT_TARGET) {
-        if (world->bodies.all.at[joint->bodies[0]].flags & P2_IS_MOBILE) path[0] = p2_center_of(world, joint->bodies[0]);
-        if (world->bodies.all.at[joint->bodies[1]].flags & P2_IS_MOBILE) path[3] = p2_center_of(world, joint->bodies[1]);
+        if (world->bodies.all.at[joint->bodies[0]].flags & P2_IS_MOBILE)
+            path[0] = p2_center_of(world, joint->bodies[0]);
+        if (world->bodies.all.at[joint->bodies[1]].flags & P2_IS_MOBILE)
+            path[3] = p2_center_of(world, joint->bodies[1]);
     }
     for (size_t i = 0; i < 3; i++)
-        if (path[i].x != path[i + 1].x || path[i].y != path[i + 1].y) line(canvas->draw, path[i], path[i + 1], P2_COLOR_JOINT);
+        if (path[i].x != path[i + 1].x || path[i].y != path[i + 1].y)
+            line(canvas->draw, path[i], path[i + 1], P2_COLOR_JOINT);
     dot(canvas->draw, state.anchor_a, P2_COLOR_JOINT);
     dot(canvas->draw, state.anchor_b, P2_COLOR_JOINT);
 }
 
-static void draw_contact(const canvas_t *canvas, const p2_pair_t *pair, const p2_touch_t *touch, const p2_load_t *load) {
+static void draw_contact(const canvas_t *canvas, const p2_pair_t *pair, const p2_touch_t *touch,
+                         const p2_load_t *load) {
     const p2_world_t *world = canvas->world;
     const p2_draw_t *draw = canvas->draw;
     const p2_bits_t *edited = &world->contacts.edited;
-    if (p2_bits_has(edited, pair->a) || p2_bits_has(edited, pair->b) || !is_in_view(canvas, pair->a) || !p2_is_touching(world, touch, load)) return;
+    if (p2_bits_has(edited, pair->a) || p2_bits_has(edited, pair->b) || !is_in_view(canvas, pair->a) ||
+        !p2_is_touching(world, touch, load))
+        return;
+    if (!p2_part_exists(&world->shapes, p2_part_b(pair))) return;
     p2_contact_t contact = p2_describe_contact(world, pair, touch, load);
     p2_vec2_t normal = p2_neg(contact.normal); /* out of the ground, where there is one */
     float normal_length = p2_metres(world, draw->normal_length);
@@ -86,10 +100,13 @@ static void draw_contact(const canvas_t *canvas, const p2_pair_t *pair, const p2
     for (int32_t i = 0; i < contact.point_count; i++) {
         p2_point_t at = i ? contact.second_point : contact.point;
         float depth = i ? contact.second_penetration : contact.penetration;
-        if (draw->flags & P2_DRAW_IMPULSES) line(draw, at, p2_point_add(at, p2_scale(normal, force_length)), P2_COLOR_IMPULSE);
-        if (draw->flags & P2_DRAW_NORMALS) line(draw, at, p2_point_add(at, p2_scale(normal, normal_length)), P2_COLOR_NORMAL);
+        if (draw->flags & P2_DRAW_IMPULSES)
+            line(draw, at, p2_point_add(at, p2_scale(normal, force_length)), P2_COLOR_IMPULSE);
+        if (draw->flags & P2_DRAW_NORMALS)
+            line(draw, at, p2_point_add(at, p2_scale(normal, normal_length)), P2_COLOR_NORMAL);
         if ((draw->flags & P2_DRAW_PENETRATION) && depth > 0)
-            line(draw, p2_point_add(at, p2_scale(normal, -depth / 2)), p2_point_add(at, p2_scale(normal, depth / 2)), P2_COLOR_PENETRATION);
+            line(draw, p2_point_add(at, p2_scale(normal, -depth / 2)), p2_point_add(at, p2_scale(normal, depth / 2)),
+                 P2_COLOR_PENETRATION);
         if (draw->flags & P2_DRAW_CONTACTS) dot(draw, at, P2_COLOR_CONTACT);
     }
 }
@@ -98,7 +115,8 @@ static void draw_contacts(const canvas_t *canvas) {
     const p2_contacts_t *contacts = &canvas->world->contacts;
     for (uint32_t i = 0; i < contacts->pairs.count; i++) {
         const p2_pair_t *pair = &contacts->pairs.at[i];
-        if (pair->contact != P2_NONE) draw_contact(canvas, pair, &contacts->touches.at[pair->contact], &contacts->loads.at[pair->contact]);
+        if (pair->contact != P2_NONE)
+            draw_contact(canvas, pair, &contacts->touches.at[pair->contact], &contacts->loads.at[pair->contact]);
     }
     for (uint32_t i = 0; i < canvas->world->sleepers.contacts.count; i++) {
         const p2_dormant_t *dormant = &canvas->world->sleepers.contacts.at[i];
@@ -119,7 +137,9 @@ void p2_world_render(const p2_world_t *world, const p2_draw_t *draw) {
         if (is_in_view(&canvas, i)) outline_box(&canvas, world->broad.proxies.at[i].box, P2_COLOR_BOUNDS);
     for (uint32_t i = 0; (draw->flags & P2_DRAW_JOINTS) && i < world->joints.slots.end; i++)
         if (p2_slots_has(&world->joints.slots, i)) draw_joint(&canvas, &world->joints.all.at[i]);
-    if (draw->flags & (P2_DRAW_CONTACTS | P2_DRAW_NORMALS | P2_DRAW_PENETRATION | P2_DRAW_IMPULSES)) draw_contacts(&canvas);
+    if (draw->flags & (P2_DRAW_CONTACTS | P2_DRAW_NORMALS | P2_DRAW_PENETRATION | P2_DRAW_IMPULSES))
+        draw_contacts(&canvas);
     for (uint32_t i = 0; (draw->flags & P2_DRAW_CENTERS) && i < world->bodies.slots.end; i++)
-        if (p2_slots_has(&world->bodies.slots, i) && p2_can_move(&world->bodies.all.at[i])) dot(draw, p2_center_of(world, i), P2_COLOR_CENTER);
+        if (p2_slots_has(&world->bodies.slots, i) && p2_can_move(&world->bodies.all.at[i]))
+            dot(draw, p2_center_of(world, i), P2_COLOR_CENTER);
 }

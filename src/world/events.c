@@ -7,9 +7,11 @@ bool p2_reserve_events(p2_step_t *step) {
     p2_world_t *world = step->world;
     uint32_t sleep_events = step->any_sleep_events ? 2 * step->solver.input.awake.count : 0;
     for (uint32_t i = 0; i < world->stepped.count; i++)
-        if (world->stepped.at[i] & ~step->awake.at[i]) sleep_events += p2_count_bits(world->stepped.at[i] & ~step->awake.at[i]);
+        if (world->stepped.at[i] & ~step->awake.at[i])
+            sleep_events += p2_count_bits(world->stepped.at[i] & ~step->awake.at[i]);
     step->spare_faults = 16 + step->solver.input.awake.count / 16;
-    uint64_t most = (uint64_t)world->relations.count + 2 * (uint64_t)step->meeting_capacity + step->breakable_joints + sleep_events + step->spare_faults;
+    uint64_t most = (uint64_t)world->relations.count + 2 * (uint64_t)step->meeting_capacity + step->breakable_joints +
+                    sleep_events + step->spare_faults;
     return P2_RESERVE(&world->heap, &world->events, most + (step->keeps_events ? world->events.count : 0)) &&
            P2_RESERVE(&world->heap, &world->relations, (uint64_t)world->relations.count + step->meeting_capacity);
 }
@@ -17,8 +19,11 @@ bool p2_reserve_events(p2_step_t *step) {
 p2_event_t *p2_add_event(p2_world_t *world, p2_event_type_t type, uint32_t body) {
     P2_ASSERT(world->events.count < world->events.capacity);
     p2_event_t *event = &world->events.at[world->events.count++];
-    *event = (p2_event_t){.type = type, .body_a = p2_body_id_of(world, body), .body_data_a = world->bodies.details.at[body].user_data,
-                          .column = -1, .row = -1};
+    *event = (p2_event_t){.type = type,
+                          .body_a = p2_body_id_of(world, body),
+                          .body_data_a = world->bodies.details.at[body].user_data,
+                          .column = -1,
+                          .row = -1};
     return event;
 }
 
@@ -29,10 +34,8 @@ static p2_event_t *add_pair_event(p2_world_t *world, p2_event_type_t type, const
     return event;
 }
 
-static uint32_t flags_of(const p2_world_t *world, uint32_t shape) { return p2_first_collider(&world->shapes, shape)->flags; }
-
-static p2_keyed_t key_of(const p2_relation_t *relation) {
-    return (p2_keyed_t){p2_id_index(relation->sides.shape_a.bits), p2_id_index(relation->sides.shape_b.bits), relation->is_visit, 0};
+static uint32_t flags_of(const p2_world_t *world, uint32_t shape) {
+    return p2_first_collider(&world->shapes, shape)->flags;
 }
 
 /* Folds each pair's meetings into the strongest. Returns their keys, in order, and sets the count. */
@@ -41,7 +44,8 @@ static p2_keyed_t *fold_meetings(p2_step_t *step) {
     for (uint32_t i = 0; i < step->meeting_count; i++) {
         p2_meeting_t *meeting = &step->meetings[i];
         uint32_t a = meeting->shape_a, b = meeting->shape_b;
-        if (!meeting->is_visit && a > b) meeting->shape_a = b, meeting->shape_b = a, meeting->normal = p2_neg(meeting->normal);
+        if (!meeting->is_visit && a > b)
+            meeting->shape_a = b, meeting->shape_b = a, meeting->normal = p2_neg(meeting->normal);
         keys[i] = (p2_keyed_t){meeting->shape_a, meeting->shape_b, meeting->is_visit, i};
     }
     keys = p2_sort(keys, keys + step->meeting_count, step->meeting_count);
@@ -66,9 +70,11 @@ static p2_reason_t obstacle_to(const p2_world_t *world, const p2_relation_t *rel
     uint32_t a = p2_shape_index(world, relation->sides.shape_a), b = p2_shape_index(world, relation->sides.shape_b);
     if (a == P2_NONE || b == P2_NONE) return P2_REASON_DESTROYED;
     const p2_shape_t *first = &world->shapes.all.at[a], *second = &world->shapes.all.at[b];
-    if ((world->bodies.all.at[first->body].flags | world->bodies.all.at[second->body].flags) & P2_BODY_DISABLED) return P2_REASON_DISABLED;
+    if ((world->bodies.all.at[first->body].flags | world->bodies.all.at[second->body].flags) & P2_BODY_DISABLED)
+        return P2_REASON_DISABLED;
     uint32_t either = flags_of(world, a) | flags_of(world, b);
-    bool wanted = relation->is_visit ? flags_of(world, a) & P2_SHAPE_SENSOR : !(either & P2_SHAPE_SENSOR) && (either & P2_SHAPE_CONTACT_EVENTS);
+    bool wanted = relation->is_visit ? flags_of(world, a) & P2_SHAPE_SENSOR
+                                     : !(either & P2_SHAPE_SENSOR) && (either & P2_SHAPE_CONTACT_EVENTS);
     bool allowed = wanted && p2_may_pair(world, first->first_collider, second->first_collider) &&
                    (!ask || p2_ask_filter(world, first->first_collider, second->first_collider));
     return allowed ? P2_REASON_NONE : P2_REASON_FILTERED;
@@ -79,7 +85,9 @@ static bool was_looked_at(const p2_step_t *step, const p2_relation_t *relation) 
     const p2_body_id bodies[] = {relation->sides.body_a, relation->sides.body_b};
     for (size_t i = 0; i < 2; i++) {
         uint32_t body = p2_id_index(bodies[i].bits);
-        if (p2_bits_has(&step->awake, body) && (relation->is_visit || (step->world->bodies.all.at[body].flags & P2_IS_DYNAMIC))) return true;
+        if (p2_bits_has(&step->awake, body) &&
+            (relation->is_visit || (step->world->bodies.all.at[body].flags & P2_IS_DYNAMIC)))
+            return true;
     }
     return false;
 }
@@ -95,9 +103,10 @@ static void end_relations(p2_step_t *step, const p2_keyed_t *keys) {
     uint32_t kept = 0, next = 0;
     for (uint32_t i = 0; i < world->relations.count; i++) {
         p2_relation_t *relation = &world->relations.at[i];
-        p2_keyed_t key = key_of(relation);
+        p2_keyed_t key = p2_relation_key(relation);
         while (next < step->meeting_count && p2_keyed_before(&keys[next], &key)) next++;
-        p2_meeting_t *meeting = next < step->meeting_count && p2_keyed_equal(&keys[next], &key) ? &step->meetings[keys[next].value] : NULL;
+        p2_meeting_t *meeting =
+            next < step->meeting_count && p2_keyed_equal(&keys[next], &key) ? &step->meetings[keys[next].value] : NULL;
         p2_reason_t reason = step->any_edited ? obstacle_to(world, relation, false) : P2_REASON_NONE;
         if (!reason && meeting) meeting->begins = false;
         if (!reason && !(meeting && meeting->lasts) && was_looked_at(step, relation)) {
@@ -105,14 +114,17 @@ static void end_relations(p2_step_t *step, const p2_keyed_t *keys) {
             if (!reason) reason = P2_REASON_SEPARATED;
         }
         if (reason || meeting) refresh_user_data(world, relation);
-        if (reason) add_pair_event(world, relation->is_visit ? P2_EVENT_SENSOR_END : P2_EVENT_CONTACT_END, relation)->reason = reason;
+        if (reason)
+            add_pair_event(world, relation->is_visit ? P2_EVENT_SENSOR_END : P2_EVENT_CONTACT_END, relation)->reason =
+                reason;
         else if (kept++ != i) world->relations.at[kept - 1] = *relation;
     }
     world->relations.count = kept;
 }
 
 static p2_relation_t relation_for(const p2_world_t *world, const p2_meeting_t *meeting) {
-    return (p2_relation_t){p2_sides_of(world, meeting->shape_a, meeting->shape_b), meeting->column, meeting->row, meeting->is_visit, 0};
+    return (p2_relation_t){p2_sides_of(world, meeting->shape_a, meeting->shape_b), meeting->column, meeting->row,
+                           meeting->is_visit, 0};
 }
 
 static void report_meeting(p2_world_t *world, p2_event_type_t type, const p2_meeting_t *meeting) {
@@ -128,12 +140,14 @@ static uint32_t report_begins_and_hits(p2_step_t *step, const p2_keyed_t *keys) 
     uint32_t begun = 0;
     for (uint32_t i = 0; i < step->meeting_count; i++) {
         p2_meeting_t *meeting = &step->meetings[keys[i].value];
-        bool hits = meeting->closes && meeting->impulse > 0 && meeting->speed > p2_metres(world, world->def.hit_threshold);
+        bool hits =
+            meeting->closes && meeting->impulse > 0 && meeting->speed > p2_metres(world, world->def.hit_threshold);
         if (!meeting->begins && !hits) continue;
         uint32_t flags = flags_of(world, meeting->shape_a) | flags_of(world, meeting->shape_b);
         meeting->begins &= meeting->is_visit || (flags & P2_SHAPE_CONTACT_EVENTS);
         begun += meeting->begins;
-        if (meeting->begins) report_meeting(world, meeting->is_visit ? P2_EVENT_SENSOR_BEGIN : P2_EVENT_CONTACT_BEGIN, meeting);
+        if (meeting->begins)
+            report_meeting(world, meeting->is_visit ? P2_EVENT_SENSOR_BEGIN : P2_EVENT_CONTACT_BEGIN, meeting);
         if (hits && (flags & P2_SHAPE_HIT_EVENTS)) report_meeting(world, P2_EVENT_HIT, meeting);
     }
     return begun;
@@ -148,7 +162,8 @@ static void begin_relations(p2_step_t *step, const p2_keyed_t *keys, uint32_t be
     for (uint32_t i = step->meeting_count; end > old && i-- > 0;) {
         const p2_meeting_t *meeting = &step->meetings[keys[i].value];
         if (!meeting->begins) continue;
-        for (p2_keyed_t key; old && (key = key_of(&relations[old - 1]), p2_keyed_before(&keys[i], &key));) relations[--end] = relations[--old];
+        for (p2_keyed_t key; old && (key = p2_relation_key(&relations[old - 1]), p2_keyed_before(&keys[i], &key));)
+            relations[--end] = relations[--old];
         relations[--end] = relation_for(world, meeting);
     }
 }

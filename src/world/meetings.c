@@ -28,10 +28,12 @@ static void add_visits(p2_step_t *step, uint32_t a, p2_part_t b, bool begins, bo
 }
 
 /* The speed at which the faster point will meet, counting gravity over the gap. */
-static void note_approach(const p2_step_t *step, const p2_pair_t *pair, const p2_touch_t *touch, p2_meeting_t *meeting) {
+static void note_approach(const p2_step_t *step, const p2_pair_t *pair, const p2_touch_t *touch,
+                          p2_meeting_t *meeting) {
     const p2_world_t *world = step->world;
     const p2_body_t *a = &world->bodies.all.at[pair->body_a], *b = &world->bodies.all.at[pair->body_b];
-    float speeds[] = {-p2_touch_opening(touch, a, b, false), touch->span != 0 ? -p2_touch_opening(touch, a, b, true) : 0};
+    float speeds[] = {-p2_touch_opening(touch, a, b, false),
+                      touch->span != 0 ? -p2_touch_opening(touch, a, b, true) : 0};
     bool second = speeds[1] > p2_max(speeds[0], 0) * 1.001f && touch->second_gap < speeds[1] * step->dt;
     float gap = second ? touch->second_gap : touch->gap, speed = p2_max(speeds[second], 0);
     float falling = pair->flags & P2_PAIR_B_DYNAMIC ? 0 : a->gravity_scale * p2_dot(world->def.gravity, touch->normal);
@@ -41,7 +43,8 @@ static void note_approach(const p2_step_t *step, const p2_pair_t *pair, const p2
 
     /* Two faces that meet flat do so at their middle. */
     bool flat = touch->span != 0 && fabsf(touch->second_gap - touch->gap) < p2_metres(world, CLOSED_GAP);
-    p2_vec2_t arm = p2_plus(p2_touch_offset(touch), p2_perp(touch->normal), touch->span * (flat ? 0.5f : (float)second));
+    p2_vec2_t arm =
+        p2_plus(p2_touch_offset(touch), p2_perp(touch->normal), touch->span * (flat ? 0.5f : (float)second));
     float wait = gap > 0 && speed > 0 ? p2_min(gap / speed, step->dt) : 0;
     meeting->point = p2_point_add(p2_center_of(world, pair->body_a), p2_plus(arm, a->velocity, wait));
     meeting->normal = touch->normal;
@@ -52,7 +55,8 @@ bool p2_note_meetings(p2_step_t *step) {
     step->meeting_capacity = step->spare_meetings = 32 + step->solver.input.awake.count / 16;
     for (uint32_t i = 0; any && i < step->pair_count; i++) {
         uint32_t flags = step->pairs[i].flags;
-        step->meeting_capacity += flags & P2_PAIR_SENSOR ? 2u : (flags & P2_PAIR_REPORTS) && p2_is_touch(step->sources[i]);
+        step->meeting_capacity +=
+            flags & P2_PAIR_SENSOR ? 2u : (flags & P2_PAIR_REPORTS) && p2_is_touch(step->sources[i]);
     }
     step->meetings = P2_TAKE(step->arena, p2_meeting_t, step->meeting_capacity);
     step->meeting_keys = P2_TAKE(step->arena, p2_keyed_t, 2 * (size_t)step->meeting_capacity);

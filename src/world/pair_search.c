@@ -24,7 +24,8 @@ uint32_t p2_pair_limit(const p2_world_t *world) {
 }
 
 bool p2_refuse_pairs(const p2_step_t *step) {
-    return p2_refuse(step->problem, P2_ERROR_LIMIT, "more than max_pairs, %u, pairs of shapes are near each other; are many bodies in one place?",
+    return p2_refuse(step->problem, P2_ERROR_LIMIT,
+                     "more than max_pairs, %u, pairs of shapes are near each other; are many bodies in one place?",
                      (unsigned)p2_pair_limit(step->world));
 }
 
@@ -44,19 +45,22 @@ static bool add_cell(void *context, p2_part_t cell) {
     const p2_world_t *world = guest->finder->step->world;
     const p2_shape_t *map = p2_shape_of(&world->shapes, cell.collider);
     p2_box_t reach = p2_box_around(&world->units, p2_cell_reach(map, p2_transform_of(world, map->body), cell.cell));
-    return !p2_boxes_overlap(reach, world->broad.proxies.at[guest->collider].box) || add_key(guest->finder, guest->collider, cell);
+    return !p2_boxes_overlap(reach, world->broad.proxies.at[guest->collider].box) ||
+           add_key(guest->finder, guest->collider, cell);
 }
 
 static bool consider(void *context, uint32_t collider, uint32_t other) {
     finder_t *finder = context;
     const p2_world_t *world = finder->step->world;
     const p2_collider_t *colliders = world->shapes.colliders.at;
-    bool awake = p2_bits_has(&finder->step->awake, colliders[collider].body) || p2_bits_has(&finder->step->awake, colliders[other].body);
+    bool awake = p2_bits_has(&finder->step->awake, colliders[collider].body) ||
+                 p2_bits_has(&finder->step->awake, colliders[other].body);
     if (!awake || !p2_may_pair(world, collider, other)) return true;
     bool first = p2_comes_first(&world->shapes, collider, other);
     uint32_t a = first ? collider : other, b = first ? other : collider;
     if (!(colliders[b].flags & P2_COLLIDER_MAP)) return add_key(finder, a, (p2_part_t){b, P2_NONE});
-    return p2_search_cells(world, b, p2_box_bounds(&world->units, world->broad.proxies.at[a].box), add_cell, &(guest_t){finder, a});
+    return p2_search_cells(world, b, p2_box_bounds(&world->units, world->broad.proxies.at[a].box), add_cell,
+                           &(guest_t){finder, a});
 }
 
 /* A map's cells are all found again whenever the box over them changes. */
@@ -76,7 +80,9 @@ static bool search_around(finder_t *finder, uint32_t collider, uint32_t where, b
     return p2_broad_query(broad, where, broad->proxies.at[collider].box, consider_neighbour, finder);
 }
 
-static bool search_still_colliders(void *finder, uint32_t collider) { return search_around(finder, collider, P2_IN_FIXED | P2_IN_RESTING, true); }
+static bool search_still_colliders(void *finder, uint32_t collider) {
+    return search_around(finder, collider, P2_IN_FIXED | P2_IN_RESTING, true);
+}
 
 static void search_moved(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     finder_t *finder = &((search_t *)context)->finders[worker];
@@ -99,12 +105,15 @@ static void search_requeried(void *context, uint32_t begin, uint32_t end, uint32
 static uint64_t try_search(p2_step_t *step, search_t *search, bool with_moved, uint32_t capacity, uint32_t *fullest) {
     uint32_t threads = p2_crew_size(step->crew);
     for (uint32_t i = 0; i < threads; i++)
-        search->finders[i] = (finder_t){step, P2_TAKE(step->arena, p2_keyed_t, capacity), 0, capacity, .most = 4 * p2_pair_limit(step->world)};
+        search->finders[i] = (finder_t){step, P2_TAKE(step->arena, p2_keyed_t, capacity), 0, capacity,
+                                        .most = 4 * p2_pair_limit(step->world)};
     if (step->arena->failed) return 0;
-    if (with_moved) p2_crew_run(step->crew, search_moved, search, p2_broad_search_size(&step->world->broad), MOVED_GRAIN);
+    if (with_moved)
+        p2_crew_run(step->crew, search_moved, search, p2_broad_search_size(&step->world->broad), MOVED_GRAIN);
     p2_crew_run(step->crew, search_requeried, search, search->requeried.count, REQUERY_GRAIN);
     uint64_t total = 0;
-    for (uint32_t i = 0; i < threads; i++) total += search->finders[i].count, *fullest = p2_max_u(*fullest, search->finders[i].count);
+    for (uint32_t i = 0; i < threads; i++)
+        total += search->finders[i].count, *fullest = p2_max_u(*fullest, search->finders[i].count);
     return total;
 }
 
@@ -122,7 +131,9 @@ bool p2_search_pairs(p2_step_t *step, const p2_bits_t *requeried, bool with_move
         p2_arena_rewind(step->arena, &mark);
         try_search(step, &search, with_moved, (uint32_t)total, &fullest);
     }
-    if (with_moved) world->key_capacity = p2_min_u(p2_max_u(2 * (uint32_t)total, capacity - capacity / 16), 4 * world->broad.state.mobile_count);
+    if (with_moved)
+        world->key_capacity =
+            p2_min_u(p2_max_u(2 * (uint32_t)total, capacity - capacity / 16), 4 * world->broad.state.mobile_count);
     p2_keyed_t *keys = P2_TAKE(step->arena, p2_keyed_t, step->key_count + (size_t)total);
     if (step->arena->failed) return false;
     p2_copy_bytes(keys, step->keys, step->key_count * sizeof *keys);

@@ -30,7 +30,9 @@ P2_INLINE void keep_old_before(merge_t *merge, p2_keyed_t key) {
     merge->old = old, merge->next = next;
 }
 
-static bool either_in(const p2_bits_t *set, p2_keyed_t key) { return p2_bits_has(set, key.first) || p2_bits_has(set, key.second); }
+static bool either_in(const p2_bits_t *set, p2_keyed_t key) {
+    return p2_bits_has(set, key.first) || p2_bits_has(set, key.second);
+}
 
 /* `key.value` is a woken island's touch for it, if any. */
 P2_INLINE void merge_key(merge_t *merge, p2_keyed_t key) {
@@ -73,7 +75,11 @@ static void revive_touches(p2_step_t *step, p2_keyed_t *keys) {
 static void merge_keys(p2_step_t *step, const p2_keyed_t *keys, uint32_t count) {
     p2_contacts_t *contacts = &step->world->contacts;
     const p2_pair_t *old = contacts->pairs.at;
-    merge_t merge = {step, step->world->broad.proxies.at, old, old ? old + contacts->pairs.count : NULL, contacts->spare_pairs.at,
+    merge_t merge = {step,
+                     step->world->broad.proxies.at,
+                     old,
+                     old ? old + contacts->pairs.count : NULL,
+                     contacts->spare_pairs.at,
                      p2_bits_any(&step->requeried)};
     for (uint32_t i = 0; i < count;) {
         p2_keyed_t key = keys[i];
@@ -100,14 +106,19 @@ static bool reserve_touches(p2_step_t *step, uint32_t revived, uint32_t pair_cou
     return true;
 }
 
-static bool within_limit(const p2_step_t *step) { return step->pair_count <= p2_pair_limit(step->world) || p2_refuse_pairs(step); }
+static bool within_limit(const p2_step_t *step) {
+    return step->pair_count <= p2_pair_limit(step->world) || p2_refuse_pairs(step);
+}
 
 static bool merge(p2_step_t *step) {
     p2_world_t *world = step->world;
-    uint32_t dormant = count_dormant(step), count = step->key_count + dormant, most = world->contacts.pairs.count + step->key_count;
+    uint32_t dormant = count_dormant(step), count = step->key_count + dormant,
+             most = world->contacts.pairs.count + step->key_count;
     p2_arena_t mark = *step->arena;
     p2_keyed_t *keys = P2_TAKE(step->arena, p2_keyed_t, 2 * (size_t)count);
-    if (!keys || !reserve_touches(step, dormant, most) || !P2_RESERVE(&world->heap, &world->contacts.spare_pairs, most + 1)) return false;
+    if (!keys || !reserve_touches(step, dormant, most) ||
+        !P2_RESERVE(&world->heap, &world->contacts.spare_pairs, most + 1))
+        return false;
     p2_copy_bytes(keys, step->keys, step->key_count * sizeof *keys);
     revive_touches(step, keys + step->key_count);
     merge_keys(step, p2_sort(keys, keys + count, count), count);
@@ -117,7 +128,8 @@ static bool merge(p2_step_t *step) {
 
 bool p2_update_pairs(p2_step_t *step) {
     p2_world_t *world = step->world;
-    if (world->broad.state.any_moved || p2_bits_any(&step->requeried)) return p2_search_pairs(step, &step->requeried, true) && merge(step);
+    if (world->broad.state.any_moved || p2_bits_any(&step->requeried))
+        return p2_search_pairs(step, &step->requeried, true) && merge(step);
     step->pairs = world->contacts.pairs.at;
     step->pair_count = world->contacts.pairs.count;
     step->touch_count = world->contacts.touches.count;
@@ -131,8 +143,19 @@ bool p2_add_pairs_of(p2_step_t *step, const p2_bits_t *colliders) {
 
 p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, uint32_t count, uint32_t *sources) {
     const p2_world_t *world = step->world;
-    return (p2_collide_job_t){&world->bodies, &world->shapes, &step->awake, pairs, count, world->contacts.touches.at,
-                              world->contacts.loads.at, step->touch_count, sources, world->units, world->broad.simd, step->dt, step->horizon};
+    return (p2_collide_job_t){&world->bodies,
+                              &world->shapes,
+                              &step->awake,
+                              pairs,
+                              count,
+                              world->contacts.touches.at,
+                              world->contacts.loads.at,
+                              step->touch_count,
+                              sources,
+                              world->units,
+                              world->broad.simd,
+                              step->dt,
+                              step->horizon};
 }
 
 static void ask_pre_solve(const p2_step_t *step) {
@@ -142,7 +165,8 @@ static void ask_pre_solve(const p2_step_t *step) {
         if (!(pair->flags & P2_PAIR_PRE_SOLVE) || !p2_is_touch(step->sources[i])) continue;
         p2_touch_t *touch = &world->contacts.touches.at[step->sources[i]];
         const p2_load_t *load = pair->contact != P2_NONE ? &world->contacts.loads.at[pair->contact] : NULL;
-        if (!p2_ask_pre_solve(world, pair, touch, p2_describe_contact(world, pair, touch, load))) step->sources[i] = P2_NONE;
+        if (!p2_ask_pre_solve(world, pair, touch, p2_describe_contact(world, pair, touch, load)))
+            step->sources[i] = P2_NONE;
     }
 }
 
@@ -177,7 +201,7 @@ void p2_commit_pairs(p2_step_t *step) {
     contacts->pairs.count = step->pair_count;
     contacts->spare_pairs.count = 0;
     contacts->touches.count = contacts->loads.count = step->solver.input.contact_links.count;
-    step->any_edited = p2_bits_any(&contacts->edited);
+    step->any_edited = p2_bits_any(&contacts->requeried);
     p2_bits_clear(&contacts->requeried);
     p2_bits_clear(&contacts->edited);
     p2_bits_clear(&contacts->replaced);

@@ -64,7 +64,8 @@ static void link_joints(p2_step_t *step, survey_t *survey) {
     const p2_body_t *bodies = world->bodies.all.at;
     P2_EACH_BIT(index, &world->joints.stirring) {
         const p2_joint_t *joint = &world->joints.all.at[index];
-        p2_link_t link = {world->numbers.at[joint->bodies[0]] - 1, world->numbers.at[joint->bodies[1]] - 1, index, joint->strain};
+        p2_link_t link = {world->numbers.at[joint->bodies[0]] - 1, world->numbers.at[joint->bodies[1]] - 1, index,
+                          joint->strain};
         bool disabled = (link.a == P2_NONE || link.b == P2_NONE) &&
                         ((bodies[joint->bodies[0]].flags | bodies[joint->bodies[1]].flags) & P2_BODY_DISABLED);
         if (disabled || !p2_is_dynamic_end(link.a & link.b) || (joint->flags & P2_JOINT_BROKEN)) {
@@ -89,22 +90,31 @@ static bool reserve_for_sleep(p2_step_t *step) {
 static bool review_islands(p2_step_t *step, const survey_t *survey) {
     const p2_world_t *world = step->world;
     p2_solver_input_t *input = &step->solver.input;
-    bool due = input->contact_links.count + input->joint_links.count < MANY_LINKS || world->clock.step_count % REVIEW_PERIOD == 0;
-    bool for_sleep = due && !(world->def.flags & P2_WORLD_NO_SLEEP) && survey->rest_time > 0 && survey->rest_time >= world->def.sleep_time;
+    bool due = input->contact_links.count + input->joint_links.count < MANY_LINKS ||
+               world->clock.step_count % REVIEW_PERIOD == 0;
+    bool for_sleep = due && !(world->def.flags & P2_WORLD_NO_SLEEP) && survey->rest_time > 0 &&
+                     survey->rest_time >= world->def.sleep_time;
     bool for_effort = !(world->def.flags & P2_WORLD_NO_EXTRA_SUBSTEPS) &&
                       ((survey->flags & P2_EFFORT_BITS) || (due && survey->strain > P2_LEAST_TOLERANCE));
     if (!for_sleep && !for_effort) return true;
     step->islands = p2_find_islands(input, step->arena);
-    if (for_effort && !step->arena->failed) input->efforts = p2_choose_efforts(&step->islands, input->awake.count, step->arena);
+    if (for_effort && !step->arena->failed)
+        input->efforts = p2_choose_efforts(&step->islands, input->awake.count, step->arena);
     return !step->arena->failed && (!for_sleep || reserve_for_sleep(step));
 }
 
 static p2_solver_settings_t settings_for(const p2_world_t *world, float dt) {
     const p2_world_def_t *def = &world->def;
-    return (p2_solver_settings_t){.units = world->units, .gravity = def->gravity, .dt = dt, .max_speed = p2_metres(world, def->max_speed),
-                                  .sleep_speed = p2_metres(world, def->sleep_speed), .bounce_threshold = p2_metres(world, def->bounce_threshold),
-                                  .allowed_penetration = p2_metres(world, def->allowed_penetration), .correction_rate = def->correction_rate,
-                                  .max_correction = p2_metres(world, def->max_correction_speed) * dt, .substeps = (uint32_t)def->substeps,
+    return (p2_solver_settings_t){.units = world->units,
+                                  .gravity = def->gravity,
+                                  .dt = dt,
+                                  .max_speed = p2_metres(world, def->max_speed),
+                                  .sleep_speed = p2_metres(world, def->sleep_speed),
+                                  .bounce_threshold = p2_metres(world, def->bounce_threshold),
+                                  .allowed_penetration = p2_metres(world, def->allowed_penetration),
+                                  .correction_rate = def->correction_rate,
+                                  .max_correction = p2_metres(world, def->max_correction_speed) * dt,
+                                  .substeps = (uint32_t)def->substeps,
                                   .verlet = def->integrator == P2_INTEGRATOR_VERLET};
 }
 
@@ -112,8 +122,14 @@ bool p2_plan_solve(p2_step_t *step) {
     p2_world_t *world = step->world;
     if (!P2_EXTEND(&world->heap, &world->numbers, world->bodies.all.count)) return false;
     p2_solver_input_t *input = &step->solver.input;
-    *input = (p2_solver_input_t){settings_for(world, step->dt), world->broad.simd, step->crew, &world->bodies, &world->joints,
-                                 &world->contacts, p2_bits_list(&step->awake, step->arena), .sources = step->sources};
+    *input = (p2_solver_input_t){settings_for(world, step->dt),
+                                 world->broad.simd,
+                                 step->crew,
+                                 &world->bodies,
+                                 &world->joints,
+                                 &world->contacts,
+                                 p2_bits_list(&step->awake, step->arena),
+                                 .sources = step->sources};
     input->contact_links.at = P2_TAKE(step->arena, p2_link_t, step->pair_count + 1);
     input->joint_links.at = P2_TAKE(step->arena, p2_link_t, p2_bits_count(&world->joints.stirring));
     if (step->arena->failed) return false;

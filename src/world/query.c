@@ -37,19 +37,23 @@ static bool passes_filter(void *context, uint32_t collider) {
     const p2_filter_t *filter = &finder->query->filter;
     const p2_collider_t *record = &world->shapes.colliders.at[collider];
     if (finder->only_shape != P2_NONE) return record->shape == finder->only_shape;
-    uint32_t skip = record->flags & P2_COLLIDER_DYNAMIC ? P2_FILTER_SKIP_DYNAMIC
-                    : record->flags & P2_COLLIDER_KINEMATIC ? P2_FILTER_SKIP_KINEMATIC : P2_FILTER_SKIP_STATIC;
-    if ((filter->flags & skip) || ((record->flags & P2_SHAPE_SENSOR) && !(filter->flags & P2_FILTER_SENSORS))) return false;
+    uint32_t skip = record->flags & P2_COLLIDER_DYNAMIC     ? P2_FILTER_SKIP_DYNAMIC
+                    : record->flags & P2_COLLIDER_KINEMATIC ? P2_FILTER_SKIP_KINEMATIC
+                                                            : P2_FILTER_SKIP_STATIC;
+    if ((filter->flags & skip) || ((record->flags & P2_SHAPE_SENSOR) && !(filter->flags & P2_FILTER_SENSORS)))
+        return false;
     if (filter->exclude.bits && filter->exclude.bits == p2_body_id_of(world, record->body).bits) return false;
     const p2_shape_t *shape = &world->shapes.all.at[record->shape];
-    return (filter->mask == UINT64_MAX || (shape->category & filter->mask)) && (!filter->category || (shape->mask & filter->category));
+    return (filter->mask == UINT64_MAX || (shape->category & filter->mask)) &&
+           (!filter->category || (shape->mask & filter->category));
 }
 
 static bool cast_at(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit, p2_impact_t *impact) {
     const p2_shapes_t *shapes = &query->world->shapes;
     if (!p2_cast(&query->probe, query->translation, limit, hull, impact)) return false;
     const p2_collider_t *collider = &shapes->colliders.at[p2_part_collider(shapes, part)];
-    bool one_way = (query->filter.flags & P2_FILTER_ONE_WAY) && (collider->flags & (P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED));
+    bool one_way =
+        (query->filter.flags & P2_FILTER_ONE_WAY) && (collider->flags & (P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED));
     if (impact->gap.distance < 0) return !one_way && !(query->filter.flags & P2_FILTER_SKIP_INSIDE);
     if (!one_way && !(collider->flags & (P2_COLLIDER_PIECE | P2_COLLIDER_KIND))) return true;
     p2_vec2_t normal = p2_unrotate(query->world->bodies.all.at[collider->body].rotation, impact->gap.normal);
@@ -59,11 +63,14 @@ static bool cast_at(const p2_query_t *query, p2_part_t part, const p2_hull_t *hu
 /* The box is first cut down to near the part, so that it fits a float. */
 static bool overlap_bounds(const p2_query_t *query, p2_part_t part, p2_point_t *origin, p2_gap_t *gap) {
     p2_bounds_t near = p2_part_bounds(query->world, part), box = query->bounds;
-    if (box.lower.x > near.upper.x || box.upper.x < near.lower.x || box.lower.y > near.upper.y || box.upper.y < near.lower.y) return false;
+    if (box.lower.x > near.upper.x || box.upper.x < near.lower.x || box.lower.y > near.upper.y ||
+        box.upper.y < near.lower.y)
+        return false;
     *origin = near.lower;
     near = p2_bounds_grown(near, p2_norm(p2_point_sub(near.upper, near.lower)));
     p2_hull_t probe, hull;
-    p2_hull_set_box(&probe, p2_point_sub(p2_point(fmax(box.lower.x, near.lower.x), fmax(box.lower.y, near.lower.y)), *origin),
+    p2_hull_set_box(&probe,
+                    p2_point_sub(p2_point(fmax(box.lower.x, near.lower.x), fmax(box.lower.y, near.lower.y)), *origin),
                     p2_point_sub(p2_point(fmin(box.upper.x, near.upper.x), fmin(box.upper.y, near.upper.y)), *origin));
     if (probe.points[0].x == probe.points[2].x || probe.points[0].y == probe.points[2].y) {
         probe.points[1] = probe.points[2];
@@ -86,14 +93,18 @@ static bool test(const p2_query_t *query, p2_part_t part, float limit, p2_point_
     return impact->gap.distance <= 0;
 }
 
-static void describe(const p2_query_t *query, p2_part_t part, p2_point_t origin, const p2_impact_t *impact, p2_hit_t *hit) {
+static void describe(const p2_query_t *query, p2_part_t part, p2_point_t origin, const p2_impact_t *impact,
+                     p2_hit_t *hit) {
     const p2_world_t *world = query->world;
     const p2_collider_t *collider = &world->shapes.colliders.at[part.collider];
     bool travelled = query->kind == P2_QUERY_CAST && impact->gap.distance >= 0;
-    *hit = (p2_hit_t){.shape = p2_shape_id_of(world, collider->shape), .body = p2_body_id_of(world, collider->body),
+    *hit = (p2_hit_t){.shape = p2_shape_id_of(world, collider->shape),
+                      .body = p2_body_id_of(world, collider->body),
                       .shape_data = world->shapes.all.at[collider->shape].user_data,
                       .body_data = world->bodies.details.at[collider->body].user_data,
-                      .point = p2_point_add(origin, impact->gap.point), .normal = impact->gap.normal, .fraction = impact->fraction,
+                      .point = p2_point_add(origin, impact->gap.point),
+                      .normal = impact->gap.normal,
+                      .fraction = impact->fraction,
                       .distance = travelled ? impact->fraction * p2_norm(query->translation) : impact->gap.distance,
                       .flags = impact->gap.distance < 0 ? P2_HIT_STARTS_INSIDE : 0};
     p2_part_locate(&world->shapes, part, &hit->column, &hit->row);
@@ -101,7 +112,8 @@ static void describe(const p2_query_t *query, p2_part_t part, p2_point_t origin,
 
 P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_fn *visit) {
     const uint32_t mobile = P2_FILTER_SKIP_KINEMATIC | P2_FILTER_SKIP_DYNAMIC, flags = query->filter.flags;
-    uint32_t where = (flags & P2_FILTER_SKIP_STATIC ? 0u : P2_IN_FIXED) | ((flags & mobile) == mobile ? 0u : P2_IN_MOBILE);
+    uint32_t where =
+        (flags & P2_FILTER_SKIP_STATIC ? 0u : P2_IN_FIXED) | ((flags & mobile) == mobile ? 0u : P2_IN_MOBILE);
     finder->search = (p2_search_t){query->world, where, passes_filter, visit, finder, 1};
     finder->query = query;
     finder->only_shape = finder->last_shape = P2_NONE;
@@ -112,7 +124,8 @@ P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_f
 P2_INLINE void run(finder_t *finder) {
     const p2_query_t *query = finder->query;
     if (query->kind == P2_QUERY_BOUNDS) p2_search_bounds(&finder->search, query->bounds);
-    else if (query->kind == P2_QUERY_OVERLAP) p2_search_bounds(&finder->search, p2_hull_bounds(&query->probe, query->origin));
+    else if (query->kind == P2_QUERY_OVERLAP)
+        p2_search_bounds(&finder->search, p2_hull_bounds(&query->probe, query->origin));
     else p2_search_path(&finder->search, p2_hull_bounds(&query->probe, query->origin), query->translation);
 }
 
@@ -126,7 +139,8 @@ static bool keep_best(void *context, p2_part_t part) {
     p2_point_t origin;
     if (!test(finder->query, part, finder->search.limit, &origin, &impact)) return true;
     entry_t entry = entry_for(finder, part, impact.fraction);
-    if (entry_before(entry, finder->best)) finder->best = entry, finder->impact = impact, finder->search.limit = impact.fraction;
+    if (entry_before(entry, finder->best))
+        finder->best = entry, finder->impact = impact, finder->search.limit = impact.fraction;
     return !finder->stop_at_first;
 }
 
@@ -145,7 +159,9 @@ static entry_t heap_get(const finder_t *finder, uint32_t index) {
     return entry;
 }
 
-static void heap_set(const finder_t *finder, uint32_t index, entry_t entry) { memcpy(finder->heap + index * sizeof entry, &entry, sizeof entry); }
+static void heap_set(const finder_t *finder, uint32_t index, entry_t entry) {
+    memcpy(finder->heap + index * sizeof entry, &entry, sizeof entry);
+}
 
 /* Replaces the top of the heap, which is the last in order. */
 static void heap_sink(const finder_t *finder, entry_t entry, uint32_t count) {
@@ -164,7 +180,8 @@ static void heap_offer(finder_t *finder, entry_t entry) {
         if (finder->capacity && entry_before(entry, heap_get(finder, 0))) heap_sink(finder, entry, finder->capacity);
         return;
     }
-    for (; at && entry_before(heap_get(finder, (at - 1) / 2), entry); at = (at - 1) / 2) heap_set(finder, at, heap_get(finder, (at - 1) / 2));
+    for (; at && entry_before(heap_get(finder, (at - 1) / 2), entry); at = (at - 1) / 2)
+        heap_set(finder, at, heap_get(finder, (at - 1) / 2));
     heap_set(finder, at, entry);
 }
 
@@ -224,7 +241,8 @@ static bool keep_nearest(void *context, p2_part_t part) {
 void p2_find_nearest(const p2_query_t *query, float max_distance, p2_hit_t *hit) {
     finder_t finder;
     start_finder(&finder, query, keep_nearest);
-    float radius = p2_min(query->world->units.metre, max_distance), whole_range = 4 * (float)P2_MAX_COORDINATE * query->world->units.metre;
+    float radius = p2_min(query->world->units.metre, max_distance),
+          whole_range = 4 * (float)P2_MAX_COORDINATE * query->world->units.metre;
     for (;;) {
         p2_search_bounds(&finder.search, p2_bounds_grown((p2_bounds_t){query->origin, query->origin}, radius));
         if (finder.best.rank <= radius || radius >= p2_min(max_distance, whole_range)) break;

@@ -12,13 +12,16 @@ typedef struct {
 static void refit_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     refit_t *refit = context;
     (void)worker;
-    if (p2_bounds_kernels(refit->simd)->update(&refit->job, begin, end)) atomic_store_explicit(&refit->changed, true, memory_order_relaxed);
+    if (p2_bounds_kernels(refit->simd)->update(&refit->job, begin, end))
+        atomic_store_explicit(&refit->changed, true, memory_order_relaxed);
 }
 
 static bool refit_boxes(const p2_step_t *step, p2_indices_t colliders, bool pairs_found) {
     p2_world_t *world = step->world;
-    refit_t refit = {{&world->bodies, &world->shapes, world->broad.proxies.at, colliders.at, world->units, step->horizon, pairs_found},
-                     world->broad.simd, false};
+    refit_t refit = {{&world->bodies, &world->shapes, world->broad.proxies.at, colliders.at, world->units,
+                      step->horizon, pairs_found},
+                     world->broad.simd,
+                     false};
     p2_crew_run(step->crew, refit_range, &refit, colliders.count, GRAIN);
     return atomic_load(&refit.changed);
 }

@@ -4,13 +4,22 @@
 
 p2_sides_t p2_sides_of(const p2_world_t *world, uint32_t shape_a, uint32_t shape_b) {
     const p2_shape_t *a = &world->shapes.all.at[shape_a], *b = &world->shapes.all.at[shape_b];
-    return (p2_sides_t){p2_shape_id_of(world, shape_a), p2_shape_id_of(world, shape_b), p2_body_id_of(world, a->body),
-                        p2_body_id_of(world, b->body), a->user_data, b->user_data,
-                        world->bodies.details.at[a->body].user_data, world->bodies.details.at[b->body].user_data};
+    return (p2_sides_t){p2_shape_id_of(world, shape_a),
+                        p2_shape_id_of(world, shape_b),
+                        p2_body_id_of(world, a->body),
+                        p2_body_id_of(world, b->body),
+                        a->user_data,
+                        b->user_data,
+                        world->bodies.details.at[a->body].user_data,
+                        world->bodies.details.at[b->body].user_data};
 }
 
-static uint32_t shape_of(const p2_world_t *world, uint32_t collider) { return world->shapes.colliders.at[collider].shape; }
-static p2_shape_id id_of(const p2_world_t *world, uint32_t collider) { return p2_shape_id_of(world, shape_of(world, collider)); }
+static uint32_t shape_of(const p2_world_t *world, uint32_t collider) {
+    return world->shapes.colliders.at[collider].shape;
+}
+static p2_shape_id id_of(const p2_world_t *world, uint32_t collider) {
+    return p2_shape_id_of(world, shape_of(world, collider));
+}
 
 static void set_sides(p2_contact_t *contact, const p2_world_t *world, uint32_t a, uint32_t b) {
     p2_sides_t sides = p2_sides_of(world, shape_of(world, a), shape_of(world, b));
@@ -18,18 +27,27 @@ static void set_sides(p2_contact_t *contact, const p2_world_t *world, uint32_t a
 }
 
 /* The point is carried by side a, as if that had moved without turning since the contact was collided. */
-p2_contact_t p2_describe_contact(const p2_world_t *world, const p2_pair_t *pair, const p2_touch_t *touch, const p2_load_t *load) {
+p2_contact_t p2_describe_contact(const p2_world_t *world, const p2_pair_t *pair, const p2_touch_t *touch,
+                                 const p2_load_t *load) {
     p2_point_t center = p2_center_of(world, pair->body_a);
     p2_vec2_t first = p2_touch_offset(touch), second = p2_plus(first, p2_perp(touch->normal), touch->span);
     float gaps[] = {touch->gap, touch->second_gap}, radius = p2_rolling_radius(&world->shapes, pair);
     p2_point_t points[] = {p2_point_add(center, p2_plus(first, touch->normal, p2_min(gaps[0], 0) / 2)),
                            p2_point_add(center, p2_plus(second, touch->normal, p2_min(gaps[1], 0) / 2))};
-    bool two = touch->span != 0 && p2_max(gaps[0], gaps[1]) < p2_max(p2_least_gap(touch), 0) + p2_metres(world, P2_LEAST_MARGIN);
+    bool two = touch->span != 0 &&
+               p2_max(gaps[0], gaps[1]) < p2_max(p2_least_gap(touch), 0) + p2_metres(world, P2_LEAST_MARGIN);
     size_t deeper = touch->span != 0 && gaps[1] < gaps[0];
-    p2_contact_t contact = {.point = points[deeper], .second_point = two ? points[1 - deeper] : p2_point(0, 0), .normal = touch->normal,
-                            .penetration = -gaps[deeper], .second_penetration = two ? -gaps[1 - deeper] : 0, .point_count = 1 + two,
-                            .normal_force = load ? load->force : 0, .friction_force = load ? touch->friction_force : 0,
-                            .friction = touch->friction, .restitution = touch->restitution, .surface_speed = touch->surface_speed,
+    p2_contact_t contact = {.point = points[deeper],
+                            .second_point = two ? points[1 - deeper] : p2_point(0, 0),
+                            .normal = touch->normal,
+                            .penetration = -gaps[deeper],
+                            .second_penetration = two ? -gaps[1 - deeper] : 0,
+                            .point_count = 1 + two,
+                            .normal_force = load ? load->force : 0,
+                            .friction_force = load ? touch->friction_force : 0,
+                            .friction = touch->friction,
+                            .restitution = touch->restitution,
+                            .surface_speed = touch->surface_speed,
                             .rolling_resistance = radius > 0 ? touch->rolling_arm / radius : 0};
     set_sides(&contact, world, pair->a, pair->b);
     p2_part_locate(&world->shapes, p2_part_b(pair), &contact.column, &contact.row);
@@ -63,7 +81,8 @@ static void list_dormant(listing_t *listing, uint32_t island, uint32_t a, uint32
     if (island == P2_NONE || !sleepers->islands.at[island].contact_count) return;
     const p2_dormant_t *all = sleepers->contacts.at + sleepers->islands.at[island].first_contact;
     uint32_t count = sleepers->islands.at[island].contact_count;
-    for (uint32_t i = p2_find_pairs(&all->pair, sizeof *all, count, a, b); i < count && all[i].pair.a == a && all[i].pair.b == b; i++)
+    for (uint32_t i = p2_find_pairs(&all->pair, sizeof *all, count, a, b);
+         i < count && all[i].pair.a == a && all[i].pair.b == b; i++)
         list_contact(listing, &all[i].pair, &all[i].touch, &all[i].load);
 }
 
@@ -77,8 +96,10 @@ static void list_between(listing_t *listing, uint32_t other) {
     for (uint32_t i = p2_find_pairs(pairs, sizeof *pairs, contacts->pairs.count, a, b);
          i < contacts->pairs.count && pairs[i].a == a && pairs[i].b == b; i++)
         if (pairs[i].contact != P2_NONE)
-            list_contact(listing, &pairs[i], &contacts->touches.at[pairs[i].contact], &contacts->loads.at[pairs[i].contact]);
-    if (listing->count == before) list_dormant(listing, world->bodies.details.at[world->shapes.colliders.at[a].body].island, a, b);
+            list_contact(listing, &pairs[i], &contacts->touches.at[pairs[i].contact],
+                         &contacts->loads.at[pairs[i].contact]);
+    if (listing->count == before)
+        list_dormant(listing, world->bodies.details.at[world->shapes.colliders.at[a].body].island, a, b);
 }
 
 static bool keep_lowest(void *context, uint32_t other) {

@@ -6,7 +6,8 @@
 
 p2_sides_t p2_sides_of(const p2_world_t *world, uint32_t shape_a, uint32_t shape_b);
 /* Side a is the pair's a. `load` may be null. */
-p2_contact_t p2_describe_contact(const p2_world_t *world, const p2_pair_t *pair, const p2_touch_t *touch, const p2_load_t *load);
+p2_contact_t p2_describe_contact(const p2_world_t *world, const p2_pair_t *pair, const p2_touch_t *touch,
+                                 const p2_load_t *load);
 /* Returns how many there are in all. */
 uint32_t p2_list_contacts(const p2_world_t *world, uint32_t body, void *contacts, size_t size, uint32_t capacity);
 /* The first relation whose side a is this shape or a later one. */
@@ -21,7 +22,8 @@ P2_INLINE bool p2_is_touching(const p2_world_t *world, const p2_touch_t *touch, 
 P2_INLINE bool p2_may_pair(const p2_world_t *world, uint32_t a, uint32_t b) {
     if (!p2_colliders_may_pair(&world->shapes, a, b)) return false;
     const p2_collider_t *colliders = world->shapes.colliders.at;
-    return !world->joints.slots.count || !p2_joints_part(&world->joints, &world->bodies, colliders[a].body, colliders[b].body);
+    return !world->joints.slots.count ||
+           !p2_joints_part(&world->joints, &world->bodies, colliders[a].body, colliders[b].body);
 }
 
 /* These call the user's callbacks, where the shapes ask for that. */

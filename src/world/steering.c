@@ -17,16 +17,18 @@ bool p2_steer_bodies(p2_step_t *step) {
         if (!p2_bits_has(&world->bodies.awake, index) || !(body->flags & P2_IS_STEERED)) continue;
         step->steerings[step->steering_count++] = (p2_steering_t){index, body->velocity, .spin = body->spin};
         float share = world->bodies.details.at[index].time_to_target / step->dt;
-        if ((body->flags & P2_HAS_TARGET) && share < 1) body->velocity = p2_scale(body->velocity, share), body->spin *= share;
+        if ((body->flags & P2_HAS_TARGET) && share < 1)
+            body->velocity = p2_scale(body->velocity, share), body->spin *= share;
     }
     /* All move from where all stand, so their order does not matter. */
     p2_steering_t *end = step->steerings + step->steering_count;
     for (p2_steering_t *steering = step->steerings; steering < end; steering++)
-        if (character_of(world, steering->body)) p2_character_move(world, character_of(world, steering->body), step->dt, &steering->move);
+        if (character_of(world, steering->body))
+            p2_character_move(world, character_of(world, steering->body), step->dt, &steering->move);
     for (const p2_steering_t *steering = step->steerings; steering < end; steering++)
         if (character_of(world, steering->body))
-            p2_body_set_motion(&bodies[steering->body], p2_widened(p2_scale(steering->move.translation, 1 / step->dt)), 0,
-                               p2_metres(world, world->def.max_speed));
+            p2_body_set_motion(&bodies[steering->body], p2_widened(p2_scale(steering->move.translation, 1 / step->dt)),
+                               0, p2_metres(world, world->def.max_speed));
     return true;
 }
 
@@ -48,18 +50,21 @@ static void finish_character(p2_world_t *world, const p2_steering_t *steering) {
 static bool is_still_dropping(const p2_step_t *step, const p2_steering_t *steering) {
     if (character_of(step->world, steering->body)) return steering->move.still_dropping;
     for (uint32_t i = 0; i < step->pair_count; i++)
-        if (step->sources[i] == P2_DROPPED && (step->pairs[i].body_a == steering->body || step->pairs[i].body_b == steering->body))
+        if (step->sources[i] == P2_DROPPED &&
+            (step->pairs[i].body_a == steering->body || step->pairs[i].body_b == steering->body))
             return true;
     return false;
 }
 
 void p2_finish_steering(const p2_step_t *step) {
     p2_world_t *world = step->world;
-    for (const p2_steering_t *steering = step->steerings; steering < step->steerings + step->steering_count; steering++) {
+    for (const p2_steering_t *steering = step->steerings; steering < step->steerings + step->steering_count;
+         steering++) {
         p2_body_t *body = &world->bodies.all.at[steering->body];
         float *time_left = &world->bodies.details.at[steering->body].time_to_target;
         if (body->flags & P2_IS_CHARACTER) finish_character(world, steering);
-        if ((body->flags & P2_IS_DROPPING) && !is_still_dropping(step, steering)) body->flags &= ~(uint32_t)P2_IS_DROPPING;
+        if ((body->flags & P2_IS_DROPPING) && !is_still_dropping(step, steering))
+            body->flags &= ~(uint32_t)P2_IS_DROPPING;
         if (body->flags & P2_HAS_TARGET) {
             *time_left -= step->dt;
             if (*time_left < 1e-4f * step->dt) p2_set_motion(world, steering->body, p2_point(0, 0), 0);

@@ -25,7 +25,8 @@ static bool reserve_for_commit(p2_step_t *step) {
     uint32_t moving = p2_bits_count(&world->broad.moving) + p2_bits_count(&step->rising);
     step->colliders.at = P2_TAKE(step->arena, uint32_t, moving);
     step->diverted = p2_bits_empty_like(&step->awake, step->arena);
-    return p2_reserve_events(step) && !step->arena->failed && p2_broad_reserve_moving(&world->heap, &world->broad, moving);
+    return p2_reserve_events(step) && !step->arena->failed &&
+           p2_broad_reserve_moving(&world->heap, &world->broad, moving);
 }
 
 static bool find_out(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
@@ -81,13 +82,19 @@ static void count_work(const p2_step_t *step, p2_stats_t *stats) {
 
 static p2_crew_t *crew_for(const p2_world_t *world) {
     if (!world->crew) return NULL;
-    uint32_t work = p2_bits_count(&world->bodies.awake) + world->contacts.pairs.count + p2_bits_count(&world->joints.stirring);
+    uint32_t work =
+        p2_bits_count(&world->bodies.awake) + world->contacts.pairs.count + p2_bits_count(&world->joints.stirring);
     return work >= WORK_WORTH_SHARING ? world->crew : NULL;
 }
 
 bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *problem) {
-    p2_step_t step = {world, &world->arena, crew_for(world), problem, dt,
-                      world->def.flags & P2_WORLD_NO_CONTINUOUS ? 0 : dt, .keeps_events = keeps_events};
+    p2_step_t step = {world,
+                      &world->arena,
+                      crew_for(world),
+                      problem,
+                      dt,
+                      world->def.flags & P2_WORLD_NO_CONTINUOUS ? 0 : dt,
+                      .keeps_events = keeps_events};
     stopwatch_t watch = {.start = p2_nanoseconds()};
     watch.lap = watch.start;
     p2_stats_t last = world->stats, *stats = &world->stats;

@@ -38,7 +38,7 @@ typedef struct {
 
     /* The world's sets, with what wakes during the step. */
     p2_bits_t awake, woken, requeried;
-    p2_bits_t rising; /* colliders that wake during the step */
+    p2_bits_t rising;   /* colliders that wake during the step */
     p2_bits_t diverted; /* bodies that the sweep moved */
     p2_steering_t *steerings;
     uint32_t steering_count;

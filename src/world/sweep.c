@@ -50,20 +50,26 @@ static bool lets_through(const sweep_t *sweep, p2_part_t part, p2_vec2_t normal,
     const p2_world_t *world = sweep->search.world;
     const p2_collider_t *collider = &world->shapes.colliders.at[p2_part_collider(&world->shapes, part)];
     const p2_body_t *body = &world->bodies.all.at[sweep->body];
-    if (p2_part_is_open_toward(&world->shapes, part, p2_unrotate(world->bodies.all.at[collider->body].rotation, normal))) return true;
-    if (p2_part_is_open_toward(&world->shapes, (p2_part_t){sweep->collider, P2_NONE}, p2_unrotate(body->rotation, p2_neg(normal)))) return true;
+    if (p2_part_is_open_toward(&world->shapes, part,
+                               p2_unrotate(world->bodies.all.at[collider->body].rotation, normal)))
+        return true;
+    if (p2_part_is_open_toward(&world->shapes, (p2_part_t){sweep->collider, P2_NONE},
+                               p2_unrotate(body->rotation, p2_neg(normal))))
+        return true;
     float margin = p2_metres(world, P2_MOST_MARGIN);
     return (collider->flags & P2_COLLIDER_ONE_WAY) && start_gap < (body->flags & P2_IS_DROPPING ? margin : -margin);
 }
 
 static p2_pair_t pair_for(const sweep_t *sweep, const crossing_t *crossing) {
-    return p2_mixed_pair(sweep->search.world, (p2_keyed_t){crossing->collider, crossing->part.collider, crossing->part.cell, P2_NONE});
+    return p2_mixed_pair(sweep->search.world,
+                         (p2_keyed_t){crossing->collider, crossing->part.collider, crossing->part.cell, P2_NONE});
 }
 
 /* The touch has the pair's material, as any pre-solve callback leaves it. Returns whether it stays. */
 static bool make_touch(const sweep_t *sweep, const crossing_t *crossing, const p2_pair_t *pair, p2_touch_t *touch) {
     const p2_world_t *world = sweep->search.world;
-    *touch = (p2_touch_t){p2_neg(crossing->normal), 0, P2_HUGE, .friction = pair->friction, .restitution = pair->restitution};
+    *touch = (p2_touch_t){p2_neg(crossing->normal), 0, P2_HUGE, .friction = pair->friction,
+                          .restitution = pair->restitution};
     if (!(pair->flags & P2_PAIR_PRE_SOLVE) || !world->def.pre_solve) return true;
     p2_contact_t contact = p2_describe_contact(world, pair, touch, NULL);
     p2_vec2_t at = p2_plus(sweep->from.at, p2_sub(sweep->to.at, sweep->from.at), crossing->fraction);
@@ -101,11 +107,17 @@ static bool try_part(void *context, p2_part_t part) {
 
     /* Back from the core's impact to where the surface first reached the same plane. */
     p2_vec2_t normal = impact.gap.normal;
-    float depth = p2_hull_extent(&sweep->hull, p2_neg(normal)) + p2_dot(sweep->core, normal), closing = -p2_dot(path, normal);
+    float depth = p2_hull_extent(&sweep->hull, p2_neg(normal)) + p2_dot(sweep->core, normal),
+          closing = -p2_dot(path, normal);
     float start_gap = p2_dot(p2_sub(start, impact.gap.point), normal) - depth;
     if (!(closing > 0) || lets_through(sweep, part, normal, start_gap)) return true;
-    crossing_t crossing = {part, sweep->collider, p2_clamp(start_gap / closing, 0, impact.fraction), closing - p2_max(start_gap, 0), normal,
-                           p2_plus(sweep->core, normal, -depth), p2_sub(start, sweep->start)};
+    crossing_t crossing = {part,
+                           sweep->collider,
+                           p2_clamp(start_gap / closing, 0, impact.fraction),
+                           closing - p2_max(start_gap, 0),
+                           normal,
+                           p2_plus(sweep->core, normal, -depth),
+                           p2_sub(start, sweep->start)};
     if (!is_earliest(sweep, &crossing)) return true;
     if ((colliders[part.collider].flags | colliders[sweep->collider].flags) & P2_SHAPE_PRE_SOLVE) {
         p2_pair_t pair = pair_for(sweep, &crossing);
@@ -121,7 +133,8 @@ static void take_collider(sweep_t *sweep, uint32_t collider) {
     p2_hull_of(sweep->search.world, (p2_part_t){collider, P2_NONE}, sweep->origin, &sweep->hull);
     p2_hull_t middle;
     p2_hull_set_circle(&middle, p2_vec2(0, 0), 0);
-    for (uint32_t i = 0; i < sweep->hull.count; i++) middle.points[0] = p2_plus(middle.points[0], sweep->hull.points[i], 1 / (float)sweep->hull.count);
+    for (uint32_t i = 0; i < sweep->hull.count; i++)
+        middle.points[0] = p2_plus(middle.points[0], sweep->hull.points[i], 1 / (float)sweep->hull.count);
     sweep->core = middle.points[0];
     sweep->core_radius = p2_max(-p2_gap(&middle, &sweep->hull).distance, 0) / 2;
     sweep->start = p2_add(sweep->from.at, p2_rotate(p2_rotation_by(sweep->from.turn), sweep->core));
@@ -149,7 +162,8 @@ static bool search_paths(sweep_t *sweep, uint32_t where) {
 static stance_t stance_at_crossing(const sweep_t *sweep) {
     float share = sweep->first.fraction;
     p2_vec2_t from = p2_add(sweep->from.at, sweep->first.carry);
-    return (stance_t){p2_plus(from, p2_sub(sweep->to.at, from), share), sweep->from.turn + (sweep->to.turn - sweep->from.turn) * share};
+    return (stance_t){p2_plus(from, p2_sub(sweep->to.at, from), share),
+                      sweep->from.turn + (sweep->to.turn - sweep->from.turn) * share};
 }
 
 /* The impulse along a direction at the crossing that changes the speed there by `change`, within `limit`. */
@@ -158,7 +172,8 @@ static float strike(p2_body_t *body, p2_vec2_t arm, p2_vec2_t direction, float c
     float lever = p2_cross(arm, direction), inverse = p2_dot(give, direction) + body->inverse_inertia * lever * lever;
     float impulse = inverse > 1e-30f ? p2_clamp(change / inverse, -limit, limit) : 0;
     body->velocity = p2_plus(body->velocity, give, impulse);
-    body->spin = p2_clamp(body->spin + body->inverse_inertia * lever * impulse, (float)-P2_MAX_SPIN, (float)P2_MAX_SPIN);
+    body->spin =
+        p2_clamp(body->spin + body->inverse_inertia * lever * impulse, (float)-P2_MAX_SPIN, (float)P2_MAX_SPIN);
     return impulse;
 }
 
@@ -171,13 +186,15 @@ static bool bounce(sweep_t *sweep, stance_t touching) {
     p2_pair_t pair = pair_for(sweep, crossing);
     p2_touch_t touch;
     float speed = -p2_dot(p2_velocity_at(body, crossing->arm), crossing->normal);
-    if (!(speed * step->dt > 0.5f * crossing->excess) || ((pair.flags & P2_PAIR_REPORTS) && !step->spare_meetings)) return false;
+    if (!(speed * step->dt > 0.5f * crossing->excess) || ((pair.flags & P2_PAIR_REPORTS) && !step->spare_meetings))
+        return false;
     if (!make_touch(sweep, crossing, &pair, &touch)) return false;
 
     float restitution = speed > step->solver.input.settings.bounce_threshold ? touch.restitution : 0;
     float impulse = strike(body, crossing->arm, crossing->normal, (1 + restitution) * speed, P2_HUGE);
     p2_vec2_t tangent = p2_perp(crossing->normal);
-    strike(body, crossing->arm, tangent, -p2_dot(p2_velocity_at(body, crossing->arm), tangent), touch.friction * impulse);
+    strike(body, crossing->arm, tangent, -p2_dot(p2_velocity_at(body, crossing->arm), tangent),
+           touch.friction * impulse);
     p2_body_set_motion(body, p2_widened(body->velocity), (double)body->spin, step->solver.input.settings.max_speed);
     float time_left = p2_min(crossing->excess / speed, step->dt);
     sweep->to.at = p2_plus(sweep->to.at, p2_sub(body->velocity, before.velocity), time_left);
@@ -209,7 +226,10 @@ static void settle(const sweep_t *sweep) {
 
 static void sweep_body(p2_step_t *step, uint32_t index) {
     const p2_body_t *body = &step->world->bodies.all.at[index];
-    sweep_t sweep = {{step->world, 0, may_hit, try_part, &sweep, 1}, step, index, p2_center_of(step->world, index),
+    sweep_t sweep = {{step->world, 0, may_hit, try_part, &sweep, 1},
+                     step,
+                     index,
+                     p2_center_of(step->world, index),
                      .from = {p2_neg(body->moved), -body->turned}};
     /* A bullet stops against a moving body, and the next step's contact does the rest. */
     if ((body->flags & P2_BODY_BULLET) && search_paths(&sweep, P2_IN_MOBILE)) sweep.to = stance_at_crossing(&sweep);
@@ -237,7 +257,8 @@ static void rule_out(void *context, uint32_t begin, uint32_t end, uint32_t worke
         const p2_body_t *body = &world->bodies.all.at[slots->bodies[slot]];
         if (body->flags & P2_BODY_BULLET) continue;
         float scale = world->units.per_quantum;
-        int32_t across = (int32_t)((fabsf(body->moved.x) + body->reach) * scale) + 2, up = (int32_t)((fabsf(body->moved.y) + body->reach) * scale) + 2;
+        int32_t across = (int32_t)((fabsf(body->moved.x) + body->reach) * scale) + 2,
+                up = (int32_t)((fabsf(body->moved.y) + body->reach) * scale) + 2;
         p2_box_t box = {body->place.x - across, body->place.y - up, body->place.x + across, body->place.y + up};
         if (p2_tree_query(&world->broad.fixed_tree, box, stop, NULL)) slots->notes[slot] = 0;
     }
@@ -245,7 +266,8 @@ static void rule_out(void *context, uint32_t begin, uint32_t end, uint32_t worke
 
 static void spoil_diverted_touches(const p2_step_t *step) {
     for (p2_pair_t *pair = step->pairs; pair != step->pairs + step->pair_count; pair++)
-        if (p2_bits_has(&step->diverted, pair->body_a) || p2_bits_has(&step->diverted, pair->body_b)) pair->flags |= P2_PAIR_STALE;
+        if (p2_bits_has(&step->diverted, pair->body_a) || p2_bits_has(&step->diverted, pair->body_b))
+            pair->flags |= P2_PAIR_STALE;
 }
 
 void p2_sweep_fast_bodies(p2_step_t *step) {
@@ -261,6 +283,7 @@ void p2_sweep_fast_bodies(p2_step_t *step) {
     if (!all_notes || step->horizon == 0) return;
     p2_crew_run(step->crew, rule_out, step, count, GRAIN);
     for (uint32_t slot = 0; slot < count; slot++)
-        if (slots->notes[slot] == P2_NOTE_FAST) sweep_body(step, slots->bodies[slot]), step->world->stats.swept_bodies++;
+        if (slots->notes[slot] == P2_NOTE_FAST)
+            sweep_body(step, slots->bodies[slot]), step->world->stats.swept_bodies++;
     if (step->pair_count && p2_bits_any(&step->diverted)) spoil_diverted_touches(step);
 }

@@ -48,7 +48,8 @@ bool p2_take_in_changes(p2_step_t *step) {
     step->woken = p2_bits_clone(&world->sleepers.woken, step->arena);
     step->requeried = p2_bits_clone(&world->contacts.requeried, step->arena);
     step->rising = p2_bits_empty_like(&world->broad.moving, step->arena);
-    p2_bits_t stirred = p2_bits_clone(&world->stirred, step->arena), known = p2_bits_clone(&world->bodies.awake, step->arena);
+    p2_bits_t stirred = p2_bits_clone(&world->stirred, step->arena),
+              known = p2_bits_clone(&world->bodies.awake, step->arena);
     p2_bits_t colliders = p2_bits_empty_like(&world->broad.moving, step->arena);
     if (step->arena->failed) return false;
 
@@ -98,7 +99,8 @@ static bool rouse_touched(p2_step_t *step) {
 
 bool p2_wake_touched_islands(p2_step_t *step) {
     if (!step->world->broad.resting_tree.state.count) return true;
-    p2_bits_t known = p2_bits_clone(&step->awake, step->arena), colliders = p2_bits_empty_like(&step->rising, step->arena);
+    p2_bits_t known = p2_bits_clone(&step->awake, step->arena),
+              colliders = p2_bits_empty_like(&step->rising, step->arena);
     while (!step->arena->failed && rouse_touched(step)) {
         p2_bits_clear(&colliders);
         take_in_risers(step, &known, &colliders);
@@ -150,17 +152,20 @@ void p2_put_islands_to_sleep(p2_step_t *step) {
     for (uint32_t i = 0; i < input->awake.count; i++)
         if (world->bodies.all.at[input->awake.at[i]].rest_time == 0) islands->all[islands->island_of[i]].rest_time = 0;
     for (p2_island_t *island = islands->all; island < islands->all + islands->count; island++)
-        if (p2_is_drowsy(island, world->def.sleep_time)) island->sleeper = p2_sleepers_open(&world->sleepers, P2_NONE, island->contacts);
+        if (p2_is_drowsy(island, world->def.sleep_time))
+            island->sleeper = p2_sleepers_open(&world->sleepers, P2_NONE, island->contacts);
     for (uint32_t i = 0; i < input->awake.count; i++) {
         uint32_t sleeper = islands->all[islands->island_of[i]].sleeper;
         if (sleeper != P2_NONE) send_to_sleep(world, input->awake.at[i], sleeper);
     }
-    for (const p2_link_t *link = input->contact_links.at; link < input->contact_links.at + input->contact_links.count; link++) {
+    for (const p2_link_t *link = input->contact_links.at; link < input->contact_links.at + input->contact_links.count;
+         link++) {
         uint32_t sleeper = islands->all[islands->island_of[p2_dynamic_end(link)]].sleeper;
         if (sleeper == P2_NONE) continue;
         p2_pair_t *pair = &step->pairs[link->item];
-        p2_sleepers_add_contact(&world->sleepers, sleeper,
-                                &(p2_dormant_t){*pair, world->contacts.touches.at[pair->contact], world->contacts.loads.at[pair->contact]});
+        p2_sleepers_add_contact(
+            &world->sleepers, sleeper,
+            &(p2_dormant_t){*pair, world->contacts.touches.at[pair->contact], world->contacts.loads.at[pair->contact]});
         pair->contact = P2_NONE;
     }
 }

@@ -79,6 +79,11 @@ P2_INLINE uint64_t p2_id_bits(uint32_t kind, uint32_t index, uint32_t generation
 P2_INLINE uint32_t p2_id_index(uint64_t bits) { return bits & 0xFFFFFF; }
 P2_INLINE uint32_t p2_id_kind(uint64_t bits) { return bits >> 24 & 0xFF; }
 
+P2_INLINE p2_keyed_t p2_relation_key(const p2_relation_t *relation) {
+    return (p2_keyed_t){p2_id_index(relation->sides.shape_a.bits), p2_id_index(relation->sides.shape_b.bits),
+                        relation->is_visit, 0};
+}
+
 P2_INLINE p2_body_id p2_body_id_of(const p2_world_t *world, uint32_t body) {
     return (p2_body_id){body == P2_GROUND ? 0
                                           : p2_id_bits(P2_KIND_BODY, body, world->bodies.details.at[body].generation)};

@@ -1,0 +1,65 @@
+/* Save format 1: its records, and one stream that writes, hashes or reads them. Each record's fields are listed
+ * in format.c, so no layout in memory reaches the file. docs/save-format.md describes it. */
+#ifndef P2_WORLD_FORMAT_H
+#define P2_WORLD_FORMAT_H
+
+#include "world/world.h"
+
+#define P2_MAGIC 0x57443250u /* "P2DW" */
+enum { P2_HEADER_SIZE = 16, P2_CHECKSUM_SIZE = 4 };
+
+typedef struct {
+    const uint8_t *in; /* reading, if set */
+    uint8_t *out;      /* writing, if set; with neither, the stream only measures and hashes */
+    size_t at, size;
+    uint64_t hash;
+    bool for_hash; /* leaves out what cannot change the future */
+    p2_problem_t *problem;
+} p2_stream_t;
+
+/* Reading past the end refuses the file, and gives zeros. */
+void p2_stream_word(p2_stream_t *stream, uint32_t *word);
+void p2_stream_words(p2_stream_t *stream, void *words, size_t count);
+uint32_t p2_crc32(const uint8_t *bytes, size_t size);
+
+/* A body's state, beside its def's flags. */
+enum {
+    P2_SAVED_AS_GIVEN = 1 << 0,
+    P2_SAVED_TARGET = 1 << 1,
+    P2_SAVED_DROPPING = 1 << 2,
+    P2_SAVED_CHARACTER = 1 << 3,
+    P2_SAVED_AWAKE = 1 << 4,
+    P2_SAVED_STEPPED = 1 << 5,
+    P2_SAVED_STIRRED = 1 << 6,
+    P2_SAVED_MOVED = 1 << 7,
+    P2_SAVED_PLACED = 1 << 8
+};
+
+typedef struct {
+    uint32_t type, flags, state, effort;
+    p2_body_t body;
+    p2_body_details_t details;
+} p2_saved_body_t;
+
+typedef struct {
+    p2_pair_t pair; /* its flags are 1 if it is stale, and else 0 */
+    p2_touch_t touch;
+    p2_load_t load;
+} p2_saved_contact_t;
+
+typedef enum {
+    P2_RECORD_SETTINGS,  /* p2_world_def_t */
+    P2_RECORD_CLOCK,     /* p2_clock_t */
+    P2_RECORD_BODY,      /* p2_saved_body_t */
+    P2_RECORD_CHARACTER, /* p2_character_t */
+    P2_RECORD_SHAPE,     /* p2_shape_def_t */
+    P2_RECORD_GEOMETRY,  /* p2_geometry_t, without its arrays */
+    P2_RECORD_JOINT,     /* p2_joint_t */
+    P2_RECORD_CONTACT,   /* p2_saved_contact_t */
+    P2_RECORD_RELATION   /* p2_relation_t */
+} p2_record_t;
+
+/* Reading refuses a number that must be finite and is not. */
+void p2_stream_record(p2_stream_t *stream, p2_record_t kind, void *record);
+
+#endif

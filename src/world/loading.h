@@ -1,0 +1,42 @@
+/* Reading a saved world into a new one. Nothing in the file is trusted. Each function returns whether all is well. */
+#ifndef P2_WORLD_LOADING_H
+#define P2_WORLD_LOADING_H
+
+#include "world/checks.h"
+#include "world/format.h"
+
+typedef struct {
+    p2_stream_t stream;
+    p2_world_t *world;
+    p2_problem_t *problem;
+    uint32_t collider_end;
+} p2_loader_t;
+
+P2_INLINE uint32_t p2_get(p2_loader_t *loader) {
+    uint32_t word = 0;
+    p2_stream_word(&loader->stream, &word);
+    return word;
+}
+
+P2_INLINE bool p2_require(p2_loader_t *loader, bool holds, const char *what) {
+    if (!holds) p2_refuse(loader->problem, P2_ERROR_DAMAGED, "%s", what);
+    return holds && !loader->problem->status;
+}
+
+/* Whether so many items could be in what is left, so that a false count never decides an allocation. */
+P2_INLINE bool p2_require_words(p2_loader_t *loader, uint64_t count) {
+    return p2_require(loader, count <= (loader->stream.size - loader->stream.at) / 4, "a count is too large");
+}
+
+/* Reads a count of items of at least `words` each. Gives 0 for a bad one. */
+P2_INLINE uint32_t p2_get_count(p2_loader_t *loader, uint32_t words, uint32_t most) {
+    uint32_t count = p2_get(loader);
+    return p2_require_words(loader, (uint64_t)count * words) &&
+                   p2_require(loader, count <= most, "a count is too large")
+               ? count
+               : 0;
+}
+
+bool p2_load_shape(p2_loader_t *loader, uint32_t body);
+
+#endif
