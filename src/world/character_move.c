@@ -1,7 +1,339 @@
-#include "world/character.h"
+/* The character controller: it is carried and pushed first, and then walks or flies. Ground keeps a motion's
+ * sideways part, and a wall keeps its upward part, so neither a slope nor a held stick changes the other. */
+#include "shape/geometry.h"
+#include "world/character_move_parts.h"
+
+enum { MOST_SLIDES = 5, MOST_STRIDES = 16 };
+#define CEILING_COSINE (-0.7f)
+#define SAME_SURFACE 0.9f /* the cosine between normals that are too alike to form a crease */
+
+typedef struct {
+    p2_mover_t mover;
+    float step_height, snap_distance, push_force;
+    float steepest; /* the tangent of the slope limit */
+    p2_vec2_t velocity;
+    p2_vec2_t carried_at; /* the velocity that `velocity` is relative to */
+    p2_meeting_t ground;
+    p2_character_move_t *move;
+} walker_t;
+
+static float rise_of(const walker_t *walker, p2_vec2_t vector) { return p2_dot(vector, walker->mover.up); }
+static float run_of(const walker_t *walker, p2_vec2_t vector) { return p2_dot(vector, walker->mover.side); }
+
+static float feet_height(const walker_t *walker) {
+    const p2_mover_t *mover = &walker->mover;
+    return rise_of(walker, mover->at) - p2_hull_extent(&mover->hull, p2_neg(mover->up)) - mover->skin;
+}
+
+/* A round foot meets the edge of a stair at a steep angle. It is ground all the same if it is walkable just past
+ * the edge, and then that surface's normal is the one to report. */
+static bool is_ground(const walker_t *walker, p2_meeting_t *meeting) {
+    const p2_mover_t *mover = &walker->mover;
+    if (!meeting->found || p2_mover_can_stand(mover, meeting->gap.normal)) return meeting->found;
+    if (meeting->on_face || rise_of(walker, meeting->gap.normal) < 0.05f) return false;
+    if (rise_of(walker, meeting->gap.point) - feet_height(walker) > walker->step_height + mover->margin) return false;
+
+    float inward = run_of(walker, meeting->gap.normal) > 0 ? -mover->skin : mover->skin;
+    float height = mover->skin * (1 + walker->steepest);
+    p2_hull_t dot;
+    p2_hull_set_circle(&dot, p2_plus(p2_plus(meeting->gap.point, mover->side, inward), mover->up, height), 0);
+    if (p2_mover_nearest(mover, &dot, P2_SEE_ALL).gap.distance < 0) return false;
+    p2_meeting_t top = p2_mover_cast(mover, &dot, p2_scale(mover->up, -2 * height), P2_SEE_ALL);
+    if (!top.found || !p2_mover_can_stand(mover, top.gap.normal)) return false;
+    meeting->gap.normal = top.gap.normal;
+    return true;
+}
+
+/* Moves down onto ground that is within `reach`, or else stays. */
+static bool find_ground(walker_t *walker, float reach) {
+    p2_mover_t *mover = &walker->mover;
+    p2_vec2_t start = mover->at;
+    walker->ground = p2_mover_advance(mover, p2_scale(mover->up, -reach), P2_SEE_ALL);
+    walker->ground.found = is_ground(walker, &walker->ground);
+    if (!walker->ground.found) mover->at = start;
+    return walker->ground.found;
+}
+
+static p2_vec2_t belt_velocity(const walker_t *walker) {
+    const p2_shapes_t *shapes = &walker->mover.world->shapes;
+    float speed = shapes->colliders.at[p2_part_collider(shapes, walker->ground.part)].material.surface_speed;
+    return p2_scale(p2_perp(walker->ground.gap.normal), -speed);
+}
+
+static p2_vec2_t ground_velocity(const walker_t *walker) {
+    return p2_plus(belt_velocity(walker), walker->ground.shift, 1 / walker->mover.dt);
+}
+
+static void note_obstacle(walker_t *walker, p2_vec2_t normal) {
+    bool ceiling = rise_of(walker, normal) < CEILING_COSINE;
+    walker->move->state.flags |= ceiling ? P2_CHARACTER_CEILING : P2_CHARACTER_WALL;
+    if (!ceiling) walker->move->state.wall_normal = normal;
+}
+
+/* Pushes a dynamic body, no harder than would match its speed to the character's. Returns the speed that it adds.
+ * The push is at the centre of mass, since one at a corner would flip every light crate. */
+static float push(walker_t *walker, const p2_meeting_t *meeting, float closing) {
+    const p2_mover_t *mover = &walker->mover;
+    p2_character_move_t *move = walker->move;
+    if (!(meeting->flags & P2_COLLIDER_DYNAMIC) || meeting->body == mover->carrier) return 0;
+    float mass = mover->world->bodies.details.at[meeting->body].mass;
+    float impulse = p2_min(walker->push_force * mover->dt, mass * closing);
+    if (impulse <= 0 || move->shove_count == P2_MOST_SHOVES) return 0;
+    bool is_new = true;
+    for (uint32_t i = 0; i < move->shove_count; i++) is_new = is_new && move->shoves[i].body != meeting->body;
+    if (is_new)
+        move->shoves[move->shove_count++] =
+            (p2_shove_t){.body = meeting->body, .impulse = p2_scale(meeting->gap.normal, -impulse)};
+    return impulse / mass;
+}
+
+/* Meets what it cannot stand on. Returns the velocity at which that gives way, which it may go on following. */
+static p2_vec2_t press_on(walker_t *walker, const p2_meeting_t *meeting) {
+    p2_vec2_t normal = meeting->gap.normal;
+    note_obstacle(walker, normal);
+    float yielding = p2_dot(p2_plus(walker->carried_at, meeting->shift, -1 / walker->mover.dt), normal);
+    float approach = -p2_dot(walker->velocity, normal);
+    yielding += push(walker, meeting, approach - yielding);
+    return p2_scale(normal, -p2_clamp(yielding, 0, p2_max(approach, 0)));
+}
+
+/* What is left of a motion or a velocity along a wall or ceiling. */
+static p2_vec2_t deflect(const walker_t *walker, p2_vec2_t vector, p2_vec2_t normal) {
+    if (p2_dot(vector, normal) >= 0) return vector;
+    float facing = run_of(walker, normal), lean = rise_of(walker, normal);
+    if (lean >= CEILING_COSINE && fabsf(facing) > 0.5f)
+        return p2_plus(vector, walker->mover.side, -p2_dot(vector, normal) / facing);
+    /* So gentle a slope would turn a fall into a huge sideways speed. It only must not be run up. */
+    if (lean > 0 && run_of(walker, vector) * facing < 0) {
+        if (rise_of(walker, vector) > 0) return p2_plus(vector, walker->mover.side, -p2_dot(vector, normal) / facing);
+        vector = p2_scale(walker->mover.up, rise_of(walker, vector));
+    }
+    return p2_plus(vector, normal, -p2_dot(vector, normal));
+}
+
+static p2_vec2_t along_ground(const walker_t *walker, p2_vec2_t normal, float run) {
+    return p2_plus(p2_scale(walker->mover.side, run), walker->mover.up,
+                   -run * run_of(walker, normal) / rise_of(walker, normal));
+}
+
+/* Up, forward and down. It goes further than `run` if it must, to get a foot over the edge or past a slanted riser. */
+static bool step_up(walker_t *walker, const p2_meeting_t *wall, float run) {
+    p2_mover_t *mover = &walker->mover;
+    const p2_vec2_t start = mover->at, forward = p2_scale(mover->side, run > 0 ? 1 : -1);
+    const p2_meeting_t ground = walker->ground;
+    float base = p2_max(rise_of(walker, ground.gap.point), feet_height(walker));
+    float lift =
+        walker->step_height * p2_mover_advance(mover, p2_scale(mover->up, walker->step_height), P2_SEE_ALL).fraction;
+    const p2_vec2_t raised = mover->at;
+    float room = p2_max(fabsf(run), 2 * mover->skin + walker->step_height / p2_max(walker->steepest, 1));
+    room *= p2_mover_advance(mover, p2_scale(forward, room), P2_SEE_ALL).fraction;
+
+    for (float reach = fabsf(run), tried = 0; room > tried + 0.1f * mover->margin || (tried == 0 && room > reach);) {
+        tried = p2_min(reach, room);
+        reach = p2_max(2 * reach, 2 * mover->skin);
+        mover->at = p2_plus(raised, forward, tried);
+        if (!find_ground(walker, lift + mover->skin)) continue;
+        float height = rise_of(walker, walker->ground.gap.point);
+        if (height > base + walker->step_height + mover->margin) break;
+        if (height > rise_of(walker, wall->gap.point) - mover->margin) return true;
+    }
+    mover->at = start;
+    walker->ground = ground;
+    return false;
+}
+
+/* Follows the ground sideways. Returns whether it went all the way. */
+static bool stride(walker_t *walker, float run) {
+    p2_mover_t *mover = &walker->mover;
+    p2_vec2_t slope = walker->ground.gap.normal;
+    for (int i = 0; i < MOST_SLIDES; i++) {
+        p2_meeting_t meeting = p2_mover_advance(mover, along_ground(walker, slope, run), P2_SEE_ALL);
+        if (!meeting.found) return true;
+        run *= 1 - meeting.fraction;
+        p2_vec2_t normal = meeting.gap.normal;
+        if (p2_mover_can_stand(mover, normal)) {
+            walker->ground = meeting;
+            slope = normal;
+        } else if (run_of(walker, normal) * run >= 0 && !p2_same(slope, mover->up)) {
+            slope = mover->up; /* only the slope led into it, and the slope may have ended */
+        } else {
+            if (walker->step_height > 0 && run != 0 && step_up(walker, &meeting, run)) return true;
+            walker->velocity = p2_scale(mover->side, run_of(walker, press_on(walker, &meeting)));
+            return false;
+        }
+    }
+    return false;
+}
+
+/* In strides so short that no walkable crest leaves it beyond snapping. Returns what is left if the ground ends. */
+static float walk(walker_t *walker, float run) {
+    float snap = p2_max(walker->snap_distance, 2 * walker->mover.skin);
+    float needed = walker->snap_distance > 0 ? fabsf(run) * 2 * walker->steepest / snap : 0;
+    int strides = 1 + (int)p2_min(needed, MOST_STRIDES - 1);
+    float each = run / (float)strides;
+    while (strides--) {
+        if (!stride(walker, each)) strides = 0;
+        if (!find_ground(walker, snap + walker->mover.margin)) return each * (float)strides;
+    }
+    return 0;
+}
+
+/* Two steep slopes that face each other hold it up, and it must be able to jump out. */
+static void stop_in_crease(walker_t *walker, const p2_meeting_t *meeting, p2_vec2_t other_normal) {
+    p2_vec2_t normal = meeting->gap.normal;
+    walker->velocity = p2_vec2(0, 0);
+    if (run_of(walker, normal) * run_of(walker, other_normal) >= 0 ||
+        rise_of(walker, p2_add(normal, other_normal)) <= 0)
+        return;
+    walker->ground = *meeting;
+    walker->ground.gap.normal = walker->mover.up;
+}
+
+/* Slides through the air. Returns the sideways motion that is left if it lands. */
+static float fly(walker_t *walker, p2_vec2_t motion) {
+    p2_vec2_t last_normal = {0, 0};
+    bool rising = rise_of(walker, walker->velocity) > 0;
+    walker->ground.found = false;
+    for (int i = 0; i < MOST_SLIDES; i++) {
+        p2_meeting_t meeting = p2_mover_advance(&walker->mover, motion, P2_SEE_ALL);
+        if (!meeting.found) break;
+        motion = p2_scale(motion, 1 - meeting.fraction);
+        if (!rising && is_ground(walker, &meeting)) {
+            walker->ground = meeting;
+            return run_of(walker, motion);
+        }
+        p2_vec2_t normal = meeting.gap.normal;
+        if (p2_mover_can_stand(&walker->mover, normal)) {
+            motion = along_ground(walker, normal, run_of(walker, motion));
+        } else {
+            p2_vec2_t following = press_on(walker, &meeting);
+            walker->velocity = p2_add(following, deflect(walker, p2_sub(walker->velocity, following), normal));
+            motion = deflect(walker, motion, normal);
+        }
+        if (p2_dot(motion, last_normal) < 0 && p2_dot(normal, last_normal) < SAME_SURFACE) {
+            stop_in_crease(walker, &meeting, last_normal);
+            return 0;
+        }
+        last_normal = normal;
+    }
+    if (!rising) find_ground(walker, walker->mover.margin);
+    return 0;
+}
+
+static void travel(walker_t *walker) {
+    p2_mover_t *mover = &walker->mover;
+    p2_vec2_t motion = p2_scale(walker->velocity, mover->dt);
+    if (walker->ground.found) motion = p2_plus(motion, belt_velocity(walker), mover->dt);
+    float run = run_of(walker, motion);
+    if (!walker->ground.found || rise_of(walker, walker->velocity) > 0) {
+        run = fly(walker, motion);
+        if (!walker->ground.found || run == 0) return;
+    }
+    walker->velocity = p2_scale(mover->side, run_of(walker, walker->velocity));
+    run = walk(walker, run);
+    if (!walker->ground.found) fly(walker, p2_scale(mover->side, run));
+}
+
+/* Sinks far enough into one-way ground that it no longer holds. */
+static void drop(walker_t *walker) {
+    p2_mover_t *mover = &walker->mover;
+    p2_mover_t trial = *mover;
+    p2_meeting_t under = p2_mover_advance(&trial, p2_scale(mover->up, -2 * mover->skin), P2_SEE_ALL);
+    if (!under.found || !(under.flags & P2_COLLIDER_ONE_WAY)) return;
+    float depth = 2 * mover->skin + p2_mover_grace(mover, under.body);
+    p2_mover_advance(&trial, p2_scale(mover->up, -depth / p2_max(rise_of(walker, under.gap.normal), 0.3f)),
+                     P2_SEE_ALL | P2_SEE_NO_ONE_WAY);
+    mover->at = trial.at;
+    mover->passing = true;
+    walker->ground.found = false;
+}
+
+/* The ground is looked for anew, since it may have been moved or destroyed since the last step. */
+static void be_carried(walker_t *walker, bool was_grounded) {
+    p2_mover_t *mover = &walker->mover;
+    mover->passing = p2_mover_nearest(mover, &mover->hull, P2_SEE_ALL | P2_SEE_ENTERED).found;
+    if (was_grounded && find_ground(walker, 2 * mover->skin)) {
+        mover->carrier = walker->ground.body;
+        walker->carried_at = ground_velocity(walker);
+        p2_mover_shove(mover, walker->ground.shift);
+    }
+    p2_meeting_t pusher = p2_mover_give_way(mover);
+    if (pusher.found && !p2_mover_can_stand(mover, pusher.gap.normal)) {
+        note_obstacle(walker, pusher.gap.normal);
+    } else if (pusher.found && rise_of(walker, walker->velocity) * mover->dt < rise_of(walker, pusher.shift)) {
+        walker->ground = pusher;
+        walker->velocity = p2_scale(mover->side, run_of(walker, walker->velocity));
+    }
+    if (walker->ground.found) walker->ground.gap.point = p2_add(walker->ground.gap.point, walker->ground.shift);
+    mover->ahead = true;
+}
+
+/* Velocities on the ground are relative to it. Landing only gives back speed, so that a fall onto a platform does
+ * not become a skid; and a sinking platform does not weaken a jump. */
+static void report(walker_t *walker) {
+    p2_mover_t *mover = &walker->mover;
+    p2_character_state_t *state = &walker->move->state;
+    walker->move->translation = mover->at;
+    if (!walker->ground.found) {
+        float sinking = rise_of(walker, walker->velocity) > 0 ? p2_min(rise_of(walker, walker->carried_at), 0) : 0;
+        state->velocity = p2_plus(p2_add(walker->velocity, walker->carried_at), mover->up, -sinking);
+        return;
+    }
+    state->flags |= P2_CHARACTER_GROUNDED;
+    state->ground_normal = walker->ground.gap.normal;
+    state->ground_velocity = ground_velocity(walker);
+    float run = run_of(walker, walker->velocity);
+    if (mover->carrier == P2_NONE)
+        run -= p2_clamp(run_of(walker, state->ground_velocity), p2_min(run, 0), p2_max(run, 0));
+    state->velocity = p2_scale(mover->side, run);
+    state->ground_body = p2_body_id_of(mover->world, walker->ground.body);
+    state->ground_shape =
+        p2_shape_id_of(mover->world, mover->world->shapes.colliders.at[walker->ground.part.collider].shape);
+}
+
+/* Returns whether the body has a shape to move. */
+static bool take_shape(p2_mover_t *mover) {
+    const p2_world_t *world = mover->world;
+    P2_EACH_SHAPE(index, &world->bodies, &world->shapes, mover->body) {
+        mover->shape = &world->shapes.all.at[index];
+        if (!p2_is_convex(mover->shape->type) || p2_first_collider(&world->shapes, index)->flags & P2_SHAPE_SENSOR)
+            continue;
+        p2_part_t part = {mover->shape->first_collider, P2_NONE};
+        p2_hull_of(world, part, mover->origin, &mover->hull);
+        p2_bounds_t bounds = p2_hull_bounds(&mover->hull, p2_point(0, 0));
+        mover->size = p2_norm(p2_point_sub(bounds.upper, bounds.lower));
+        return true;
+    }
+    return false;
+}
+
+static void prepare(walker_t *walker, const p2_character_def_t *def) {
+    p2_mover_t *mover = &walker->mover;
+    const p2_world_t *world = mover->world;
+    p2_rot_t slope = p2_rotation_by(def->max_slope);
+    mover->origin = p2_transform_of(world, mover->body).position;
+    mover->up = p2_direction(def->up, p2_vec2(0, 0));
+    mover->side = p2_neg(p2_perp(mover->up));
+    mover->skin = p2_metres(world, def->skin);
+    mover->margin = mover->skin / 4;
+    mover->least_cosine = p2_max(slope.c - 1e-4f, 0.01f);
+    walker->steepest = slope.s / mover->least_cosine;
+    walker->step_height = p2_metres(world, def->step_height);
+    walker->snap_distance = p2_metres(world, def->snap_distance);
+    walker->push_force = def->push_force;
+}
 
 void p2_character_move(const p2_world_t *world, const p2_character_t *character, float dt, p2_character_move_t *move) {
-    (void)world;
-    move->translation = p2_scale(character->wish, dt);
-    move->state.velocity = character->wish;
+    walker_t walker = {
+        .mover = {world, dt, character->body, .carrier = P2_NONE}, .velocity = character->wish, .move = move};
+    prepare(&walker, &character->def);
+    if (take_shape(&walker.mover)) {
+        be_carried(&walker, character->state.flags & P2_CHARACTER_GROUNDED);
+        p2_mover_recover(&walker.mover);
+        if (world->bodies.all.at[character->body].flags & P2_IS_DROPPING) drop(&walker);
+        travel(&walker);
+    } else {
+        walker.mover.at = p2_scale(character->wish, dt);
+    }
+    report(&walker);
 }
