@@ -131,8 +131,8 @@ P2_INLINE quad gather_strided(const void *first, size_t stride, const uint32_t *
 #undef AT
 }
 
-P2_INLINE void scatter_strided(void *first, size_t stride, const uint32_t *index, quad q) {
-#define AT(lane) ((char *)first + index[lane] * stride)
+P2_INLINE void scatter_strided(void *array, size_t offset, size_t stride, const uint32_t *index, quad q) {
+#define AT(lane) ((char *)array + offset + index[lane] * stride)
     SCATTER(AT, q);
 #undef AT
 }
@@ -170,8 +170,7 @@ P2_INLINE vec offset_between(quad from, quad to, float quantum) {
 }
 
 /* The quad that starts at `field`, in `array[index[lane]]`. */
-#define FIELD_OF(array, field) ((char *)(array) + ((const char *)&(array)->field - (const char *)(array)))
 #define gather(array, field, index) gather_strided(&(array)->field, sizeof *(array), index)
-#define scatter(array, field, index, ...) scatter_strided(FIELD_OF(array, field), sizeof *(array), index, __VA_ARGS__)
+#define scatter(array, field, index, ...) scatter_strided(array, (size_t)((uintptr_t)&(array)->field - (uintptr_t)(array)), sizeof *(array), index, __VA_ARGS__)
 
 #endif

@@ -25,8 +25,9 @@ static void hold_forces(p2_world_t *world, double seconds) {
 static void use_held_forces(p2_world_t *world, bool use) {
     P2_EACH_BIT(index, &world->bodies.awake) {
         const p2_body_details_t *details = &world->bodies.details.at[index];
-        world->bodies.all.at[index].force = use ? details->held_force : p2_vec2(0, 0);
-        world->bodies.all.at[index].torque = use ? details->held_torque : 0;
+        p2_body_t *body = &world->bodies.all.at[index];
+        body->force = use ? p2_add(body->force, details->held_force) : p2_vec2(0, 0);
+        body->torque = use ? body->torque + details->held_torque : 0;
     }
 }
 

@@ -20,15 +20,14 @@ bool p2_steer_bodies(p2_step_t *step) {
         if ((body->flags & P2_HAS_TARGET) && share < 1)
             body->velocity = p2_scale(body->velocity, share), body->spin *= share;
     }
-    /* All move from where all stand, so their order does not matter. */
-    p2_steering_t *end = step->steerings + step->steering_count;
-    for (p2_steering_t *steering = step->steerings; steering < end; steering++)
-        if (character_of(world, steering->body))
-            p2_character_move(world, character_of(world, steering->body), step->dt, &steering->move);
-    for (const p2_steering_t *steering = step->steerings; steering < end; steering++)
-        if (character_of(world, steering->body))
-            p2_body_set_motion(&bodies[steering->body], p2_widened(p2_scale(steering->move.translation, 1 / step->dt)),
-                               0, p2_metres(world, world->def.max_speed));
+    /* Each character sees where those before it are going, so no two end up overlapping. */
+    for (p2_steering_t *steering = step->steerings; steering < step->steerings + step->steering_count; steering++) {
+        const p2_character_t *character = character_of(world, steering->body);
+        if (!character) continue;
+        p2_character_move(world, character, step->dt, &steering->move);
+        p2_body_set_motion(&bodies[steering->body], p2_widened(p2_scale(steering->move.translation, 1 / step->dt)), 0,
+                           p2_metres(world, world->def.max_speed));
+    }
     return true;
 }
 
@@ -40,11 +39,16 @@ void p2_undo_steering(const p2_step_t *step) {
     }
 }
 
-static void finish_character(p2_world_t *world, const p2_steering_t *steering) {
+static void finish_character(p2_world_t *world, const p2_steering_t *steering, float dt) {
     const p2_character_move_t *move = &steering->move;
     character_of(world, steering->body)->state = move->state;
-    for (const p2_shove_t *shove = move->shoves; shove < move->shoves + move->shove_count; shove++)
-        p2_push(world, shove->body, p2_widened(shove->impulse), (double)p2_cross(shove->arm, shove->impulse));
+    /* As forces for the next step, so that friction can hold a body that is too heavy. */
+    for (const p2_shove_t *shove = move->shoves; shove < move->shoves + move->shove_count; shove++) {
+        p2_body_t *body = &world->bodies.all.at[shove->body];
+        p2_wake(world, shove->body);
+        body->force = p2_plus(body->force, shove->impulse, 1 / dt);
+        body->torque += p2_cross(shove->arm, shove->impulse) / dt;
+    }
 }
 
 static bool is_still_dropping(const p2_step_t *step, const p2_steering_t *steering) {
@@ -62,7 +66,7 @@ void p2_finish_steering(const p2_step_t *step) {
          steering++) {
         p2_body_t *body = &world->bodies.all.at[steering->body];
         float *time_left = &world->bodies.details.at[steering->body].time_to_target;
-        if (body->flags & P2_IS_CHARACTER) finish_character(world, steering);
+        if (body->flags & P2_IS_CHARACTER) finish_character(world, steering, step->dt);
         if ((body->flags & P2_IS_DROPPING) && !is_still_dropping(step, steering))
             body->flags &= ~(uint32_t)P2_IS_DROPPING;
         if (body->flags & P2_HAS_TARGET) {
