@@ -5,6 +5,7 @@
 
 enum { MOST_SLIDES = 5, MOST_STRIDES = 16 };
 #define CEILING_COSINE (-0.7f)
+#define GENTLE_COSINE 0.87f
 #define SAME_SURFACE 0.9f /* the cosine between normals that are too alike to form a crease */
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
     float steepest; /* the tangent of the slope limit */
     p2_vec2_t velocity;
     p2_vec2_t carried_at; /* the velocity that `velocity` is relative to */
-    p2_meeting_t ground;
+    p2_vec2_t head_start; /* how far things that ran into it have pushed it */
+    p2_encounter_t ground;
     p2_character_move_t *move;
 } walker_t;
 
@@ -27,20 +29,20 @@ static float feet_height(const walker_t *walker) {
 
 /* A round foot meets the edge of a stair at a steep angle. It is ground all the same if it is walkable just past
  * the edge, and then that surface's normal is the one to report. */
-static bool is_ground(const walker_t *walker, p2_meeting_t *meeting) {
+static bool is_ground(const walker_t *walker, p2_encounter_t *met) {
     const p2_mover_t *mover = &walker->mover;
-    if (!meeting->found || p2_mover_can_stand(mover, meeting->gap.normal)) return meeting->found;
-    if (meeting->on_face || rise_of(walker, meeting->gap.normal) < 0.05f) return false;
-    if (rise_of(walker, meeting->gap.point) - feet_height(walker) > walker->step_height + mover->margin) return false;
+    if (!met->found || p2_mover_can_stand(mover, met->gap.normal)) return met->found;
+    if (met->on_face || rise_of(walker, met->gap.normal) < 0.05f) return false;
+    if (rise_of(walker, met->gap.point) - feet_height(walker) > walker->step_height + mover->margin) return false;
 
-    float inward = run_of(walker, meeting->gap.normal) > 0 ? -mover->skin : mover->skin;
+    float inward = run_of(walker, met->gap.normal) > 0 ? -mover->skin : mover->skin;
     float height = mover->skin * (1 + walker->steepest);
     p2_hull_t dot;
-    p2_hull_set_circle(&dot, p2_plus(p2_plus(meeting->gap.point, mover->side, inward), mover->up, height), 0);
+    p2_hull_set_circle(&dot, p2_plus(p2_plus(met->gap.point, mover->side, inward), mover->up, height), 0);
     if (p2_mover_nearest(mover, &dot, P2_SEE_ALL).gap.distance < 0) return false;
-    p2_meeting_t top = p2_mover_cast(mover, &dot, p2_scale(mover->up, -2 * height), P2_SEE_ALL);
+    p2_encounter_t top = p2_mover_cast(mover, &dot, p2_scale(mover->up, -2 * height), P2_SEE_ALL);
     if (!top.found || !p2_mover_can_stand(mover, top.gap.normal)) return false;
-    meeting->gap.normal = top.gap.normal;
+    met->gap.normal = top.gap.normal;
     return true;
 }
 
@@ -72,42 +74,46 @@ static void note_obstacle(walker_t *walker, p2_vec2_t normal) {
 
 /* Pushes a dynamic body, no harder than would match its speed to the character's. Returns the speed that it adds.
  * The push is at the centre of mass, since one at a corner would flip every light crate. */
-static float push(walker_t *walker, const p2_meeting_t *meeting, float closing) {
+static float push(walker_t *walker, const p2_encounter_t *met, float closing) {
     const p2_mover_t *mover = &walker->mover;
     p2_character_move_t *move = walker->move;
-    if (!(meeting->flags & P2_COLLIDER_DYNAMIC) || meeting->body == mover->carrier) return 0;
-    float mass = mover->world->bodies.details.at[meeting->body].mass;
+    if (!(met->flags & P2_COLLIDER_DYNAMIC) || met->body == mover->carrier) return 0;
+    float mass = mover->world->bodies.details.at[met->body].mass;
     float impulse = p2_min(walker->push_force * mover->dt, mass * closing);
     if (impulse <= 0 || move->shove_count == P2_MOST_SHOVES) return 0;
     bool is_new = true;
-    for (uint32_t i = 0; i < move->shove_count; i++) is_new = is_new && move->shoves[i].body != meeting->body;
+    for (uint32_t i = 0; i < move->shove_count; i++) is_new = is_new && move->shoves[i].body != met->body;
     if (is_new)
         move->shoves[move->shove_count++] =
-            (p2_shove_t){.body = meeting->body, .impulse = p2_scale(meeting->gap.normal, -impulse)};
+            (p2_shove_t){.body = met->body, .impulse = p2_scale(met->gap.normal, -impulse)};
     return impulse / mass;
 }
 
 /* Meets what it cannot stand on. Returns the velocity at which that gives way, which it may go on following. */
-static p2_vec2_t press_on(walker_t *walker, const p2_meeting_t *meeting) {
-    p2_vec2_t normal = meeting->gap.normal;
+static p2_vec2_t press_on(walker_t *walker, const p2_encounter_t *met) {
+    p2_vec2_t normal = met->gap.normal;
     note_obstacle(walker, normal);
-    float yielding = p2_dot(p2_plus(walker->carried_at, meeting->shift, -1 / walker->mover.dt), normal);
+    float yielding = p2_dot(p2_plus(walker->carried_at, met->shift, -1 / walker->mover.dt), normal);
     float approach = -p2_dot(walker->velocity, normal);
-    yielding += push(walker, meeting, approach - yielding);
+    yielding += push(walker, met, approach - yielding);
     return p2_scale(normal, -p2_clamp(yielding, 0, p2_max(approach, 0)));
+}
+
+/* Too steep for this character, but so gentle that keeping a fall's speed would take a huge sideways one. */
+static bool is_gentle(const walker_t *walker, p2_vec2_t normal) { return rise_of(walker, normal) > GENTLE_COSINE; }
+
+static p2_vec2_t without_uphill(const walker_t *walker, p2_vec2_t vector, p2_vec2_t normal) {
+    bool uphill = run_of(walker, vector) * run_of(walker, normal) < 0;
+    return uphill ? p2_scale(walker->mover.up, rise_of(walker, vector)) : vector;
 }
 
 /* What is left of a motion or a velocity along a wall or ceiling. */
 static p2_vec2_t deflect(const walker_t *walker, p2_vec2_t vector, p2_vec2_t normal) {
     if (p2_dot(vector, normal) >= 0) return vector;
-    float facing = run_of(walker, normal), lean = rise_of(walker, normal);
-    if (lean >= CEILING_COSINE && fabsf(facing) > 0.5f)
+    float facing = run_of(walker, normal);
+    if (is_gentle(walker, normal) && rise_of(walker, vector) <= 0) vector = without_uphill(walker, vector, normal);
+    else if (facing != 0 && rise_of(walker, normal) >= CEILING_COSINE)
         return p2_plus(vector, walker->mover.side, -p2_dot(vector, normal) / facing);
-    /* So gentle a slope would turn a fall into a huge sideways speed. It only must not be run up. */
-    if (lean > 0 && run_of(walker, vector) * facing < 0) {
-        if (rise_of(walker, vector) > 0) return p2_plus(vector, walker->mover.side, -p2_dot(vector, normal) / facing);
-        vector = p2_scale(walker->mover.up, rise_of(walker, vector));
-    }
     return p2_plus(vector, normal, -p2_dot(vector, normal));
 }
 
@@ -117,10 +123,10 @@ static p2_vec2_t along_ground(const walker_t *walker, p2_vec2_t normal, float ru
 }
 
 /* Up, forward and down. It goes further than `run` if it must, to get a foot over the edge or past a slanted riser. */
-static bool step_up(walker_t *walker, const p2_meeting_t *wall, float run) {
+static bool step_up(walker_t *walker, const p2_encounter_t *wall, float run) {
     p2_mover_t *mover = &walker->mover;
     const p2_vec2_t start = mover->at, forward = p2_scale(mover->side, run > 0 ? 1 : -1);
-    const p2_meeting_t ground = walker->ground;
+    const p2_encounter_t ground = walker->ground;
     float base = p2_max(rise_of(walker, ground.gap.point), feet_height(walker));
     float lift =
         walker->step_height * p2_mover_advance(mover, p2_scale(mover->up, walker->step_height), P2_SEE_ALL).fraction;
@@ -147,18 +153,18 @@ static bool stride(walker_t *walker, float run) {
     p2_mover_t *mover = &walker->mover;
     p2_vec2_t slope = walker->ground.gap.normal;
     for (int i = 0; i < MOST_SLIDES; i++) {
-        p2_meeting_t meeting = p2_mover_advance(mover, along_ground(walker, slope, run), P2_SEE_ALL);
-        if (!meeting.found) return true;
-        run *= 1 - meeting.fraction;
-        p2_vec2_t normal = meeting.gap.normal;
+        p2_encounter_t met = p2_mover_advance(mover, along_ground(walker, slope, run), P2_SEE_ALL);
+        if (!met.found) return true;
+        run *= 1 - met.fraction;
+        p2_vec2_t normal = met.gap.normal;
         if (p2_mover_can_stand(mover, normal)) {
-            walker->ground = meeting;
+            walker->ground = met;
             slope = normal;
         } else if (run_of(walker, normal) * run >= 0 && !p2_same(slope, mover->up)) {
             slope = mover->up; /* only the slope led into it, and the slope may have ended */
         } else {
-            if (walker->step_height > 0 && run != 0 && step_up(walker, &meeting, run)) return true;
-            walker->velocity = p2_scale(mover->side, run_of(walker, press_on(walker, &meeting)));
+            if (walker->step_height > 0 && run != 0 && step_up(walker, &met, run)) return true;
+            walker->velocity = p2_scale(mover->side, run_of(walker, press_on(walker, &met)));
             return false;
         }
     }
@@ -179,13 +185,13 @@ static float walk(walker_t *walker, float run) {
 }
 
 /* Two steep slopes that face each other hold it up, and it must be able to jump out. */
-static void stop_in_crease(walker_t *walker, const p2_meeting_t *meeting, p2_vec2_t other_normal) {
-    p2_vec2_t normal = meeting->gap.normal;
+static void stop_in_crease(walker_t *walker, const p2_encounter_t *met, p2_vec2_t other_normal) {
+    p2_vec2_t normal = met->gap.normal;
     walker->velocity = p2_vec2(0, 0);
     if (run_of(walker, normal) * run_of(walker, other_normal) >= 0 ||
         rise_of(walker, p2_add(normal, other_normal)) <= 0)
         return;
-    walker->ground = *meeting;
+    walker->ground = *met;
     walker->ground.gap.normal = walker->mover.up;
 }
 
@@ -195,23 +201,26 @@ static float fly(walker_t *walker, p2_vec2_t motion) {
     bool rising = rise_of(walker, walker->velocity) > 0;
     walker->ground.found = false;
     for (int i = 0; i < MOST_SLIDES; i++) {
-        p2_meeting_t meeting = p2_mover_advance(&walker->mover, motion, P2_SEE_ALL);
-        if (!meeting.found) break;
-        motion = p2_scale(motion, 1 - meeting.fraction);
-        if (!rising && is_ground(walker, &meeting)) {
-            walker->ground = meeting;
+        p2_encounter_t met = p2_mover_advance(&walker->mover, motion, P2_SEE_ALL);
+        if (!met.found) break;
+        motion = p2_scale(motion, 1 - met.fraction);
+        if (!rising && is_ground(walker, &met)) {
+            walker->ground = met;
             return run_of(walker, motion);
         }
-        p2_vec2_t normal = meeting.gap.normal;
+        p2_vec2_t normal = met.gap.normal;
         if (p2_mover_can_stand(&walker->mover, normal)) {
             motion = along_ground(walker, normal, run_of(walker, motion));
         } else {
-            p2_vec2_t following = press_on(walker, &meeting);
-            walker->velocity = p2_add(following, deflect(walker, p2_sub(walker->velocity, following), normal));
+            p2_vec2_t following = press_on(walker, &met);
+            p2_vec2_t relative = p2_sub(walker->velocity, following);
+            bool keeps_falling = is_gentle(walker, normal) && !rising; /* so that it gathers speed down the slope */
+            walker->velocity = p2_add(following, keeps_falling ? without_uphill(walker, relative, normal)
+                                                               : deflect(walker, relative, normal));
             motion = deflect(walker, motion, normal);
         }
         if (p2_dot(motion, last_normal) < 0 && p2_dot(normal, last_normal) < SAME_SURFACE) {
-            stop_in_crease(walker, &meeting, last_normal);
+            stop_in_crease(walker, &met, last_normal);
             return 0;
         }
         last_normal = normal;
@@ -224,6 +233,8 @@ static void travel(walker_t *walker) {
     p2_mover_t *mover = &walker->mover;
     p2_vec2_t motion = p2_scale(walker->velocity, mover->dt);
     if (walker->ground.found) motion = p2_plus(motion, belt_velocity(walker), mover->dt);
+    p2_vec2_t away = p2_direction(walker->head_start, p2_vec2(0, 0));
+    motion = p2_plus(motion, away, -p2_clamp(p2_dot(motion, away), 0, p2_norm(walker->head_start)));
     float run = run_of(walker, motion);
     if (!walker->ground.found || rise_of(walker, walker->velocity) > 0) {
         run = fly(walker, motion);
@@ -238,7 +249,7 @@ static void travel(walker_t *walker) {
 static void drop(walker_t *walker) {
     p2_mover_t *mover = &walker->mover;
     p2_mover_t trial = *mover;
-    p2_meeting_t under = p2_mover_advance(&trial, p2_scale(mover->up, -2 * mover->skin), P2_SEE_ALL);
+    p2_encounter_t under = p2_mover_advance(&trial, p2_scale(mover->up, -2 * mover->skin), P2_SEE_ALL);
     if (!under.found || !(under.flags & P2_COLLIDER_ONE_WAY)) return;
     float depth = 2 * mover->skin + p2_mover_grace(mover, under.body);
     p2_mover_advance(&trial, p2_scale(mover->up, -depth / p2_max(rise_of(walker, under.gap.normal), 0.3f)),
@@ -257,7 +268,9 @@ static void be_carried(walker_t *walker, bool was_grounded) {
         walker->carried_at = ground_velocity(walker);
         p2_mover_shove(mover, walker->ground.shift);
     }
-    p2_meeting_t pusher = p2_mover_give_way(mover);
+    p2_vec2_t carried_to = mover->at;
+    p2_encounter_t pusher = p2_mover_give_way(mover);
+    walker->head_start = p2_sub(mover->at, carried_to);
     if (pusher.found && !p2_mover_can_stand(mover, pusher.gap.normal)) {
         note_obstacle(walker, pusher.gap.normal);
     } else if (pusher.found && rise_of(walker, walker->velocity) * mover->dt < rise_of(walker, pusher.shift)) {

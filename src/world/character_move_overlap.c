@@ -5,10 +5,10 @@ enum { MOST_SLIDES = 3, MOST_PUSHERS = 3, MOST_NUDGES = 8, DIRECTIONS = 8, RINGS
 
 void p2_mover_shove(p2_mover_t *mover, p2_vec2_t motion) {
     for (int i = 0; i < MOST_SLIDES; i++) {
-        p2_meeting_t meeting = p2_mover_advance(mover, motion, P2_SEE_STATIC);
-        if (!meeting.found) return;
-        p2_vec2_t along = p2_perp(meeting.gap.normal);
-        motion = p2_scale(along, p2_dot(motion, along) * (1 - meeting.fraction));
+        p2_encounter_t met = p2_mover_advance(mover, motion, P2_SEE_STATIC);
+        if (!met.found) return;
+        p2_vec2_t along = p2_perp(met.gap.normal);
+        motion = p2_scale(along, p2_dot(motion, along) * (1 - met.fraction));
     }
 }
 
@@ -18,15 +18,15 @@ static p2_vec2_t way_out(const p2_mover_t *mover, p2_vec2_t normal, float depth)
     return p2_scale(mover->up, depth / p2_max(p2_dot(normal, mover->up), 0.5f));
 }
 
-p2_meeting_t p2_mover_give_way(p2_mover_t *mover) {
-    p2_meeting_t last = {.found = false};
+p2_encounter_t p2_mover_give_way(p2_mover_t *mover) {
+    p2_encounter_t last = {.found = false};
     for (int i = 0; i < MOST_PUSHERS; i++) {
-        p2_meeting_t meeting = p2_mover_cast(mover, &mover->hull, mover->at, P2_SEE_KINEMATIC | P2_SEE_MOTION);
-        if (!meeting.found) break;
-        float closing = p2_dot(p2_sub(meeting.shift, mover->at), meeting.gap.normal);
-        float depth = closing * (1 - meeting.fraction) + mover->skin - mover->margin;
-        p2_mover_shove(mover, way_out(mover, meeting.gap.normal, depth));
-        last = meeting;
+        p2_encounter_t met = p2_mover_cast(mover, &mover->hull, mover->at, P2_SEE_KINEMATIC | P2_SEE_MOTION);
+        if (!met.found) break;
+        float closing = p2_dot(p2_sub(met.shift, mover->at), met.gap.normal);
+        float depth = closing * (1 - met.fraction) + mover->skin - mover->margin;
+        p2_mover_shove(mover, way_out(mover, met.gap.normal, depth));
+        last = met;
     }
     return last;
 }
@@ -37,9 +37,9 @@ static void try_escape(const p2_mover_t *mover, p2_vec2_t offset, p2_vec2_t *bes
     p2_hull_t hull;
     trial.at = p2_add(mover->at, offset);
     p2_mover_hull(mover, trial.at, &hull);
-    p2_meeting_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_BACKS);
+    p2_encounter_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_BACKS);
     if (nearest.found && nearest.gap.distance < 0) return;
-    p2_meeting_t back = p2_mover_advance(&trial, p2_neg(offset), P2_SEE_STATIC | P2_SEE_BACKS);
+    p2_encounter_t back = p2_mover_advance(&trial, p2_neg(offset), P2_SEE_STATIC | P2_SEE_BACKS);
     if (back.found) offset = p2_sub(trial.at, mover->at);
     if (p2_is_zero(*best) || p2_norm(offset) < p2_norm(*best) - mover->margin) *best = offset;
 }
@@ -69,7 +69,7 @@ void p2_mover_recover(p2_mover_t *mover) {
     for (int i = 0; i < MOST_NUDGES; i++) {
         p2_hull_t hull;
         p2_mover_hull(mover, mover->at, &hull);
-        p2_meeting_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_KINEMATIC);
+        p2_encounter_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_KINEMATIC);
         float depth = mover->skin - nearest.gap.distance;
         if (!nearest.found || depth < 0.1f * mover->skin) return;
         bool squeezed = p2_dot(nearest.gap.normal, last_normal) < -0.99f; /* then it shares the room out */

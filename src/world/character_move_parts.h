@@ -46,12 +46,12 @@ typedef struct {
     float fraction; /* of a cast */
     p2_gap_t gap;
     p2_vec2_t shift; /* how far the step moves that point of the body */
-} p2_meeting_t;
+} p2_encounter_t;
 
 /* Where the probe would first come within the margin of something. */
-p2_meeting_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see);
+p2_encounter_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see);
 /* The nearest or deepest thing within the skin of the probe. */
-p2_meeting_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see);
+p2_encounter_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see);
 /* How deep it may be in a one-way piece of the body and still be held. */
 float p2_mover_grace(const p2_mover_t *mover, uint32_t body);
 
@@ -64,11 +64,11 @@ P2_INLINE bool p2_mover_can_stand(const p2_mover_t *mover, p2_vec2_t normal) {
 }
 
 /* Moves until it is a skin from something. The fraction is of the motion, and is 1 if nothing was found. */
-p2_meeting_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see);
+p2_encounter_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see);
 /* Is moved by something else, which never forces it into the level. */
 void p2_mover_shove(p2_mover_t *mover, p2_vec2_t motion);
 /* Gets out of the way of kinematic bodies. Returns the last that pushed it. */
-p2_meeting_t p2_mover_give_way(p2_mover_t *mover);
+p2_encounter_t p2_mover_give_way(p2_mover_t *mover);
 /* Gets out of overlap, and regains its skin. */
 void p2_mover_recover(p2_mover_t *mover);
 

@@ -10,7 +10,7 @@ typedef struct {
     p2_vec2_t motion;
     uint32_t see;
     bool casting;
-    p2_meeting_t best;
+    p2_encounter_t best;
 } query_t;
 
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     const p2_body_t *body;
     p2_vec2_t center, travel; /* of the body's centre of mass */
     p2_rot_t turn;
+    bool was_entered; /* before it was moved ahead */
     p2_hull_t hull;
 } obstacle_t;
 
@@ -59,20 +60,27 @@ static p2_vec2_t shift_at(const obstacle_t *obstacle, p2_vec2_t point) {
     return p2_add(obstacle->travel, p2_sub(p2_rotate(obstacle->turn, arm), arm));
 }
 
+float p2_mover_grace(const p2_mover_t *mover, uint32_t body) {
+    return mover->skin + fabsf(mover->world->bodies.all.at[body].spin) * mover->dt * mover->size;
+}
+
+static bool has_entered(const p2_mover_t *mover, const p2_hull_t *probe, const obstacle_t *obstacle) {
+    return p2_gap(probe, &obstacle->hull).distance < -p2_mover_grace(mover, obstacle->collider->body);
+}
+
 static void place(const p2_mover_t *mover, p2_part_t part, obstacle_t *obstacle) {
     const p2_world_t *world = mover->world;
     obstacle->part = part;
+    obstacle->was_entered = false;
     obstacle->collider = &world->shapes.colliders.at[p2_part_collider(&world->shapes, part)];
     obstacle->body = &world->bodies.all.at[obstacle->collider->body];
     predict(mover, obstacle);
     p2_hull_of(world, part, mover->origin, &obstacle->hull);
     if (!mover->ahead || kind_of(mover, obstacle->collider) != P2_SEE_KINEMATIC) return;
+    obstacle->was_entered =
+        obstacle->collider->flags & P2_COLLIDER_ONE_WAY && has_entered(mover, &mover->hull, obstacle);
     p2_hull_place(&obstacle->hull, &obstacle->hull, (p2_frame_t){shift_at(obstacle, p2_vec2(0, 0)), obstacle->turn});
     obstacle->center = p2_add(obstacle->center, obstacle->travel);
-}
-
-float p2_mover_grace(const p2_mover_t *mover, uint32_t body) {
-    return mover->skin + fabsf(mover->world->bodies.all.at[body].spin) * mover->dt * mover->size;
 }
 
 static bool is_behind_chain(const query_t *query, const obstacle_t *obstacle) {
@@ -88,7 +96,7 @@ static bool holds(const query_t *query, const obstacle_t *obstacle, p2_vec2_t no
     bool wants_entered = query->see & P2_SEE_ENTERED;
     if (!(obstacle->collider->flags & P2_COLLIDER_ONE_WAY)) return !wants_entered;
     if (query->see & P2_SEE_NO_ONE_WAY) return false;
-    bool entered = p2_gap(query->probe, &obstacle->hull).distance < -p2_mover_grace(mover, obstacle->collider->body);
+    bool entered = obstacle->was_entered || has_entered(mover, query->probe, obstacle);
     if (entered || wants_entered) return entered && wants_entered;
     if (p2_part_is_open_toward(&mover->world->shapes, obstacle->part, p2_unrotate(obstacle->body->rotation, normal)))
         return false;
@@ -96,7 +104,7 @@ static bool holds(const query_t *query, const obstacle_t *obstacle, p2_vec2_t no
 }
 
 /* Ties go by index, since the order of visits depends on the broad phase. */
-static bool comes_first(const p2_impact_t *impact, p2_part_t part, const p2_meeting_t *best) {
+static bool comes_first(const p2_impact_t *impact, p2_part_t part, const p2_encounter_t *best) {
     if (!best->found) return true;
     if (impact->fraction != best->fraction) return impact->fraction < best->fraction;
     if (impact->gap.distance != best->gap.distance) return impact->gap.distance < best->gap.distance;
@@ -125,14 +133,14 @@ static void consider(query_t *query, p2_part_t part) {
     if (!query->casting) impact.gap = p2_gap(query->probe, &obstacle.hull);
     if (query->casting ? !cast_at(query, &obstacle, &impact) : impact.gap.distance >= query->mover->skin) return;
     if (!comes_first(&impact, part, &query->best) || !holds(query, &obstacle, impact.gap.normal)) return;
-    query->best = (p2_meeting_t){.found = true,
-                                 .on_face = has_face(&obstacle.hull, impact.gap.normal),
-                                 .part = part,
-                                 .body = obstacle.collider->body,
-                                 .flags = obstacle.collider->flags,
-                                 .fraction = impact.fraction,
-                                 .gap = impact.gap,
-                                 .shift = shift_at(&obstacle, impact.gap.point)};
+    query->best = (p2_encounter_t){.found = true,
+                                   .on_face = has_face(&obstacle.hull, impact.gap.normal),
+                                   .part = part,
+                                   .body = obstacle.collider->body,
+                                   .flags = obstacle.collider->flags,
+                                   .fraction = impact.fraction,
+                                   .gap = impact.gap,
+                                   .shift = shift_at(&obstacle, impact.gap.point)};
 }
 
 static bool visit(void *context, p2_part_t part) {
@@ -152,7 +160,7 @@ static bool accept(void *context, uint32_t index) {
 }
 
 /* Moving things are filed where the step found them, so the search for those reaches back to there. */
-static p2_meeting_t run(query_t query) {
+static p2_encounter_t run(query_t query) {
     const p2_mover_t *mover = query.mover;
     p2_bounds_t bounds = p2_bounds_swept(p2_hull_bounds(query.probe, mover->origin), query.motion);
     p2_search_t search = {mover->world, P2_IN_FIXED, accept, visit, &query, 1};
@@ -164,26 +172,26 @@ static p2_meeting_t run(query_t query) {
     return query.best;
 }
 
-p2_meeting_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see) {
+p2_encounter_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see) {
     return run((query_t){mover, probe, motion, see, .casting = true});
 }
 
-p2_meeting_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see) {
+p2_encounter_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see) {
     return run((query_t){mover, probe, .see = see});
 }
 
-p2_meeting_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see) {
-    const p2_meeting_t nothing = {.fraction = 1};
+p2_encounter_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see) {
+    const p2_encounter_t nothing = {.fraction = 1};
     float length = p2_norm(motion), reach = length + LOOK_AHEAD * mover->skin;
     if (length < 1e-5f * mover->skin) return nothing;
     p2_vec2_t direction = p2_vec2(motion.x / length, motion.y / length);
     p2_hull_t hull;
     p2_mover_hull(mover, mover->at, &hull);
-    p2_meeting_t meeting = p2_mover_cast(mover, &hull, p2_scale(direction, reach), see);
-    float closing = p2_max(-p2_dot(direction, meeting.gap.normal), 1e-6f);
-    float room = meeting.fraction * reach - (mover->skin - mover->margin) / closing;
-    if (meeting.found && room < length) meeting.fraction = p2_max(room, 0) / length;
-    else meeting = nothing;
-    mover->at = p2_plus(mover->at, motion, meeting.fraction);
-    return meeting;
+    p2_encounter_t met = p2_mover_cast(mover, &hull, p2_scale(direction, reach), see);
+    float closing = p2_max(-p2_dot(direction, met.gap.normal), 1e-6f);
+    float room = met.fraction * reach - (mover->skin - mover->margin) / closing;
+    if (met.found && room < length) met.fraction = p2_max(room, 0) / length;
+    else met = nothing;
+    mover->at = p2_plus(mover->at, motion, met.fraction);
+    return met;
 }
