@@ -1,0 +1,20 @@
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+    message(STATUS "Skipping the ecs example: no C++ compiler was found")
+    return()
+endif()
+enable_language(CXX)
+
+find_package(EnTT CONFIG QUIET)
+if(NOT EnTT_FOUND)
+    message(STATUS "Skipping the ecs example: EnTT was not found on CMAKE_PREFIX_PATH")
+    return()
+endif()
+
+add_executable(ecs ecs.cpp physics.cpp)
+target_compile_features(ecs PRIVATE cxx_std_17)
+target_link_libraries(ecs PRIVATE p2d::p2d EnTT::EnTT)
+
+add_test(NAME examples/ecs COMMAND ecs)
+set_tests_properties(examples/ecs PROPERTIES LABELS examples)
