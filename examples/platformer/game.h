@@ -1,0 +1,41 @@
+/* The rules of the game. They need no display. */
+#ifndef PLATFORMER_GAME_H
+#define PLATFORMER_GAME_H
+
+#include "level.h"
+
+enum { GAME_STEPS_PER_SECOND = 60 };
+
+#define PLAYER_HEIGHT 1.4f
+#define PLAYER_RADIUS 0.35f
+
+/* What is held down during a step. */
+typedef struct input_t {
+    float run; /* -1 (left) to 1 (right). */
+    bool jump;
+    bool down; /* Drops through a one-way platform, or aims the spade at the floor. */
+    bool dig;
+} input_t;
+
+typedef struct game_t {
+    level_t *level;
+    p2_body_id player;           /* Its origin is at the feet. */
+    p2_character_state_t motion; /* As the last step left it. */
+    float facing;                /* -1 or 1. */
+    bool jump_was_held;
+    int steps;
+    int coins;
+    int cells_dug;
+    int falls;
+    bool won;
+} game_t;
+
+/* Loads a level and puts the player in it. On failure `log` has heard why, and there is nothing to end. */
+bool game_start(game_t *game, const char *path, level_log_fn *log);
+void game_end(game_t *game);
+p2_status_t game_step(game_t *game, input_t input);
+
+static inline p2_point_t game_feet(const game_t *game) { return p2_body_position(game->level->world, game->player); }
+static inline bool game_is_grounded(const game_t *game) { return game->motion.flags & P2_CHARACTER_GROUNDED; }
+
+#endif

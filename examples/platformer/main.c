@@ -1,0 +1,132 @@
+/* A small platformer: the command line, the window and the keys. */
+#include "autopilot.h"
+#include "render.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define KEYS "arrows run, Space jumps, Down drops, X digs, R restarts, Esc quits"
+
+static const char usage[] = "Usage: platformer [--demo | --check] [MAP]\n"
+                            "Plays a Tiled map in JSON format, or the level that comes with the game.\n"
+                            "  --demo   let a script play that level\n"
+                            "  --check  say what the map holds, without opening a window\n"
+                            "Keys: " KEYS "\n";
+
+typedef struct session_t {
+    const char *path;
+    bool is_demo;
+    game_t game;
+    autopilot_t pilot;
+    double seconds_due;
+} session_t;
+
+static void print_error(const char *message) { (void)fprintf(stderr, "%s\n", message); }
+
+static bool check_map(const char *path) {
+    level_t *level = level_load(path, print_error);
+    if (!level) return false;
+    p2_stats_t stats;
+    p2_world_get_stats(level->world, &stats, sizeof stats);
+    printf("tile layers: %d, shapes: %d, platforms: %d, coins: %d, player: %s, hash: %016" PRIx64 "\n",
+           level->tile_layer_count, stats.shapes, level->platform_count, level->coin_count,
+           level->has_start ? "yes" : "no", p2_world_hash(level->world));
+    level_free(level);
+    return true;
+}
+
+static input_t read_keyboard(void) {
+    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    return (input_t){.run = (float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
+                     .jump = held[SDL_SCANCODE_SPACE] || held[SDL_SCANCODE_UP],
+                     .down = held[SDL_SCANCODE_DOWN],
+                     .dig = held[SDL_SCANCODE_X]};
+}
+
+/* Reads the map again, so that edits show at once. If it is now refused, the old game goes on. */
+static void restart(session_t *session) {
+    game_t fresh;
+    if (!game_start(&fresh, session->path, print_error)) return;
+    game_end(&session->game);
+    session->game = fresh;
+    session->pilot = (autopilot_t){0};
+}
+
+/* Returns false when the player quits. */
+static bool handle_events(session_t *session) {
+    SDL_Event event;
+    while (SDL_PollEvent(&event)) {
+        SDL_Keycode key = event.type == SDL_KEYDOWN && !event.key.repeat ? event.key.keysym.sym : SDLK_UNKNOWN;
+        if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return false;
+        if (key == SDLK_r) restart(session);
+    }
+    return true;
+}
+
+/* The character needs new input before every step, so the game counts out the steps itself. */
+static bool catch_up(session_t *session, double seconds) {
+    const double step = 1.0 / GAME_STEPS_PER_SECOND;
+    session->seconds_due = SDL_min(session->seconds_due + seconds, 8 * step);
+    while (session->seconds_due >= step) {
+        input_t input = session->is_demo ? autopilot_input(&session->pilot, &session->game) : read_keyboard();
+        if (game_step(&session->game, input) != P2_OK) return false;
+        session->seconds_due -= step;
+    }
+    return true;
+}
+
+static void show(SDL_Window *window, SDL_Renderer *renderer, const game_t *game) {
+    char title[160];
+    (void)snprintf(title, sizeof title, "%s%d of %d coins - " KEYS, game->won ? "You made it! " : "", game->coins,
+                   game->level->coin_count);
+    if (strcmp(title, SDL_GetWindowTitle(window)) != 0) SDL_SetWindowTitle(window, title);
+    SDL_RenderClear(renderer);
+    render_game(renderer, game);
+    SDL_RenderPresent(renderer);
+}
+
+static bool run(session_t *session, SDL_Window *window, SDL_Renderer *renderer) {
+    SDL_RenderSetLogicalSize(renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
+    Uint64 before = SDL_GetPerformanceCounter();
+    while (handle_events(session)) {
+        Uint64 now = SDL_GetPerformanceCounter();
+        if (!catch_up(session, (double)(now - before) / (double)SDL_GetPerformanceFrequency())) return false;
+        before = now;
+        show(window, renderer, &session->game);
+        SDL_Delay(1); /* Spares the processor where there is no vsync. */
+    }
+    return true;
+}
+
+static bool play(session_t *session) {
+    if (!game_start(&session->game, session->path, print_error)) return false;
+    SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
+    SDL_Window *window = NULL;
+    SDL_Renderer *renderer = NULL;
+    bool opened =
+        SDL_Init(SDL_INIT_VIDEO) == 0 &&
+        SDL_CreateWindowAndRenderer(SCREEN_WIDTH, SCREEN_HEIGHT, SDL_WINDOW_RESIZABLE, &window, &renderer) == 0;
+    if (!opened) (void)fprintf(stderr, "cannot open a window: %s\n", SDL_GetError());
+    bool played = opened && run(session, window, renderer);
+    if (renderer) SDL_DestroyRenderer(renderer);
+    if (window) SDL_DestroyWindow(window);
+    SDL_Quit();
+    game_end(&session->game);
+    return played;
+}
+
+int main(int argc, char **argv) {
+    const char *option = argc > 1 && argv[1][0] == '-' ? argv[1] : "";
+    int path_index = *option ? 2 : 1;
+    session_t session = {.path = argc > path_index ? argv[path_index] : PLATFORMER_LEVEL,
+                         .is_demo = strcmp(option, "--demo") == 0};
+    bool is_check = strcmp(option, "--check") == 0;
+    bool is_help = strcmp(option, "--help") == 0;
+    if ((*option && !session.is_demo && !is_check) || argc > path_index + 1) {
+        (void)fputs(usage, is_help ? stdout : stderr);
+        return is_help ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    return (is_check ? check_map(session.path) : play(&session)) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
