@@ -16,7 +16,7 @@ add_subdirectory(../../../tests/determinism determinism EXCLUDE_FROM_ALL)
 set(exports "${PROJECT_BINARY_DIR}/exports.txt")
 add_executable(module callbacks.c)
 target_link_libraries(module PRIVATE p2d::p2d)
-target_link_options(module PRIVATE -mexec-model=reactor LINKER:--export=malloc,--export=free "LINKER:@${exports}")
+target_link_options(module PRIVATE -mexec-model=reactor LINKER:--export=malloc,--export=free "-Wl,@${exports}")
 set_target_properties(module PROPERTIES LINK_DEPENDS "${exports}")
 
 # The determinism test goes through the same optimiser as the module that ships.
