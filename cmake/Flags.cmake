@@ -43,6 +43,8 @@ else()
     if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
         # GCC's vectoriser fuses a rotation product despite -ffp-contract=off.
         list(APPEND P2D_EXACT_FLAGS -fno-tree-vectorize)
+        # One lane stores four neighbouring fields of a record, which GCC takes for overflowing the first.
+        set(P2D_SCALAR_FLAGS -Wno-stringop-overflow)
         if(MINGW)
             # GCC spills AVX registers with aligned moves, but cannot align the Windows stack that far.
             list(APPEND P2D_AVX2_FLAGS -Wa,-muse-unaligned-vector-move)
