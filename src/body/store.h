@@ -20,8 +20,8 @@ enum {
     P2_IS_DROPPING = 1 << 20,
     P2_IS_CHARACTER = 1 << 21,
     P2_IS_STEERED = P2_HAS_TARGET | P2_IS_DROPPING | P2_IS_CHARACTER,
-    P2_EFFORT_SHIFT = 24, /* its island's sub-steps were doubled this many times */
-    P2_EFFORT_BITS = 7 << P2_EFFORT_SHIFT
+    P2_EFFORT_SHIFT = 22, /* its island's `effort` and `hold`, as the last step left them */
+    P2_EFFORT_BITS = 0xFF << P2_EFFORT_SHIFT
 };
 
 /* What a step needs. Kernels read records four words at a time, so the order of fields matters. */

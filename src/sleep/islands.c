@@ -55,21 +55,39 @@ p2_islands_t p2_find_islands(const p2_solver_input_t *input, p2_arena_t *arena) 
     return islands;
 }
 
-/* Doubling the sub-steps quarters the strain. An island keeps its effort until half as much would do twice over. */
+/* Doubling the sub-steps quarters the strain. */
+static uint32_t doublings_for(float strain, float tolerance, uint32_t size) {
+    uint32_t doublings = 0;
+    while (strain > tolerance * (float)(1u << 2 * doublings) && doublings < P2_MOST_EFFORT && size <= (uint32_t)MOST_WORK >> (doublings + 1)) doublings++;
+    return doublings;
+}
+
+/* Effort rises at once. It falls a level at a time, and only after half as much would have done twice over for a
+ * while: following each swing of the load would pump the swing. A large island cannot afford to wait. */
 static uint32_t effort_for(const p2_island_t *island) {
+    const uint32_t full_hold = (1u << P2_HOLD_BITS) - 1;
     float weight = (float)island->contacts + (float)island->joints / JOINTS_PER_CONTACT;
     float tolerance = p2_clamp(TOLERANCE_PER_CONTACT * weight, P2_LEAST_TOLERANCE, MOST_TOLERANCE);
-    uint32_t effort = 0, size = island->contacts + island->joints;
-    for (; effort < P2_MOST_EFFORT && size <= (uint32_t)MOST_WORK >> (effort + 1); effort++, tolerance *= 4)
-        if (island->strain <= (effort < island->effort ? tolerance / 2 : tolerance)) break;
-    return effort;
+    uint32_t size = island->contacts + island->joints, last = island->effort >> P2_HOLD_BITS;
+    uint32_t worthwhile = doublings_for(island->strain, tolerance / 2, size);
+    uint32_t doublings = p2_max_u(doublings_for(island->strain, tolerance, size), p2_min_u(worthwhile, last));
+    uint32_t effort = doublings ? doublings << P2_HOLD_BITS | full_hold : 0;
+    bool may_wait = size && size <= (uint32_t)MOST_WORK >> (last + 3) && island->effort > 1u << P2_HOLD_BITS;
+    return may_wait ? p2_max_u(effort, island->effort - 1) : effort;
 }
 
 uint8_t *p2_choose_efforts(const p2_islands_t *islands, uint32_t body_count, p2_arena_t *arena) {
     uint32_t any = 0;
     for (uint32_t i = 0; i < islands->count; i++) any |= islands->all[i].effort = effort_for(&islands->all[i]);
     uint8_t *efforts = any ? P2_TAKE(arena, uint8_t, body_count) : NULL;
-    for (uint32_t i = 0; efforts && i < body_count; i++)
-        efforts[i] = (uint8_t)islands->all[islands->island_of[i]].effort;
+    for (uint32_t i = 0; efforts && i < body_count; i++) efforts[i] = (uint8_t)(islands->all[islands->island_of[i]].effort >> P2_HOLD_BITS);
     return efforts;
+}
+
+void p2_remember_efforts(const p2_islands_t *islands, const p2_solver_input_t *input) {
+    for (uint32_t i = 0; input->efforts && i < input->awake.count; i++) {
+        if (!input->efforts[i]) continue;
+        uint32_t *flags = &input->bodies->all.at[input->awake.at[i]].flags;
+        *flags = (*flags & ~(uint32_t)P2_EFFORT_BITS) | islands->all[islands->island_of[i]].effort << P2_EFFORT_SHIFT;
+    }
 }

@@ -8,11 +8,13 @@
 /* The strain that the smallest island tolerates. */
 #define P2_LEAST_TOLERANCE 0.004f
 
+enum { P2_HOLD_BITS = 5 };
+
 typedef struct {
     uint32_t contacts, joints;
     float strain;     /* the greatest */
     float rest_time;  /* the least */
-    uint32_t effort;  /* the greatest, in the last step */
+    uint32_t effort; /* how many times its sub-steps are doubled, above P2_HOLD_BITS of steps for which that holds */
     uint32_t sleeper; /* the sleeping island that it becomes, or P2_NONE */
 } p2_island_t;
 
@@ -30,5 +32,7 @@ P2_INLINE bool p2_is_drowsy(const p2_island_t *island, float sleep_time) {
 p2_islands_t p2_find_islands(const p2_solver_input_t *input, p2_arena_t *arena);
 /* Each body's effort, or null if none needs any. Test `arena->failed` afterwards. */
 uint8_t *p2_choose_efforts(const p2_islands_t *islands, uint32_t body_count, p2_arena_t *arena);
+/* After the solve, leaves each island's effort with its bodies for the next step. */
+void p2_remember_efforts(const p2_islands_t *islands, const p2_solver_input_t *input);
 
 #endif

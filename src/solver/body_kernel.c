@@ -171,7 +171,7 @@ P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const 
     const int32_t lapsed = P2_IS_AS_GIVEN | P2_EFFORT_BITS;
     limits.w = pick(
         faulty, limits.w,
-        as_float(add_i(and_i(as_int(limits.w), splat_i(~lapsed)), splat_i((int32_t)stage->effort << P2_EFFORT_SHIFT))));
+        as_float(and_i(as_int(limits.w), splat_i(~lapsed))));
     scatter(stage->bodies, place, body, stance.place);
     scatter(stage->bodies, rotation, body, stance.pose);
     scatter(stage->bodies, velocity, body, v);

@@ -1,4 +1,4 @@
-#include "solver/solver.h"
+#include "sleep/islands.h"
 #include "world/edit.h"
 #include "world/loading.h"
 #include "world/save.h"
@@ -28,7 +28,7 @@ static bool is_sound_body(const p2_world_t *world, const p2_saved_body_t *saved)
            within(body->turned, -1e6, 1e6) && within(body->reach, 0, 2 * extent) && within(body->size, 1e-7, extent) &&
            within(saved->details.mass, dynamic ? P2_MIN_MASS / 2 : 0, dynamic ? 2 * P2_MAX_MASS : 0) &&
            (saved->details.inertia == 0 || (dynamic && within(saved->details.inertia, 1e-30, 2e30))) &&
-           saved->details.time_to_target >= -1 && saved->effort <= P2_MOST_EFFORT &&
+           saved->details.time_to_target >= -1 && saved->effort >> P2_HOLD_BITS <= P2_MOST_EFFORT &&
            (can_move || (!(saved->state & moving) && saved->details.island == P2_NONE)) &&
            (saved->type != P2_BODY_STATIC || !p2_is_moving(body)) &&
            (saved->type == P2_BODY_KINEMATIC || !(saved->state & (P2_SAVED_CHARACTER | P2_SAVED_TARGET)));

@@ -45,6 +45,7 @@ static void commit(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
     if (!step->keeps_events) p2_begin_frame(world);
     p2_commit_waking(step);
     p2_solver_run(&step->solver);
+    p2_remember_efforts(&step->islands, &step->solver.input);
     p2_commit_pairs(step);
     lap(watch, &stats->solve_ms);
     p2_sweep_fast_bodies(step);
