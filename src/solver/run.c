@@ -1,6 +1,6 @@
 #include "solver/solver.h"
 
-#define RELAXATION 40.0f /* per second: how fast a rigid row leaks, and so the frequency that it damps best */
+#define RELAXATION 20.0f /* per second: how fast a rigid row leaks, and so the frequency that it damps best */
 #define MOST_LEAK 0.25f
 enum { SLOT_GRAIN = 512, CONSTRAINT_GRAIN = 128 };
 

@@ -14,7 +14,7 @@
 #include "math/simd.h"
 #include "solver/coloring.h"
 
-#define P2_STIFFNESS 0.6f /* of a rigid constraint, in effective masses over a sub-step squared */
+#define P2_STIFFNESS 0.62f /* of a rigid constraint, in effective masses over a sub-step squared */
 
 /* One body's share of an array. As arrays of these are plain floats, integration needs no shuffling. */
 typedef struct {
