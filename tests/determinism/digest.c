@@ -12,7 +12,7 @@ uint64_t digest_fold(uint64_t digest, uint64_t word) {
 }
 
 /* Public structs have no padding, and every tested platform is little-endian. */
-static uint64_t fold_bytes(uint64_t digest, const void *bytes, size_t size) {
+uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t size) {
     for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
         uint32_t word = 0;
         memcpy(&word, (const char *)bytes + at, sizeof word);
@@ -23,7 +23,7 @@ static uint64_t fold_bytes(uint64_t digest, const void *bytes, size_t size) {
 
 static uint64_t fold_list(uint64_t digest, const void *items, size_t size, int32_t count) {
     size_t listed = (size_t)(count < MAX_LISTED ? count : MAX_LISTED);
-    return fold_bytes(digest_fold(digest, (uint64_t)count), items, size * listed);
+    return digest_bytes(digest_fold(digest, (uint64_t)count), items, size * listed);
 }
 
 uint64_t digest_events(const p2_world_t *world) {
@@ -31,7 +31,7 @@ uint64_t digest_events(const p2_world_t *world) {
     for (int32_t i = 0; i < p2_world_event_count(world); i++) {
         p2_event_t event = {0};
         p2_world_event(world, i, &event, sizeof event);
-        digest = fold_bytes(digest, &event, sizeof event);
+        digest = digest_bytes(digest, &event, sizeof event);
     }
     return digest;
 }
@@ -73,11 +73,15 @@ static uint64_t digest_constraints(const p2_world_t *world, p2_body_id body) {
     p2_body_contacts(world, body, contacts, sizeof contacts[0], MAX_LISTED, &count);
     uint64_t digest = fold_list(0, contacts, sizeof contacts[0], count);
 
-    p2_joint_id joint = {0};
-    p2_joint_state_t state = {0};
-    p2_body_joints(world, body, &joint, 1, &count);
-    if (count > 0) p2_joint_get_state(world, joint, &state, sizeof state);
-    return fold_bytes(digest, &state, sizeof state);
+    /* Joints are listed in no set order, so their digests are summed. */
+    p2_joint_id joints[MAX_LISTED];
+    p2_body_joints(world, body, joints, MAX_LISTED, &count);
+    for (int32_t i = 0; count <= MAX_LISTED && i < count; i++) {
+        p2_joint_state_t state = {0};
+        p2_joint_get_state(world, joints[i], &state, sizeof state);
+        digest += digest_bytes(joints[i].bits, &state, sizeof state);
+    }
+    return digest;
 }
 
 uint64_t digest_queries(const p2_world_t *world, uint64_t seed) {

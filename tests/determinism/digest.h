@@ -6,6 +6,7 @@
 #include <p2d/p2d.h>
 
 uint64_t digest_fold(uint64_t digest, uint64_t word);
+uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t size);
 
 /* Every event, in order. */
 uint64_t digest_events(const p2_world_t *world);

@@ -1,11 +1,11 @@
-# Makes each test_*.c of the calling folder a cmocka program that can play the scenes.
+# Makes each test_*.c of the calling folder a cmocka program with the harness and the scenes.
 function(p2d_add_scene_tests area)
     file(GLOB programs CONFIGURE_DEPENDS test_*.c)
     add_custom_target(tests_${area})
     foreach(source IN LISTS programs)
         cmake_path(GET source STEM name)
         add_executable(${area}_${name} "${source}")
-        target_link_libraries(${area}_${name} PRIVATE ${ARGN} p2d_scenes p2d_cmocka ${P2D_SYSTEM_LIBRARIES})
+        target_link_libraries(${area}_${name} PRIVATE p2d_harness ${P2D_SYSTEM_LIBRARIES})
         add_dependencies(tests_${area} ${area}_${name})
         add_test(NAME ${area}/${name} COMMAND ${area}_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     endforeach()
