@@ -1,0 +1,267 @@
+/* Running out of memory loses nothing. */
+#include "harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A host whose stage checks each refusal, and then makes the call again. */
+typedef struct trial_t {
+    host_t *host;
+    uint64_t hash;   /* Before the call. */
+    uint64_t digest; /* Of queries, likewise. */
+    bool fails_each_call;
+    uint64_t patience; /* How many requests of this call are granted, when each call is made to fail. */
+    int32_t refusals;
+} trial_t;
+
+static void check_told_out_of_memory(host_t *host, p2_status_t status) {
+    assert_status(status, P2_ERROR_OUT_OF_MEMORY);
+    assert_status(host->last_status, P2_ERROR_OUT_OF_MEMORY);
+    assert_non_null(strstr(host->last_message, "p2_"));
+    assert_non_null(strstr(host->last_message, "memory"));
+    host->last_status = P2_OK;
+}
+
+static void before_call(stage_t *stage) {
+    trial_t *trial = stage->context;
+    allocator_t *allocator = &trial->host->allocator;
+    if (trial->fails_each_call) allocator->fail_at = allocator->requests + 1 + trial->patience;
+    trial->patience = 0;
+    if (allocator->fail_at <= allocator->requests) return;
+    trial->hash = p2_world_hash(stage->world);
+    trial->digest = digest_queries(stage->world, trial->hash);
+}
+
+static bool check_and_retry(stage_t *stage, p2_status_t status) {
+    trial_t *trial = stage->context;
+    check_told_out_of_memory(trial->host, status);
+    assert_int_equal(p2_world_hash(stage->world), trial->hash);
+    assert_int_equal(digest_queries(stage->world, trial->hash), trial->digest);
+    assert_ok(p2_world_validate(stage->world));
+    trial->refusals++;
+    trial->patience = (uint64_t)trial->refusals % 16;
+    return true;
+}
+
+static void open_trial(trial_t *trial, p2_broadphase_t broadphase) {
+    p2_world_def_t def = scene_world_def();
+    def.broadphase = broadphase;
+    *trial = (trial_t){.host = host_open(&def)};
+    trial->host->stage.context = trial;
+    trial->host->stage.before_call = before_call;
+    trial->host->stage.wants_retry = check_and_retry;
+}
+
+static uint64_t untroubled_digest(const scene_t *scene) {
+    p2_world_def_t def = scene_world_def();
+    return scene_run(scene, &def).hash;
+}
+
+/* Plays the scene once for each request that it makes, and fails that one. */
+static void fail_each_request(const scene_t *scene, p2_broadphase_t broadphase) {
+    uint64_t expected = untroubled_digest(scene);
+    int32_t refusals = 0;
+    for (uint64_t failures = 1, request = 1; failures > 0; request++) {
+        trial_t trial;
+        open_trial(&trial, broadphase);
+        trial.host->allocator.fail_at = trial.host->allocator.requests + request;
+        if (scene_play(scene, &trial.host->stage, 0) != expected)
+            fail_msg("%s differs after request %d failed", scene->name, (int)request);
+        failures = trial.host->allocator.failures;
+        refusals += trial.refusals;
+        host_close(trial.host);
+    }
+    assert_true(refusals > 10);
+}
+
+TEST(each_request_of_a_scene_may_fail) {
+    fail_each_request(scene_named("everything"), P2_BROADPHASE_GRID);
+    fail_each_request(scene_named("churn"), P2_BROADPHASE_QUADTREE);
+}
+
+/* Every call that asks for memory is refused, most of them several times over. */
+TEST(many_requests_may_fail) {
+    for (const scene_t *scene = scenes; scene < scenes + scene_count; scene++) {
+        /* A failed advance keeps the steps that it took, and is retried another way. */
+        if (scene == scene_named("frames") || scene == scene_named("crowd")) continue;
+        trial_t trial;
+        open_trial(&trial, (p2_broadphase_t)(scene - scenes) % 2);
+        trial.fails_each_call = true;
+        assert_int_equal(scene_play(scene, &trial.host->stage, 0), untroubled_digest(scene));
+        assert_true(trial.refusals > 0);
+        host_close(trial.host);
+    }
+}
+
+static host_t *open_crowd(int32_t threads) {
+    p2_world_def_t def = scene_world_def();
+    def.thread_count = threads;
+    host_t *host = host_open(&def);
+    scene_edit(scene_named("crowd"), &host->stage, 0);
+    return host;
+}
+
+TEST(each_request_of_a_threaded_step_may_fail) {
+    host_t *plain = open_crowd(1);
+    run_steps(plain->world, 1);
+    for (uint64_t failures = 1, request = 1; failures > 0; request++) {
+        host_t *host = open_crowd(3);
+        uint64_t hash = p2_world_hash(host->world);
+        host->allocator.fail_at = host->allocator.requests + request;
+        p2_status_t status = p2_world_step(host->world, STEP);
+        if (status != P2_OK) {
+            check_told_out_of_memory(host, status);
+            assert_int_equal(p2_world_hash(host->world), hash);
+            run_steps(host->world, 1);
+        }
+        assert_int_equal(p2_world_hash(host->world), p2_world_hash(plain->world));
+        assert_int_equal(digest_events(host->world), digest_events(plain->world));
+        failures = host->allocator.failures;
+        host_close(host);
+    }
+    host_close(plain);
+}
+
+TEST(a_failed_advance_keeps_its_time_and_events) {
+    const float frame = 7.5f * STEP;
+    host_t *plain = host_playing("events", 1);
+    assert_ok(p2_world_advance(plain->world, frame, NULL));
+    assert_ok(p2_world_advance(plain->world, frame, NULL));
+    for (uint64_t failures = 1, request = 1; failures > 0; request++) {
+        host_t *host = host_playing("events", 1);
+        host->allocator.fail_at = host->allocator.requests + request;
+        for (int32_t i = 0; i < 2; i++) {
+            p2_status_t status = p2_world_advance(host->world, frame, NULL);
+            if (status == P2_OK) continue;
+            check_told_out_of_memory(host, status);
+            assert_ok(p2_world_advance(host->world, 0, NULL));
+        }
+        assert_int_equal(stats_of(host->world).step_count, stats_of(plain->world).step_count);
+        assert_int_equal(p2_world_hash(host->world), p2_world_hash(plain->world));
+        failures = host->allocator.failures;
+        assert_true(failures > 0 || request > 1);
+        host_close(host);
+    }
+    host_close(plain);
+}
+
+TEST(each_request_of_creating_a_world_may_fail) {
+    for (uint64_t request = 1;; request++) {
+        host_t host = {.allocator.fail_at = request};
+        p2_world_def_t def = p2_world_def();
+        def.thread_count = 3;
+        host_install(&host, &def);
+        p2_status_t status = p2_world_create(&def, &host.world);
+        if (host.allocator.failures > 0) {
+            check_told_out_of_memory(&host, status);
+            assert_null(host.world);
+        }
+        assert_ok(p2_world_destroy(host.world));
+        assert_true(allocator_is_settled(&host.allocator));
+        if (status != P2_OK) continue;
+        assert_true(request > 1);
+        return;
+    }
+}
+
+typedef p2_status_t replace_fn(p2_world_t *to, const p2_world_t *from);
+
+static p2_status_t save_and_load(p2_world_t *to, const p2_world_t *from) {
+    bytes_t saved = save_world(from);
+    p2_status_t status = p2_world_load(to, saved.data, saved.size);
+    free(saved.data);
+    return status;
+}
+
+static p2_status_t rehost(p2_world_t *to, const p2_world_t *from) {
+    (void)from;
+    p2_world_def_t def;
+    assert_ok(p2_world_get_def(to, &def, sizeof def));
+    def.thread_count = 3;
+    def.broadphase = P2_BROADPHASE_QUADTREE;
+    def.gravity.x = 1;
+    return p2_world_set_def(to, &def);
+}
+
+/* After the refusal, the world must still play its own scene to the usual end. */
+static void fail_each_request_of(replace_fn *replace) {
+    const scene_t *scene = scene_named("tiles");
+    host_t *source = host_playing("everything", 40);
+    host_t *plain = host_playing(scene->name, 50);
+    uint64_t ending = scene_play(scene, &plain->stage, 50);
+    int32_t refusals = 0;
+    for (uint64_t failures = 1, request = 1; failures > 0; request++) {
+        host_t *host = host_playing(scene->name, 50);
+        uint64_t events = digest_events(host->world);
+        host->allocator.fail_at = host->allocator.requests + request;
+        p2_status_t status = replace(host->world, source->world);
+        failures = host->allocator.failures;
+        if (status != P2_OK) {
+            refusals++;
+            check_told_out_of_memory(host, status);
+            assert_int_equal(digest_events(host->world), events);
+            assert_int_equal(scene_play(scene, &host->stage, 50), ending);
+            assert_ok(replace(host->world, source->world));
+        }
+        if (replace != rehost) assert_int_equal(p2_world_hash(host->world), p2_world_hash(source->world));
+        host_close(host);
+    }
+    assert_true(refusals > 0);
+    host_close(plain);
+    host_close(source);
+}
+
+TEST(each_request_of_a_copy_may_fail) { fail_each_request_of(p2_world_copy); }
+TEST(each_request_of_a_load_may_fail) { fail_each_request_of(save_and_load); }
+TEST(each_request_of_new_settings_may_fail) { fail_each_request_of(rehost); }
+
+static void take_apart(host_t *host) {
+    p2_body_id bodies[512];
+    int32_t count = 0;
+    assert_ok(p2_world_bodies(host->world, bodies, COUNT_OF(bodies), &count));
+    for (int32_t i = 0; i < count; i++) {
+        p2_body_id body = bodies[i];
+        p2_joint_id joint = only_joint(&host->stage, body);
+        p2_shape_id shape = first_shape(&host->stage, body);
+        if (i % 2 == 0 && joint.bits != 0) assert_ok(p2_joint_destroy(host->world, joint));
+        if (i % 3 == 0 && shape.bits != 0) assert_ok(p2_shape_destroy(host->world, shape));
+        assert_ok(p2_body_destroy(host->world, body));
+    }
+}
+
+/* The world is a fresh copy, so it has no room left over from earlier steps. */
+TEST(destroying_needs_no_memory) {
+    for (int32_t steps = 1; steps < 60; steps += 10) {
+        host_t *source = host_playing("everything", steps);
+        host_t *host = host_open(NULL);
+        assert_ok(p2_world_copy(host->world, source->world));
+        host->allocator.is_exhausted = true;
+        p2_shape_id map = first_shape(&host->stage, find_body(&host->stage, TAG_TILE_MAP));
+        for (int32_t column = 0; column < 10; column++)
+            assert_ok(p2_tiles_set_cell(host->world, map, column, 0, column % 3));
+        take_apart(host);
+        assert_int_equal(host->allocator.failures, 0);
+        assert_int_equal(stats_of(host->world).bodies, 0);
+
+        host->allocator.is_exhausted = false;
+        run_steps(host->world, 1);
+        assert_true(count_events(host->world, P2_EVENT_CONTACT_END, NULL) > 0);
+        host_close(host);
+        host_close(source);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_request_of_creating_a_world_may_fail),
+        cmocka_unit_test(many_requests_may_fail),
+        cmocka_unit_test(each_request_of_a_scene_may_fail),
+        cmocka_unit_test(each_request_of_a_threaded_step_may_fail),
+        cmocka_unit_test(a_failed_advance_keeps_its_time_and_events),
+        cmocka_unit_test(each_request_of_a_copy_may_fail),
+        cmocka_unit_test(each_request_of_a_load_may_fail),
+        cmocka_unit_test(each_request_of_new_settings_may_fail),
+        cmocka_unit_test(destroying_needs_no_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
