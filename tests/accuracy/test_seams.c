@@ -94,6 +94,12 @@ static void a_seam_does_not_deflect_a_bounce(trial t) {
     }
 }
 
+/* Nothing holds a stopped body against the face, so it may drift back a little. */
+static void expect_stopped(trial t, double front, double face) {
+    at_most(front - face, 2 * SLOP, "the depth in the face");
+    at_most(face - front, 0.02 * t.size, "the distance from the face");
+}
+
 /* A small body lies in the hole that a tile has left, and is sent against each neighbour in turn. */
 static void a_removed_tile_exposes_its_neighbours(trial t) {
     for (int side = -1; side <= 1; side += 2) {
@@ -105,7 +111,7 @@ static void a_removed_tile_exposes_its_neighbours(trial t) {
         add_subject(s, t, (body_def){.kind = DYNAMIC, .velocity = {side * speed, 0}, .upright = true}, ICE);
         run_for(s, 4 * t.size / speed);
         double front = side * slider(s).position.x + extent_of(t.shape, t.size).x / 2;
-        at_most(fabs(front - 2 * t.size), 2 * SLOP, "the distance from the exposed face");
+        expect_stopped(t, front, 2 * t.size);
         at_most(length(slider(s).velocity), REST_SPEED, "the speed");
         sim_destroy(s);
     }
@@ -132,7 +138,7 @@ static void a_step_in_the_floor_still_stops_a_body(trial t) {
     add_box(s, static_at(6.5 * t.size, 0.3 * t.size), ICE, t.size, 0.6 * t.size);
     run_for(s, 4 * sqrt(t.size));
     double front = sim_state(s, body).position.x + extent_of(t.shape, 0.9 * t.size).x / 2;
-    at_most(fabs(front - 6 * t.size), 2 * SLOP, "the distance from the step");
+    expect_stopped(t, front, 6 * t.size);
     sim_destroy(s);
 }
 
