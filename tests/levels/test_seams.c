@@ -98,6 +98,29 @@ static void landing_beside_a_seam_keeps_the_speed(void **state) {
     }
 }
 
+/* An upright body meets the ramp's face, never its foot, so it keeps the part of its velocity along that face. */
+static void a_ramp_turns_a_body_without_a_kick(void **state) {
+    level_t *level = *state;
+    p2_shape_def_t ice = level_slippery();
+    for (int run = 0; run < 360; run++) {
+        level_restart(level, "run %d", run);
+        int speed = 6 + run % 25, kind = run / FIGURE_KINDS % (GROUND_KINDS + 1);
+        p2_vec2_t along = p2_rotate(p2_rot(kind == GROUND_KINDS ? P2_PI / 4 : (2 + run % 29) * DEGREES), p2_vec2(1, 0));
+        p2_vec2_t points[] = {{-9, 1}, {3, 1}, p2_add(p2_vec2(3, 1), p2_scale(along, 9))};
+        if (kind < GROUND_KINDS) level_add_ground(level, kind, points, LENGTH(points), &ice);
+        else level_add_map(level, "     /|    /#|   /##|######|", &ice);
+        thing_t body =
+            level_add(level, P2_BODY_DYNAMIC, p2_point(1 + run * 0.001, 1.5), level_figure(run % FIGURE_KINDS), NULL);
+        level_set_body_flags(level, body, P2_BODY_LOCK_ROTATION);
+        OK(p2_body_set_velocity(level->world, body.body, p2_vec2(speed, 0)));
+        for (int step = 0; step < 60 && level_position(level, body).x < 3.2; step++) level_step(level, 1);
+        p2_vec2_t velocity = level_velocity(level, body);
+        float climbed = level_position(level, body).y - 1.5, wanted = speed * along.x;
+        CHECK_NEAR(level, p2_cross(along, velocity), 0, 0.05 + 0.005 * speed);
+        CHECK_NEAR(level, p2_dot(along, velocity), sqrtf(fmaxf(wanted * wanted - 2 * GRAVITY * climbed, 0)), 0.3);
+    }
+}
+
 static void real_corners_still_stop_bodies(void **state) {
     level_t *level = *state;
     p2_shape_def_t ice = level_slippery();
@@ -119,7 +142,7 @@ int main(void) {
         LEVEL_TEST(upright_bodies_slide_down_walls),    LEVEL_TEST(free_bodies_slide_down_walls),
         LEVEL_TEST(upright_bodies_slide_on_slopes),     LEVEL_TEST(bodies_slide_on_columns_and_slopes_of_tiles),
         LEVEL_TEST(mixed_kinds_of_tile_make_one_floor), LEVEL_TEST(landing_beside_a_seam_keeps_the_speed),
-        LEVEL_TEST(real_corners_still_stop_bodies),
+        LEVEL_TEST(a_ramp_turns_a_body_without_a_kick), LEVEL_TEST(real_corners_still_stop_bodies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

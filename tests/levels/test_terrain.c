@@ -12,6 +12,8 @@ static thing_t add_ball(level_t *level, double x, double y, p2_vec2_t velocity) 
 
 static void a_one_sided_chain_is_open_from_behind(void **state) {
     level_t *level = *state;
+    p2_filter_t filter = p2_filter();
+    filter.flags = P2_FILTER_ONE_WAY;
     for (strip_kind_t kind = STRIP_CHAIN; kind <= STRIP_ONE_SIDED; kind++) {
         for (int speed = 6; speed < 200; speed *= 3) {
             level_restart(level, "strip %d, %d m/s", kind, speed);
@@ -21,7 +23,9 @@ static void a_one_sided_chain_is_open_from_behind(void **state) {
             level_step(level, 40);
             CHECK_NEAR(level, level_position(level, above).y, 0.2, 0.006);
             CHECK(level, (level_position(level, below).y > 0) == (kind == STRIP_ONE_SIDED));
-            CHECK(level, !level_ray(level, p2_point(9.1, -1), p2_vec2(0, 2)).shape.bits == (kind == STRIP_ONE_SIDED));
+            p2_hit_t hit;
+            OK(p2_world_cast_ray(level->world, p2_point(9.1, -1), p2_vec2(0, 2), &filter, &hit, sizeof hit));
+            CHECK(level, !hit.shape.bits == (kind == STRIP_ONE_SIDED));
             CHECK_NEAR(level, level_ray(level, p2_point(9, 1), p2_vec2(0, -2)).fraction, 0.5, 1e-5);
         }
     }
