@@ -1,4 +1,5 @@
 /* What every type of joint shares: breaking, collision between its bodies, and its def. */
+#include "random_geometry.h"
 #include "tally.h"
 
 enum { JOINT_TYPES = P2_JOINT_PULLEY + 1 };
@@ -98,6 +99,7 @@ static void bodies_collide_again_once_their_joint_is_gone(p2_world_t *world, int
 
 static void a_joint_def_reads_back_as_it_went_in(p2_world_t *world) {
     p2_joint_def_t def = hang_crate(world, P2_JOINT_WHEEL);
+    def.ground_a = def.ground_b = ORIGIN;
     def.axis = p2_vec2(0, 1);
     def.reference_angle = 0.5f;
     def.spring_target = 0.25f;
@@ -146,6 +148,32 @@ static void a_joint_that_can_move_nothing_is_harmless(p2_world_t *world, int typ
     assert_point(p2_body_position(world, pinned), 0, 0, 0);
 }
 
+static p2_body_id add_random_ghost(p2_world_t *world, random_t *random) {
+    p2_vec2_t at = random_vec2(random, 1.5f);
+    p2_vec2_t size = p2_add(p2_vec2(0.9f, 0.9f), random_vec2(random, 0.6f));
+    p2_body_id body = add_box(world, P2_BODY_DYNAMIC, at.x, at.y, size.x, size.y);
+    EDIT_SHAPE(world, shape_of(world, body), edited.mask = 0);
+    return body;
+}
+
+/* Hubs are where an iterative solver is least stable. Each has from 3 to 22 limbs, hinged or welded. */
+static void a_body_with_many_joints_gains_no_energy(p2_world_t *world, int variant) {
+    no_gravity(world);
+    random_t random = {variant};
+    p2_body_id parts[23] = {add_random_ghost(world, &random)};
+    int limbs = 3 + variant / 2;
+    for (int i = 1; i <= limbs; i++) {
+        parts[i] = add_random_ghost(world, &random);
+        add_joint(world, joint_at_body(world, variant % 2 ? P2_JOINT_WELD : P2_JOINT_REVOLUTE, parts[0], parts[i]));
+    }
+    launch(world, parts[1], 3, 1);
+    double given = kinetic_energy(world, parts[1]);
+    step(world, 200);
+    double energy = 0;
+    for (int i = 0; i <= limbs; i++) energy += kinetic_energy(world, parts[i]);
+    assert_below(energy, given);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_joint_holds_below_its_break_force_and_breaks_above, JOINT_TYPES - 1),
@@ -156,6 +184,7 @@ int main(void) {
         WORLD_TEST(a_joint_def_reads_back_as_it_went_in),
         VARIANT_TEST(a_joint_keeps_momentum_and_adds_no_energy, JOINT_TYPES - 1),
         VARIANT_TEST(a_joint_that_can_move_nothing_is_harmless, JOINT_TYPES),
+        VARIANT_TEST(a_body_with_many_joints_gains_no_energy, 40),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -245,7 +245,6 @@ static p2_joint_def_t add_plain_joint(p2_world_t *world, p2_joint_type_t type) {
 
 static void joint_defs_are_checked(p2_world_t *world) {
     static const field_t fields[] = {
-        JOINT(type, NO_VALUE, 8),
         JOINT(flags, NO_VALUE, UNKNOWN_FLAG),
         JOINT(target.x, -1.61e7, 1.61e7),
         JOINT(ground_a.x, -1.61e7, 1.61e7),
@@ -285,6 +284,8 @@ static void joint_defs_that_contradict_themselves_are_refused(p2_world_t *world)
     def.body_b = NO_BODY;
     assert_refused(world, p2_joint_create(world, &def, NULL), P2_ERROR_INVALID_ID, "body_b", NO_VALUE);
     def = good;
+    def.type = 8;
+    assert_refused(world, p2_joint_create(world, &def, NULL), P2_ERROR_OUT_OF_RANGE, "type", 8);
     def.type = P2_JOINT_WELD;
     def.flags = P2_JOINT_MOTOR;
     assert_refused(world, p2_joint_create(world, &def, NULL), P2_ERROR_OUT_OF_RANGE, "flags", P2_JOINT_MOTOR);
@@ -295,7 +296,7 @@ static void a_joints_type_and_bodies_are_fixed(p2_world_t *world) {
     p2_joint_id joint = add_joint(world, good);
     p2_joint_def_t def = good;
     def.type = P2_JOINT_REVOLUTE;
-    assert_refused(world, p2_joint_set_def(world, joint, &def), P2_ERROR_OUT_OF_RANGE, "type", NO_VALUE);
+    assert_refused(world, p2_joint_set_def(world, joint, &def), P2_ERROR_WRONG_TYPE, "type", NO_VALUE);
     def = good;
     def.body_b = add_crate(world, 5, 0);
     assert_refused(world, p2_joint_set_def(world, joint, &def), P2_ERROR_OUT_OF_RANGE, "body_b", NO_VALUE);

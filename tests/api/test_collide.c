@@ -63,7 +63,9 @@ static void assert_manifold_fits(p2_manifold_t manifold, const solid_t *a, const
     double distance = gap_between(a, b).distance;
     assert_near(manifold.penetration, -distance, tolerance);
     assert_near(p2_length(manifold.normal), 1, 1e-5);
-    assert_near(gap_along(a, b, p2_point(manifold.normal.x, manifold.normal.y)), distance, tolerance);
+    /* Within 0.1 rad of a face, a rounded corner takes the face's normal. */
+    double leeway = (1 - cos(0.1)) * (a->radius + b->radius);
+    assert_near(gap_along(a, b, p2_point(manifold.normal.x, manifold.normal.y)), distance, tolerance + leeway);
     assert_below(distance_to_point(a, manifold.point), fabs(distance) / 2 + tolerance);
     assert_below(distance_to_point(b, manifold.point), fabs(distance) / 2 + tolerance);
     if (fabs(distance) > tolerance) assert_int_equal(manifold.point_count > 0, distance < 0);

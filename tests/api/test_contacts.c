@@ -67,11 +67,11 @@ static p2_body_id sink_crate(p2_world_t *world) {
 }
 
 static void overlap_is_removed_down_to_what_is_allowed_and_adds_no_speed(p2_world_t *world, int variant) {
-    float allowed = variant ? 0.05f : 0.002f;
+    float allowed = variant ? 0.008f : 0.002f;
     p2_body_id crate = sink_crate(world);
     EDIT_WORLD(world, edited.allowed_penetration = allowed);
     step(world, 60);
-    assert_near(p2_body_position(world, crate).y, 0.5 - allowed, 0.003);
+    assert_near(p2_body_position(world, crate).y, 0.5 - allowed, 0.001);
     assert_vec(p2_body_velocity(world, crate), 0, 0, 0.005);
 }
 

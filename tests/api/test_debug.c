@@ -16,8 +16,6 @@ static void statistics_count_what_the_world_holds_and_did(p2_world_t *world) {
     assert_int_equal(stats.joints, 1);
     assert_int_equal(stats.pairs, 1);
     assert_int_equal(stats.contacts, 1);
-    assert_int_equal(stats.reused_contacts, 1);
-    assert_int_equal(stats.swept_bodies, 1);
     assert_int_equal(stats.max_substeps, world_def_of(world).substeps);
     assert_true(stats.simd != P2_SIMD_AUTO && p2_simd_is_supported(stats.simd));
     float phases = stats.pairs_ms + stats.collide_ms + stats.plan_ms + stats.solve_ms + stats.sweep_ms +
@@ -25,7 +23,24 @@ static void statistics_count_what_the_world_holds_and_did(p2_world_t *world) {
     assert_between(phases, 0, stats.step_ms * 1.001);
 }
 
-enum { MAX_MARKS = 256 };
+static void a_contact_at_rest_is_not_collided_again(p2_world_t *world) {
+    add_ground(world);
+    add_crate(world, 0, 0.5);
+    launch(world, add_crate(world, 5, 0.5), 20, 0);
+    step(world, 10);
+    assert_int_equal(stats_of(world).contacts, 2);
+    assert_int_equal(stats_of(world).reused_contacts, 1);
+}
+
+static void only_fast_bodies_are_swept(p2_world_t *world) {
+    add_ground(world);
+    launch(world, add_ball(world, 0, 1, 0.1), 0, -100);
+    launch(world, add_ball(world, 5, 0.11, 0.1), 0, -1);
+    step(world, 1);
+    assert_int_equal(stats_of(world).swept_bodies, 1);
+}
+
+enum { MAX_MARKS = 512 };
 
 /* A dot, a line, or a piece's origin and first point. */
 typedef struct mark_t {
@@ -114,7 +129,7 @@ static void shapes_are_drawn_in_place_and_coloured_by_kind(p2_world_t *world) {
 static double length_of(mark_t line) { return distance_between(line.from, line.to); }
 
 static void a_contact_is_drawn_with_its_normal_depth_and_load(p2_world_t *world) {
-    EDIT_WORLD(world, edited.allowed_penetration = 0.2f);
+    EDIT_WORLD(world, edited.correction_rate = 0);
     add_ground(world);
     set_mass(world, add_ball(world, 3, 0.4, 0.5), 5);
     step(world, 20);
@@ -131,6 +146,7 @@ static void each_flag_draws_its_own_layer_and_no_other(p2_world_t *world, int br
         {P2_DRAW_JOINTS, P2_COLOR_JOINT}, {P2_DRAW_BOUNDS, P2_COLOR_BOUNDS}, {P2_DRAW_CELLS, P2_COLOR_CELL}};
     EDIT_WORLD(world, edited.broadphase = broadphase);
     add_joint(world, joint_between(world, P2_JOINT_DISTANCE, NO_BODY, add_crate(world, 2, 0), ORIGIN, p2_point(2, 0)));
+    for (int i = 0; i < 20; i++) add_crate(world, 2 * i, 5);
     step(world, 2);
     for (int i = 0; i < COUNT_OF(layers); i++) {
         canvas_t canvas = paint(world, layers[i][0]);
@@ -146,6 +162,8 @@ static void each_flag_draws_its_own_layer_and_no_other(p2_world_t *world, int br
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(statistics_count_what_the_world_holds_and_did),
+        WORLD_TEST(a_contact_at_rest_is_not_collided_again),
+        WORLD_TEST(only_fast_bodies_are_swept),
         WORLD_TEST(shapes_are_drawn_in_place_and_coloured_by_kind),
         WORLD_TEST(a_contact_is_drawn_with_its_normal_depth_and_load),
         VARIANT_TEST(each_flag_draws_its_own_layer_and_no_other, 2),

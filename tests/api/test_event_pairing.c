@@ -16,7 +16,9 @@ typedef struct storm_t {
 static int find_open(const storm_t *storm, p2_event_type_t begin_type, p2_event_t event) {
     for (int i = 0; i < storm->open_count; i++) {
         const p2_event_t *begin = &storm->open[i];
-        if (begin->type == begin_type && names_pair(event, begin->shape_a, begin->shape_b)) return i;
+        if (begin->type == begin_type && begin->shape_a.bits == event.shape_a.bits &&
+            begin->shape_b.bits == event.shape_b.bits)
+            return i;
     }
     return -1;
 }
@@ -29,7 +31,6 @@ static void record(storm_t *storm, p2_event_t event) {
     } else if (event.type == P2_EVENT_CONTACT_END || event.type == P2_EVENT_SENSOR_END) {
         int index = find_open(storm, event.type - 1, event);
         assert_int_not_equal(index, -1);
-        assert_same_id(event.shape_a, storm->open[index].shape_a);
         assert_in_range(event.reason, P2_REASON_SEPARATED, P2_REASON_FILTERED);
         storm->ends_by_reason[event.reason]++;
         storm->open[index] = storm->open[--storm->open_count];

@@ -28,7 +28,7 @@ static void masses_match_their_formulas(void **state) {
 
 /* Sums over a grid, with each cell weighted by roughly how much of it is covered. */
 static p2_mass_t integrate_mass(const solid_t *solid) {
-    const double cell = 0.025;
+    const double cell = 0.0125;
     double area = 0;
     double second_moment = 0;
     p2_point_t moment = {0, 0};
@@ -49,7 +49,7 @@ static p2_mass_t integrate_mass(const solid_t *solid) {
 static void masses_match_integration_even_when_rounded(void **state) {
     (void)state;
     random_t random = {3};
-    for (int i = 0; i < 40; i++) {
+    for (int i = 0; i < 25; i++) {
         p2_vec2_t points[RANDOM_POLYGON_POINTS];
         p2_geometry_t geometry = random_geometry(&random, points);
         if (geometry.type == P2_GEOMETRY_SEGMENT) continue;

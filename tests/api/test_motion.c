@@ -163,6 +163,14 @@ static void setting_a_velocity_cancels_a_target(p2_world_t *world) {
     assert_point(p2_body_position(world, lift), 0, 1, 1e-4);
 }
 
+static void a_body_with_no_shapes_keeps_turning(p2_world_t *world, int dynamic) {
+    no_gravity(world);
+    p2_body_id axle = add_body(world, dynamic ? P2_BODY_DYNAMIC : P2_BODY_KINEMATIC, 0, 0);
+    assert_ok(p2_body_set_angular_velocity(world, axle, 1));
+    step(world, 120);
+    assert_near(p2_body_angle(world, axle), 2, 1e-4);
+}
+
 static void a_creeping_kinematic_body_keeps_going(p2_world_t *world) {
     p2_body_id glacier = add_box(world, P2_BODY_KINEMATIC, 0, 0, 1, 1);
     launch(world, glacier, 0.01, 0);
@@ -186,6 +194,7 @@ int main(void) {
         VARIANT_TEST(only_dynamic_bodies_feel_forces, 2),
         VARIANT_TEST(a_kinematic_body_reaches_its_target_the_short_way_and_stops, 4),
         WORLD_TEST(setting_a_velocity_cancels_a_target),
+        VARIANT_TEST(a_body_with_no_shapes_keeps_turning, 2),
         WORLD_TEST(a_creeping_kinematic_body_keeps_going),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

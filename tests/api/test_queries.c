@@ -1,6 +1,8 @@
 /* Queries in scenes small enough to work out by hand. */
 #include "scene.h"
 
+#include <float.h>
+
 static p2_hit_t cast_right(const p2_world_t *world, double x, const p2_filter_t *filter) {
     p2_hit_t hit;
     assert_ok(p2_world_cast_ray(world, p2_point(x, 0), p2_vec2(20, 0), filter, &hit, sizeof hit));
@@ -110,7 +112,7 @@ static void a_ray_may_have_no_length_or_cross_the_whole_world(p2_world_t *world,
     assert_same_id(hit.body, NO_BODY);
     assert_ok(p2_world_cast_ray(world, p2_point(-1.5e7, 0.5), p2_vec2(3e7f, 0), NULL, &hit, sizeof hit));
     assert_same_id(hit.body, box);
-    assert_point(hit.point, 1e7 - 1, 0.5, 0.01);
+    assert_point(hit.point, 1e7 - 1, 0.5, 2.5e7 * FLT_EPSILON);
 }
 
 static void a_ray_does_not_slip_between_boxes_that_abut(p2_world_t *world) {

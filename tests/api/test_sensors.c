@@ -37,7 +37,7 @@ static void a_sensor_goes_by_the_shape_and_not_its_bounds(p2_world_t *world) {
     no_gravity(world);
     add_sensor(world, 0, 0, 2, 2);
     add_ball(world, 1.8, 1.8, 1);
-    add_ball(world, -1.51, 0, 0.5);
+    add_ball(world, 1.51, 0, 0.5);
     launch(world, add_ball(world, -10, 7.75, 0.1), 100, -100);
     assert_int_equal(tally_steps(world, 30).total, 0);
 }

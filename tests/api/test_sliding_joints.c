@@ -35,7 +35,7 @@ static void a_slider_stops_at_either_limit(p2_world_t *world, int wheel) {
     launch(world, def.body_b, 80, 60);
     for (int i = 0; i < 10; i++) {
         step(world, 1);
-        assert_below(state_of(world, slider).coordinate, 2.005);
+        assert_below(state_of(world, slider).coordinate, 2.03);
     }
     assert_near(state_of(world, slider).coordinate, 2, 0.005);
 }

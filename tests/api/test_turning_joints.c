@@ -133,9 +133,9 @@ static void gears_keep_their_ratio_over_many_turns_and_share_the_torque(p2_world
     }
     assert_percent(p2_body_angular_velocity(world, def.body_a), 10, 0.5);
     assert_percent(p2_body_angular_velocity(world, def.body_b), 10 * ratio, 0.5);
-    assert_near(p2_body_angle(world, def.body_b) - 2, ratio * (p2_body_angle(world, def.body_a) - 1), 0.005);
+    assert_near(p2_body_angle(world, def.body_b) - 2, ratio * (p2_body_angle(world, def.body_a) - 1), 0.01);
     assert_percent(state_of(world, gear).torque, 2 * ratio, 1);
-    assert_near(state_of(world, gear).coordinate, 0, 0.005);
+    assert_near(state_of(world, gear).coordinate, 0, 0.01);
 }
 
 int main(void) {

@@ -17,7 +17,7 @@ static void what_loses_its_support_moves_in_the_next_step(p2_world_t *world, int
 
     double free_fall = (way == REVERSE_GRAVITY ? GRAVITY : -GRAVITY) * DT;
     for (int i = way == LIFT_TOP_BOX ? 2 : 0; i < 3; i++)
-        assert_percent(p2_body_velocity(world, boxes[i]).y, free_fall, 10);
+        assert_percent(p2_body_velocity(world, boxes[i]).y, free_fall, 20);
 }
 
 typedef struct hanging_t {

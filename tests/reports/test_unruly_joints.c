@@ -24,9 +24,12 @@ static void a_welded_cross_moves_as_one_piece(p2_world_t *world) {
     for (int i = 0; i < COUNT_OF(parts); i++) assert_percent(p2_body_angular_velocity(world, parts[i]), -0.0268, 1);
 }
 
-/* The small body has a 400th of each neighbour's mass, and a 160,000th of its inertia. */
-static void stiff_sliders_on_a_tiny_body_come_to_rest(p2_world_t *world) {
-    add_ground(world);
+/* The small body has a 400th of each neighbour's mass, and a 160,000th of its inertia. So a spring that
+ * would swing it at 10 Hz has 124 N/m, and swings a neighbour at 0.5 Hz with a damping ratio of 0.1. On ice that takes
+ * 20 s to die away. Otherwise the landing stops the neighbours about 0.12 m out, where friction holds them. */
+static void stiff_sliders_on_a_tiny_body_come_to_rest(p2_world_t *world, int on_ice) {
+    no_sleep(world);
+    set_material(world, add_ground(world), on_ice ? 0 : 0.6, 0);
     p2_body_id middle = add_ball(world, 0, 3, 0.1);
     p2_body_id sides[2];
     for (int i = 0; i < 2; i++) {
@@ -38,10 +41,12 @@ static void stiff_sliders_on_a_tiny_body_come_to_rest(p2_world_t *world) {
         def.spring_target = 3 * side;
         add_joint(world, def);
     }
-    step(world, 600);
-    assert_point(p2_body_position(world, middle), 0, 2, 0.02);
-    assert_point(p2_body_position(world, sides[0]), -3, 2, 0.02);
-    assert_point(p2_body_position(world, sides[1]), 3, 2, 0.02);
+    step(world, on_ice ? 1200 : 600);
+    assert_point(p2_body_position(world, middle), 0, 2, 0.03);
+    for (int i = 0; i < 2; i++) {
+        assert_point(p2_body_position(world, sides[i]), i == 0 ? -3 : 3, 2, on_ice ? 0.02 : 0.13);
+        assert_vec(p2_body_velocity(world, sides[i]), 0, 0, 0.01);
+    }
 }
 
 static p2_joint_def_t hinged_bar(p2_world_t *world) {
@@ -102,7 +107,7 @@ static void a_cars_wheels_spin_as_fast_as_their_motors_ask(p2_world_t *world) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_welded_cross_moves_as_one_piece),
-        WORLD_TEST(stiff_sliders_on_a_tiny_body_come_to_rest),
+        VARIANT_TEST(stiff_sliders_on_a_tiny_body_come_to_rest, 2),
         VARIANT_TEST(a_hinge_spring_reaches_a_target_at_any_angle, COUNT_OF(spring_targets)),
         WORLD_TEST(a_hinge_limit_holds_past_half_a_turn),
         WORLD_TEST(a_rope_breaks_before_it_stops_its_load),
