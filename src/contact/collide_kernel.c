@@ -10,7 +10,7 @@ enum { ROUNDS = 8 };
 
 typedef struct {
     uint32_t pair[LANES], a[LANES], b[LANES], body_a[LANES], body_b[LANES], previous[LANES];
-    vf friction, restitution, time, size;
+    vf friction, restitution, time, size, radius;
     vm had_touch;
     quad motion_a, motion_b;
     vec offset; /* from a's centre of mass to b's */
@@ -68,6 +68,7 @@ P2_INLINE void find_manifolds(const p2_collide_job_t *job, uint32_t kind, batch_
     load_frames(job, batch, later, &frame_a, &frame_b);
     quad a = gather(colliders, first_point, batch->a), b = gather(colliders, first_point, batch->b);
     batch->size = least(a.w, pick(above(b.w, zero()), b.w, a.w));
+    batch->radius = add(a.z, b.z);
     if (kind == P2_CIRCLES) {
         batch->manifold = collide_circles(place_point(&frame_a, xy(a)), a.z, place_point(&frame_b, xy(b)), b.z);
         return;
@@ -105,6 +106,13 @@ P2_INLINE vf time_to_close(vf gap, vf opening) {
     return over(least(gap, splat(1e15f)), most(neg(opening), splat(1e-15f)));
 }
 
+/* How far a touch can slide and still be right. Past the end of a face it rounds a corner, where its gap grows by
+ * sqrt(radius^2 + slide^2) - radius. */
+P2_INLINE vf harmless_slide(const p2_collide_job_t *job, const batch_t *batch) {
+    vf met = splat(MET * job->units.metre), around_corner = root(mul(met, plus(met, batch->radius, splat(2))));
+    return least(most(batch->manifold.room, around_corner), times(batch->size, SIDEWAYS));
+}
+
 /* Which lanes to look at again, and when. */
 P2_INLINE vm needs_later_look(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates, vf *when) {
     const manifold_lanes *m = &batch->manifold;
@@ -114,7 +122,7 @@ P2_INLINE vm needs_later_look(const p2_collide_job_t *job, const batch_t *batch,
     vf drift = magnitude(cross(m->normal, vec_sub(xy(batch->motion_b), xy(batch->motion_a))));
     *when = add(batch->time, wait);
     return both(both(above(m->gap, splat(MET * job->units.metre)), below(*when, splat(job->horizon))),
-                above(mul(add(drift, turning), wait), times(batch->size, SIDEWAYS)));
+                above(mul(add(drift, turning), wait), harmless_slide(job, batch)));
 }
 
 P2_INLINE vm may_touch(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates) {

@@ -51,6 +51,8 @@ static bool covers(const p2_collide_job_t *job, uint32_t first, uint32_t second)
     float level = p2_hull_extent(&ground, outward);
     /* Of two touches that nearly agree, only a corner's gives way, and only to a face. */
     if (cosine > SAME_NORMAL && (!exact || next.radius > 0 || has_face(&next, p2_neg(touch->normal)))) return false;
+    /* Small tiles fit behind the tilted plane of a neighbour's corner, but it is their face that is right. */
+    if (!exact && plane->span == 0 && cosine > 0.9f && has_face(&next, p2_neg(touch->normal))) return false;
     if (!is_behind(&next, outward, level + FLUSH * metre, exact || plane->span == 0 ? 0 : TILT)) return false;
     place(job, pair, p2_part_a(pair), &body);
     return -p2_hull_extent(&body, plane->normal) - level >= p2_min(p2_least_gap(plane), 0) - SUNK * metre;

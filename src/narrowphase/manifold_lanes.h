@@ -11,15 +11,18 @@ typedef struct {
     vec point;  /* on a's surface */
     vf span;    /* from there to the second point, along perp(normal) */
     vf gap, second_gap;
+    vf room; /* that the first point can surely slide before it leaves a face */
 } manifold_lanes;
 
 P2_INLINE manifold_lanes flipped(manifold_lanes m) {
-    return (manifold_lanes){vec_neg(m.normal), vec_plus(m.point, m.normal, m.gap), neg(m.span), m.gap, m.second_gap};
+    return (manifold_lanes){
+        vec_neg(m.normal), vec_plus(m.point, m.normal, m.gap), neg(m.span), m.gap, m.second_gap, m.room};
 }
 
 P2_INLINE manifold_lanes one_point(vec normal, vec core, vf distance, vf radius_a, vf radius_b) {
-    return (manifold_lanes){normal, vec_plus(core, normal, radius_a), zero(), sub(distance, add(radius_a, radius_b)),
-                            splat(P2_HUGE)};
+    return (manifold_lanes){normal,         vec_plus(core, normal, radius_a),
+                            zero(),         sub(distance, add(radius_a, radius_b)),
+                            splat(P2_HUGE), zero()};
 }
 
 P2_INLINE manifold_lanes collide_circles(vec a, vf radius_a, vec b, vf radius_b) {
@@ -84,7 +87,8 @@ P2_INLINE manifold_lanes collide_hull_circle(const hull_lanes *hull, vec center,
 
 /* Clips the incident edge to the reference face. Measured from its start, x is along that face and y is out of it.
  * The result is from the reference hull to the incident one. */
-P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf face_radius, vf incident_radius) {
+P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf face_radius, vf incident_radius,
+                                      vm has_area) {
     vec normal = face.normal, along = perp(normal);
     vec from = vec_sub(incident.from, face.from), to = vec_sub(incident.to, face.from);
     vec p = {dot(from, along), dot(from, normal)}, q = {dot(to, along), dot(to, normal)};
@@ -102,6 +106,8 @@ P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf f
     vm at_corner = either(no_overlap, both(clear, at_most(zero(), dot(beyond, rise))));
     vec nearest =
         vec_plus(beyond, rise, clamp(mul(neg(dot(beyond, rise)), inverse_or_zero(dot(rise, rise))), zero(), splat(1)));
+    /* Separating axes prove any gap beside a hull with area, so a corner behind the face is as good as touching it. */
+    at_corner = unless(at_corner, both(has_area, at_most(nearest.y, zero())));
     vf distance = length(nearest);
     vec local = direction(nearest, distance, (vec){zero(), splat(1)});
 
@@ -116,6 +122,7 @@ P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf f
     vm end_is_nearer = both(above(low.y, zero()), below(distance, clipped));
     m.gap = sub(pick(either(at_corner, end_is_nearer), distance, clipped), radius);
     m.second_gap = pick(lone, splat(P2_HUGE), plus(sub(clipped, radius), slope, span));
+    m.room = pick(at_corner, zero(), least(magnitude(low.x), magnitude(sub(low.x, side))));
     return m;
 }
 
@@ -128,7 +135,7 @@ P2_INLINE manifold_lanes collide_hulls(const hull_lanes *a, const hull_lanes *b,
     face_lanes incident =
         face_pick(on_a, opposing_face(b, normals_b, face_a.normal), opposing_face(a, normals_a, face_b.normal));
     manifold_lanes m = clip_to_face(face_pick(on_a, face_a, face_b), incident, pick(on_a, a->radius, b->radius),
-                                    pick(on_a, b->radius, a->radius));
+                                    pick(on_a, b->radius, a->radius), above(most(a->count, b->count), splat(2)));
     manifold_lanes back = flipped(m);
     m.normal = vec_pick(on_a, m.normal, back.normal);
     m.point = vec_pick(on_a, m.point, back.point);

@@ -209,6 +209,9 @@ P2_INLINE vm is_reusable(const p2_stage_t *stage, const batch_t *c, two gap, qua
     vf nearest = least(gap.first, gap.second);
     vm in_place = both(below(magnitude(drift.x), least(times(size, REUSE_SLIDE), margin)),
                        below(most(magnitude(drift.y), magnitude(drift.z)), splat(REUSE_TURN)));
+    /* A point that seems about to land may be about to pass a corner. */
+    vm lands = both(above(nearest, times(margin, 0.05f)), below(add(nearest, sub(gap.first, c->gap.first)), zero()));
+    in_place = unless(in_place, lands);
     return both(in_place, both(below(nearest, margin), above(nearest, times(size, -P2_MARGIN_SHARE))));
 }
 
