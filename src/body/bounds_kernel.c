@@ -3,7 +3,7 @@
 
 #define SLACK 0.04f      /* of a collider's thickness, added all round a new box */
 #define STEPS_AHEAD 2.0f /* that a new box also covers, */
-#define MOST_AHEAD 1.0f  /* up to this many thicknesses */
+#define MOST_AHEAD 0.75f /* up to this many thicknesses */
 #define LOOSEST 1.5f     /* a box is renewed once its perimeter is this many times a new one's */
 
 typedef struct {

@@ -73,25 +73,37 @@ typedef struct {
     float entry;
 } pending_t;
 
+/* Stacks the ways so that the nearest is on top. Returns the new depth. */
+P2_INLINE uint32_t stack_in_order(const p2_tree_t *tree, const p2_node_t *node, uint32_t ways, const float *entries,
+                                  pending_t *stack, uint32_t depth) {
+    for (uint32_t floor = depth; ways; ways &= ways - 1) {
+        uint32_t way = p2_lowest_bit(ways), at = depth++, child = node->child[way];
+        P2_PREFETCH(&tree->nodes.at[child & P2_LEAF ? 0 : child]);
+        P2_PREFETCH(tree->nodes.at[child & P2_LEAF ? 0 : child].child);
+        for (; at > floor && stack[at - 1].entry < entries[way]; at--) stack[at] = stack[at - 1];
+        stack[at] = (pending_t){child, entries[way]};
+    }
+    return depth;
+}
+
 /* Nearer children are visited first, so that an early hit rules out the rest. */
 bool p2_tree_sweep(const p2_tree_t *tree, const p2_sweep_t *sweep) {
     pending_t stack[STACK_SIZE];
     uint32_t depth = tree->state.count > 0;
     stack[0] = (pending_t){tree->state.root, 0};
     while (depth) {
-        pending_t next = stack[--depth];
-        if (next.entry > sweep->limit * P2_SWEEP_SLACK) continue;
-        if (next.child & P2_LEAF) {
-            if (!sweep->visit(sweep->context, next.child & ~P2_LEAF)) return false;
-            continue;
+        uint32_t child = stack[--depth].child;
+        if (stack[depth].entry > sweep->limit * P2_SWEEP_SLACK) continue;
+        /* Most nodes have one way on, which needs no stack. */
+        while (!(child & P2_LEAF)) {
+            const p2_node_t *node = &tree->nodes.at[child];
+            float entries[P2_TREE_WAYS];
+            uint32_t ways = swept_ways(node, sweep, entries);
+            if (ways & (ways - 1))
+                depth = stack_in_order(tree, node, ways, entries, stack, depth) - 1, child = stack[depth].child;
+            else child = ways ? node->child[p2_lowest_bit(ways)] : P2_NONE;
         }
-        const p2_node_t *node = &tree->nodes.at[next.child];
-        float entries[P2_TREE_WAYS];
-        for (uint32_t ways = swept_ways(node, sweep, entries), floor = depth; ways; ways &= ways - 1) {
-            uint32_t way = p2_lowest_bit(ways), at = depth++;
-            for (; at > floor && stack[at - 1].entry < entries[way]; at--) stack[at] = stack[at - 1];
-            stack[at] = (pending_t){node->child[way], entries[way]};
-        }
+        if (child != P2_NONE && !sweep->visit(sweep->context, child & ~P2_LEAF)) return false;
     }
     return true;
 }

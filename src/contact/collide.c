@@ -10,9 +10,9 @@ P2_INLINE bool is_fresh(const p2_collide_job_t *job, uint32_t source) {
 }
 
 /* Returns the flags of all the pairs that were collided. */
-static uint32_t collide_block(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {
+static uint32_t collide_block(const p2_collide_job_t *job, uint32_t begin, uint32_t end, uint32_t *next_touch) {
     p2_collide_list_t lists[P2_PAIR_KINDS];
-    uint32_t counts[P2_PAIR_KINDS] = {0}, flags = 0, next_touch = job->first_fresh + begin;
+    uint32_t counts[P2_PAIR_KINDS] = {0}, flags = 0;
     for (uint32_t i = begin; i < end; i++) {
         const p2_pair_t *pair = &job->pairs[i];
         job->sources[i] = P2_NONE;
@@ -28,7 +28,7 @@ static uint32_t collide_block(const p2_collide_job_t *job, uint32_t begin, uint3
     }
     for (uint32_t kind = 0; kind < P2_PAIR_KINDS; kind++) {
         lists[kind].count = counts[kind];
-        if (counts[kind]) next_touch = p2_collide_kernels(job->simd)->collide(job, kind, &lists[kind], next_touch);
+        if (counts[kind]) *next_touch = p2_collide_kernels(job->simd)->collide(job, kind, &lists[kind], *next_touch);
     }
     return flags;
 }
@@ -64,10 +64,10 @@ void p2_collide_pairs(void *job, uint32_t begin, uint32_t end, uint32_t worker) 
     (void)worker;
     begin = group_start(job, begin);
     end = group_start(job, end);
-    while (begin < end) {
+    for (uint32_t next_touch = ((p2_collide_job_t *)job)->first_fresh + begin; begin < end;) {
         uint32_t stop = group_start(job, p2_min_u(begin + P2_COLLIDE_BLOCK * 7 / 8, end)), flags = 0;
         for (uint32_t first = begin; first < stop; first += P2_COLLIDE_BLOCK)
-            flags |= collide_block(job, first, p2_min_u(first + P2_COLLIDE_BLOCK, stop));
+            flags |= collide_block(job, first, p2_min_u(first + P2_COLLIDE_BLOCK, stop), &next_touch);
         if (flags & (P2_PAIR_SPECIAL | P2_PAIR_SEAMED)) refine(job, begin, stop);
         begin = stop;
     }

@@ -15,7 +15,8 @@ bool p2_colliders_may_pair(const p2_shapes_t *shapes, uint32_t a, uint32_t b) {
     uint32_t flags = first->flags | second->flags;
     return first->body != second->body &&
            (flags & (flags & P2_SHAPE_SENSOR ? P2_COLLIDER_MOBILE : P2_COLLIDER_DYNAMIC)) &&
-           p2_filters_pass(&shapes->all.at[first->shape], &shapes->all.at[second->shape]);
+           (!(flags & P2_COLLIDER_CHOOSY) ||
+            p2_filters_pass(&shapes->all.at[first->shape], &shapes->all.at[second->shape]));
 }
 
 static float mix(p2_mix_rule_t rule, float a, float b) {

@@ -1,4 +1,4 @@
-/* Temporary memory: taken piece by piece, given back all at once. It settles on one block. */
+/* Temporary memory: taken piece by piece, given back all at once. Its blocks are kept for reuse. */
 #ifndef P2_CORE_ARENA_H
 #define P2_CORE_ARENA_H
 
@@ -9,10 +9,10 @@ typedef struct p2_arena_block p2_arena_block_t;
 /* Starts as {.heap = heap}. */
 typedef struct {
     p2_heap_t *heap;
-    p2_arena_block_t *block; /* the newest */
-    size_t used;             /* of that block */
-    size_t total, peak;      /* bytes taken since the last reset, and the most ever */
-    bool failed;             /* a request failed since the last reset: one test can follow many requests */
+    p2_arena_block_t *first, *block; /* the latter is in use */
+    size_t used;                     /* of that block */
+    size_t capacity;                 /* of all */
+    bool failed;                     /* a request failed since the last reset: one test can follow many requests */
 } p2_arena_t;
 
 /* Uninitialised and on a cache line, or null. No items is a valid request. */

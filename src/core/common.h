@@ -16,9 +16,13 @@
 #include <intrin.h>
 #define P2_INLINE static __forceinline
 #define P2_PRINTF(text, first)
+#define P2_PREFETCH(address) ((void)(address))
+#define P2_OUTLINE static __declspec(noinline)
 #else
 #define P2_INLINE static inline __attribute__((always_inline))
 #define P2_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#define P2_PREFETCH(address) __builtin_prefetch(address)
+#define P2_OUTLINE static __attribute__((noinline, unused))
 #endif
 
 #define P2_NONE UINT32_MAX /* no index */

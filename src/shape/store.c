@@ -142,6 +142,8 @@ void p2_shapes_set_def(p2_shapes_t *shapes, uint32_t shape, const p2_shape_def_t
     P2_EACH_COLLIDER(index, shapes, shape) {
         p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
         collider->flags = (collider->flags & ~(uint32_t)P2_SHAPE_FLAGS) | def->flags;
+        collider->flags =
+            p2_with_flag(collider->flags, P2_COLLIDER_CHOOSY, def->group || !def->category || def->mask != UINT64_MAX);
         if (!(collider->flags & P2_COLLIDER_OWN_MATERIAL)) p2_collider_set_material(collider, def);
     }
 }

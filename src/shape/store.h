@@ -11,6 +11,7 @@
 /* A collider's flags begin with its shape's. */
 enum {
     P2_SHAPE_FLAGS = (P2_SHAPE_PRE_SOLVE << 1) - 1,
+    P2_COLLIDER_CHOOSY = 1 << 7, /* its filter may rule out a shape with the default one */
     P2_COLLIDER_ONE_WAY = 1 << 8,
     P2_COLLIDER_ONE_SIDED = 1 << 9,     /* a segment that is solid from its left only */
     P2_COLLIDER_SURFACE = 1 << 10,      /* has rolling resistance or a surface speed */

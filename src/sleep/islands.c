@@ -1,9 +1,9 @@
 #include "sleep/islands.h"
 
 /* Extra sub-steps cost a large island more, so it tolerates more strain, and is allowed fewer of them. */
-#define TOLERANCE_PER_CONTACT 1e-4f
+#define TOLERANCE_PER_CONTACT 2.5e-4f
 #define MOST_TOLERANCE 0.4f
-enum { JOINTS_PER_CONTACT = 8, MOST_WORK = 32768 };
+enum { JOINTS_PER_CONTACT = 16, MOST_WORK = 32768 };
 
 P2_INLINE uint32_t root_of(uint32_t *parents, uint32_t body) {
     while (parents[body] != body) body = parents[body] = parents[parents[body]];
@@ -58,7 +58,9 @@ p2_islands_t p2_find_islands(const p2_solver_input_t *input, p2_arena_t *arena) 
 /* Doubling the sub-steps quarters the strain. */
 static uint32_t doublings_for(float strain, float tolerance, uint32_t size) {
     uint32_t doublings = 0;
-    while (strain > tolerance * (float)(1u << 2 * doublings) && doublings < P2_MOST_EFFORT && size <= (uint32_t)MOST_WORK >> (doublings + 1)) doublings++;
+    while (strain > tolerance * (float)(1u << 2 * doublings) && doublings < P2_MOST_EFFORT &&
+           size <= (uint32_t)MOST_WORK >> (doublings + 1))
+        doublings++;
     return doublings;
 }
 
@@ -80,7 +82,8 @@ uint8_t *p2_choose_efforts(const p2_islands_t *islands, uint32_t body_count, p2_
     uint32_t any = 0;
     for (uint32_t i = 0; i < islands->count; i++) any |= islands->all[i].effort = effort_for(&islands->all[i]);
     uint8_t *efforts = any ? P2_TAKE(arena, uint8_t, body_count) : NULL;
-    for (uint32_t i = 0; efforts && i < body_count; i++) efforts[i] = (uint8_t)(islands->all[islands->island_of[i]].effort >> P2_HOLD_BITS);
+    for (uint32_t i = 0; efforts && i < body_count; i++)
+        efforts[i] = (uint8_t)(islands->all[islands->island_of[i]].effort >> P2_HOLD_BITS);
     return efforts;
 }
 

@@ -6,7 +6,7 @@
 #include "solver/solver.h"
 
 /* The strain that the smallest island tolerates. */
-#define P2_LEAST_TOLERANCE 0.004f
+#define P2_LEAST_TOLERANCE 0.006f
 
 enum { P2_HOLD_BITS = 5 };
 
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t contacts, joints;
     float strain;     /* the greatest */
     float rest_time;  /* the least */
-    uint32_t effort; /* how many times its sub-steps are doubled, above P2_HOLD_BITS of steps for which that holds */
+    uint32_t effort;  /* how many times its sub-steps are doubled, above P2_HOLD_BITS of steps for which that holds */
     uint32_t sleeper; /* the sleeping island that it becomes, or P2_NONE */
 } p2_island_t;
 

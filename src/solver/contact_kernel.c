@@ -26,7 +26,7 @@ typedef struct {
     vf total;
     /* Not touched by most passes. */
     vf rolling_arm, rolling_impulse;
-    vf restitution, slide, turn_a, turn_b, inverse_size;
+    vf restitution, slide, turn_a, turn_b, inverse_size, first_force;
     two allowance; /* the depth past which overlap is removed; P2_HUGE where neither point is past it */
 } batch_t;
 
@@ -103,6 +103,7 @@ static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
         c->rolling_arm = material.w;
         c->rolling_impulse = only(above(material.w, zero()), times(drift.w, time));
         c->total = zero();
+        c->first_force = add(forces.y, forces.z);
         find_masses(c);
         c->impulse = (two){only(above(c->mass.first, zero()), times(forces.y, time)),
                            only(above(c->mass.second, zero()), times(forces.z, time))};
@@ -215,15 +216,15 @@ P2_INLINE vm is_reusable(const p2_stage_t *stage, const batch_t *c, two gap, qua
     return both(in_place, both(below(nearest, margin), above(nearest, times(size, -P2_MARGIN_SHARE))));
 }
 
-/* The strain is given as it would be with no extra sub-steps, and leaves out an impact in the last of them. */
+/* The strain is given as it would be with no extra sub-steps, and counts only a load that lasted from the last step
+ * through this one. */
 P2_INLINE void store_loads(const p2_stage_t *stage, const p2_batch_t *batch, const batch_t *c, vm reusable) {
     two sag = sag_of(c, &stage->pass);
     vf force = snapped(times(c->total, 1 / stage->settings->dt));
     vf last = times(add(c->impulse.first, c->impulse.second), 1 / (stage->pass.h * stage->pass.share));
-    vf lasting = least(over(force, most(last, splat(1e-30f))), splat(1));
-    vf strain =
-        times(mul(mul(most(sag.first, sag.second), lasting), c->inverse_size), (float)(1u << 2 * stage->effort));
-    strain = clamp(strain, splat(1e-9f), splat(1e9f));
+    vf lasting = least(over(least(force, c->first_force), most(last, splat(1e-30f))), splat(1));
+    vf strain = strain_if_noticed(
+        stage, times(mul(most(sag.first, sag.second), lasting), (float)(1u << 2 * stage->effort)), c->inverse_size);
     float forces[LANES], strains[LANES];
     store(forces, within(force, splat(P2_HUGE))), store(strains, pick(reusable, strain, neg(strain)));
     p2_load_t *loads = stage->loads + stage->first_touch + batch->first;

@@ -23,6 +23,13 @@ typedef struct {
 /* For what outlives the step: never denormal, minus zero, infinite or NaN. */
 P2_INLINE vf tidy(vf a) { return within(snapped(a), splat(P2_HUGE)); }
 
+/* A constraint's give over the size that it is measured against, if that could be noticed at all. */
+P2_INLINE vf strain_if_noticed(const p2_stage_t *stage, vf give, vf inverse_size) {
+    vf strain = mul(give, inverse_size);
+    vm noticed = either(above(give, splat(0.005f * stage->settings->units.metre)), above(strain, splat(0.04f)));
+    return clamp(only(noticed, strain), splat(1e-9f), splat(1e9f));
+}
+
 P2_INLINE spatial to_spatial(quad q) { return (spatial){xy(q), q.z}; }
 
 P2_INLINE spatial_pair read_ends(const p2_spatial_t *array, const ends_t *ends) {

@@ -154,17 +154,20 @@ static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) 
     }
 }
 
-/* The stretch that the load would cause with no extra sub-steps, over the joint's own length. */
-P2_INLINE vf strain_of(const p2_stage_t *stage, const joint_batch_t *j, spatial_pair load, uint32_t variant) {
+/* The stretch that a lasting load would cause with no extra sub-steps, over the joint's own length. */
+P2_INLINE vf strain_of(const p2_stage_t *stage, const joint_batch_t *j, spatial_pair load, quad last,
+                       uint32_t variant) {
     const spatial_pair *mass = &j->ends.mass;
     float h = stage->settings->dt / (float)stage->settings->substeps;
     vf size = most(most(add(length(j->arm_a), length(j->arm_b)), length(j->offset)), over(splat(1), j->inverse_size));
-    vf give = add(most(mass->a.linear.x, mass->a.linear.y), most(mass->b.linear.x, mass->b.linear.y));
-    vf strain = over(mul(length(load.b.linear), give), size);
-    if (variant == P2_JOINT_WELD || variant == P2_JOINT_PRISMATIC || variant == P2_JOINT_GEAR)
-        strain = most(
-            strain, mul(magnitude(sub(load.b.turn, cross(j->arm_b, load.b.linear))), add(mass->a.turn, mass->b.turn)));
-    return clamp(times(strain, h * h / P2_STIFFNESS), zero(), splat(1e9f));
+    vf inverse_mass = add(most(mass->a.linear.x, mass->a.linear.y), most(mass->b.linear.x, mass->b.linear.y));
+    vf give = mul(least(length(load.b.linear), length(xy(last))), inverse_mass);
+    if (variant == P2_JOINT_WELD || variant == P2_JOINT_PRISMATIC || variant == P2_JOINT_GEAR) {
+        vf torque = least(magnitude(sub(load.b.turn, cross(j->arm_b, load.b.linear))),
+                          magnitude(sub(last.w, cross(j->arm_b, xy(last)))));
+        give = most(give, mul(mul(torque, add(mass->a.turn, mass->b.turn)), size));
+    }
+    return strain_if_noticed(stage, times(give, h * h / P2_STIFFNESS), over(splat(1), size));
 }
 
 static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -177,7 +180,8 @@ static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
         uint32_t joint[LANES];
         read_list(joint, stage->coloring->items, batch->first, batch->end);
         spatial_pair load = scaled(j->impulse, per_time);
-        vf strain = strain_of(stage, j, load, batch->variant), motor_load = zero(), push = zero();
+        vf strain = strain_of(stage, j, load, gather(stage->joints, load.force_b, joint), batch->variant),
+           motor_load = zero(), push = zero();
         if (batch->variant != P2_PLAIN_HINGE) {
             vm broken = above(j->broken, zero());
             load = pair_pick(broken, j->breaking_load, load);

@@ -44,6 +44,8 @@ static bool passes_filter(void *context, uint32_t collider) {
         return false;
     if (filter->exclude.bits && filter->exclude.bits == p2_body_id_of(world, record->body).bits) return false;
     const p2_shape_t *shape = &world->shapes.all.at[record->shape];
+    P2_PREFETCH(shape);
+    P2_PREFETCH(p2_collider_points(&world->shapes, record));
     return (filter->mask == UINT64_MAX || (shape->category & filter->mask)) &&
            (!filter->category || (shape->mask & filter->category));
 }

@@ -115,6 +115,7 @@ bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *probl
     count_work(&step, stats);
     stats->step_ms = (float)(watch.lap - watch.start) * 1e-6f;
     if (!found) *stats = last;
-    p2_arena_reset(&world->arena);
+    if (found) p2_arena_reset(&world->arena);
+    else p2_arena_free(&world->arena);
     return found || p2_refuse_memory(problem);
 }
