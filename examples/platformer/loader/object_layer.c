@@ -3,8 +3,6 @@
 #include "layers.h"
 #include "properties.h"
 
-#include <string.h>
-
 typedef struct object_t {
     cJSON *json;
     p2_point_t position;
@@ -80,7 +78,7 @@ static const class_t classes[] = {
 
 static const class_t *find_class(const char *name) {
     for (size_t i = 0; i < sizeof classes / sizeof *classes; i++)
-        if (strcmp(classes[i].name, name) == 0) return &classes[i];
+        if (is_name(name, classes[i].name)) return &classes[i];
     return NULL;
 }
 

@@ -1,13 +1,21 @@
 #include "properties.h"
 
+#include <ctype.h>
 #include <string.h>
+
+bool is_name(const char *typed, const char *lower_case_name) {
+    typed += strspn(typed, " \t");
+    for (; *lower_case_name; lower_case_name++, typed++)
+        if (tolower((unsigned char)*typed) != *lower_case_name) return false;
+    return typed[strspn(typed, " \t")] == 0;
+}
 
 /* Returns the property's value in a form that lasts until the load ends, or null if the owner lacks it. */
 static const cJSON *take(loader_t *loader, cJSON *owner, const char *name) {
     cJSON *properties = json_list(loader, owner, "properties");
     cJSON *property = NULL;
     cJSON_ArrayForEach(property, properties) {
-        if (strcmp(json_string(loader, property, "name"), name) != 0) continue;
+        if (!is_name(json_string(loader, property, "name"), name)) continue;
         loader_own(loader, cJSON_DetachItemViaPointer(properties, property), json_delete);
         const cJSON *value = cJSON_GetObjectItemCaseSensitive(property, "value");
         if (!value) loader_refuse(loader, "property \"%s\" has no value", name);

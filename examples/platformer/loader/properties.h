@@ -4,6 +4,9 @@
 
 #include "json.h"
 
+/* People type the names of properties and classes, so letter case and outer spaces do not count. */
+bool is_name(const char *typed, const char *lower_case_name);
+
 bool take_bool(loader_t *loader, cJSON *owner, const char *name, bool fallback);
 float take_number(loader_t *loader, cJSON *owner, const char *name, float fallback, float least, float most);
 /* Returns `def` with the owner's friction, restitution and one_way. */

@@ -113,19 +113,25 @@ static void test_a_capsule_fills_its_rectangle(void **state) {
     level_free(level);
 }
 
+static void test_a_tile_of_an_image_collection_has_its_own_size(void **state) {
+    (void)state;
+    level_t *level = quietly(load_text(MAP("{'firstgid':1,'tilewidth':64,'tileheight':64,'tilecount':1,"
+                                           "'tiles':[{'id':5,'image':'t.png','imagewidth':8,'imageheight':32}]}",
+                                           TILES("'data':[6,0]"))));
+    p2_bounds_t box = p2_shape_bounds(level->world, nearest(level, 0.25, 0).shape);
+    assert_true(box.lower.x == 0 && box.lower.y == -1 && box.upper.x == 0.5 && box.upper.y == 1);
+    level_free(level);
+}
+
+#define CRATE "{'x':0,'y':0,'type':'crate'," SQUARE "," PROPERTY("density", "5") "}"
+#define PLATFORM "{'x':32,'y':0,'class':'platform'," SQUARE "," PROPERTY("move_y", "48") "}"
+#define ICE "{'x':64,'y':0," SQUARE "," PROPERTY("Friction", "0.25") "}"
+#define COIN "{'x':96,'y':0,'type':' Coin ','point':true}"
+#define PLAYER "{'x':128,'y':16,'type':'player'," SQUARE "}"
+
 static void test_classes_and_properties_are_read(void **state) {
     (void)state;
-    level_t *level = quietly(load_text(OBJECTS("{'x':0,'y':0,'type':'crate'," SQUARE "," PROPERTY(
-        "density",
-        "5") "},"
-             "{'x':32,'y':0,'class':'platform'," SQUARE "," PROPERTY(
-                 "move_y",
-                 "48") "},"
-                       "{'x':64,'y':0," SQUARE "," PROPERTY(
-                           "friction",
-                           "0.25") "},"
-                                   "{'x':96,'y':0,'type':'coin','point':true},{'x':128,'y':16,'type':'player'," SQUARE
-                                   "}")));
+    level_t *level = quietly(load_text(OBJECTS(CRATE "," PLATFORM "," ICE "," COIN "," PLAYER)));
     p2_mass_t mass;
     p2_body_get_mass(level->world, nearest(level, 0.5, -0.5).body, &mass, sizeof mass);
     assert_float_equal(mass.mass, 5, 1e-4);
@@ -176,7 +182,7 @@ static const struct {
     {OBJECT(SQUARE ",'gid':1"), "skipped a tile object", 0},
     {OBJECT(SQUARE ",'type':'lava'"), "unknown class \"lava\"", 0},
     {OBJECT("'point':true"), "skipped a point", 0},
-    {OBJECT(SQUARE "," PROPERTY("Friction", "1")), "skipped property \"Friction\"", 1},
+    {OBJECT(SQUARE "," PROPERTY("frictions", "1")), "skipped property \"frictions\"", 1},
     {TILE("'animation':[]"), "tile 0: skipped its animation", 1},
     {TILE("'type':'spikes'"), "skipped class \"spikes\"", 1},
     {TILE("'objectgroup':{'objects':[{'x':0,'y':0,'point':true}]}"), "collision shape with no size", 1},
@@ -245,6 +251,7 @@ int main(void) {
         cmocka_unit_test(test_shapes_lie_where_tiled_draws_them),
         cmocka_unit_test(test_a_turned_polyline_is_open),
         cmocka_unit_test(test_a_capsule_fills_its_rectangle),
+        cmocka_unit_test(test_a_tile_of_an_image_collection_has_its_own_size),
         cmocka_unit_test(test_classes_and_properties_are_read),
         cmocka_unit_test(test_only_marked_tiles_are_diggable_or_hollow),
         cmocka_unit_test(test_harmless_differences_are_read),
