@@ -1,6 +1,10 @@
 /* Joints into batches, through the passes, and back. A batch holds one variant: a type, or plain hinges. */
 #include "solver/joint_lanes.h"
 
+/* What a pass leaves unsolved at a body grows as the square of its number of joints. Past this many, the push back
+ * is weakened to match, or it would overshoot. */
+#define FIRM_CROWD 4.0f
+
 enum { NEEDS_BREAKING = 2 };
 
 P2_INLINE vf or_unlimited(vf limit) { return pick(above(limit, zero()), limit, splat(P2_HUGE)); }
@@ -87,6 +91,8 @@ static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
         read_list(joint, stage->coloring->items, batch->first, batch->end);
         j->inverse_size = load_ends(stage, batch, &j->ends);
         load_geometry(stage, j, joint, batch->variant);
+        vf crowd = most(gather(stage->slots.base, x, j->ends.a).w, gather(stage->slots.base, x, j->ends.b).w);
+        j->firmness = least(over(splat(FIRM_CROWD * FIRM_CROWD), mul(crowd, crowd)), splat(1));
         quad on_b = gather(stage->joints, load.force_b, joint), on_a = gather(stage->joints, load.force_a, joint);
         j->impulse = scaled((spatial_pair){{xy(on_a), on_b.z}, {xy(on_b), on_b.w}}, time);
         write_ends(stage->slots.velocity, &j->ends,

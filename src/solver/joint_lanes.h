@@ -12,11 +12,12 @@ typedef struct {
     vf lower, upper;
     vf motor_speed, motor_limit;
     vf stiffness, damping, rest; /* of the spring: (omega h)^2, and 2 zeta omega h */
-    vf motor_impulse, push;
+    vf motor_impulse, push, last_push;
 } drive_t;
 
 typedef struct {
     ends_t ends;
+    vf firmness; /* scales the push back of rigid rows */
     vec arm_a, arm_b;
     vec offset; /* from a's centre of mass to b's; for a pulley, from the pulley to a's */
     spatial_pair impulse;
@@ -88,8 +89,8 @@ P2_INLINE vf circling(const pose_t *pose, vf speed, vf size) {
 P2_INLINE vf rigid_share(const p2_pass_t *pass) { return splat(1 / (1 + pass->leak / pass->share)); }
 
 /* The change of rate that a rigid row asks for. */
-P2_INLINE vf demand(const p2_pass_t *pass, line_t line, spatial_pair free) {
-    return mul(neg(plus(add(row_rate(line.row, free), line.bend), line.error, splat(pass->recovery))),
+P2_INLINE vf demand(const p2_pass_t *pass, vf firmness, line_t line, spatial_pair free) {
+    return mul(neg(plus(add(row_rate(line.row, free), line.bend), line.error, times(firmness, pass->recovery))),
                rigid_share(pass));
 }
 
@@ -101,26 +102,28 @@ P2_INLINE vf spring_demand(const p2_pass_t *pass, const drive_t *drive, vf rate,
 }
 
 /* The change of rate that the limits ask for. A limit pulls only to take back the speed that it gave. */
-P2_INLINE vf limit_demand(const p2_pass_t *pass, drive_t *drive, vf rate, vf value) {
-    vf under = sub(value, drive->lower), beyond = sub(drive->upper, value), recovery = splat(pass->recovery);
+P2_INLINE vf limit_demand(const p2_pass_t *pass, vf firmness, drive_t *drive, vf rate, vf value) {
+    if (!pass->repeats) drive->last_push = drive->push;
+    vf under = sub(value, drive->lower), beyond = sub(drive->upper, value), recovery = times(firmness, pass->recovery);
     vf closing = splat(pass->drifts ? 1 / pass->h : 1e6f);
     vf least_rate = neg(mul(under, pick(above(under, zero()), closing, recovery)));
     vf most_rate = mul(beyond, pick(above(beyond, zero()), closing, recovery));
-    vf push = add(most(least_rate, zero()), least(most_rate, zero())), owed = sub(drive->push, push);
-    vf rise = most(sub(least_rate, rate), neg(only(above(drive->push, zero()), most(owed, zero()))));
-    vf fall = least(sub(most_rate, rate), neg(only(below(drive->push, zero()), least(owed, zero()))));
+    vf push = add(most(least_rate, zero()), least(most_rate, zero())), owed = sub(drive->last_push, push);
+    vf rise = most(sub(least_rate, rate), neg(only(above(drive->last_push, zero()), most(owed, zero()))));
+    vf fall = least(sub(most_rate, rate), neg(only(below(drive->last_push, zero()), least(owed, zero()))));
     vm locked = at_most(drive->upper, drive->lower);
     drive->push = pick(locked, zero(), push);
     return mul(pick(locked, neg(plus(rate, under, recovery)), add(rise, fall)), rigid_share(pass));
 }
 
 /* The impulse of spring, motor and limits on a coordinate with this inverse mass and rate. */
-P2_INLINE vf drive_impulse(const p2_pass_t *pass, drive_t *drive, vf inverse_mass, vf rate, vf value) {
+P2_INLINE vf drive_impulse(const p2_pass_t *pass, joint_batch_t *j, vf inverse_mass, vf rate, vf value) {
+    drive_t *drive = &j->drive;
     vf mass = inverse_or_zero(inverse_mass), spring = spring_demand(pass, drive, rate, sub(value, drive->rest));
     drive->motor_impulse =
         within(mul(mass, sub(drive->motor_speed, add(rate, spring))), times(drive->motor_limit, pass->share));
     vf driven = plus(add(rate, spring), drive->motor_impulse, inverse_mass);
-    return plus(drive->motor_impulse, mass, add(spring, limit_demand(pass, drive, driven, value)));
+    return plus(drive->motor_impulse, mass, add(spring, limit_demand(pass, j->firmness, drive, driven, value)));
 }
 
 P2_INLINE spatial_pair sum_of(spatial_pair p, spatial_pair q) {
@@ -158,13 +161,13 @@ P2_INLINE spatial_pair solve_three(joint_batch_t *j, const p2_pass_t *pass, spat
                                    line_t second, const line_t *driven) {
     const spatial_pair *mass = &j->ends.mass;
     factors_t k = factor(first.row, second.row, mass);
-    vec held = impulses_for(k, (vec){demand(pass, first, free), demand(pass, second, free)});
+    vec held = impulses_for(k, (vec){demand(pass, j->firmness, first, free), demand(pass, j->firmness, second, free)});
     if (!driven) return sum_of(row_impulse(first.row, held.x), row_impulse(second.row, held.y));
     vec shared = {coupling(first.row, driven->row, mass), coupling(second.row, driven->row, mass)};
     vec reaction = impulses_for(k, shared);
     vf rate = add(add(row_rate(driven->row, free), driven->bend), dot(shared, held));
-    vf impulse = drive_impulse(pass, &j->drive, pivot(coupling(driven->row, driven->row, mass), dot(shared, reaction)),
-                               rate, driven->error);
+    vf impulse = drive_impulse(pass, j, pivot(coupling(driven->row, driven->row, mass), dot(shared, reaction)), rate,
+                               driven->error);
     held = vec_plus(held, reaction, neg(impulse));
     return sum_of(sum_of(row_impulse(first.row, held.x), row_impulse(second.row, held.y)),
                   row_impulse(driven->row, impulse));
@@ -172,8 +175,7 @@ P2_INLINE spatial_pair solve_three(joint_batch_t *j, const p2_pass_t *pass, spat
 
 P2_INLINE spatial_pair solve_one(joint_batch_t *j, const p2_pass_t *pass, spatial_pair free, line_t line) {
     vf rate = add(row_rate(line.row, free), line.bend);
-    return row_impulse(line.row,
-                       drive_impulse(pass, &j->drive, coupling(line.row, line.row, &j->ends.mass), rate, line.error));
+    return row_impulse(line.row, drive_impulse(pass, j, coupling(line.row, line.row, &j->ends.mass), rate, line.error));
 }
 
 /* A motor on the angle, adjusted from its last impulse while the other rows keep theirs. */
@@ -225,7 +227,7 @@ P2_INLINE spatial_pair solve_pulley(joint_batch_t *j, const p2_pass_t *pass, con
                            coupling(b.row, b.row, &(spatial_pair){still, j->ends.mass.b}));
     vf rate = plus(add(row_rate(a.row, (spatial_pair){still, free.a}), a.bend), j->ratio,
                    add(row_rate(b.row, (spatial_pair){still, free.b}), b.bend));
-    vf impulse = drive_impulse(pass, &j->drive, inverse_mass, rate, plus(a.error, j->ratio, b.error));
+    vf impulse = drive_impulse(pass, j, inverse_mass, rate, plus(a.error, j->ratio, b.error));
     return (spatial_pair){row_impulse(a.row, neg(impulse)).b, row_impulse(b.row, mul(impulse, j->ratio)).b};
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const p2_group_t *group;
     p2_stage_t stage;
     uint32_t substeps, passes;
+    bool has_hub; /* some body has three joints or more */
 } run_t;
 
 static float share_of_pass(const run_t *run, uint32_t number) {
@@ -54,6 +55,15 @@ static void over_slots(run_t *run, p2_range_fn *work, uint32_t count) {
     p2_crew_run(run->solver->input.crew, work, &run->stage, count, grain_for(run, count, SLOT_GRAIN));
 }
 
+static void over_color(run_t *run, p2_range_fn *work, uint32_t color) {
+    const p2_solver_input_t *in = &run->solver->input;
+    const uint32_t *starts = run->stage.coloring->color_starts;
+    uint32_t count = starts[color + 1] - starts[color];
+    run->stage.first = starts[color];
+    p2_crew_run(in->crew, work, &run->stage, count,
+                grain_for(run, count, CONSTRAINT_GRAIN / p2_body_kernels(in->simd)->lanes));
+}
+
 static void over_colors(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring, void *batches) {
     const p2_solver_input_t *in = &run->solver->input;
     run->stage.coloring = coloring;
@@ -63,12 +73,7 @@ static void over_colors(run_t *run, p2_range_fn *work, const p2_coloring_t *colo
         work(&run->stage, 0, coloring->color_starts[coloring->color_count], 0);
         return;
     }
-    for (uint32_t color = 0; color < coloring->color_count; color++) {
-        uint32_t count = coloring->color_starts[color + 1] - coloring->color_starts[color];
-        run->stage.first = coloring->color_starts[color];
-        p2_crew_run(in->crew, work, &run->stage, count,
-                    grain_for(run, count, CONSTRAINT_GRAIN / p2_body_kernels(in->simd)->lanes));
-    }
+    for (uint32_t color = 0; color < coloring->color_count; color++) over_color(run, work, color);
 }
 
 static void over_contacts(run_t *run, p2_range_fn *work) {
@@ -95,10 +100,18 @@ static void steady_taut_links(const run_t *run) {
     }
 }
 
+static void count_joints(run_t *run) {
+    const p2_coloring_t *coloring = &run->group->joints;
+    p2_spatial_t *base = run->stage.slots.base;
+    for (uint32_t i = 0; i < coloring->count; i++)
+        run->has_hub |= p2_max(++base[coloring->a[i]].spare, ++base[coloring->b[i]].spare) > 2;
+}
+
 static void load_group(run_t *run) {
     p2_simd_t simd = run->solver->input.simd;
     over_slots(run, p2_body_kernels(simd)->load, run->group->slot_count);
     if (run->stage.effort) steady_taut_links(run);
+    count_joints(run);
     over_joints(run, p2_joint_kernels(simd)->prepare);
     over_contacts(run, p2_contact_kernels(simd)->prepare);
 }
@@ -109,11 +122,23 @@ static bool needs_separating(const p2_coloring_t *coloring) {
     return false;
 }
 
+/* Around a hub, a one-way pass sends the error round in a circle, and carried impulses make that grow. Going back
+ * through the colours makes the pass symmetric, which cannot. */
+static void solve_joints(run_t *run, p2_range_fn *solve) {
+    over_joints(run, solve);
+    if (!run->has_hub) return;
+    p2_pass_t pass = run->stage.pass;
+    run->stage.pass.carry = 1;
+    run->stage.pass.repeats = true;
+    for (uint32_t color = run->group->joints.color_count - 1; color-- > 0;) over_color(run, solve, color);
+    run->stage.pass = pass;
+}
+
 static void solve_group(run_t *run) {
     p2_simd_t simd = run->solver->input.simd;
     for (uint32_t number = 0; number < run->passes; number++) {
         p2_bounce(&run->group->bounces, &run->stage);
-        over_joints(run, p2_joint_kernels(simd)->solve);
+        solve_joints(run, p2_joint_kernels(simd)->solve);
         over_contacts(run, p2_contact_kernels(simd)->solve);
         if (number == run->substeps) break;
         begin_pass(run, number + 1);

@@ -25,7 +25,7 @@ typedef struct {
  * so that no two lanes or threads ever write the same. */
 typedef struct {
     p2_spatial_t *velocity;
-    p2_spatial_t *base;  /* the velocity without this sub-step's constraint impulses */
+    p2_spatial_t *base;  /* the velocity without this sub-step's constraint impulses; at first, spare counts joints */
     p2_spatial_t *moved; /* since the step began */
     p2_spatial_t *kick;  /* what forces add to the velocity in a sub-step */
     p2_spatial_t *drag;  /* the share that damping takes; null if there is none */
@@ -53,6 +53,7 @@ typedef struct {
     float leak;     /* the share of a whole sub-step's impulse that is lost */
     float recovery; /* the speed of the push back, for a unit of error */
     bool drifts;    /* positions advance after this pass */
+    bool repeats;   /* the joints have had this pass once already */
     bool is_last;
 } p2_pass_t;
 
