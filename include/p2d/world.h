@@ -93,7 +93,7 @@ typedef struct p2_world_def_t {
     int32_t thread_count;           /**< With the caller's, 1 to #P2_MAX_THREADS. Default 1. */
     float cell_size;                /**< Of the grid, in your units, rounded up to a power of 2. 0: automatic. */
     float max_speed;                /**< (m) Cap on every body's speed. Default 500. */
-    float allowed_penetration;      /**< (m) Overlap that is left alone. Default 0.002. */
+    float allowed_penetration;      /**< (m) Overlap left alone, up to 1% of the thinner body. Default 0.002. */
     float correction_rate;          /**< Share of deeper overlap removed each step, 0 to 1. Default 0.5. */
     float max_correction_speed;     /**< (m) Of that removal. Default 3. */
     float bounce_threshold;         /**< (m) Closing speed below which nothing bounces. Default 0.2. */

@@ -152,8 +152,9 @@ P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const 
     stance_t stance = advanced(stage, body, step, turn);
     vm astray = either(is_beyond(stance.place.x, stance.pose.z, &settings->units),
                        is_beyond(stance.place.y, stance.pose.w, &settings->units));
-    vf distance = length(step), speed = plus(length(xy(v)), magnitude(v.z), reach);
-    speed = most(speed, times(plus(distance, magnitude(turn), reach), 1 / settings->dt));
+    vf rim = pick(above(reach, zero()), reach, splat(settings->units.metre)); /* a bare axle turns all the same */
+    vf distance = length(step), speed = plus(length(xy(v)), magnitude(v.z), rim);
+    speed = most(speed, times(plus(distance, magnitude(turn), rim), 1 / settings->dt));
     moved = (quad){snapped(step.x), snapped(step.y), snapped(turn),
                    rest_time(settings, limits.w, gather(stage->bodies, moved, body).w, speed)};
 

@@ -50,9 +50,10 @@ void p2_remove_shape(p2_world_t *world, uint32_t shape) {
 
 void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *def) {
     p2_shape_def_t old = p2_shapes_get_def(&world->shapes, shape);
+    /* A callback may now answer differently, whatever changed. */
+    bool asks_again = (old.flags & P2_SHAPE_FILTER_CALLBACK) || world->def.mix;
     old.struct_size = def->struct_size, old.user_data = def->user_data;
-    if (memcmp(&old, def, sizeof old) ==
-        0) { /* NOLINT(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
+    if (!asks_again && memcmp(&old, def, sizeof old) == 0) {
         p2_shapes_edit(&world->shapes, shape)->user_data = def->user_data;
         return;
     }
