@@ -9,7 +9,7 @@ p2_status_t p2_filter_init(p2_filter_t *filter, size_t size) {
 
 /* With a point for its probe. */
 P2_INLINE bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_filter_t *filter) {
-    query->world = call->world, query->kind = kind, query->filter = DEFAULTS;
+    query->world = call->world, query->kind = kind, query->filter = DEFAULTS, query->pierces = false;
     query->origin = p2_point(0, 0), query->translation = p2_vec2(0, 0);
     p2_hull_set_circle(&query->probe, p2_vec2(0, 0), 0);
     if (filter && p2_import(call, "filter", "p2_filter_init", &query->filter, sizeof query->filter, filter))
@@ -77,6 +77,7 @@ p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geom
     begin_query(&call, &query, P2_QUERY_CAST, filter);
     if (geometry) set_probe(&call, &query, geometry, transform);
     else set_origin(&call, &query, "transform", transform.position);
+    query.pierces = true;
     set_translation(&call, &query, translation);
     return finish_list(&call, &query, hits, size, capacity, count);
 }

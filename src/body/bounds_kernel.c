@@ -35,7 +35,8 @@ P2_INLINE extent extent_of(const hull_lanes *hull, vf turn) {
 P2_INLINE vf edge(vf origin, vf offset, float outward, float per_quantum) {
     vf quanta = within(plus(splat(outward), offset, splat(per_quantum)), splat(4.5e7f));
     vf small = within(quanta, splat(4e6f));
-    vi whole = to_int(add(rounded(small), times(sub(quanta, small), 1.0001f)));
+    vf excess = sub(quanta, small);
+    vi whole = to_int(plus(add(rounded(small), excess), magnitude(excess), splat(2e-4f * outward)));
     vf sum = as_float(add_i(as_int(origin), whole));
     vf low = as_float(splat_i(-P2_MAX_QUANTA)), high = as_float(splat_i(P2_MAX_QUANTA));
     return pick(below_i(as_int(sum), as_int(low)), low, pick(below_i(as_int(high), as_int(sum)), high, sum));

@@ -5,10 +5,6 @@ P2_INLINE bool is_passed_over(const p2_collide_job_t *job, const p2_pair_t *pair
     return !(pair->flags & P2_PAIR_B_DYNAMIC) && job->awake && !p2_bits_has(job->awake, pair->body_a);
 }
 
-P2_INLINE bool is_fresh(const p2_collide_job_t *job, uint32_t source) {
-    return p2_is_touch(source) && source >= job->first_fresh;
-}
-
 /* Returns the flags of all the pairs that were collided. */
 static uint32_t collide_block(const p2_collide_job_t *job, uint32_t begin, uint32_t end, uint32_t *next_touch) {
     p2_collide_list_t lists[P2_PAIR_KINDS];
@@ -43,7 +39,7 @@ static void refine(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {
         bool any_fresh = false;
         for (; i < end && job->pairs[i].a == job->pairs[first].a; i++) {
             const p2_pair_t *pair = &job->pairs[i];
-            bool fresh = is_fresh(job, job->sources[i]);
+            bool fresh = p2_is_fresh(job, job->sources[i]);
             if (fresh && (pair->flags & P2_PAIR_SPECIAL))
                 job->sources[i] = p2_apply_specials(job, pair, job->sources[i]);
             if (!(pair->flags & P2_PAIR_SEAMED) || !p2_is_touch(job->sources[i])) continue;
@@ -51,6 +47,7 @@ static void refine(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {
             any_fresh |= fresh;
         }
         if (seamed > 1 && any_fresh) p2_drop_seam_touches(job, first, i);
+        if (i - first > 1 && any_fresh) p2_mend_corner_touches(job, first, i);
     }
 }
 

@@ -25,6 +25,10 @@ typedef struct {
     float horizon; /* dt, or 0 without continuous collision */
 } p2_collide_job_t;
 
+P2_INLINE bool p2_is_fresh(const p2_collide_job_t *job, uint32_t source) {
+    return p2_is_touch(source) && source >= job->first_fresh;
+}
+
 enum { P2_COLLIDE_BLOCK = 512 };
 
 /* A p2_range_fn over pairs. */
@@ -44,10 +48,17 @@ typedef struct {
 
 P2_DECLARE_KERNELS(p2_collide_kernels_t, p2_collide_kernels)
 
+/* Whether the part has no solid surface with this outward normal. */
+bool p2_is_ruled_out(const p2_shapes_t *shapes, p2_part_t part, const p2_body_t *body, p2_vec2_t outward);
+/* Moves a touch to the solid face of b that is the shortest way out. Returns false if b has none. */
+bool p2_surface_touch(const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t source);
 /* Applies one-way and inner faces, and surfaces, to a fresh touch. Returns the pair's source. */
 uint32_t p2_apply_specials(const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t source);
 float p2_rolling_radius(const p2_shapes_t *shapes, const p2_pair_t *pair);
 /* Drops the touches that exist only because of a seam, among pairs that share their side a. */
 void p2_drop_seam_touches(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
+
+/* Likewise, turns or drops the touches on corners that lie within a chain, outline or tile map. */
+void p2_mend_corner_touches(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
 
 #endif

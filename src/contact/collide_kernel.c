@@ -119,7 +119,9 @@ P2_INLINE vm needs_later_look(const p2_collide_job_t *job, const batch_t *batch,
     vf wait = least(time_to_close(m->gap, rates->opening), time_to_close(m->second_gap, rates->second_opening));
     vf turning = plus(mul(magnitude(batch->motion_a.z), length((vec){rates->levers.x, rates->levers.z})),
                       magnitude(batch->motion_b.z), length((vec){rates->levers.y, rates->levers.w}));
-    vf drift = magnitude(cross(m->normal, vec_sub(xy(batch->motion_b), xy(batch->motion_a))));
+    /* From afar, a corner a tenth of the gap to one side still passes as in front of a face. */
+    vf drift = add(magnitude(cross(m->normal, vec_sub(xy(batch->motion_b), xy(batch->motion_a)))),
+                   times(magnitude(rates->opening), 0.1f));
     *when = add(batch->time, wait);
     return both(both(above(m->gap, splat(MET * job->units.metre)), below(*when, splat(job->horizon))),
                 above(mul(add(drift, turning), wait), harmless_slide(job, batch)));

@@ -41,7 +41,7 @@ static bool covers(const p2_collide_job_t *job, uint32_t first, uint32_t second)
     if (((cover->flags | pair->flags) & P2_PAIR_B_DYNAMIC) && cover->body_b != pair->body_b) return false;
     if (cover->flags & P2_PAIR_PRE_SOLVE) return false; /* it may yet be disabled */
     float cosine = p2_dot(plane->normal, touch->normal), metre = job->units.metre;
-    if (cosine < -0.5f || (cosine > SAME_NORMAL && touch->span != 0)) return false;
+    if (cosine > SAME_NORMAL && touch->span != 0) return false;
 
     p2_vec2_t outward = p2_neg(plane->normal);
     p2_hull_t ground, next, body;

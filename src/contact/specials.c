@@ -1,7 +1,7 @@
 /* What only some contacts need: one-way and inner faces, conveyors and rolling resistance. */
 #include "contact/collide.h"
 
-static bool is_ruled_out(const p2_shapes_t *shapes, p2_part_t part, const p2_body_t *body, p2_vec2_t outward) {
+bool p2_is_ruled_out(const p2_shapes_t *shapes, p2_part_t part, const p2_body_t *body, p2_vec2_t outward) {
     p2_vec2_t local = p2_unrotate(body->rotation, outward);
     return p2_part_is_open_toward(shapes, part, local) || p2_part_face_is_inner(shapes, part, local);
 }
@@ -27,9 +27,13 @@ uint32_t p2_apply_specials(const p2_collide_job_t *job, const p2_pair_t *pair, u
     const p2_collider_t *b = &shapes->colliders.at[p2_part_collider(shapes, p2_part_b(pair))];
     const p2_body_t *body_a = &job->bodies->all.at[pair->body_a], *body_b = &job->bodies->all.at[pair->body_b];
     p2_touch_t *touch = &job->touches[source];
-    if (is_ruled_out(shapes, p2_part_a(pair), body_a, touch->normal) ||
-        is_ruled_out(shapes, p2_part_b(pair), body_b, p2_neg(touch->normal)))
-        return P2_NONE;
+    if (p2_is_ruled_out(shapes, p2_part_a(pair), body_a, touch->normal)) return P2_NONE;
+    if (p2_is_ruled_out(shapes, p2_part_b(pair), body_b, p2_neg(touch->normal))) {
+        /* A body that is sunk across a seam has inner faces as its shortest ways out of both pieces. */
+        bool buried = touch->gap < -P2_MOST_MARGIN * job->units.metre &&
+                      !(b->flags & (P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED));
+        if (!buried || !p2_surface_touch(job, pair, source)) return P2_NONE;
+    }
     touch->surface_speed = a->material.surface_speed + b->material.surface_speed;
     touch->rolling_arm =
         p2_max(a->material.rolling_resistance, b->material.rolling_resistance) * p2_rolling_radius(shapes, pair);

@@ -160,12 +160,14 @@ static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) 
     }
 }
 
-/* The stretch that a lasting load would cause with no extra sub-steps, over the joint's own length. */
+/* The stretch that a lasting load would cause with no extra sub-steps, over the joint's own length. That counts as
+ * a metre at most: a longer joint that stretched in proportion would swing too slowly to be damped. */
 P2_INLINE vf strain_of(const p2_stage_t *stage, const joint_batch_t *j, spatial_pair load, quad last,
                        uint32_t variant) {
     const spatial_pair *mass = &j->ends.mass;
     float h = stage->settings->dt / (float)stage->settings->substeps;
     vf size = most(most(add(length(j->arm_a), length(j->arm_b)), length(j->offset)), over(splat(1), j->inverse_size));
+    size = least(size, splat(stage->settings->units.metre));
     vf inverse_mass = add(most(mass->a.linear.x, mass->a.linear.y), most(mass->b.linear.x, mass->b.linear.y));
     vf give = mul(least(length(load.b.linear), length(xy(last))), inverse_mass);
     if (variant == P2_JOINT_WELD || variant == P2_JOINT_PRISMATIC || variant == P2_JOINT_GEAR) {

@@ -1,3 +1,4 @@
+#include "solver/stage.h"
 #include "world/edit.h"
 
 void p2_wake_joined(p2_world_t *world, uint32_t joint) {
@@ -14,6 +15,15 @@ void p2_reconsider_joined(p2_world_t *world, uint32_t joint) {
     p2_reconsider_body(world, bodies[world->bodies.all.at[bodies[1]].flags & P2_IS_MOBILE ? 1 : 0]);
 }
 
+/* The strain if the heavier body hung from the lighter. By the time that was measured, it would already be falling. */
+static float foreseen_strain(const p2_world_t *world, const p2_body_t *a, const p2_body_t *b) {
+    float give_a = p2_max(a->inverse_mass.x, a->inverse_mass.y), give_b = p2_max(b->inverse_mass.x, b->inverse_mass.y);
+    if (give_a == 0 || give_b == 0) return 0;
+    float h = world->def.fixed_step / (float)world->def.substeps, ratio = p2_max(give_a / give_b, give_b / give_a);
+    float size = p2_clamp(2 * (give_a > give_b ? a : b)->reach, 0.01f * world->units.metre, world->units.metre);
+    return p2_min(2 * ratio * p2_norm(world->def.gravity) * h * h / (P2_STIFFNESS * size), 1e9f);
+}
+
 uint32_t p2_add_joint(p2_world_t *world, uint32_t body_a, uint32_t body_b, const p2_joint_def_t *def,
                       p2_problem_t *problem) {
     p2_joints_t *joints = &world->joints;
@@ -22,6 +32,7 @@ uint32_t p2_add_joint(p2_world_t *world, uint32_t body_a, uint32_t body_b, const
     uint32_t joint = p2_slots_take(&joints->slots);
     p2_joints_link(joints, &world->bodies, joint, body_a, body_b);
     p2_joint_configure(&joints->all.at[joint], &world->units, def);
+    joints->all.at[joint].strain = foreseen_strain(world, &world->bodies.all.at[body_a], &world->bodies.all.at[body_b]);
     p2_wake_joined(world, joint);
     if (p2_joint_parts_bodies(&joints->all.at[joint])) p2_reconsider_joined(world, joint);
     return joint;

@@ -59,7 +59,8 @@ static bool cast_at(const p2_query_t *query, p2_part_t part, const p2_hull_t *hu
     if (impact->gap.distance < 0) return !one_way && !(query->filter.flags & P2_FILTER_SKIP_INSIDE);
     if (!one_way && !(collider->flags & (P2_COLLIDER_PIECE | P2_COLLIDER_KIND))) return true;
     p2_vec2_t normal = p2_unrotate(query->world->bodies.all.at[collider->body].rotation, impact->gap.normal);
-    return !p2_part_face_is_inner(shapes, part, normal) && !(one_way && p2_part_is_open_toward(shapes, part, normal));
+    bool hidden = !(query->pierces && part.cell != P2_NONE) && p2_part_face_is_inner(shapes, part, normal);
+    return !hidden && !(one_way && p2_part_is_open_toward(shapes, part, normal));
 }
 
 /* The box is first cut down to near the part, so that it fits a float. */

@@ -12,6 +12,7 @@ typedef struct {
     const p2_world_t *world;
     p2_filter_t filter;
     p2_query_kind_t kind;
+    bool pierces; /* a cast also finds the cells that it enters from other cells */
     p2_point_t origin;
     p2_vec2_t translation; /* of a cast */
     p2_bounds_t bounds;    /* of a bounds query, which has no probe */
