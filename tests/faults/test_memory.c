@@ -4,14 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_CALLS = 10000 };
+
 /* A host whose stage checks each refusal, and then makes the call again. */
 typedef struct trial_t {
     host_t *host;
     uint64_t hash;   /* Before the call. */
     uint64_t digest; /* Of queries, likewise. */
     bool fails_each_call;
-    uint64_t patience; /* How many requests of this call are granted, when each call is made to fail. */
+    uint64_t patience;   /* How many requests of this call are granted, when each call is made to fail. */
+    uint64_t refused_at; /* The request that failed last. */
     int32_t refusals;
+    /* By call, from a run in which nothing fails. It spares hashing before calls that will succeed. */
+    uint64_t *requests_before;
+    int32_t calls;
 } trial_t;
 
 static void check_told_out_of_memory(host_t *host, p2_status_t status) {
@@ -25,8 +31,13 @@ static void check_told_out_of_memory(host_t *host, p2_status_t status) {
 static void before_call(stage_t *stage) {
     trial_t *trial = stage->context;
     allocator_t *allocator = &trial->host->allocator;
+    if (allocator->requests != trial->refused_at) trial->patience = 0;
     if (trial->fails_each_call) allocator->fail_at = allocator->requests + 1 + trial->patience;
-    trial->patience = 0;
+    if (trial->requests_before && allocator->failures == 0) {
+        assert_true(++trial->calls < MAX_CALLS);
+        if (allocator->fail_at == 0) trial->requests_before[trial->calls - 1] = allocator->requests;
+        if (trial->requests_before[trial->calls] < allocator->fail_at) return;
+    }
     if (allocator->fail_at <= allocator->requests) return;
     trial->hash = p2_world_hash(stage->world);
     trial->digest = digest_queries(stage->world, trial->hash);
@@ -39,7 +50,8 @@ static bool check_and_retry(stage_t *stage, p2_status_t status) {
     assert_int_equal(digest_queries(stage->world, trial->hash), trial->digest);
     assert_ok(p2_world_validate(stage->world));
     trial->refusals++;
-    trial->patience = (uint64_t)trial->refusals % 16;
+    trial->patience++;
+    trial->refused_at = trial->host->allocator.requests;
     return true;
 }
 
@@ -57,17 +69,28 @@ static uint64_t untroubled_digest(const scene_t *scene) {
     return scene_run(scene, &def).hash;
 }
 
-/* Plays the scene once for each request that it makes, and fails that one. */
+/* Plays the scene once for each request that it makes, fails that one, and compares a few more steps. */
 static void fail_each_request(const scene_t *scene, p2_broadphase_t broadphase) {
-    uint64_t expected = untroubled_digest(scene);
+    enum { MAX_STEPS = 100, STEPS_AFTER = 3 };
+    static uint64_t requests_before[MAX_CALLS];
+    uint64_t expected[MAX_STEPS];
     int32_t refusals = 0;
-    for (uint64_t failures = 1, request = 1; failures > 0; request++) {
+    memset(requests_before, 0xFF, sizeof requests_before);
+    for (uint64_t failures = 1, request = 0; failures > 0 || request == 1; request++) {
         trial_t trial;
         open_trial(&trial, broadphase);
-        trial.host->allocator.fail_at = trial.host->allocator.requests + request;
-        if (scene_play(scene, &trial.host->stage, 0) != expected)
-            fail_msg("%s differs after request %d failed", scene->name, (int)request);
-        failures = trial.host->allocator.failures;
+        trial.requests_before = requests_before;
+        allocator_t *allocator = &trial.host->allocator;
+        if (request > 0) allocator->fail_at = allocator->requests + request;
+        for (int32_t step = 0, after = 0; step < scene->steps && after < STEPS_AFTER; step++) {
+            scene_edit(scene, &trial.host->stage, step);
+            uint64_t digest = scene_step(scene, &trial.host->stage, step);
+            if (request == 0) expected[step] = digest;
+            else if (digest != expected[step])
+                fail_msg("%s differs after request %d failed", scene->name, (int)request);
+            after += allocator->failures > 0;
+        }
+        failures = allocator->failures;
         refusals += trial.refusals;
         host_close(trial.host);
     }
@@ -79,7 +102,7 @@ TEST(each_request_of_a_scene_may_fail) {
     fail_each_request(scene_named("churn"), P2_BROADPHASE_QUADTREE);
 }
 
-/* Every call that asks for memory is refused, most of them several times over. */
+/* Every call that asks for memory is refused, most of them several times over, all through the scene. */
 TEST(many_requests_may_fail) {
     for (const scene_t *scene = scenes; scene < scenes + scene_count; scene++) {
         /* A failed advance keeps the steps that it took, and is retried another way. */

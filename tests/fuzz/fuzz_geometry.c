@@ -42,7 +42,9 @@ static void check_bounds(const p2_geometry_t *geometry, p2_transform_t transform
         return;
     }
     REQUIRE(bounds.lower.x <= bounds.upper.x && bounds.lower.y <= bounds.upper.y);
-    for (int32_t i = 0; is_ordinary && i < geometry->point_count; i++) {
+    /* An outline loses spikes that have no area. */
+    if (!is_ordinary || geometry->type == P2_GEOMETRY_OUTLINE) return;
+    for (int32_t i = 0; i < geometry->point_count; i++) {
         p2_point_t point = p2_transform_to_world(transform, geometry->points[i]);
         p2_bounds_t around = {{point.x - 1e-3, point.y - 1e-3}, {point.x + 1e-3, point.y + 1e-3}};
         REQUIRE(p2_bounds_overlap(bounds, around));
