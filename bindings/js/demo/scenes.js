@@ -50,8 +50,8 @@ function addBridge(world, left, planks) {
 function playground(world) {
   const ground = add(world, xy(0, 0), box(36, 1, xy(0, -0.5)), { type: "static" });
   for (const x of [-17.5, 17.5]) world.shapes.create(ground, box(1, 22, xy(x, 11)));
-  addBridge(world, xy(-17, 14), 14);
-  for (let i = 0; i < 24; i++) add(world, xy(-14 + (i % 8) * 1.1, 15 + Math.floor(i / 8)), DEBRIS[i % 5]);
+  addBridge(world, xy(-16, 14), 14);
+  for (let i = 0; i < 24; i++) add(world, xy(-13 + (i % 8) * 1.1, 15 + Math.floor(i / 8)), DEBRIS[i % 5]);
   for (let i = 0; i < 3; i++) add(world, xy(-13 + 3.4 * i, 2 + i), outline(star(10, 1.6, 0.7)), { angle: i });
   const ball = add(world, xy(1, 15), circle(1.1), { mass: 20 });
   world.joints.create({ bodyB: ball }, xy(4, 21), xy(1, 15));

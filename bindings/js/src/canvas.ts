@@ -65,7 +65,7 @@ export class CanvasPainter implements Painter {
   point(point: Point, color: number): void {
     const { x, y } = this.toPixel(point);
     this.begin(color);
-    this.context.arc(x, y, 1.7 * this.lineWidth, 0, 2 * Math.PI);
+    this.context.arc(x, y, 1.3 * this.lineWidth, 0, 2 * Math.PI);
     this.context.fill();
   }
 

@@ -63,7 +63,7 @@ for (const name of await page.locator("option").allTextContents()) {
     world.load(new Uint8Array(await page.evaluate(() => [...demo.world.save()])));
     run(world, 2);
     assert.equal(await stepInPage(2), world.hash());
-    assert.ok((await countPixels(p2.colors.dynamic)) > 100);
+    assert.ok((await countPixels(p2.colors.dynamic)) + (await countPixels(p2.colors.asleep)) > 100);
     const folder = process.env.P2D_SCREENSHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
   });

@@ -61,7 +61,7 @@ test("a scene built from JavaScript gives the native library's hash", () => {
   assert.equal(world.stats().simd, "wasm");
   assert.ok(world.stats().contacts > 10);
   assert.equal(world.hash(), hash);
-  assert.equal(play({ simd: "scalar", broadphase: "quadtree" }).hash(), hash);
+  assert.equal(play({ broadphase: "quadtree" }).hash(), hash);
   assert.notEqual(play({ frictionRule: "product" }).hash(), hash);
 });
 

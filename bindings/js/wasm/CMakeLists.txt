@@ -5,12 +5,19 @@ project(p2d_wasm LANGUAGES C)
 find_program(WASM_OPT wasm-opt REQUIRED)
 set(CMAKE_EXECUTABLE_SUFFIX .wasm)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-unroll-loops -DNDEBUG")
 
 # The stack comes first so that overflowing it traps. Below 2 GiB, an address is a positive JavaScript number.
 add_link_options(LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648,--strip-debug)
 
 add_subdirectory(../../.. p2d EXCLUDE_FROM_ALL)
+
+# A download is paid for by the byte, so only what a step spends its time in is compiled for speed.
+file(GLOB cold CONFIGURE_DEPENDS "${p2d_SOURCE_DIR}/src/*/*.c")
+list(FILTER cold EXCLUDE REGEX "_kernel\\.c$|/src/(broadphase|contact|solver|sleep)/[^/]+$")
+list(FILTER cold EXCLUDE REGEX "/(core|world)/(bits|sort|pair_search|pairing|planning|refit|search|query|sweep)\\.c$")
+set_source_files_properties(${cold} DIRECTORY "${p2d_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS -Oz)
+
 add_subdirectory(../../../tests/determinism determinism EXCLUDE_FROM_ALL)
 
 set(exports "${PROJECT_BINARY_DIR}/exports.txt")
@@ -19,9 +26,9 @@ target_link_libraries(module PRIVATE p2d::p2d)
 target_link_options(module PRIVATE -mexec-model=reactor LINKER:--export=malloc,--export=free "-Wl,@${exports}")
 set_target_properties(module PROPERTIES LINK_DEPENDS "${exports}")
 
-# The determinism test goes through the same optimiser as the module that ships.
+# The determinism test goes through the same optimiser as the module that ships. Low memory is the far end of the stack.
 foreach(target module p2d_determinism)
     add_custom_command(OUTPUT ${target}.opt.wasm DEPENDS ${target} VERBATIM
-        COMMAND "${WASM_OPT}" -O2 --strip-producers $<TARGET_FILE:${target}> -o ${target}.opt.wasm)
+        COMMAND "${WASM_OPT}" -Os --low-memory-unused --strip-producers $<TARGET_FILE:${target}> -o ${target}.opt.wasm)
     add_custom_target(${target}_opt DEPENDS ${target}.opt.wasm)
 endforeach()
