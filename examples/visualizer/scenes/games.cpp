@@ -162,8 +162,8 @@ void tiles(Stage &stage) {
 
 std::vector<Scene> game_scenes() {
     return {
-        {"car", "Wheel joints with springs and motors, on a chain. Drive with A and D.", car, 300},
-        {"ragdolls", "Twelve figures, each of ten hinges with limits and friction.", ragdolls, 85},
+        {"car", "Wheel joints with springs and motors, on a chain. Drive with A and D.", car, 335},
+        {"ragdolls", "Twelve figures, each of ten hinges with limits and friction.", ragdolls, 95, P2_DRAW_JOINTS},
         {"tiles", "A tile map with slopes and one-way ledges. Run with A and D, and jump with W.", tiles, 125},
     };
 }

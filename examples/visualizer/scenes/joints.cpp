@@ -95,12 +95,12 @@ void welds(Stage &stage) {
     add_cantilever(world, room, {-10, 11}, [](p2_joint_def_t def) { return def; });
     add_label(stage, {-6, 12}, "rigid");
     for (int i = 0; i < 2; i++) {
-        const double hertz = 30 - 15 * i;
+        const double hertz = 45 - 20 * i;
         add_cantilever(world, room, {-10, 8.0 - 3 * i}, [=](p2_joint_def_t def) { return with_spring(def, hertz, 1); });
         add_label(stage, {-6, 8.8 - 3.2 * i}, format("spring, %.0f Hz", hertz));
     }
-    add_cantilever(world, room, {10, 7}, [](p2_joint_def_t def) {
-        def.break_torque = 400;
+    add_cantilever(world, room, {10, 7}, [=](p2_joint_def_t def) {
+        if (def.body_a.bits == room.bits) def.break_torque = 400;
         return def;
     });
     add_label(stage, {7, 8.2}, "breaks at 400 N m");
@@ -112,8 +112,8 @@ void welds(Stage &stage) {
 std::vector<Scene> joint_scenes() {
     return {
         {"bridge", "Revolute joints: a bridge of 22 links under load.", bridge, 130},
-        {"wrecker", "Revolute joints: a ball 45 times as heavy as a link of its chain.", wrecker, 138},
+        {"wrecker", "Revolute joints: a 123 kg ball on a chain of 2.7 kg links.", wrecker, 150},
         {"springs", "Distance joints as a rod, a rope and springs.", springs, 56},
-        {"welds", "Weld joints that are rigid, that flex, and that break.", welds, 100},
+        {"welds", "Weld joints that are rigid, that flex, and that break.", welds, 88},
     };
 }

@@ -111,16 +111,17 @@ void pulleys(Stage &stage) {
 
 void targets(Stage &stage) {
     p2_world_t *world = stage.world;
-    stage.view = {{-11, -7.5}, {11, 7.5}};
+    stage.view = {{-12.5, -10}, {12.5, 9}};
     constexpr int count = 24;
     const auto goal = [world](int i) {
         const double phase = 0.7 * seconds(world) + 2 * pi * i / count;
-        return p2_point_t{9 * std::sin(phase), 5.5 * std::sin(2 * phase) + 1};
+        const double radius = 7 + 1.2 * std::sin(3 * phase + seconds(world));
+        return p2_point_t{1.3 * radius * std::cos(phase), radius * std::sin(phase)};
     };
     std::vector<p2_joint_id> joints;
     for (int i = 0; i < count; i++) {
         const p2_body_id body = add_pebble(world, at(goal(i)), 1.3, i);
-        joints.push_back(add_joint(world, with_spring(pin_def(world, P2_JOINT_TARGET, {}, body, goal(i)), 0.6, 0.4)));
+        joints.push_back(add_joint(world, with_spring(pin_def(world, P2_JOINT_TARGET, {}, body, goal(i)), 0.8, 0.7)));
     }
     stage.tick = [=](const Controls &) {
         int i = 0;

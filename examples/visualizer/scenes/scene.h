@@ -45,7 +45,7 @@ struct Scene {
     const char *about;
     void (*build)(Stage &);
     int picture_step;      // Where there is most to see.
-    uint32_t overlays = 0; // `P2_DRAW_*` flags that start on, beside shapes, joints and sleep.
+    uint32_t overlays = 0; // `P2_DRAW_*` flags to toggle. Otherwise shapes, joints and sleep are on.
 };
 
 const std::vector<Scene> &all_scenes();

@@ -38,6 +38,6 @@ struct OverlayChoice {
     }
 
     uint32_t over(uint32_t scene_flags) const {
-        return (P2_DRAW_SHAPES | P2_DRAW_JOINTS | P2_DRAW_SLEEP | scene_flags | shown) & ~hidden;
+        return (((P2_DRAW_SHAPES | P2_DRAW_JOINTS | P2_DRAW_SLEEP) ^ scene_flags) | shown) & ~hidden;
     }
 };

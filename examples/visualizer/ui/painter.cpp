@@ -37,7 +37,6 @@ uint32_t tinted(uint32_t color, int32_t corners) {
     switch (corners) {
     case 1: return 0x74CCFF;
     case 2: return 0x8394FF;
-    case 3:
     case 4: return color;
     default: return 0x3D8BFF;
     }
@@ -148,7 +147,6 @@ void paint_world(const App &app, const Notes &notes, p2_vec2_t window_size, Canv
     draw.flags = app.overlays();
     draw.view = {camera.to_world({0, window_size.y}), camera.to_world({window_size.x, 0})};
     draw.normal_length = std::min(camera.length_of(24) / unit, 0.5F);
-    draw.force_length = 0.006F;
     draw.piece = paint_piece;
     draw.line = paint_line;
     draw.point = paint_point;
