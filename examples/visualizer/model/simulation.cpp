@@ -19,13 +19,16 @@ void override_material(void *context, p2_shape_id /*a*/, p2_shape_id /*b*/, floa
     if (settings.restitution >= 0) *restitution = settings.restitution;
 }
 
-// Materials are mixed when shapes come near or are changed, so this reaches the contacts that exist already.
+// Materials are mixed when shapes come near or are changed, so a change and its undoing reach old contacts.
 void mix_again(p2_world_t *world) {
     for (const p2_body_id body : bodies_of(world)) {
         for (const p2_shape_id shape : shapes_of(world, body)) {
             p2_shape_def_t def = p2_shape_def();
             p2_shape_get_def(world, shape, &def, sizeof def);
-            p2_shape_set_def(world, shape, &def);
+            for (int flip = 0; flip < 2; flip++) {
+                def.flags ^= P2_SHAPE_HIT_EVENTS;
+                p2_shape_set_def(world, shape, &def);
+            }
         }
     }
 }

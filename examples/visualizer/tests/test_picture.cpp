@@ -60,7 +60,7 @@ void the_closest_zoom_splits_the_picture_along_the_floor(void ** /*state*/) {
     App app;
     play(app.simulation, "sandbox", 0);
     photograph(app);
-    app.zoom(1e9, app.camera.to_screen({4.5, 0}));
+    app.zoom(100, app.camera.to_screen({4.5, 0}));
     app.camera.center = {4.5, 0};
     const std::vector<uint32_t> pixels = photograph(app);
     assert_true(shows({pixels.begin(), pixels.begin() + width * (height / 2 - 2)}, palette::backdrop));

@@ -96,9 +96,9 @@ traced 15 'x < -3 && vx > 10'
 # Where a body is spawned shows where the camera is: after a pan, after zooming out, and after a fit.
 xdotool mousemove 350 300 mousedown 2 mousemove 950 300 mouseup 2 mousemove 350 220 key c period
 traced 16 'x < -10 && x > -16'
-xdotool mousemove 950 300 click --repeat 8 5 mousemove 350 220 click 2 key v period
+xdotool mousemove 950 600 click --repeat 8 5 mousemove 350 220 key v period
 traced 17 'x < -30'
-xdotool key f mousemove 598 220 key n period
+xdotool key f mousemove 597 220 key n period
 traced 18 'x * x < 0.1'
 
 # A preset by key, a setting by the panel, and the file that the panel writes.

@@ -146,9 +146,9 @@ void App::fit_everything() {
     camera.fit(bounds_of(simulation.world()));
 }
 
-void App::zoom(double factor, p2_vec2_t pixel) {
+void App::zoom(float notches, p2_vec2_t pixel) {
     keeps_fitted = false;
-    camera.zoom(factor, pixel);
+    camera.zoom(std::pow(1.2, static_cast<double>(notches)), pixel);
 }
 
 void App::save_world() {

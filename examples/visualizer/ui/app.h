@@ -12,6 +12,12 @@ struct Notice {
     double seconds_left = 0;
 };
 
+// A point of the world that the mouse holds, and where on the screen it was taken.
+struct Pan {
+    p2_point_t point;
+    p2_vec2_t start;
+};
+
 struct App {
     Simulation simulation;
     Camera camera;
@@ -19,7 +25,7 @@ struct App {
     Timings timings;
     Notice notice;
     p2_vec2_t mouse{};
-    std::optional<p2_point_t> panned_point;
+    std::optional<Pan> pan;
     std::optional<p2_point_t> sling_start;
     p2_body_id selected{};
     const Preset *preset = all_presets().data(); // Null once a setting has been changed by hand.
@@ -58,7 +64,7 @@ struct App {
 
     void aim_camera();
     void fit_everything();
-    void zoom(double factor, p2_vec2_t pixel);
+    void zoom(float notches, p2_vec2_t pixel);
 
     void save_world();
     void reopen_world();

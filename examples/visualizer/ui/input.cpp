@@ -5,11 +5,8 @@
 #include <SDL_keyboard.h>
 #include <imgui.h>
 
-#include <cmath>
-
 namespace {
 
-constexpr double zoom_step = 1.2;
 constexpr double pick_pixels = 4;
 constexpr float sling_rate = 6; // A shot covers the sling's length in a sixth of a second.
 
@@ -31,8 +28,8 @@ bool press_repeating_key(App &app, SDL_Keycode key) {
     case SDLK_v: app.spawn(2); break;
     case SDLK_n: app.spawn(3); break;
     case SDLK_PLUS:
-    case SDLK_EQUALS: app.zoom(zoom_step, app.camera.middle()); break;
-    case SDLK_MINUS: app.zoom(1 / zoom_step, app.camera.middle()); break;
+    case SDLK_EQUALS: app.zoom(1, app.camera.middle()); break;
+    case SDLK_MINUS: app.zoom(-1, app.camera.middle()); break;
     default: return false;
     }
     return true;
@@ -46,7 +43,7 @@ void follow_left_button(App &app, p2_point_t point, bool is_free) {
         if (app.has_selection() && p2_body_type(world, app.selected) == P2_BODY_DYNAMIC)
             simulation.grab = {app.selected, p2_transform_to_local(p2_body_transform(world, app.selected), point),
                                point};
-        else app.panned_point = point;
+        else app.pan = {point, app.mouse};
     }
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) simulation.grab.reset();
     if (simulation.grab) simulation.grab->target = point;
@@ -60,14 +57,12 @@ void follow_right_button(App &app, p2_point_t point, bool is_free) {
 }
 
 void follow_pan(App &app, p2_point_t point, bool is_free) {
-    if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Middle)) app.panned_point = point;
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseDown(ImGuiMouseButton_Middle))
-        app.panned_point.reset();
-    if (!app.panned_point) return;
-    if (ImGui::IsMouseDragging(ImGuiMouseButton_Left) || ImGui::IsMouseDragging(ImGuiMouseButton_Middle)) {
-        app.keeps_fitted = false;
-        app.camera.pin(*app.panned_point, app.mouse);
-    }
+    if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Middle)) app.pan = {point, app.mouse};
+    if (!app.pan) return;
+    // A mere click leaves a fitted or following camera as it is.
+    if (static_cast<double>(p2_length(p2_sub(app.mouse, app.pan->start))) > pick_pixels) app.keeps_fitted = false;
+    if (!app.keeps_fitted) app.camera.pin(app.pan->point, app.mouse);
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseDown(ImGuiMouseButton_Middle)) app.pan.reset();
 }
 
 } // namespace
@@ -115,13 +110,11 @@ void read_controls(Controls &controls) {
 }
 
 void follow_mouse(App &app) {
-    const ImGuiIO &io = ImGui::GetIO();
-    const bool is_free = !io.WantCaptureMouse;
+    const bool is_free = !ImGui::GetIO().WantCaptureMouse;
     const p2_point_t point = app.camera.to_world(app.mouse);
     follow_left_button(app, point, is_free);
     follow_right_button(app, point, is_free);
     follow_pan(app, point, is_free);
-    if (is_free && io.MouseWheel != 0) app.zoom(std::pow(zoom_step, static_cast<double>(io.MouseWheel)), app.mouse);
 }
 
 void take_file(App &app, const std::string &path) {

@@ -54,7 +54,10 @@ bool take_event(App &app, const SDL_Event &event) {
         app.mouse = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
         ImGui::GetIO().MousePos = im(app.mouse);
         return false;
-    case SDL_MOUSEWHEEL: ImGui::GetIO().MouseWheel += event.wheel.preciseY; return false;
+    case SDL_MOUSEWHEEL:
+        if (!ImGui::GetIO().WantCaptureMouse) app.zoom(event.wheel.preciseY, app.mouse);
+        else ImGui::GetIO().MouseWheel += event.wheel.preciseY;
+        return false;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: take_button(event.button); return true;
     case SDL_KEYDOWN:
