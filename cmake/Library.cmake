@@ -35,6 +35,15 @@ function(p2d_add_objects target)
     set(p2d_objects ${p2d_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
+# What a step never runs is compiled for size.
+set(p2d_cold ${p2d_sources})
+list(FILTER p2d_cold INCLUDE REGEX
+    "src/(api/[a-z_]*|shape/(outline[a-z_]*|geometry|mass|store|pool)|narrowphase/manifold|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|validate|world))\\.c$")
+list(FILTER p2d_cold EXCLUDE REGEX "src/api/(query|call)\\.c$")
+if(NOT MSVC)
+    set_source_files_properties(${p2d_cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
+endif()
+
 set(p2d_objects "")
 p2d_add_objects(p2d_common ${p2d_sources})
 foreach(set IN LISTS P2D_LANE_SETS)

@@ -63,7 +63,8 @@ typedef void p2_release_fn(void *context, void *block, size_t size);
 /** Work that a step offers to another thread. It returns when the step ends. */
 typedef void p2_task_fn(void *argument);
 /** Queues `task(argument)` on your job system and returns a handle for it. The stepping thread calls
- * this `thread_count - 1` times. The step never waits for a task to start, so it may run late. */
+ * this `thread_count - 1` times in a step that is worth sharing. The step never waits for a task to start, so it may
+ * run late. */
 typedef void *p2_start_task_fn(void *context, p2_task_fn *task, void *argument);
 /** Returns once the task has run. The stepping thread calls this for each handle as the step ends. */
 typedef void p2_finish_task_fn(void *context, void *handle);

@@ -4,6 +4,15 @@
 
 enum { LARGEST_STRUCT = 4096 };
 
+void p2_begin(p2_call_t *call, const char *name, const p2_world_t *world, bool changes) {
+    p2_begin_alone(call, name);
+    call->silent = false;
+    if (!p2_check_pointer(&call->problem, "world", world)) return;
+    call->world = world, call->metre = world->units.metre;
+    if (changes && atomic_load_explicit(world->callbacks, memory_order_relaxed))
+        p2_refuse(&call->problem, P2_ERROR_LOCKED, "the world cannot be changed from inside one of its callbacks");
+}
+
 void p2_report(const p2_call_t *call) {
     const p2_world_t *world = call->world;
     p2_error_fn *error = world ? world->def.error : call->error;
@@ -20,13 +29,28 @@ void p2_report(const p2_call_t *call) {
     if (world) p2_leave_callbacks(world);
 }
 
-uint32_t p2_refuse_id(p2_call_t *call, const char *field, uint64_t bits, uint32_t kind) {
+static uint32_t refuse_id(p2_call_t *call, const char *field, uint64_t bits, uint32_t kind) {
     const char *why = !bits                      ? "is null"
                       : p2_id_kind(bits) != kind ? "is an id of another kind, or no id at all"
                                                  : "is stale or foreign: it was destroyed, or is from another world";
     p2_refuse(&call->problem, P2_ERROR_INVALID_ID, "%s, 0x%x%08x, %s", field, (unsigned)(bits >> 32),
               (unsigned)(bits & UINT32_MAX), why);
     return P2_NONE;
+}
+
+uint32_t p2_find_body(p2_call_t *call, const char *field, p2_body_id id) {
+    uint32_t index = p2_ok(call) ? p2_body_index(call->world, id) : P2_NONE;
+    return index != P2_NONE ? index : refuse_id(call, field, id.bits, P2_KIND_BODY);
+}
+
+uint32_t p2_find_shape(p2_call_t *call, const char *field, p2_shape_id id) {
+    uint32_t index = p2_ok(call) ? p2_shape_index(call->world, id) : P2_NONE;
+    return index != P2_NONE ? index : refuse_id(call, field, id.bits, P2_KIND_SHAPE);
+}
+
+uint32_t p2_find_joint(p2_call_t *call, const char *field, p2_joint_id id) {
+    uint32_t index = p2_ok(call) ? p2_joint_index(call->world, id) : P2_NONE;
+    return index != P2_NONE ? index : refuse_id(call, field, id.bits, P2_KIND_JOINT);
 }
 
 static bool is_struct_size(size_t size) { return size && size % 4 == 0 && size <= LARGEST_STRUCT; }

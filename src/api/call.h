@@ -26,14 +26,7 @@ P2_INLINE void p2_begin_alone(p2_call_t *call, const char *name) {
     call->float_mode = p2_enter_float_mode();
 }
 
-P2_INLINE void p2_begin(p2_call_t *call, const char *name, const p2_world_t *world, bool changes) {
-    p2_begin_alone(call, name);
-    call->silent = false;
-    if (!p2_check_pointer(&call->problem, "world", world)) return;
-    call->world = world, call->metre = world->units.metre;
-    if (changes && atomic_load_explicit(world->callbacks, memory_order_relaxed))
-        p2_refuse(&call->problem, P2_ERROR_LOCKED, "the world cannot be changed from inside one of its callbacks");
-}
+void p2_begin(p2_call_t *call, const char *name, const p2_world_t *world, bool changes);
 
 /* Each declares `call`, and `problem` within it. */
 #define P2_DECLARE_CALL                                                                                                \
@@ -59,22 +52,9 @@ P2_INLINE p2_status_t p2_end(const p2_call_t *call) {
     return call->problem.status;
 }
 
-uint32_t p2_refuse_id(p2_call_t *call, const char *field, uint64_t bits, uint32_t kind);
-
-P2_INLINE uint32_t p2_find_body(p2_call_t *call, const char *field, p2_body_id id) {
-    uint32_t index = p2_ok(call) ? p2_body_index(call->world, id) : P2_NONE;
-    return index != P2_NONE ? index : p2_refuse_id(call, field, id.bits, P2_KIND_BODY);
-}
-
-P2_INLINE uint32_t p2_find_shape(p2_call_t *call, const char *field, p2_shape_id id) {
-    uint32_t index = p2_ok(call) ? p2_shape_index(call->world, id) : P2_NONE;
-    return index != P2_NONE ? index : p2_refuse_id(call, field, id.bits, P2_KIND_SHAPE);
-}
-
-P2_INLINE uint32_t p2_find_joint(p2_call_t *call, const char *field, p2_joint_id id) {
-    uint32_t index = p2_ok(call) ? p2_joint_index(call->world, id) : P2_NONE;
-    return index != P2_NONE ? index : p2_refuse_id(call, field, id.bits, P2_KIND_JOINT);
-}
+uint32_t p2_find_body(p2_call_t *call, const char *field, p2_body_id id);
+uint32_t p2_find_shape(p2_call_t *call, const char *field, p2_shape_id id);
+uint32_t p2_find_joint(p2_call_t *call, const char *field, p2_joint_id id);
 
 /* Copies a caller's struct over `defaults`, which is of our size. `init` names the call that fills one. */
 bool p2_import(p2_call_t *call, const char *field, const char *init, void *defaults, size_t own_size,

@@ -19,7 +19,11 @@
 #define P2_PREFETCH(address) ((void)(address))
 #define P2_OUTLINE static __declspec(noinline)
 #else
+#ifdef __OPTIMIZE_SIZE__
+#define P2_INLINE static inline
+#else
 #define P2_INLINE static inline __attribute__((always_inline))
+#endif
 #define P2_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define P2_PREFETCH(address) __builtin_prefetch(address)
 #define P2_OUTLINE static __attribute__((noinline, unused))

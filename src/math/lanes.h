@@ -137,6 +137,12 @@ P2_INLINE void scatter_strided(void *array, size_t offset, size_t stride, const 
 #undef AT
 }
 
+/* A gather is some forty instructions. A kernel that has many, outside its passes, can share one copy. */
+P2_OUTLINE quad shared_gather_strided(const void *first, size_t stride, const uint32_t *index) {
+    return gather_strided(first, stride, index);
+}
+#define shared_gather(array, field, index) shared_gather_strided(&(array)->field, sizeof *(array), index)
+
 /* To neighbouring quads. */
 P2_INLINE void scatter_run(void *first, quad q) {
 #define AT(lane) ((char *)first + (size_t)(lane)*16)
@@ -171,6 +177,8 @@ P2_INLINE vec offset_between(quad from, quad to, float quantum) {
 
 /* The quad that starts at `field`, in `array[index[lane]]`. */
 #define gather(array, field, index) gather_strided(&(array)->field, sizeof *(array), index)
-#define scatter(array, field, index, ...) scatter_strided(array, (size_t)((uintptr_t)&(array)->field - (uintptr_t)(array)), sizeof *(array), index, __VA_ARGS__)
+#define scatter(array, field, index, ...)                                                                              \
+    scatter_strided(array, (size_t)((uintptr_t) & (array)->field - (uintptr_t)(array)), sizeof *(array), index,        \
+                    __VA_ARGS__)
 
 #endif

@@ -22,7 +22,7 @@ P2_INLINE void load_spring(drive_t *drive, const p2_pass_t *pass, quad spring, v
 
 static void load_drive(const p2_stage_t *stage, joint_batch_t *j, const uint32_t *joint, p2_joint_type_t type,
                        quad strength) {
-    quad range = gather(stage->joints, lower, joint), spring = gather(stage->joints, spring_hertz, joint);
+    quad range = shared_gather(stage->joints, lower, joint), spring = shared_gather(stage->joints, spring_hertz, joint);
     vm limited = has_flag(spring.w, P2_JOINT_LIMIT), motored = has_flag(spring.w, P2_JOINT_MOTOR);
     vm sprung = has_flag(spring.w, P2_JOINT_SPRING), loose = either(either(limited, motored), sprung);
     drive_t *drive = &j->drive;
@@ -49,8 +49,8 @@ static void load_drive(const p2_stage_t *stage, joint_batch_t *j, const uint32_t
 
 static void load_axis_and_angle(const p2_stage_t *stage, joint_batch_t *j, const uint32_t *joint, p2_joint_type_t type,
                                 const uint32_t *body_a, const uint32_t *body_b, vec rotation_a) {
-    quad frame = gather(stage->joints, axis, joint), a = gather(stage->bodies, center, body_a),
-         b = gather(stage->bodies, center, body_b);
+    quad frame = shared_gather(stage->joints, axis, joint), a = shared_gather(stage->bodies, center, body_a),
+         b = shared_gather(stage->bodies, center, body_b);
     j->axis = rotate(rotation_a, direction(xy(frame), length(xy(frame)), (vec){splat(1), zero()}));
     j->ratio = frame.w;
     vf ratio = type == P2_JOINT_GEAR ? frame.w : splat(1), rest = sub(minus(b.z, ratio, a.z), frame.z);
@@ -62,19 +62,20 @@ static void load_axis_and_angle(const p2_stage_t *stage, joint_batch_t *j, const
 
 static void load_geometry(const p2_stage_t *stage, joint_batch_t *j, const uint32_t *joint, uint32_t variant) {
     uint32_t body_a[LANES], body_b[LANES];
-    quad bodies = gather(stage->joints, bodies, joint), anchors = gather(stage->joints, anchor_a, joint);
+    quad bodies = shared_gather(stage->joints, bodies, joint), anchors = shared_gather(stage->joints, anchor_a, joint);
     store(body_a, bodies.x), store(body_b, bodies.y);
-    quad pose_a = gather(stage->bodies, rotation, body_a), pose_b = gather(stage->bodies, rotation, body_b);
+    quad pose_a = shared_gather(stage->bodies, rotation, body_a),
+         pose_b = shared_gather(stage->bodies, rotation, body_b);
     j->arm_a = vec_add(rotate(xy(pose_a), xy(anchors)), zw(pose_a));
     j->arm_b = vec_add(rotate(xy(pose_b), zw(anchors)), zw(pose_b));
     if (variant != P2_PLAIN_HINGE) load_axis_and_angle(stage, j, joint, variant, body_a, body_b, xy(pose_a));
 
     float quantum = stage->settings->units.quantum;
-    quad a = gather(stage->bodies, place, body_a), b = gather(stage->bodies, place, body_b);
-    quad fixture = gather(stage->joints, place_a, joint);
+    quad a = shared_gather(stage->bodies, place, body_a), b = shared_gather(stage->bodies, place, body_b);
+    quad fixture = shared_gather(stage->joints, place_a, joint);
     if (variant == P2_JOINT_PULLEY) {
         j->offset = offset_between(fixture, a, quantum);
-        j->axis = offset_between(gather(stage->joints, place_b, joint), b, quantum);
+        j->axis = offset_between(shared_gather(stage->joints, place_b, joint), b, quantum);
     } else
         j->offset =
             offset_between(quad_pick(below_i(as_int(bodies.x), splat_i(P2_GROUND + 1)), fixture, a), b, quantum);
@@ -91,14 +92,16 @@ static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
         read_list(joint, stage->coloring->items, batch->first, batch->end);
         j->inverse_size = load_ends(stage, batch, &j->ends);
         load_geometry(stage, j, joint, batch->variant);
-        vf crowd = most(gather(stage->slots.base, x, j->ends.a).w, gather(stage->slots.base, x, j->ends.b).w);
+        vf crowd =
+            most(shared_gather(stage->slots.base, x, j->ends.a).w, shared_gather(stage->slots.base, x, j->ends.b).w);
         j->firmness = least(over(splat(FIRM_CROWD * FIRM_CROWD), mul(crowd, crowd)), splat(1));
-        quad on_b = gather(stage->joints, load.force_b, joint), on_a = gather(stage->joints, load.force_a, joint);
+        quad on_b = shared_gather(stage->joints, load.force_b, joint),
+             on_a = shared_gather(stage->joints, load.force_a, joint);
         j->impulse = scaled((spatial_pair){{xy(on_a), on_b.z}, {xy(on_b), on_b.w}}, time);
         write_ends(stage->slots.velocity, &j->ends,
                    pushed(read_ends(stage->slots.velocity, &j->ends), &j->ends.mass, j->impulse));
         if (batch->variant == P2_PLAIN_HINGE) continue;
-        quad strength = gather(stage->joints, max_motor_force, joint);
+        quad strength = shared_gather(stage->joints, max_motor_force, joint);
         load_drive(stage, j, joint, batch->variant, strength);
         j->drive.motor_impulse = mul(on_a.z, time), j->drive.push = on_a.w;
         j->break_force = or_unlimited(strength.z), j->break_torque = or_unlimited(strength.w);

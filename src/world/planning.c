@@ -124,7 +124,7 @@ bool p2_plan_solve(p2_step_t *step) {
     p2_solver_input_t *input = &step->solver.input;
     *input = (p2_solver_input_t){settings_for(world, step->dt),
                                  world->broad.simd,
-                                 step->crew,
+                                 step->solver_crew,
                                  &world->bodies,
                                  &world->joints,
                                  &world->contacts,

@@ -81,21 +81,33 @@ static void count_work(const p2_step_t *step, p2_stats_t *stats) {
     }
 }
 
-static p2_crew_t *crew_for(const p2_world_t *world) {
-    if (!world->crew) return NULL;
+/* Returns whether there was a choice to make. */
+static bool share_out(p2_step_t *step) {
+    const p2_world_t *world = step->world;
+    if (!world->crew) return false;
     uint32_t work =
         p2_bits_count(&world->bodies.awake) + world->contacts.pairs.count + p2_bits_count(&world->joints.stirring);
-    return work >= WORK_WORTH_SHARING ? world->crew : NULL;
+    if (work < WORK_WORTH_SHARING) return false;
+    p2_sharing_t sharing = p2_pacer_choice(&world->pacer);
+    step->crew = sharing == P2_SHARE_NOTHING ? NULL : world->crew;
+    step->solver_crew = sharing == P2_SHARE_ALL ? world->crew : NULL;
+    return true;
+}
+
+static float cost_of(const p2_step_t *step, const p2_stats_t *stats) {
+    const p2_solver_input_t *input = &step->solver.input;
+    return stats->step_ms /
+           (float)(1 + input->awake.count + step->pair_count + input->contact_links.count + input->joint_links.count);
 }
 
 bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *problem) {
     p2_step_t step = {world,
                       &world->arena,
-                      crew_for(world),
-                      problem,
-                      dt,
-                      world->def.flags & P2_WORLD_NO_CONTINUOUS ? 0 : dt,
+                      .problem = problem,
+                      .dt = dt,
+                      .horizon = world->def.flags & P2_WORLD_NO_CONTINUOUS ? 0 : dt,
                       .keeps_events = keeps_events};
+    bool paced = share_out(&step);
     stopwatch_t watch = {.start = p2_nanoseconds()};
     watch.lap = watch.start;
     p2_stats_t last = world->stats, *stats = &world->stats;
@@ -115,6 +127,7 @@ bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *probl
     count_work(&step, stats);
     stats->step_ms = (float)(watch.lap - watch.start) * 1e-6f;
     if (!found) *stats = last;
+    else if (paced) p2_pacer_record(&world->pacer, cost_of(&step, stats));
     if (found) p2_arena_reset(&world->arena);
     else p2_arena_free(&world->arena);
     return found || p2_refuse_memory(problem);

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     p2_world_t *world;
     p2_arena_t *arena;
-    p2_crew_t *crew; /* null for a step too small to share */
+    p2_crew_t *crew, *solver_crew; /* null for what is not shared */
     p2_problem_t *problem;
     float dt, horizon;
     bool keeps_events;

@@ -42,6 +42,7 @@ static bool hire_crew(p2_world_t *world, const p2_world_def_t *def, p2_problem_t
     if (problem->status) return false;
     p2_crew_destroy(&world->heap, world->crew);
     world->crew = crew;
+    world->pacer = (p2_pacer_t){0};
     return true;
 }
 

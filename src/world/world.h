@@ -3,6 +3,7 @@
 #define P2_WORLD_WORLD_H
 
 #include "broadphase/broadphase.h"
+#include "core/pacer.h"
 #include "joint/store.h"
 #include "sleep/store.h"
 
@@ -47,6 +48,7 @@ struct p2_world {
     atomic_uint callback_depth, *callbacks; /* reached through the pointer, since const calls count too */
     P2_ARRAY(uint32_t) numbers;             /* by body: during a step, its end of a link plus 1; else 0 */
     uint32_t key_capacity;                  /* how many new pairs each thread had room for */
+    p2_pacer_t pacer;
     bool stepping;
     p2_stats_t stats;
 

@@ -1,0 +1,22 @@
+/* Chooses how much of a step to share among threads. Where cores are far apart, passing data between them can cost
+ * more than it saves, and only timing can tell. The choice never changes a result. */
+#ifndef P2_CORE_PACER_H
+#define P2_CORE_PACER_H
+
+#include "core/common.h"
+
+/* The solver's passes are the first to stop paying, as threads meet after each colour. */
+typedef enum { P2_SHARE_ALL, P2_SHARE_ALL_BUT_SOLVER, P2_SHARE_NOTHING, P2_SHARING_WAYS } p2_sharing_t;
+
+/* Starts as all zero. */
+typedef struct {
+    uint32_t step; /* within a round */
+    uint32_t favorite;
+    float costs[P2_SHARING_WAYS]; /* the least in this round */
+} p2_pacer_t;
+
+p2_sharing_t p2_pacer_choice(const p2_pacer_t *pacer);
+/* What the step with that choice cost, for each unit of work. */
+void p2_pacer_record(p2_pacer_t *pacer, float cost);
+
+#endif
