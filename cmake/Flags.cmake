@@ -22,7 +22,7 @@ if(P2D_TARGET_X86_64 OR P2D_TARGET_X86_32)
 elseif(P2D_TARGET_AARCH64)
     list(APPEND P2D_LANE_SETS NEON)
 elseif(P2D_TARGET_WASM)
-    list(APPEND P2D_LANE_SETS WASM)
+    set(P2D_LANE_SETS WASM)
 endif()
 
 # The exact flags follow a parent project's on the command line, so they undo its fast maths. They also

@@ -33,7 +33,7 @@ typedef uint32_t p2_simd_t;
 /** Values of #p2_simd_t. */
 enum {
     P2_SIMD_AUTO = 0,   /**< The fastest that this machine runs. */
-    P2_SIMD_SCALAR = 1, /**< Plain C. */
+    P2_SIMD_SCALAR = 1, /**< Plain C. In every build but WebAssembly. */
     P2_SIMD_SSE2 = 2,   /**< x86, 4 lanes. */
     P2_SIMD_AVX2 = 3,   /**< x86, 8 lanes. */
     P2_SIMD_AVX512 = 4, /**< x86, 16 lanes. */

@@ -48,6 +48,9 @@ p2_simd_t p2_simd_best(void) {
 #endif
 }
 
-bool p2_simd_runs_here(p2_simd_t simd) { return simd <= P2_SIMD_SCALAR || simd == p2_simd_best(); }
+bool p2_simd_runs_here(p2_simd_t simd) {
+    p2_simd_t best = p2_simd_best();
+    return simd == P2_SIMD_AUTO || simd == best || (simd == P2_SIMD_SCALAR && best != P2_SIMD_WASM);
+}
 
 #endif

@@ -19,11 +19,14 @@ p2_simd_t p2_simd_best(void);
         if (simd == P2_SIMD_AVX512) return &name##_avx512;                                                             \
         return simd == P2_SIMD_AVX2 ? &name##_avx2 : simd == P2_SIMD_SSE2 ? &name##_sse2 : &name##_scalar;             \
     }
+#elif defined(P2_HAS_WASM)
+/* A module with SIMD in it loads only where SIMD runs, so scalar kernels would just be more to download. */
+#define P2_DECLARE_KERNELS(type, name)                                                                                 \
+    extern const type name##_wasm;                                                                                     \
+    P2_INLINE const type *name(p2_simd_t simd) { return (void)simd, &name##_wasm; }
 #else
 #if defined(P2_HAS_NEON)
 #define P2_WIDE(name) name##_neon
-#elif defined(P2_HAS_WASM)
-#define P2_WIDE(name) name##_wasm
 #else
 #define P2_WIDE(name) name##_scalar
 #endif
