@@ -25,6 +25,7 @@ function(p2d_add_objects target)
     target_include_directories(${target} PRIVATE include src)
     target_compile_definitions(${target} PRIVATE ${p2d_definitions} $<$<BOOL:${BUILD_SHARED_LIBS}>:P2D_BUILDING_SHARED>)
     target_compile_options(${target} PRIVATE ${P2D_EXACT_FLAGS})
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions>)
     target_link_libraries(${target} PRIVATE ${P2D_SYSTEM_LIBRARIES})
     set_target_properties(${target} PROPERTIES
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS ON C_VISIBILITY_PRESET hidden
@@ -35,11 +36,11 @@ function(p2d_add_objects target)
     set(p2d_objects ${p2d_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-# What a step never runs is compiled for size.
+# What is seldom run is compiled for size.
 set(p2d_cold ${p2d_sources})
 list(FILTER p2d_cold INCLUDE REGEX
-    "src/(api/[a-z_]*|shape/(outline[a-z_]*|geometry|mass|store|pool)|narrowphase/manifold|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|validate|world))\\.c$")
-list(FILTER p2d_cold EXCLUDE REGEX "src/api/(query|call)\\.c$")
+    "src/(api/[a-z_]*|(body|joint)/store|shape/(outline[a-z_]*|geometry|mass|store|pool)|narrowphase/manifold|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|mishaps|report|save|steering|validate|world))\\.c$")
+list(FILTER p2d_cold EXCLUDE REGEX "src/(api/(query|call)|body/store)\\.c$")
 if(NOT MSVC)
     set_source_files_properties(${p2d_cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
 endif()
@@ -52,6 +53,11 @@ foreach(set IN LISTS P2D_LANE_SETS)
     target_compile_definitions(${target} PRIVATE P2_LANES_${set})
     target_compile_options(${target} PRIVATE ${P2D_${set}_FLAGS})
 endforeach()
+
+# Where there are vector kernels, the scalar ones are only the reference.
+if(NOT MSVC AND TARGET p2d_kernels_scalar AND NOT P2D_LANE_SETS STREQUAL "SCALAR")
+    target_compile_options(p2d_kernels_scalar PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
+endif()
 
 add_library(p2d ${p2d_objects})
 add_library(p2d::p2d ALIAS p2d)

@@ -30,7 +30,7 @@ static vec resolve_cells(const p2_collide_job_t *job, batch_t *batch) {
     return (vec){load(x), load(y)};
 }
 
-P2_INLINE quad turned(quad pose, vf angle) {
+P2_OUTLINE quad turned(quad pose, vf angle) {
     vec turn = rotation_by(angle), rotation = rotate(turn, xy(pose)), to_origin = rotate(turn, zw(pose));
     return (quad){rotation.x, rotation.y, to_origin.x, to_origin.y};
 }

@@ -143,6 +143,12 @@ P2_OUTLINE quad shared_gather_strided(const void *first, size_t stride, const ui
 }
 #define shared_gather(array, field, index) shared_gather_strided(&(array)->field, sizeof *(array), index)
 
+P2_OUTLINE void shared_scatter_strided(void *array, size_t offset, size_t stride, const uint32_t *index, quad q) {
+    scatter_strided(array, offset, stride, index, q);
+}
+#define shared_scatter(array, field, index, ...)                                                                       \
+    shared_scatter_strided(array, OFFSET_IN(array, field), sizeof *(array), index, __VA_ARGS__)
+
 /* To neighbouring quads. */
 P2_INLINE void scatter_run(void *first, quad q) {
 #define AT(lane) ((char *)first + (size_t)(lane)*16)
@@ -175,10 +181,11 @@ P2_INLINE vec offset_between(quad from, quad to, float quantum) {
     return vec_add(quanta_between(from, to, quantum), vec_sub(zw(to), zw(from)));
 }
 
+#define OFFSET_IN(array, field) ((size_t)((uintptr_t) & (array)->field - (uintptr_t)(array)))
+
 /* The quad that starts at `field`, in `array[index[lane]]`. */
 #define gather(array, field, index) gather_strided(&(array)->field, sizeof *(array), index)
 #define scatter(array, field, index, ...)                                                                              \
-    scatter_strided(array, (size_t)((uintptr_t) & (array)->field - (uintptr_t)(array)), sizeof *(array), index,        \
-                    __VA_ARGS__)
+    scatter_strided(array, OFFSET_IN(array, field), sizeof *(array), index, __VA_ARGS__)
 
 #endif

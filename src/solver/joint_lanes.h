@@ -71,7 +71,7 @@ P2_INLINE line_t turning(const joint_batch_t *j, const pose_t *pose) {
 }
 
 /* Along a direction that turns with a. The second derivative of n . span has a centripetal and a Coriolis term. */
-P2_INLINE line_t sliding(const pose_t *pose, vec n) {
+P2_OUTLINE line_t sliding(const pose_t *pose, vec n) {
     line_t line = along(pose, n);
     vf across = row_rate(along(pose, perp(n)).row, pose->velocity);
     line.row.arm_a = add(line.row.arm_a, cross(pose->span, n));
@@ -117,7 +117,7 @@ P2_INLINE vf limit_demand(const p2_pass_t *pass, vf firmness, drive_t *drive, vf
 }
 
 /* The impulse of spring, motor and limits on a coordinate with this inverse mass and rate. */
-P2_INLINE vf drive_impulse(const p2_pass_t *pass, joint_batch_t *j, vf inverse_mass, vf rate, vf value) {
+P2_OUTLINE vf drive_impulse(const p2_pass_t *pass, joint_batch_t *j, vf inverse_mass, vf rate, vf value) {
     drive_t *drive = &j->drive;
     vf mass = inverse_or_zero(inverse_mass), spring = spring_demand(pass, drive, rate, sub(value, drive->rest));
     drive->motor_impulse =
@@ -179,7 +179,7 @@ P2_INLINE spatial_pair solve_one(joint_batch_t *j, const p2_pass_t *pass, spatia
 }
 
 /* A motor on the angle, adjusted from its last impulse while the other rows keep theirs. */
-P2_INLINE spatial_pair turn_motor(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, vf *impulse) {
+P2_OUTLINE spatial_pair turn_motor(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, vf *impulse) {
     vf mass = inverse_or_zero(add(j->ends.mass.a.turn, j->ends.mass.b.turn));
     vf lag = sub(j->drive.motor_speed, sub(pose->velocity.b.turn, pose->velocity.a.turn));
     *impulse = within(plus(times(j->drive.motor_impulse, pass->carry), mass, lag), times(j->torque_limit, pass->share));
@@ -211,7 +211,7 @@ P2_INLINE spatial_pair solve_target(joint_batch_t *j, const p2_pass_t *pass, con
 }
 
 /* One side of a pulley's rope, as a row in which only that body moves. */
-P2_INLINE line_t rope_side(const pose_t *pose, vec from_pulley, vec arm, spatial moved, spatial velocity) {
+P2_OUTLINE line_t rope_side(const pose_t *pose, vec from_pulley, vec arm, spatial moved, spatial velocity) {
     vec rope = vec_add(vec_add(from_pulley, arm), moved.linear);
     vf size = length(rope);
     vec n = direction(rope, size, (vec){zero(), zero()});
