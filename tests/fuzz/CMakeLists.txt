@@ -10,7 +10,7 @@ foreach(set sse2 avx2 avx512 neon)
     endif()
 endforeach()
 
-add_library(fuzz_common OBJECT calls.c input.c)
+add_library(fuzz_common OBJECT calls.c input.c moments.c)
 target_link_libraries(fuzz_common PUBLIC p2d_harness ${P2D_SYSTEM_LIBRARIES})
 add_custom_target(tests_fuzz)
 

@@ -3,6 +3,7 @@
 #include "allocator.h"
 #include "calls.h"
 #include "digest.h"
+#include "moments.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ typedef struct twins_t {
     allocator_t allocator;   /* Of `troubled`. */
     uint64_t open[MAX_OPEN]; /* Contacts and visits that have begun and not ended. */
     int32_t open_count;
+    bool missed_begins; /* The worlds started in mid-scene. */
 } twins_t;
 
 static void track_event(twins_t *twins, const p2_event_t *event) {
@@ -26,8 +28,8 @@ static void track_event(twins_t *twins, const p2_event_t *event) {
     } else if (event->type == P2_EVENT_CONTACT_END || event->type == P2_EVENT_SENSOR_END) {
         int32_t at = 0;
         while (at < twins->open_count && twins->open[at] != key) at++;
-        REQUIRE(at < twins->open_count);
-        twins->open[at] = twins->open[--twins->open_count];
+        REQUIRE(at < twins->open_count || twins->missed_begins);
+        if (at < twins->open_count) twins->open[at] = twins->open[--twins->open_count];
     }
 }
 
@@ -149,6 +151,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!p2_simd_is_supported(def.simd)) def.simd = P2_SIMD_SCALAR;
     allocator_install(&twins.allocator, &def);
     REQUIRE(p2_world_create(&def, &twins.troubled) == P2_OK);
+    twins.missed_begins = take_chance(&input, 2);
+    if (twins.missed_begins) {
+        const p2_world_t *start = moment_world(take_below(&input, MOMENT_COUNT));
+        REQUIRE(p2_world_copy(twins.plain, start) == P2_OK && p2_world_copy(twins.troubled, start) == P2_OK);
+    }
 
     for (int32_t i = 0; i < MAX_ACTIONS && input.size > 0; i++) act(&twins, &input);
     step_both(&twins, &input);

@@ -2,6 +2,7 @@
  * that the edits reach the parser. What loads must be sound, and must stay so as it is played. */
 #include "allocator.h"
 #include "calls.h"
+#include "moments.h"
 #include "seal.h"
 
 #include <stdlib.h>
@@ -14,14 +15,6 @@ typedef struct save_t {
     size_t size;
 } save_t;
 
-/* Each is saved with that step's edits pending. */
-static const struct {
-    const char *scene;
-    int32_t step;
-} moments[] = {{"sensors", 20}, {"sensors", 45}, {"joints", 30},   {"sleep", 46},   {"churn", 31},
-               {"tiles", 41},   {"chains", 30},  {"outlines", 39}, {"one_way", 20}, {"characters", 30},
-               {"frames", 12},  {"heavy", 10},   {"events", 22},   {"fast", 4}};
-
 static p2_world_t *open_world(allocator_t *allocator) {
     p2_world_def_t def = scene_world_def();
     def.error = fuzz_hear_error;
@@ -33,17 +26,10 @@ static p2_world_t *open_world(allocator_t *allocator) {
 }
 
 static const save_t *original(int32_t moment) {
-    static save_t saves[COUNT_OF(moments)];
+    static save_t saves[MOMENT_COUNT];
     save_t *save = &saves[moment];
-    if (save->size > 0) return save;
-    allocator_t allocator = {0};
-    stage_t stage = {.world = open_world(&allocator)};
-    scene_t scene = *scene_named(moments[moment].scene);
-    scene.steps = moments[moment].step;
-    scene_play(&scene, &stage, 0);
-    scene_edit(&scene, &stage, scene.steps);
-    REQUIRE(p2_world_save(stage.world, save->bytes, sizeof save->bytes, &save->size) == P2_OK);
-    p2_world_destroy(stage.world);
+    if (save->size == 0)
+        REQUIRE(p2_world_save(moment_world(moment), save->bytes, sizeof save->bytes, &save->size) == P2_OK);
     return save;
 }
 
@@ -106,7 +92,7 @@ static void play(p2_world_t *world, input_t *input) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static save_t save;
     input_t input = {data, size, false};
-    const save_t *start = original(take_below(&input, COUNT_OF(moments)));
+    const save_t *start = original(take_below(&input, MOMENT_COUNT));
     save.size = start->size;
     memcpy(save.bytes, start->bytes, start->size);
     int32_t edits = 1 + take_below(&input, take_chance(&input, 4) ? MAX_EDITS : 2);
