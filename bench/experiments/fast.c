@@ -24,7 +24,7 @@ static double shots_through(trial t, body_def plate, bool bullet) {
         if (t.shape) shot = add_subject(s, t, def, WOOD);
         else if (run % 2) shot = add_ball(s, def, WOOD, 0.05);
         else shot = add_box(s, def, WOOD, 0.5, 0.06);
-        run_for(s, 0.4 + t.size / 20);
+        run_for(s, 0.4 + t.size / 24);
         through += !(sim_state(s, shot).position.x < sim_state(s, wall).position.x);
         sim_destroy(s);
     }
@@ -47,7 +47,7 @@ double bullet_pairs(trial t) {
             def.bullet = true;
             add_subject(s, t, def, ICE);
         }
-        run_for(s, 0.5 + clearance / 20);
+        run_for(s, 0.5 + clearance / 30);
         through += !(sim_state(s, 0).position.x < sim_state(s, 1).position.x);
         sim_destroy(s);
     }

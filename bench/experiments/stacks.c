@@ -57,7 +57,7 @@ double overlap_pop(trial t) {
         vec place = grid_place(i, 5);
         add_subject(s, t, dynamic_at(place.x * 0.6 * k, place.y * 0.6 * k), WOOD);
     }
-    run_for(s, 3 * fmax(1, k));
+    run_for(s, 3 * fmax(1, k) * (t.shape == CAPSULE ? 2 : 1)); /* capsules are twice as large */
     double apart = k - fmax(0.03 * k, 0.005);
     double worst = 0;
     for (int i = 0; i < 25; i++) {

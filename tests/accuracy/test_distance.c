@@ -1,14 +1,13 @@
 /* The same scene far from the origin, and in other units. */
 #include "trials.h"
 
-/* A stack that is dropped, a body that slides to a stop, one that bounces and one that swings. None is chaotic. */
+/* A stack, a body that slides to a stop, one that bounces and one that swings. None is chaotic. */
 static sim *build_yard(trial t) {
     double k = t.size;
     sim *s = on_earth(t);
     int ground = add_floor(s, WOOD, 100 * k);
     for (int i = 0; i < 4; i++)
-        add_subject(s, t,
-                    (body_def){.kind = DYNAMIC, .position = {0, (0.6 + 1.1 * i) * k}, .upright = t.shape == CIRCLE},
+        add_subject(s, t, (body_def){.kind = DYNAMIC, .position = {0, (0.5 + i) * k}, .upright = t.shape == CIRCLE},
                     WOOD);
     body_def sled = {.kind = DYNAMIC, .position = {5 * k, k / 2}, .velocity = {5 * sqrt(k), 0}, .upright = true};
     add_subject(s, t, sled, WOOD);

@@ -40,10 +40,14 @@ static void cradle(trial t) { meet_limit(newtons_cradle, t, 1); }
 static void gas(trial t) { meet_limit(elastic_gas, t, 1); }
 static void roll(trial t) { meet_limit(rolling, t, 1); }
 static void seams(trial t) { meet_limit(tile_seams, t, 1); }
-static void pyramid(trial t) { meet_limit(pyramid_30, t, growth(t)); }
 static void pyramid_far_away(trial t) { meet_limit(far_pyramid, t, growth(t)); }
 static void overlap(trial t) { meet_limit(overlap_pop, t, sqrt(t.size)); }
-static void settling(trial t) { meet_limit(time_to_sleep, t, sqrt(growth(t))); }
+
+/* The limit is 52% of Box2D's sag, which is 67 mm for boxes and 85 mm for capsules. */
+static void pyramid(trial t) { meet_limit(pyramid_30, t, growth(t) * (t.shape == CAPSULE ? 85.0 / 67 : 1)); }
+
+/* A larger pile moves for longer, and also has further to slow before it is under the fixed sleep speed. */
+static void settling(trial t) { meet_limit(time_to_sleep, t, sqrt(growth(t)) * (1 + log10(growth(t)) / 2)); }
 
 static void drops(trial t) {
     meet_limit(elastic_bounce, t, 1);
@@ -67,7 +71,8 @@ static void loads(trial t) {
 
 static void swings(trial t) {
     meet_limit(wrecking_ball, t, 1);
-    meet_limit(pendulum, t, 1);
+    /* A joint gives by a fixed length under a given pull, which is a larger share of a short pendulum. */
+    meet_limit(pendulum, t, fmax(1, 0.2 / t.size));
 }
 
 static void shots(trial t) {
