@@ -69,6 +69,15 @@ static void a_sleeping_pile_gives_a_step_no_work(p2_world_t *world) {
     assert_int_equal(stats_of(world).contacts, 0);
 }
 
+static void a_plank_between_two_long_rows_of_crates_falls_asleep(p2_world_t *world) {
+    enum { ROW = 24 };
+    add_ground(world);
+    for (int i = 0; i < ROW; i++) add_crate(world, 1.1 * i, 0.5);
+    add_box(world, P2_BODY_DYNAMIC, 0.55 * (ROW - 1), 1.1, 1.1 * ROW + 1, 0.2);
+    for (int i = 0; i < ROW; i++) add_crate(world, 1.1 * i, 1.75);
+    step_until_asleep(world);
+}
+
 static void a_sleeper_takes_a_blow_as_an_awake_body_would(p2_world_t *world, int kinematic) {
     no_gravity(world);
     p2_body_id sleeper = add_crate(world, 0, 0);
@@ -127,6 +136,7 @@ int main(void) {
         WORLD_TEST(islands_sleep_and_wake_apart_though_they_share_the_ground),
         WORLD_TEST(one_restless_body_keeps_only_its_island_awake),
         WORLD_TEST(a_sleeping_pile_gives_a_step_no_work),
+        WORLD_TEST(a_plank_between_two_long_rows_of_crates_falls_asleep),
         VARIANT_TEST(a_sleeper_takes_a_blow_as_an_awake_body_would, 2),
         WORLD_TEST(a_body_put_to_sleep_hangs_until_it_is_touched),
         WORLD_TEST(sleeping_and_waking_are_reported_to_those_who_ask),
