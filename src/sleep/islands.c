@@ -2,6 +2,9 @@
 
 /* Extra sub-steps cost a large island more, so it tolerates more strain, and is allowed fewer of them. */
 #define TOLERANCE_PER_CONTACT 2.5e-4f
+#define BUCKLING 2.0f
+#define LONGEST_COLUMN 128
+#define LEAST_TOLERANCE 0.006f
 #define MOST_TOLERANCE 0.4f
 enum { JOINTS_PER_CONTACT = 16, MOST_WORK = 32768 };
 
@@ -47,6 +50,7 @@ p2_islands_t p2_find_islands(const p2_solver_input_t *input, p2_arena_t *arena) 
     for (uint32_t i = 0; i < body_count; i++) {
         const p2_body_t *body = &input->bodies->all.at[input->awake.at[i]];
         p2_island_t *island = &islands.all[parents[i]];
+        island->bodies++;
         island->rest_time = p2_min(island->rest_time, body->rest_time);
         island->effort = p2_max_u(island->effort, (body->flags & P2_EFFORT_BITS) >> P2_EFFORT_SHIFT);
     }
@@ -69,7 +73,10 @@ static uint32_t doublings_for(float strain, float tolerance, uint32_t size) {
 static uint32_t effort_for(const p2_island_t *island) {
     const uint32_t full_hold = (1u << P2_HOLD_BITS) - 1;
     float weight = (float)island->contacts + (float)island->joints / JOINTS_PER_CONTACT;
-    float tolerance = p2_clamp(TOLERANCE_PER_CONTACT * weight, P2_LEAST_TOLERANCE, MOST_TOLERANCE);
+    float tolerance = p2_clamp(TOLERANCE_PER_CONTACT * weight, LEAST_TOLERANCE, MOST_TOLERANCE);
+    /* A single column buckles under its own weight when its strain times its length squared passes a few. */
+    if (!island->joints && island->contacts <= island->bodies && weight < LONGEST_COLUMN)
+        tolerance = p2_min(tolerance, BUCKLING / (1 + weight * weight));
     uint32_t size = island->contacts + island->joints, last = island->effort >> P2_HOLD_BITS;
     uint32_t worthwhile = doublings_for(island->strain, tolerance / 2, size);
     uint32_t doublings = p2_max_u(doublings_for(island->strain, tolerance, size), p2_min_u(worthwhile, last));

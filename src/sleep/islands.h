@@ -5,13 +5,10 @@
 
 #include "solver/solver.h"
 
-/* The strain that the smallest island tolerates. */
-#define P2_LEAST_TOLERANCE 0.006f
-
 enum { P2_HOLD_BITS = 5 };
 
 typedef struct {
-    uint32_t contacts, joints;
+    uint32_t bodies, contacts, joints;
     float strain;     /* the greatest */
     float rest_time;  /* the least */
     uint32_t effort;  /* how many times its sub-steps are doubled, above P2_HOLD_BITS of steps for which that holds */

@@ -26,8 +26,8 @@ P2_INLINE vf tidy(vf a) { return within(snapped(a), splat(P2_HUGE)); }
 /* A constraint's give over the size that it is measured against, if that could be noticed at all. */
 P2_INLINE vf strain_if_noticed(const p2_stage_t *stage, vf give, vf inverse_size) {
     vf strain = mul(give, inverse_size);
-    vm noticed = either(above(give, splat(0.005f * stage->settings->units.metre)), above(strain, splat(0.04f)));
-    return clamp(only(noticed, strain), splat(1e-9f), splat(1e9f));
+    vm noticed = either(above(give, splat(0.0035f * stage->settings->units.metre)), above(strain, splat(0.04f)));
+    return clamp(only(noticed, strain), splat(P2_NO_STRAIN), splat(1e9f));
 }
 
 P2_INLINE spatial to_spatial(quad q) { return (spatial){xy(q), q.z}; }
@@ -42,7 +42,7 @@ P2_INLINE void write_ends(p2_spatial_t *array, const ends_t *ends, spatial_pair 
 }
 
 /* Returns the inverse size of the thinner dynamic body. */
-P2_INLINE vf load_ends(const p2_stage_t *stage, const p2_batch_t *batch, ends_t *ends) {
+P2_OUTLINE vf load_ends(const p2_stage_t *stage, const p2_batch_t *batch, ends_t *ends) {
     read_list(ends->a, stage->coloring->a, batch->first, batch->end);
     read_list(ends->b, stage->coloring->b, batch->first, batch->end);
     quad a = gather(stage->slots.mass, x, ends->a), b = gather(stage->slots.mass, x, ends->b);

@@ -191,7 +191,7 @@ static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
         uint32_t joint[LANES];
         read_list(joint, stage->coloring->items, batch->first, batch->end);
         spatial_pair load = scaled(j->impulse, per_time);
-        vf strain = strain_of(stage, j, load, gather(stage->joints, load.force_b, joint), batch->variant),
+        vf strain = strain_of(stage, j, load, shared_gather(stage->joints, load.force_b, joint), batch->variant),
            motor_load = zero(), push = zero();
         if (batch->variant != P2_PLAIN_HINGE) {
             vm broken = above(j->broken, zero());
@@ -199,10 +199,10 @@ static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
             strain = pick(broken, splat(-1), strain);
             motor_load = mul(j->drive.motor_impulse, per_time), push = j->drive.push;
         }
-        scatter(stage->joints, load.force_b, joint,
-                (quad){tidy(load.b.linear.x), tidy(load.b.linear.y), tidy(load.a.turn), tidy(load.b.turn)});
-        scatter(stage->joints, load.force_a, joint,
-                (quad){tidy(load.a.linear.x), tidy(load.a.linear.y), tidy(motor_load), tidy(push)});
+        shared_scatter(stage->joints, load.force_b, joint,
+                       (quad){tidy(load.b.linear.x), tidy(load.b.linear.y), tidy(load.a.turn), tidy(load.b.turn)});
+        shared_scatter(stage->joints, load.force_a, joint,
+                       (quad){tidy(load.a.linear.x), tidy(load.a.linear.y), tidy(motor_load), tidy(push)});
         float strains[LANES];
         store(strains, strain);
         P2_EACH_LANE(lane) stage->joints[joint[lane]].strain = strains[lane];

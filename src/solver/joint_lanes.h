@@ -173,7 +173,7 @@ P2_INLINE spatial_pair solve_three(joint_batch_t *j, const p2_pass_t *pass, spat
                   row_impulse(driven->row, impulse));
 }
 
-P2_INLINE spatial_pair solve_one(joint_batch_t *j, const p2_pass_t *pass, spatial_pair free, line_t line) {
+P2_OUTLINE spatial_pair solve_one(joint_batch_t *j, const p2_pass_t *pass, spatial_pair free, line_t line) {
     vf rate = add(row_rate(line.row, free), line.bend);
     return row_impulse(line.row, drive_impulse(pass, j, coupling(line.row, line.row, &j->ends.mass), rate, line.error));
 }

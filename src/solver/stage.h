@@ -14,6 +14,7 @@
 #include "math/simd.h"
 #include "solver/coloring.h"
 
+#define P2_NO_STRAIN 1e-9f /* not zero, since a contact's strain carries a sign */
 #define P2_STIFFNESS 0.62f /* of a rigid constraint, in effective masses over a sub-step squared */
 
 /* One body's share of an array. As arrays of these are plain floats, integration needs no shuffling. */

@@ -95,7 +95,7 @@ static bool review_islands(p2_step_t *step, const survey_t *survey) {
     bool for_sleep = due && !(world->def.flags & P2_WORLD_NO_SLEEP) && survey->rest_time > 0 &&
                      survey->rest_time >= world->def.sleep_time;
     bool for_effort = !(world->def.flags & P2_WORLD_NO_EXTRA_SUBSTEPS) &&
-                      ((survey->flags & P2_EFFORT_BITS) || (due && survey->strain > P2_LEAST_TOLERANCE));
+                      ((survey->flags & P2_EFFORT_BITS) || (due && survey->strain > P2_NO_STRAIN));
     if (!for_sleep && !for_effort) return true;
     step->islands = p2_find_islands(input, step->arena);
     if (for_effort && !step->arena->failed)
