@@ -25,7 +25,7 @@ function(p2d_add_objects target)
     target_include_directories(${target} PRIVATE include src)
     target_compile_definitions(${target} PRIVATE ${p2d_definitions} $<$<BOOL:${BUILD_SHARED_LIBS}>:P2D_BUILDING_SHARED>)
     target_compile_options(${target} PRIVATE ${P2D_EXACT_FLAGS})
-    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions>)
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions -freorder-blocks-algorithm=simple>)
     target_link_libraries(${target} PRIVATE ${P2D_SYSTEM_LIBRARIES})
     set_target_properties(${target} PROPERTIES
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS ON C_VISIBILITY_PRESET hidden

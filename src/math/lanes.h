@@ -143,12 +143,6 @@ P2_OUTLINE quad shared_gather_strided(const void *first, size_t stride, const ui
 }
 #define shared_gather(array, field, index) shared_gather_strided(&(array)->field, sizeof *(array), index)
 
-P2_OUTLINE void shared_scatter_strided(void *array, size_t offset, size_t stride, const uint32_t *index, quad q) {
-    scatter_strided(array, offset, stride, index, q);
-}
-#define shared_scatter(array, field, index, ...)                                                                       \
-    shared_scatter_strided(array, OFFSET_IN(array, field), sizeof *(array), index, __VA_ARGS__)
-
 /* To neighbouring quads. */
 P2_INLINE void scatter_run(void *first, quad q) {
 #define AT(lane) ((char *)first + (size_t)(lane)*16)

@@ -173,13 +173,13 @@ P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const 
     }
     const int32_t lapsed = P2_IS_AS_GIVEN | P2_EFFORT_BITS;
     limits.w = pick(faulty, limits.w, as_float(and_i(as_int(limits.w), splat_i(~lapsed))));
-    shared_scatter(stage->bodies, place, body, stance.place);
-    shared_scatter(stage->bodies, rotation, body, stance.pose);
-    shared_scatter(stage->bodies, velocity, body, v);
-    shared_scatter(stage->bodies, center, body, stance.angle);
-    shared_scatter(stage->bodies, force, body, quad_pick(faulty, force, (quad){zero(), zero(), zero(), force.w}));
-    shared_scatter(stage->bodies, linear_damping, body, limits);
-    shared_scatter(stage->bodies, moved, body, moved);
+    scatter(stage->bodies, place, body, stance.place);
+    scatter(stage->bodies, rotation, body, stance.pose);
+    scatter(stage->bodies, velocity, body, v);
+    scatter(stage->bodies, center, body, stance.angle);
+    scatter(stage->bodies, force, body, quad_pick(faulty, force, (quad){zero(), zero(), zero(), force.w}));
+    scatter(stage->bodies, linear_damping, body, limits);
+    scatter(stage->bodies, moved, body, moved);
 }
 
 static void store_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

@@ -247,13 +247,13 @@ static void store_contacts(void *context, uint32_t begin, uint32_t end, uint32_t
         gap.second = pick(above(magnitude(c->span), zero()), gap.second, splat(P2_HUGE));
         quad drift = {add(c->slide, row_rate(tangent_row(c), moved)), add(c->turn_a, moved.a.turn),
                       add(c->turn_b, moved.b.turn), mul(c->rolling_impulse, per_time)};
-        shared_scatter(touches, normal, touch, (quad){c->normal.n.x, c->normal.n.y, tidy(gap.first), tidy(gap.second)});
-        shared_scatter(touches, arm_a, touch, (quad){c->normal.arm_a, c->normal.arm_b, c->height_a, c->height_b});
-        shared_scatter(touches, span, touch,
-                       (quad){c->span, tidy(mul(c->impulse.first, per_time)), tidy(mul(c->impulse.second, per_time)),
-                              tidy(mul(c->friction_impulse, per_time))});
-        shared_scatter(touches, slide, touch, (quad){tidy(drift.x), tidy(drift.y), tidy(drift.z), tidy(drift.w)});
-        shared_scatter(touches, friction, touch, (quad){c->friction, c->restitution, c->surface_speed, c->rolling_arm});
+        scatter(touches, normal, touch, (quad){c->normal.n.x, c->normal.n.y, tidy(gap.first), tidy(gap.second)});
+        scatter(touches, arm_a, touch, (quad){c->normal.arm_a, c->normal.arm_b, c->height_a, c->height_b});
+        scatter(touches, span, touch,
+                (quad){c->span, tidy(mul(c->impulse.first, per_time)), tidy(mul(c->impulse.second, per_time)),
+                       tidy(mul(c->friction_impulse, per_time))});
+        scatter(touches, slide, touch, (quad){tidy(drift.x), tidy(drift.y), tidy(drift.z), tidy(drift.w)});
+        scatter(touches, friction, touch, (quad){c->friction, c->restitution, c->surface_speed, c->rolling_arm});
         store_loads(stage, batch, c, is_reusable(stage, c, gap, drift));
     }
 }

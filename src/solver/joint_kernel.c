@@ -199,10 +199,10 @@ static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
             strain = pick(broken, splat(-1), strain);
             motor_load = mul(j->drive.motor_impulse, per_time), push = j->drive.push;
         }
-        shared_scatter(stage->joints, load.force_b, joint,
-                       (quad){tidy(load.b.linear.x), tidy(load.b.linear.y), tidy(load.a.turn), tidy(load.b.turn)});
-        shared_scatter(stage->joints, load.force_a, joint,
-                       (quad){tidy(load.a.linear.x), tidy(load.a.linear.y), tidy(motor_load), tidy(push)});
+        scatter(stage->joints, load.force_b, joint,
+                (quad){tidy(load.b.linear.x), tidy(load.b.linear.y), tidy(load.a.turn), tidy(load.b.turn)});
+        scatter(stage->joints, load.force_a, joint,
+                (quad){tidy(load.a.linear.x), tidy(load.a.linear.y), tidy(motor_load), tidy(push)});
         float strains[LANES];
         store(strains, strain);
         P2_EACH_LANE(lane) stage->joints[joint[lane]].strain = strains[lane];
