@@ -170,7 +170,7 @@ static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) 
         v = pushed_apart(c, v, (two){sub(after.first, before.first), sub(after.second, before.second)});
         vf sum = add(after.first, after.second);
         c->impulse = after;
-        c->total = add(c->total, sum);
+        c->total = add(c->total, pass.repeats ? sub(sum, add(before.first, before.second)) : sum);
 
         if (batches[i].needs & NEEDS_ROLLING)
             v = resist(c, v, rolling_row(), sub(v.b.turn, v.a.turn),

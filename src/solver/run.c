@@ -2,6 +2,7 @@
 
 #define RELAXATION 20.0f /* per second: how fast a rigid row leaks, and so the frequency that it damps best */
 #define MOST_LEAK 0.25f
+enum { COMMON_COLORS = 6, HUB_COLORS = 8 };
 enum { SLOT_GRAIN = 512, CONSTRAINT_GRAIN = 128 };
 
 typedef struct {
@@ -124,14 +125,23 @@ static bool needs_separating(const p2_coloring_t *coloring) {
 
 /* Around a hub, a one-way pass sends the error round in a circle, and carried impulses make that grow. Going back
  * through the colours makes the pass symmetric, which cannot. */
-static void solve_joints(run_t *run, p2_range_fn *solve) {
-    over_joints(run, solve);
-    if (!run->has_hub) return;
+static void go_back(run_t *run, p2_range_fn *solve, uint32_t to_color) {
     p2_pass_t pass = run->stage.pass;
     run->stage.pass.carry = 1;
     run->stage.pass.repeats = true;
-    for (uint32_t color = run->group->joints.color_count - 1; color-- > 0;) over_color(run, solve, color);
+    for (uint32_t color = run->stage.coloring->color_count - 1; color-- > to_color;) over_color(run, solve, color);
     run->stage.pass = pass;
+}
+
+static void solve_joints(run_t *run, p2_range_fn *solve) {
+    over_joints(run, solve);
+    if (run->has_hub) go_back(run, solve, 0);
+}
+
+/* The first colours hold nearly all of a pile's contacts, but few of a hub's. */
+static void solve_contacts(run_t *run, p2_range_fn *solve) {
+    over_contacts(run, solve);
+    if (run->group->contacts.color_count > HUB_COLORS) go_back(run, solve, COMMON_COLORS);
 }
 
 static void solve_group(run_t *run) {
@@ -139,7 +149,7 @@ static void solve_group(run_t *run) {
     for (uint32_t number = 0; number < run->passes; number++) {
         p2_bounce(&run->group->bounces, &run->stage);
         solve_joints(run, p2_joint_kernels(simd)->solve);
-        over_contacts(run, p2_contact_kernels(simd)->solve);
+        solve_contacts(run, p2_contact_kernels(simd)->solve);
         if (number == run->substeps) break;
         begin_pass(run, number + 1);
         over_slots(run, p2_body_kernels(simd)->integrate, run->group->slot_count);

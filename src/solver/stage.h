@@ -54,7 +54,7 @@ typedef struct {
     float leak;     /* the share of a whole sub-step's impulse that is lost */
     float recovery; /* the speed of the push back, for a unit of error */
     bool drifts;    /* positions advance after this pass */
-    bool repeats;   /* the joints have had this pass once already */
+    bool repeats;   /* the constraints have had this pass once already */
     bool is_last;
 } p2_pass_t;
 
