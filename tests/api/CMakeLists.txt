@@ -1,1 +1,1 @@
-include(../support/Programs.cmake)
+p2d_add_cmocka_programs(api test_support)

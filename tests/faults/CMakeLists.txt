@@ -1,2 +1,1 @@
-include(../harness/SceneTests.cmake)
-p2d_add_scene_tests(faults)
+p2d_add_cmocka_programs(faults p2d_harness)

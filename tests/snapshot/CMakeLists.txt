@@ -1,5 +1,4 @@
-include(../harness/SceneTests.cmake)
-p2d_add_scene_tests(snapshot)
+p2d_add_cmocka_programs(snapshot p2d_harness)
 target_sources(snapshot_test_sample PRIVATE sample.c)
 
 # Only for a format that no release has shipped yet.
