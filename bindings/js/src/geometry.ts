@@ -129,7 +129,7 @@ export function collide(a: Geometry, transformA: Transform, b: Geometry, transfo
   );
 }
 
-/** The corners of the points' convex hull, anticlockwise from the leftmost. */
+/** The corners of the points' convex hull, anticlockwise. */
 export function convexHull(points: readonly Vec2[]): Vec2[] {
   return list(abi.vec2, (...out) => c.p2_convex_hull(putArray(abi.vec2, points), points.length, ...out));
 }

@@ -63,5 +63,7 @@ test("geometry can be measured and collided without a world", () => {
   const manifold = p2.collide(p2.box(2, 2), p2.transform(origin), p2.circle(1), p2.transform(xy(0, 1.75)));
   near(manifold.penetration, 0.25);
   near(manifold.normal, xy(0, 1));
-  assert.deepEqual(p2.convexHull([xy(4, 4), xy(3, 1), origin, xy(4, 0)]), [origin, xy(4, 0), xy(4, 4)]);
+  const hull = p2.convexHull([xy(4, 4), xy(3, 1), origin, xy(4, 0)]);
+  const start = hull.findIndex(({ x }) => x === 0);
+  assert.deepEqual([...hull.slice(start), ...hull.slice(0, start)], [origin, xy(4, 0), xy(4, 4)]);
 });
