@@ -33,7 +33,8 @@ typedef struct {
     p2_joint_type_t type;
     uint32_t next[2], previous[2];
     uint64_t user_data;
-    uint32_t generation, filler;
+    uint32_t generation;
+    float boost; /* of a breakable joint's stiffness by extra sub-steps, in the last step; 0 before its first */
 } p2_joint_t;
 
 typedef struct {

@@ -4,6 +4,7 @@
 /* What a pass leaves unsolved at a body grows as the square of its number of joints. Past this many, the push back
  * is weakened to match, or it would overshoot. */
 #define FIRM_CROWD 4.0f
+#define BOOST_GROWTH 4.0f /* per second */
 
 enum { NEEDS_BREAKING = 2 };
 
@@ -81,6 +82,18 @@ static void load_geometry(const p2_stage_t *stage, joint_batch_t *j, const uint3
             offset_between(quad_pick(below_i(as_int(bodies.x), splat_i(P2_GROUND + 1)), fixture, a), b, quantum);
 }
 
+/* Doubling the sub-steps makes a joint four times as stiff, and so multiplies its force while it is still stretched.
+ * That must not break it, so a breakable joint stiffens by degrees. */
+static void ease_boost(const p2_stage_t *stage, joint_batch_t *j, const uint32_t *joint, vm breakable) {
+    vf full = splat((float)(1u << 2 * stage->effort)), last = shared_gather(stage->joints, user_data, joint).w;
+    vf eased = least(times(most(last, splat(1)), 1 + BOOST_GROWTH * stage->settings->dt), full);
+    vf boost = pick(breakable, pick(above(last, zero()), eased, full), last);
+    j->firmness = pick(breakable, mul(j->firmness, over(boost, full)), j->firmness);
+    float boosts[LANES];
+    store(boosts, boost);
+    P2_EACH_LANE(lane) stage->joints[joint[lane]].boost = boosts[lane];
+}
+
 static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
     vf time = splat(stage->pass.h * stage->pass.share);
@@ -106,7 +119,9 @@ static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
         j->drive.motor_impulse = mul(on_a.z, time), j->drive.push = on_a.w;
         j->break_force = or_unlimited(strength.z), j->break_torque = or_unlimited(strength.w);
         j->broken = zero(), j->breaking_load = j->impulse;
-        batch->needs = any(above(most(strength.z, strength.w), zero())) ? NEEDS_BREAKING : 0;
+        vm breakable = above(most(strength.z, strength.w), zero());
+        batch->needs = any(breakable) ? NEEDS_BREAKING : 0;
+        if (batch->needs) ease_boost(stage, j, joint, breakable);
     }
 }
 

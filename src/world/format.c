@@ -145,12 +145,37 @@ static const field_t GEOMETRY[] = {W(type),  W(flags),       F(radius),     F(ce
                                    F(angle), W(point_count), W(hole_count), W(columns), W(rows), W(kind_count), {0}};
 #undef RECORD
 #define RECORD p2_joint_t
-static const field_t JOINT[] = {
-    W(type),         W(flags),           W(bodies),           D(user_data),    F(anchor_a),       F(anchor_b),
-    F(axis),         F(reference_angle), F(length),           F(ratio),        F(lower),          F(upper),
-    F(motor_speed),  F(max_motor_force), F(max_motor_torque), F(spring_hertz), F(spring_damping), F(spring_target),
-    F(break_force),  F(break_torque),    PLACE(place_a),      PLACE(place_b),  F(load.force_a),   F(load.torque_a),
-    F(load.force_b), F(load.torque_b),   F(load.motor_load),  F(load.push),    F(strain),         {0}};
+static const field_t JOINT[] = {W(type),
+                                W(flags),
+                                W(bodies),
+                                D(user_data),
+                                F(anchor_a),
+                                F(anchor_b),
+                                F(axis),
+                                F(reference_angle),
+                                F(length),
+                                F(ratio),
+                                F(lower),
+                                F(upper),
+                                F(motor_speed),
+                                F(max_motor_force),
+                                F(max_motor_torque),
+                                F(spring_hertz),
+                                F(spring_damping),
+                                F(spring_target),
+                                F(break_force),
+                                F(break_torque),
+                                PLACE(place_a),
+                                PLACE(place_b),
+                                F(load.force_a),
+                                F(load.torque_a),
+                                F(load.force_b),
+                                F(load.torque_b),
+                                F(load.motor_load),
+                                F(load.push),
+                                F(strain),
+                                F(boost),
+                                {0}};
 #undef RECORD
 #define RECORD p2_saved_contact_t
 static const field_t CONTACT[] = {W(pair.a),

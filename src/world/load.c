@@ -121,7 +121,7 @@ static bool load_joint(p2_loader_t *loader, uint32_t index) {
     uint32_t a = saved.bodies[0], b = saved.bodies[1];
     bool sound = p2_slots_has(&world->bodies.slots, a) && p2_slots_has(&world->bodies.slots, b) && a != b &&
                  b != P2_GROUND && is_sound_place(world, saved.place_a) && is_sound_place(world, saved.place_b) &&
-                 saved.strain >= 0;
+                 saved.strain >= 0 && saved.boost >= 0;
     if (!p2_require(loader, sound, "a joint's state is impossible")) return false;
     p2_joint_def_t def = p2_joint_settings(&saved, &world->units);
     def.body_a = p2_body_id_of(world, a);
@@ -132,6 +132,7 @@ static bool load_joint(p2_loader_t *loader, uint32_t index) {
     p2_joint_configure(joint, &world->units, &def);
     joint->place_a = saved.place_a, joint->place_b = saved.place_b, joint->load = saved.load,
     joint->strain = saved.strain;
+    joint->boost = saved.boost;
     return true;
 }
 
