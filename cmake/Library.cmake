@@ -25,7 +25,11 @@ function(p2d_add_objects target)
     target_include_directories(${target} PRIVATE include src)
     target_compile_definitions(${target} PRIVATE ${p2d_definitions} $<$<BOOL:${BUILD_SHARED_LIBS}>:P2D_BUILDING_SHARED>)
     target_compile_options(${target} PRIVATE ${P2D_EXACT_FLAGS})
-    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions -freorder-blocks-algorithm=simple>)
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions>)
+    # Unwind tables would be a tenth of a release library. Builds with debug information keep them.
+    if(NOT WIN32 AND NOT APPLE)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables -fno-unwind-tables>)
+    endif()
     target_link_libraries(${target} PRIVATE ${P2D_SYSTEM_LIBRARIES})
     set_target_properties(${target} PROPERTIES
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS ON C_VISIBILITY_PRESET hidden
@@ -39,7 +43,7 @@ endfunction()
 # What is seldom run is compiled for size.
 set(p2d_cold ${p2d_sources})
 list(FILTER p2d_cold INCLUDE REGEX
-    "src/(api/[a-z_]*|(body|joint)/store|shape/(outline[a-z_]*|geometry|mass|pool|store)|narrowphase/manifold|contact/(corners|specials)|core/(heap|problem)|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|advance|copy|events|filing|meetings|sweep|format|mishaps|report|save|steering|validate|world))\\.c$")
+    "src/(api/[a-z_]*|(body|joint)/store|shape/(outline[a-z_]*|geometry|mass|pool|store)|narrowphase/manifold|contact/(corners|specials)|core/(heap|problem)|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|advance|copy|filing|format|mishaps|report|save|steering|validate|world))\\.c$")
 list(FILTER p2d_cold EXCLUDE REGEX "src/(api/(query|call)|body/store)\\.c$")
 if(NOT MSVC)
     set_source_files_properties(${p2d_cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-Os>)

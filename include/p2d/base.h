@@ -9,6 +9,7 @@
  * - **Structs that come out** are written to your memory: pass `sizeof` the struct as `size`.
  * - **Lists** take an array and its `capacity`, fill as much as fits, and set `*count` to the full
  *   number. Pass a null array and capacity 0 to count.
+ * - **Callbacks** must return: do not throw or jump out of one.
  * - **Threads.** Calls that take a `const p2_world_t *` may run together. Any other call needs the
  *   world to itself. Separate worlds share nothing.
  */

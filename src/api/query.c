@@ -1,5 +1,6 @@
 #include "world/query.h"
 #include "api/call.h"
+#include "world/coverage.h"
 
 static const p2_filter_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .mask = UINT64_MAX};
 
@@ -102,7 +103,13 @@ p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, i
     if (!p2_check_range(problem, "count", count, 0, INT32_MAX) || !count || !p2_check_pointer(problem, "rays", rays) ||
         !p2_check_out(&call, "hits", hits, size) || !check_rays(&call, &query, rays, count))
         return p2_end(&call);
+    p2_coverage_t coverage;
+    bool painted = p2_paint_coverage(&coverage, world, (uint32_t)count);
     for (int32_t i = 0; i < count; i++) {
+        if (painted && !p2_may_hit(&coverage, &rays[i])) {
+            p2_copy_out((char *)hits + (size_t)i * size, size, &P2_NO_HIT, sizeof *hits);
+            continue;
+        }
         query.origin = rays[i].origin, query.translation = rays[i].translation, query.probe.radius = rays[i].radius;
         write_first(&query, (char *)hits + (size_t)i * size, size);
     }

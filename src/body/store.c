@@ -190,8 +190,7 @@ void p2_bodies_seal(p2_bodies_t *bodies) {
         for (uint32_t i = page * P2_PAGE_ITEMS; i < p2_min_u((page + 1) * P2_PAGE_ITEMS, bodies->all.count); i++)
             flags |= bodies->all.at[i].flags;
         uint64_t stamp = flags & P2_IS_MOBILE ? 0 : P2_PAGE_STAMP(1, &bodies->all, page);
-        bodies->pages.stamps.at[page] = stamp ? P2_PAGE_STAMP(stamp, &bodies->details, page) : 0;
-        p2_bits_remove(&bodies->pages.edited, page);
+        p2_pages_seal(&bodies->pages, page, stamp ? P2_PAGE_STAMP(stamp, &bodies->details, page) : 0);
     }
 }
 

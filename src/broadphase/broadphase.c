@@ -118,8 +118,7 @@ void p2_broad_seal(p2_broad_t *broad) {
     P2_EACH_BIT(page, &broad->pages.edited) {
         uint32_t first = page * P2_PAGE_ITEMS;
         bool still = !((broad->resting.at[first / 64] | broad->moving.at[first / 64]) >> first % 64 & 0xFFFF);
-        broad->pages.stamps.at[page] = still ? P2_PAGE_STAMP(1, &broad->proxies, page) : 0;
-        p2_bits_remove(&broad->pages.edited, page);
+        p2_pages_seal(&broad->pages, page, still ? P2_PAGE_STAMP(1, &broad->proxies, page) : 0);
     }
     p2_tree_tidy(&broad->fixed_tree, 8);
 }

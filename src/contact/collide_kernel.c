@@ -144,17 +144,16 @@ P2_INLINE vm may_touch(const p2_collide_job_t *job, const batch_t *batch, const 
 P2_INLINE vf inherit_forces(const p2_collide_job_t *job, const batch_t *batch, vf arm, quad *forces) {
     *forces = (quad){batch->manifold.span, zero(), zero(), zero()};
     if (!any(batch->had_touch)) return zero();
-    quad old = shared_gather(job->touches, span, batch->previous);
-    vf alike =
-        only(batch->had_touch, dot(xy(shared_gather(job->touches, normal, batch->previous)), batch->manifold.normal));
+    quad old = gather(job->touches, span, batch->previous);
+    vf alike = only(batch->had_touch, dot(xy(gather(job->touches, normal, batch->previous)), batch->manifold.normal));
     vm kept = above(alike, splat(0.5f));
     vf total = add(old.y, old.z), span = batch->manifold.span;
-    vf moment = plus(mul(total, sub(arm, shared_gather(job->touches, arm_a, batch->previous).x)), old.x, old.z);
+    vf moment = plus(mul(total, sub(arm, gather(job->touches, arm_a, batch->previous).x)), old.x, old.z);
     vm has_span = above(magnitude(span), splat(1e-12f));
     vf second = only(has_span, clamp(over(moment, pick(has_span, span, splat(1))), zero(), total));
     *forces =
         (quad){span, only(kept, mul(sub(total, second), alike)), only(kept, mul(second, alike)), only(kept, old.w)};
-    return only(kept, shared_gather(job->touches, slide, batch->previous).w);
+    return only(kept, gather(job->touches, slide, batch->previous).w);
 }
 
 P2_INLINE uint32_t write_touches(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates, uint32_t kept,

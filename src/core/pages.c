@@ -19,17 +19,55 @@ uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size
     return p2_hash_word(p2_hash_word(stamp, 1), other) | 1;
 }
 
+static void find_run(p2_pages_t *pages) {
+    pages->run = (p2_page_run_t){0};
+    uint64_t hash = 1;
+    for (uint32_t page = 0, first = 0; page < pages->stamps.count; page++) {
+        hash = p2_hash_word(hash, pages->stamps.at[page]);
+        if (!pages->stamps.at[page]) first = page + 1, hash = 1;
+        else if (page + 1 - first > pages->run.end - pages->run.first)
+            pages->run = (p2_page_run_t){first, page + 1, hash | 1, 0};
+    }
+}
+
+/* Finding the run reads every stamp, so it waits until enough pages have been stamped to pay for that. */
+void p2_pages_seal(p2_pages_t *pages, uint32_t page, uint64_t stamp) {
+    pages->stamps.at[page] = stamp;
+    p2_bits_remove(&pages->edited, page);
+    pages->run.misses += stamp != 0;
+    bool due = pages->run.misses > (pages->run.hash ? pages->stamps.count / 8 : 0);
+    if (due && p2_bits_next(&pages->edited, page) == P2_NONE) find_run(pages);
+}
+
+static p2_page_run_t shared_run(const p2_pages_t *a, const p2_pages_t *b) {
+    bool shared = a->run.hash && a->run.hash == b->run.hash && a->run.first == b->run.first && a->run.end == b->run.end;
+    return shared ? a->run : (p2_page_run_t){0};
+}
+
+static void copy_between(void *to, const void *from, size_t begin, size_t end) {
+    if (end > begin) memcpy((char *)to + begin, (const char *)from + begin, end - begin);
+}
+
+void p2_pages_copy_stamps(p2_pages_t *to, const p2_pages_t *from) {
+    p2_page_run_t run = shared_run(to, from);
+    copy_between(to->stamps.at, from->stamps.at, 0, run.first * sizeof(uint64_t));
+    copy_between(to->stamps.at, from->stamps.at, run.end * sizeof(uint64_t), from->stamps.count * sizeof(uint64_t));
+    to->stamps.count = from->stamps.count;
+    to->run = from->run;
+}
+
 void p2_pages_copy(p2_array_t *to, const p2_pages_t *to_pages, const p2_array_t *from, const p2_pages_t *from_pages,
                    size_t item_size) {
     const uint64_t *ours = to_pages->stamps.at, *theirs = from_pages->stamps.at;
+    p2_page_run_t run = shared_run(to_pages, from_pages);
     uint32_t comparable = p2_min_u(to->count, from->count) / P2_PAGE_ITEMS;
     size_t page_size = P2_PAGE_ITEMS * item_size, start = 0;
     for (uint32_t page = 0; page < comparable; page++) {
         if (!theirs[page] || ours[page] != theirs[page]) continue;
-        p2_copy_bytes((char *)to->at + start, (const char *)from->at + start, page * page_size - start);
+        copy_between(to->at, from->at, start, page * page_size);
+        if (page == run.first && run.hash) page = run.end - 1;
         start = (page + 1) * page_size;
     }
-    size_t rest = from->count * item_size - start;
-    if (rest) memcpy((char *)to->at + start, (const char *)from->at + start, rest);
+    copy_between(to->at, from->at, start, from->count * item_size);
     to->count = from->count;
 }

@@ -7,7 +7,15 @@
 
 enum { P2_PAGE_ITEMS = 16 };
 
+/* The longest run of stamped pages, which two worlds can compare at once. */
 typedef struct {
+    uint32_t first, end;
+    uint64_t hash;   /* of their stamps; 0 if there is no run */
+    uint64_t misses; /* pages stamped since it was found */
+} p2_page_run_t;
+
+typedef struct {
+    p2_page_run_t run;
     P2_ARRAY(uint64_t) stamps;
     p2_bits_t edited;
 } p2_pages_t;
@@ -15,6 +23,7 @@ typedef struct {
 bool p2_pages_cover(p2_heap_t *heap, p2_pages_t *pages, uint32_t item_count);
 
 P2_INLINE void p2_pages_edit(p2_pages_t *pages, uint32_t item) {
+    if (item / P2_PAGE_ITEMS - pages->run.first < pages->run.end - pages->run.first) pages->run.hash = 0;
     pages->stamps.at[item / P2_PAGE_ITEMS] = 0;
     p2_bits_add(&pages->edited, item / P2_PAGE_ITEMS);
 }
@@ -23,6 +32,11 @@ P2_INLINE void p2_pages_edit(p2_pages_t *pages, uint32_t item) {
 uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size, uint32_t page);
 #define P2_PAGE_STAMP(stamp, array, page) p2_page_stamp(stamp, &(array)->any, sizeof *(array)->at, page)
 
+/* For each edited page in turn, lowest first. */
+void p2_pages_seal(p2_pages_t *pages, uint32_t page, uint64_t stamp);
+
+/* Once all that the pages describe is copied. `to` has the room. */
+void p2_pages_copy_stamps(p2_pages_t *to, const p2_pages_t *from);
 /* Copies the pages whose stamps differ. `to` has the room. */
 void p2_pages_copy(p2_array_t *to, const p2_pages_t *to_pages, const p2_array_t *from, const p2_pages_t *from_pages,
                    size_t item_size);

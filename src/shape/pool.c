@@ -36,7 +36,6 @@ void p2_pool_write(p2_pool_t *pool, uint32_t block, uint32_t offset, const void 
 
 void p2_pool_seal(p2_pool_t *pool) {
     P2_EACH_BIT(page, &pool->pages.edited) {
-        pool->pages.stamps.at[page] = P2_PAGE_STAMP(1, &pool->units, page);
-        p2_bits_remove(&pool->pages.edited, page);
+        p2_pages_seal(&pool->pages, page, P2_PAGE_STAMP(1, &pool->units, page));
     }
 }

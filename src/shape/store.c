@@ -194,12 +194,10 @@ p2_geometry_t p2_shapes_get_geometry(const p2_shapes_t *shapes, uint32_t index) 
 
 void p2_shapes_seal(p2_shapes_t *shapes) {
     P2_EACH_BIT(page, &shapes->pages.edited) {
-        shapes->pages.stamps.at[page] = P2_PAGE_STAMP(1, &shapes->all, page);
-        p2_bits_remove(&shapes->pages.edited, page);
+        p2_pages_seal(&shapes->pages, page, P2_PAGE_STAMP(1, &shapes->all, page));
     }
     P2_EACH_BIT(page, &shapes->collider_pages.edited) {
-        shapes->collider_pages.stamps.at[page] = P2_PAGE_STAMP(1, &shapes->colliders, page);
-        p2_bits_remove(&shapes->collider_pages.edited, page);
+        p2_pages_seal(&shapes->collider_pages, page, P2_PAGE_STAMP(1, &shapes->colliders, page));
     }
     p2_pool_seal(&shapes->pool);
 }

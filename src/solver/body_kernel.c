@@ -36,9 +36,8 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     for (uint32_t first = stage->first + begin; first < stage->first + end; first += LANES) {
         const uint32_t *body = slots->bodies + first;
-        quad v = shared_gather(stage->bodies, velocity, body), mass = shared_gather(stage->bodies, inverse_mass, body);
-        quad force = shared_gather(stage->bodies, force, body),
-             limits = shared_gather(stage->bodies, linear_damping, body);
+        quad v = gather(stage->bodies, velocity, body), mass = gather(stage->bodies, inverse_mass, body);
+        quad force = gather(stage->bodies, force, body), limits = gather(stage->bodies, linear_damping, body);
         vm dynamic = has_flag(limits.w, P2_IS_DYNAMIC);
         vec pull = {only(above(mass.x, zero()), plus(times(force.w, settings->gravity.x), force.x, mass.x)),
                     only(above(mass.y, zero()), plus(times(force.w, settings->gravity.y), force.y, mass.y))};
@@ -99,7 +98,7 @@ P2_INLINE void carry_quanta(vf *whole, vf *rest, vf step, const p2_units_t *unit
 }
 
 P2_INLINE stance_t advanced(const p2_stage_t *stage, const uint32_t *body, vec step, vf turn) {
-    stance_t s = {shared_gather(stage->bodies, place, body), all_zero(), shared_gather(stage->bodies, center, body)};
+    stance_t s = {gather(stage->bodies, place, body), all_zero(), gather(stage->bodies, center, body)};
     carry_quanta(&s.place.x, &s.place.z, step.x, &stage->settings->units);
     carry_quanta(&s.place.y, &s.place.w, step.y, &stage->settings->units);
     vf angle = add(s.angle.z, turn),
@@ -139,10 +138,9 @@ P2_INLINE void put_back(const p2_stage_t *stage, const uint32_t *body, vm faulty
 
 P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const uint32_t *body) {
     const p2_solver_settings_t *settings = stage->settings;
-    quad v = shared_gather(stage->slots.velocity, x, slot), moved = shared_gather(stage->slots.moved, x, slot);
-    quad limits = shared_gather(stage->bodies, linear_damping, body), force = shared_gather(stage->bodies, force, body);
-    vf inverse_size = shared_gather(stage->slots.mass, x, slot).w,
-       reach = shared_gather(stage->bodies, velocity, body).w;
+    quad v = gather(stage->slots.velocity, x, slot), moved = gather(stage->slots.moved, x, slot);
+    quad limits = gather(stage->bodies, linear_damping, body), force = gather(stage->bodies, force, body);
+    vf inverse_size = gather(stage->slots.mass, x, slot).w, reach = gather(stage->bodies, velocity, body).w;
     vf sum = add(add(add(magnitude(v.x), magnitude(v.y)), add(magnitude(moved.x), magnitude(moved.y))),
                  add(magnitude(v.z), magnitude(moved.z)));
     vm sound = unless(is_finite(sum), below(inverse_size, zero())), unsound = unless(at_most(zero(), zero()), sound);
@@ -158,7 +156,7 @@ P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const 
     vf distance = length(step), speed = plus(length(xy(v)), magnitude(v.z), rim);
     speed = most(speed, times(plus(distance, magnitude(turn), rim), 1 / settings->dt));
     moved = (quad){snapped(step.x), snapped(step.y), snapped(turn),
-                   rest_time(settings, limits.w, shared_gather(stage->bodies, moved, body).w, speed)};
+                   rest_time(settings, limits.w, gather(stage->bodies, moved, body).w, speed)};
 
     /* Turning about a distant centre carries a thin shape as far as moving would. */
     vf lopsided = most(sub(mul(reach, inverse_size), splat(1)), zero());

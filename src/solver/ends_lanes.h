@@ -42,7 +42,7 @@ P2_INLINE void write_ends(p2_spatial_t *array, const ends_t *ends, spatial_pair 
 }
 
 /* Returns the inverse size of the thinner dynamic body. */
-P2_OUTLINE vf load_ends(const p2_stage_t *stage, const p2_batch_t *batch, ends_t *ends) {
+P2_INLINE vf load_ends(const p2_stage_t *stage, const p2_batch_t *batch, ends_t *ends) {
     read_list(ends->a, stage->coloring->a, batch->first, batch->end);
     read_list(ends->b, stage->coloring->b, batch->first, batch->end);
     quad a = gather(stage->slots.mass, x, ends->a), b = gather(stage->slots.mass, x, ends->b);

@@ -1,7 +1,7 @@
 /* The simulation's state is these arrays and these plain fields, so copying, swapping and freeing read one table. */
 #include "world/world.h"
 
-enum { PLAIN, FIXED_NODES };
+enum { PLAIN, STAMPS, FIXED_NODES };
 
 typedef struct {
     size_t offset, item_size;
@@ -13,7 +13,7 @@ typedef struct {
     { offsetof(p2_world_t, field), sizeof *((p2_world_t *)0)->field.at, pages }
 #define ARRAY(field) ENTRY(field, PLAIN)
 #define PAGED(field, pages) ENTRY(field, offsetof(p2_world_t, pages))
-#define PAGES(field) ARRAY(field.stamps), ARRAY(field.edited)
+#define PAGES(field) ENTRY(field.stamps, STAMPS), ARRAY(field.edited)
 #define FIELD(field)                                                                                                   \
     { offsetof(p2_world_t, field), sizeof((p2_world_t *)0)->field }
 #define SLOTS(field) FIELD(field.count), FIELD(field.end), FIELD(field.first_open)
@@ -78,6 +78,11 @@ typedef struct {
 
 static const plain_field_t FIELDS[] = {
     FIELD(clock),
+    FIELD(shapes.pages.run),
+    FIELD(shapes.collider_pages.run),
+    FIELD(shapes.pool.pages.run),
+    FIELD(broad.pages.run),
+    FIELD(bodies.pages.run),
     SLOTS(shapes.slots),
     SLOTS(shapes.collider_slots),
     FIELD(shapes.pool.free_blocks),
@@ -114,7 +119,10 @@ bool p2_world_assign(p2_world_t *to, const p2_world_t *from) {
         const p2_array_t *theirs = read_at(from, field->offset);
         if (field->pages > FIXED_NODES)
             p2_pages_copy(ours, at(to, field->pages), theirs, read_at(from, field->pages), field->item_size);
-        else if (field->pages != FIXED_NODES || !same_fixed_tree)
+        else if (field->pages == STAMPS) {
+            size_t pages = field->offset - offsetof(p2_pages_t, stamps);
+            p2_pages_copy_stamps(at(to, pages), read_at(from, pages));
+        } else if (field->pages != FIXED_NODES || !same_fixed_tree)
             p2_copy_bytes(ours->at, theirs->at, theirs->count * field->item_size);
         ours->count = theirs->count;
     }

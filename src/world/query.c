@@ -3,8 +3,6 @@
 #include "narrowphase/distance.h"
 #include "world/edit.h"
 
-static const p2_hit_t NO_HIT = {.fraction = 1, .column = -1, .row = -1};
-
 /* The order of results: by rank, which is a cast's fraction, then by shape and cell. */
 typedef struct {
     float rank;
@@ -152,7 +150,7 @@ void p2_cast_first(const p2_query_t *query, p2_hit_t *hit) {
     start_finder(&finder, query, keep_best);
     finder.stop_at_first = query->filter.flags & P2_FILTER_ANY_HIT;
     run(&finder);
-    if (finder.best.shape == P2_NONE) *hit = NO_HIT;
+    if (finder.best.shape == P2_NONE) *hit = P2_NO_HIT;
     else describe(query, finder.best.part, query->origin, &finder.impact, hit);
 }
 
@@ -223,7 +221,7 @@ uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t
         heap_sink(&finder, heap_get(&finder, left), left);
         p2_impact_t impact;
         p2_point_t origin;
-        p2_hit_t hit = NO_HIT;
+        p2_hit_t hit = P2_NO_HIT;
         if (test(query, last.part, 1, &origin, &impact)) describe(query, last.part, origin, &impact, &hit);
         p2_copy_out((char *)hits + left * size, size, &hit, sizeof hit);
     }
@@ -251,6 +249,6 @@ void p2_find_nearest(const p2_query_t *query, float max_distance, p2_hit_t *hit)
         if (finder.best.rank <= radius || radius >= p2_min(max_distance, whole_range)) break;
         radius = p2_min(p2_min(4 * radius, finder.best.rank), max_distance);
     }
-    if (finder.best.shape == P2_NONE || finder.best.rank > max_distance) *hit = NO_HIT;
+    if (finder.best.shape == P2_NONE || finder.best.rank > max_distance) *hit = P2_NO_HIT;
     else describe(query, finder.best.part, query->origin, &finder.impact, hit);
 }

@@ -22,6 +22,8 @@ typedef struct {
 /* A list's entries must have room for this, as the caller's array is used for sorting. */
 enum { P2_LEAST_HIT_SIZE = 16 };
 
+#define P2_NO_HIT ((p2_hit_t){.fraction = 1, .column = -1, .row = -1})
+
 void p2_cast_first(const p2_query_t *query, p2_hit_t *hit);
 /* Returns how many there are in all. */
 uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t capacity);
