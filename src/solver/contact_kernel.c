@@ -120,7 +120,7 @@ static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
  * that restores sag, and leaves deeper overlap to `separate`, which throws nothing. */
 P2_INLINE vf surplus_of(const p2_pass_t *pass, vf rate, vf gap, vf mass, vf leak, vf push) {
     if (!pass->drifts) gap = pick(above(gap, times(push, TOUCHING / PUSH)), splat(1e6f), gap);
-    vf held = most(leak, zero()), most_push = neg(add(held, least(held, mul(mass, push))));
+    vf held = most(leak, zero()), most_push = neg(add(held, least(times(held, pass->reach), mul(mass, push))));
     vf bias = mul(mul(mass, gap), pick(above(gap, zero()), splat(1 / pass->h), splat(pass->recovery)));
     return add(plus(leak, mass, rate), most(bias, most_push));
 }

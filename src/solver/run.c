@@ -26,6 +26,7 @@ static void begin_pass(run_t *run, uint32_t number) {
                                   .carry = number ? share / share_of_pass(run, number - 1) : 1,
                                   .leak = leak,
                                   .recovery = P2_STIFFNESS * leak / h,
+                                  .reach = 3 * (float)(1u << 2 * run->stage.effort),
                                   .drifts = number < run->substeps,
                                   .is_last = number + 1 == run->passes};
 }

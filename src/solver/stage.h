@@ -53,8 +53,9 @@ typedef struct {
     float carry;    /* this pass's share over the last one's */
     float leak;     /* the share of a whole sub-step's impulse that is lost */
     float recovery; /* the speed of the push back, for a unit of error */
-    bool drifts;    /* positions advance after this pass */
-    bool repeats;   /* the constraints have had this pass once already */
+    float reach;  /* how many times its sag a contact is springy beyond it; extra sub-steps do not shorten that depth */
+    bool drifts;  /* positions advance after this pass */
+    bool repeats; /* the constraints have had this pass once already */
     bool is_last;
 } p2_pass_t;
 
