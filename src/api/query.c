@@ -84,7 +84,14 @@ p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geom
 }
 
 static bool check_rays(p2_call_t *call, p2_query_t *query, const p2_ray_t *rays, int32_t count) {
+    double farthest = P2_MAX_COORDINATE * (double)call->metre;
+    float largest = (float)P2_MAX_EXTENT * call->metre;
     for (int32_t i = 0; i < count; i++) {
+        /* Sums that are in range need no closer look. */
+        float size = fabsf(rays[i].translation.x) + fabsf(rays[i].translation.y) + rays[i].radius;
+        if (fabs(rays[i].origin.x) + fabs(rays[i].origin.y) < farthest && size < largest && rays[i].radius >= 0 &&
+            !rays[i].filler)
+            continue;
         if (set_origin(call, query, "origin", rays[i].origin) && set_translation(call, query, rays[i].translation) &&
             p2_check_float(&call->problem, "radius", rays[i].radius, 0, P2_MAX_EXTENT * (double)call->metre) &&
             p2_check_range(&call->problem, "filler", rays[i].filler, 0, 0))
@@ -103,11 +110,12 @@ p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, i
     if (!p2_check_range(problem, "count", count, 0, INT32_MAX) || !count || !p2_check_pointer(problem, "rays", rays) ||
         !p2_check_out(&call, "hits", hits, size) || !check_rays(&call, &query, rays, count))
         return p2_end(&call);
+    const p2_hit_t miss = P2_NO_HIT;
     p2_coverage_t coverage;
     bool painted = p2_paint_coverage(&coverage, world, (uint32_t)count);
     for (int32_t i = 0; i < count; i++) {
         if (painted && !p2_may_hit(&coverage, &rays[i])) {
-            p2_copy_out((char *)hits + (size_t)i * size, size, &P2_NO_HIT, sizeof *hits);
+            p2_copy_out((char *)hits + (size_t)i * size, size, &miss, sizeof miss);
             continue;
         }
         query.origin = rays[i].origin, query.translation = rays[i].translation, query.probe.radius = rays[i].radius;
