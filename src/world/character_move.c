@@ -259,11 +259,19 @@ static void drop(walker_t *walker) {
     walker->ground.found = false;
 }
 
+/* A dynamic body or a character may not have gone quite where it was expected to. */
+static float footing_reach(const walker_t *walker, p2_body_id ground) {
+    const p2_world_t *world = walker->mover.world;
+    uint32_t body = p2_body_index(world, ground);
+    bool wayward = body != P2_NONE && world->bodies.all.at[body].flags & (P2_IS_DYNAMIC | P2_IS_CHARACTER);
+    return p2_max(wayward ? walker->snap_distance : 0, 2 * walker->mover.skin);
+}
+
 /* The ground is looked for anew, since it may have been moved or destroyed since the last step. */
-static void be_carried(walker_t *walker, bool was_grounded) {
+static void be_carried(walker_t *walker, const p2_character_state_t *last) {
     p2_mover_t *mover = &walker->mover;
     mover->passing = p2_mover_nearest(mover, &mover->hull, P2_SEE_ALL | P2_SEE_ENTERED).found;
-    if (was_grounded && find_ground(walker, 2 * mover->skin)) {
+    if (last->flags & P2_CHARACTER_GROUNDED && find_ground(walker, footing_reach(walker, last->ground_body))) {
         mover->carrier = walker->ground.body;
         walker->carried_at = ground_velocity(walker);
         p2_mover_shove(mover, walker->ground.shift);
@@ -341,7 +349,7 @@ void p2_character_move(const p2_world_t *world, const p2_character_t *character,
         .mover = {world, dt, character->body, .carrier = P2_NONE}, .velocity = character->wish, .move = move};
     prepare(&walker, &character->def);
     if (take_shape(&walker.mover)) {
-        be_carried(&walker, character->state.flags & P2_CHARACTER_GROUNDED);
+        be_carried(&walker, &character->state);
         p2_mover_recover(&walker.mover);
         if (world->bodies.all.at[character->body].flags & P2_IS_DROPPING) drop(&walker);
         travel(&walker);

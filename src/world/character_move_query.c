@@ -35,24 +35,30 @@ static bool has_face(const p2_hull_t *hull, p2_vec2_t normal) {
     return false;
 }
 
-static uint32_t kind_of(const p2_mover_t *mover, const p2_collider_t *collider) {
-    if (collider->flags & P2_COLLIDER_DYNAMIC && collider->body != mover->carrier) return P2_SEE_DYNAMIC;
-    return collider->flags & P2_COLLIDER_MOBILE ? P2_SEE_KINEMATIC : P2_SEE_STATIC;
-}
-
 static bool is_character(const p2_mover_t *mover, uint32_t body) {
     return mover->world->bodies.all.at[body].flags & P2_IS_CHARACTER;
 }
 
-/* A character that has yet to move will keep clear of this one, so it counts as still. */
+static bool rides(const p2_mover_t *mover, uint32_t body) {
+    const p2_world_t *world = mover->world;
+    const p2_character_t *other = &world->characters.at[world->bodies.details.at[body].character];
+    return other->state.ground_body.bits == p2_body_id_of(world, mover->body).bits;
+}
+
+/* A character that has yet to move, or that stands on this one, will get clear of it as a dynamic body will. */
+static uint32_t kind_of(const p2_mover_t *mover, const p2_collider_t *collider) {
+    if (!(collider->flags & P2_COLLIDER_MOBILE)) return P2_SEE_STATIC;
+    bool yields =
+        collider->flags & P2_COLLIDER_DYNAMIC ||
+        (is_character(mover, collider->body) && (collider->body > mover->body || rides(mover, collider->body)));
+    return yields && collider->body != mover->carrier ? P2_SEE_DYNAMIC : P2_SEE_KINEMATIC;
+}
+
 static void predict(const p2_mover_t *mover, obstacle_t *obstacle) {
     const p2_body_t *body = obstacle->body;
-    uint32_t index = obstacle->collider->body;
-    bool waits = is_character(mover, index) && index > mover->body;
-    float dt = waits && mover->ahead && index != mover->carrier ? 0 : mover->dt;
-    obstacle->center = p2_point_sub(p2_center_of(mover->world, index), mover->origin);
-    obstacle->travel = p2_scale(body->velocity, dt);
-    obstacle->turn = body->spin != 0 ? p2_rotation_by(body->spin * dt) : (p2_rot_t){1, 0};
+    obstacle->center = p2_point_sub(p2_center_of(mover->world, obstacle->collider->body), mover->origin);
+    obstacle->travel = p2_scale(body->velocity, mover->dt);
+    obstacle->turn = body->spin != 0 ? p2_rotation_by(body->spin * mover->dt) : (p2_rot_t){1, 0};
 }
 
 static p2_vec2_t shift_at(const obstacle_t *obstacle, p2_vec2_t point) {

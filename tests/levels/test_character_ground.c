@@ -100,6 +100,18 @@ static void meet_a_ledge(level_t *level, figure_t figure, float speed, int varia
 }
 HERO_TEST(it_steps_onto_low_ledges_only, meet_a_ledge, 5 * GROUND_KINDS, 0.2f, 1, 6, 30)
 
+static void meet_a_slanted_ledge(level_t *level, figure_t figure, float speed, int variant) {
+    int degrees = 55 + variant / GROUND_KINDS * 15;
+    p2_vec2_t points[] = {{-9, 0}, {0, 0}, {0.28f / tanf(degrees * DEGREES), 0.28f}, {99, 0.28f}};
+    level_add_ground(level, variant % GROUND_KINDS, points, LENGTH(points), NULL);
+    hero_t hero = hero_land(level, figure, p2_point(-0.6, 0.6));
+    int steps = 1.5f / speed / DT;
+    hero_walk(&hero, speed, steps);
+    CHECK_NEAR(level, hero.at.y, STANDING + 0.28, 2e-3);
+    CHECK_RANGE(level, hero.at.x + 0.6 - speed * steps * DT, -0.01, 0.3);
+}
+HERO_TEST(it_steps_over_a_riser_too_steep_to_walk, meet_a_slanted_ledge, 3 * GROUND_KINDS, 0.5f, 4, 30)
+
 static void take_the_stairs(level_t *level, figure_t figure, float speed, int kind) {
     p2_vec2_t points[42] = {{-9, 0}};
     for (int i = 0; i < 40; i++) points[1 + i] = p2_vec2((i >> 1) * 0.3f, ((i + 1) >> 1) * 0.2f);
@@ -232,7 +244,8 @@ HERO_TEST(it_fits_where_it_only_just_fits, pass_a_tight_shaft, 2, 1, 30)
 static void move_top_down(level_t *level, figure_t figure, float speed, int variant) {
     p2_character_def_t def = p2_character_def();
     def.up = p2_vec2(0, 0);
-    float angle = variant / STRIP_KINDS * 0.9f;
+    int heading = variant / STRIP_KINDS;
+    float angle = heading * 0.9f;
     p2_vec2_t along = p2_rotate(p2_rot(angle), p2_vec2(1, 0)), normal = p2_perp(along);
     level_add_strip(level, variant % STRIP_KINDS, angle, NULL);
     hero_t hero = hero_add(level, figure, p2_point_add(p2_point(0, 0), p2_scale(normal, 0.7f)), &def);
@@ -301,6 +314,7 @@ int main(void) {
         LEVEL_TEST(it_climbs_only_up_to_the_slope_limit),
         LEVEL_TEST(it_keeps_to_the_ground_over_crests),
         LEVEL_TEST(it_steps_onto_low_ledges_only),
+        LEVEL_TEST(it_steps_over_a_riser_too_steep_to_walk),
         LEVEL_TEST(it_walks_up_and_down_stairs),
         LEVEL_TEST(it_steps_up_only_where_it_fits),
         LEVEL_TEST(it_falls_off_what_is_too_high_to_follow),

@@ -83,7 +83,8 @@ static void ride_into_a_wall(level_t *level, figure_t figure, float speed, int k
     hero_t hero = hero_land(level, figure, p2_point(0, 1));
     level_add_block(level, 1, 0.1f, 2, 3);
     OK(p2_body_set_velocity(level->world, platform.body, p2_vec2(speed, 0)));
-    hero_walk(&hero, 0, 3 / speed / DT);
+    int steps = 3 / speed / DT;
+    hero_walk(&hero, 0, steps);
     CHECK_NEAR(level, hero.at.x, 0.7 - SKIN, 3e-3);
 }
 HERO_TEST(a_wall_stops_a_rider, ride_into_a_wall, PLANK_KINDS, 1, 20)
@@ -252,6 +253,25 @@ static void meet_another(level_t *level, figure_t figure, float speed, int other
 }
 HERO_TEST(characters_block_each_other, meet_another, 2, 1, 20)
 
+/* The one that moves first must not be held back by where the other began the step. */
+static void share_a_platform(level_t *level, figure_t figure, float speed, int variant) {
+    bool stacked = variant > 0;
+    thing_t platform = add_platform(level, PLANK_KINDS);
+    thing_t gap = level_add_block(level, 90, 0, 91, 1);
+    hero_t first = hero_land(level, FIGURE_BOX, p2_point(0, 1));
+    if (variant == 2) OK(p2_body_destroy(level->world, gap.body)); /* the next body takes its earlier turn */
+    hero_t second = hero_land(level, figure, stacked ? p2_point(0, 2) : p2_point(0.62, 1));
+    OK(p2_body_set_velocity(level->world, platform.body, p2_vec2(speed, speed)));
+    hero_walk(&second, 0, 60);
+    hero_walk(&first, 0, 1);
+    CHECK_NEAR(level, seen_from(&first, platform).x, 0, fabsf(speed) * DT + SKIN);
+    hero_walk(&second, 0, 1);
+    CHECK(level, !hero_overlaps(&second));
+    CHECK_NEAR(level, seen_from(&second, platform).x, stacked ? 0 : 0.62, fabsf(speed) * DT + SKIN);
+    CHECK_NEAR(level, seen_from(&second, platform).y, stacked ? 1 + SKIN + STANDING : STANDING, 3e-3);
+}
+HERO_TEST(characters_ride_side_by_side_and_stacked, share_a_platform, 3, 2, -2, 8)
+
 static void filters_apply(void **state) {
     level_t *level = *state;
     level_add_strip(level, STRIP_TILES, 0, NULL);
@@ -305,6 +325,7 @@ int main(void) {
         LEVEL_TEST(dynamic_bodies_do_not_move_it),
         LEVEL_TEST(it_triggers_sensors),
         LEVEL_TEST(characters_block_each_other),
+        LEVEL_TEST(characters_ride_side_by_side_and_stacked),
         LEVEL_TEST(filters_apply),
         LEVEL_TEST(it_falls_when_its_tile_is_dug_out),
         LEVEL_TEST(a_platform_that_starts_later_still_carries_it),
