@@ -142,9 +142,9 @@ static double ray(void *self, vec origin, vec translation) {
 }
 
 static double sweep(void *self, const swept_circle *circles, int count) {
-    enum { BATCH = 1000 };
-    p2_ray_t rays[BATCH];
-    p2_hit_t hits[BATCH];
+    enum { BATCH = 20000 };
+    static p2_ray_t rays[BATCH];
+    static p2_hit_t hits[BATCH];
     double sum = 0;
     for (int first = 0; first < count; first += BATCH) {
         int size = count - first < BATCH ? count - first : BATCH;

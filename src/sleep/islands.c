@@ -1,11 +1,11 @@
 #include "sleep/islands.h"
 
 /* Extra sub-steps cost a large island more, so it tolerates more strain, and is allowed fewer of them. */
-#define TOLERANCE_PER_CONTACT 2.5e-4f
+#define TOLERANCE_PER_CONTACT 5e-4f
 #define BUCKLING 2.0f
 #define LONGEST_COLUMN 128
 #define LEAST_TOLERANCE 0.006f
-#define MOST_TOLERANCE 0.4f
+#define MOST_TOLERANCE 1.0f
 enum { JOINTS_PER_CONTACT = 16, MOST_WORK = 32768 };
 
 P2_INLINE uint32_t root_of(uint32_t *parents, uint32_t body) {

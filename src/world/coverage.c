@@ -1,5 +1,7 @@
 #include "world/coverage.h"
 
+#include "world/edit.h"
+
 enum { LEAST_CASTS = 1024, CASTS_PER_COLLIDER = 16, BORDER = 2 };
 
 static void paint(p2_coverage_t *coverage, p2_bounds_t bounds) {
@@ -34,7 +36,8 @@ bool p2_paint_coverage(p2_coverage_t *coverage, const p2_world_t *world, uint32_
     memset(coverage->covered, 0, sizeof coverage->covered);
     P2_EACH_BIT(collider, &world->shapes.collider_slots.used) {
         if (p2_broad_has(broad, collider))
-            paint(coverage, p2_box_bounds(&world->units, broad->proxies.at[collider].box));
+            paint(coverage,
+                  p2_bounds_grown(p2_part_bounds(world, (p2_part_t){collider, P2_NONE}), world->units.quantum / 8));
     }
     accumulate(coverage);
     return true;

@@ -3,12 +3,11 @@
 #ifndef P2_WORLD_COVERAGE_H
 #define P2_WORLD_COVERAGE_H
 
-#include "math/lanes.h"
 #include "world/world.h"
 
 #include <p2d/query.h>
 
-enum { P2_COVERAGE_SIDE = 112 };
+enum { P2_COVERAGE_SIDE = 127 };
 
 typedef struct {
     p2_point_t corner;
@@ -19,22 +18,18 @@ typedef struct {
 /* Returns false if there are too many colliders, or too few casts, for the picture to pay. */
 bool p2_paint_coverage(p2_coverage_t *coverage, const p2_world_t *world, uint32_t cast_count);
 
-/* Under a swept circle that is measured from the corner, upper ends excluded. The outermost pixels stand for all that
- * is beyond them. */
+/* The outermost pixels stand for all that is beyond them. */
+P2_INLINE int32_t p2_pixel(float at) { return (int32_t)p2_clamp(at, 0, P2_COVERAGE_SIDE - 1); }
+
+/* Under a swept circle that is measured from the corner, upper ends excluded. */
 P2_INLINE p2_box_t p2_pixels_under(const p2_coverage_t *coverage, p2_vec2_t start, p2_vec2_t translation,
                                    float radius) {
-    const float starts[] = {start.x, start.y, start.x, start.y},
-                moves[] = {translation.x, translation.y, translation.x, translation.y};
-    const float scales[] = {coverage->scale.x, coverage->scale.y, coverage->scale.x, coverage->scale.y},
-                signs[] = {-1, -1, 1, 1};
-    int32_t pixels[4];
-    for (size_t i = 0; i < 4; i += LANES) {
-        vf sign = load(signs + i), from = load(starts + i);
-        vf reach = add(most(mul(load(moves + i), sign), zero()), splat(radius));
-        vf edge = plus(from, sign, plus(reach, add(magnitude(from), reach), splat(1e-6f))); /* with room for rounding */
-        store(pixels + i, as_float(to_int(clamp(mul(edge, load(scales + i)), zero(), splat(P2_COVERAGE_SIDE - 1)))));
-    }
-    return (p2_box_t){pixels[0], pixels[1], pixels[2] + 1, pixels[3] + 1};
+    p2_vec2_t middle = p2_plus(start, translation, 0.5f), scale = coverage->scale;
+    p2_vec2_t half = {fabsf(translation.x) / 2 + radius, fabsf(translation.y) / 2 + radius};
+    float rounding = 1e-6f * (fabsf(middle.x) + fabsf(middle.y) + half.x + half.y);
+    half = p2_add(half, p2_vec2(rounding, rounding));
+    return (p2_box_t){p2_pixel((middle.x - half.x) * scale.x), p2_pixel((middle.y - half.y) * scale.y),
+                      p2_pixel((middle.x + half.x) * scale.x) + 1, p2_pixel((middle.y + half.y) * scale.y) + 1};
 }
 
 P2_INLINE bool p2_may_hit(const p2_coverage_t *coverage, const p2_ray_t *ray) {

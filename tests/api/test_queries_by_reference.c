@@ -219,7 +219,7 @@ static void casts_for_all_hits_match_brute_force(p2_world_t *world, int variant)
 }
 
 static void batched_casts_match_brute_force(p2_world_t *world, int variant) {
-    enum { BATCH = 3 * QUERIES + 1 };
+    enum { BATCH = 1100 }; /* Large enough to be culled as a batch. */
     static probe_t probes[BATCH];
     crowd_t crowd = gather_crowd(world, variant);
     p2_ray_t rays[BATCH];
