@@ -7,7 +7,8 @@ void p2_wake(p2_world_t *world, uint32_t body) {
     if (!p2_can_move(record)) return;
     record->rest_time = 0;
     if (p2_bits_has(&world->bodies.awake, body)) return;
-    p2_bits_add(&world->stirred, body);
+    /* The step stirs all that it did not leave awake. Which of an island is met first depends on the host. */
+    if (p2_bits_has(&world->stepped, body)) p2_bits_add(&world->stirred, body);
     p2_sleepers_rouse(&world->sleepers, &world->bodies, body, &world->bodies.awake, &world->sleepers.woken);
 }
 
