@@ -63,8 +63,9 @@ static void compare_with_slab(trial t, surface f, layout kind, slide how) {
         sim_step(slab);
         difference = worse(difference, distance(slider(tiled).velocity, slider(slab).velocity));
     }
-    at_most(difference / how.speed, 0.01, "on a %s of %s at %.3g m/s, friction %g%s, the change in velocity", f.name,
-            layout_names[kind], how.speed, how.friction, how.upright ? ", upright" : "");
+    /* Over a seam two tiles share the load, so the body rises by half its sag: slowly, but not in proportion. */
+    at_most(difference, 0.01 * fmax(how.speed, 1), "on a %s of %s at %.3g m/s, friction %g%s, the change in velocity",
+            f.name, layout_names[kind], how.speed, how.friction, how.upright ? ", upright" : "");
     sim_destroy(tiled);
     sim_destroy(slab);
 }
