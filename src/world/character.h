@@ -9,15 +9,13 @@ enum { P2_MOST_SHOVES = 4 };
 typedef struct {
     uint32_t body; /* dynamic */
     p2_vec2_t impulse;
-    p2_vec2_t arm; /* from that body's centre of mass */
 } p2_shove_t;
 
 typedef struct {
     p2_vec2_t translation;
     p2_character_state_t state;
-    bool still_dropping; /* keeps P2_IS_DROPPING on the body for another step */
     uint32_t shove_count;
-    p2_shove_t shoves[P2_MOST_SHOVES]; /* applied as the step ends */
+    p2_shove_t shoves[P2_MOST_SHOVES]; /* applied as forces in the next step */
 } p2_character_move_t;
 
 /* Called before the step moves anything, when kinematic bodies other than characters have their velocities for it.

@@ -47,12 +47,10 @@ static void finish_character(p2_world_t *world, const p2_steering_t *steering, f
         p2_body_t *body = &world->bodies.all.at[shove->body];
         p2_wake(world, shove->body);
         body->force = p2_plus(body->force, shove->impulse, 1 / dt);
-        body->torque += p2_cross(shove->arm, shove->impulse) / dt;
     }
 }
 
 static bool is_still_dropping(const p2_step_t *step, const p2_steering_t *steering) {
-    if (character_of(step->world, steering->body)) return steering->move.still_dropping;
     for (uint32_t i = 0; i < step->pair_count; i++)
         if (step->sources[i] == P2_DROPPED &&
             (step->pairs[i].body_a == steering->body || step->pairs[i].body_b == steering->body))
