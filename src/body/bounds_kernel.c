@@ -32,7 +32,7 @@ P2_INLINE extent extent_of(const hull_lanes *hull, vf turn) {
 }
 
 /* `outward` is -0.5 to round down and 0.5 to round up. The clamp keeps boxes within P2_MAX_QUANTA. */
-P2_OUTLINE vf edge(vf origin, vf offset, float outward, float per_quantum) {
+P2_INLINE vf edge(vf origin, vf offset, float outward, float per_quantum) {
     vf quanta = within(plus(splat(outward), offset, splat(per_quantum)), splat(4.5e7f));
     vf small = within(quanta, splat(4e6f));
     vf excess = sub(quanta, small);

@@ -23,8 +23,8 @@ P2_INLINE vec place_point(const frame_lanes *frame, vec local) {
 }
 
 /* `head` and `where` are a collider's first two quads. */
-P2_OUTLINE void load_hull(hull_lanes *hull, const p2_pool_unit_t *pool, quad head, quad where,
-                          const frame_lanes *frame) {
+P2_INLINE void load_hull(hull_lanes *hull, const p2_pool_unit_t *pool, quad head, quad where,
+                         const frame_lanes *frame) {
     vec first = place_point(frame, xy(head));
     vf count = to_float(as_int(where.y));
     uint32_t most = 1;

@@ -49,7 +49,7 @@ P2_INLINE vec face_normal(const hull_lanes *hull, uint32_t index) {
 P2_INLINE vm has_face(const hull_lanes *hull, uint32_t index) { return below(splat((float)index), hull->count); }
 
 /* The face that the other points are farthest in front of. Leaves every face's normal in `normals`. */
-P2_OUTLINE face_lanes best_face(const hull_lanes *hull, const vec *others, uint32_t other_count, vec *normals) {
+P2_INLINE face_lanes best_face(const hull_lanes *hull, const vec *others, uint32_t other_count, vec *normals) {
     face_lanes best = {hull->points[0], hull->points[1], {zero(), splat(1)}, splat(-P2_HUGE)};
     for (uint32_t i = 0; i < hull->most; i++) {
         face_lanes face = {hull->points[i], hull->points[i + 1], face_normal(hull, i), splat(P2_HUGE)};
@@ -62,7 +62,7 @@ P2_OUTLINE face_lanes best_face(const hull_lanes *hull, const vec *others, uint3
 }
 
 /* The face that most nearly opposes `normal`. */
-P2_OUTLINE face_lanes opposing_face(const hull_lanes *hull, const vec *normals, vec normal) {
+P2_INLINE face_lanes opposing_face(const hull_lanes *hull, const vec *normals, vec normal) {
     face_lanes best = {hull->points[0], hull->points[1], normal, dot(normals[0], normal)};
     for (uint32_t i = 1; i < hull->most; i++) {
         face_lanes face = {hull->points[i], hull->points[i + 1], normal, dot(normals[i], normal)};
