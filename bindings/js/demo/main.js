@@ -59,7 +59,7 @@ function frame(time) {
   const seconds = Math.min((time - (lastTime ?? time)) / 1000, 0.1);
   lastTime = time;
   if (!element("pause").checked) {
-    demo.control?.(keys);
+    demo.control?.(keys, seconds);
     demo.world.advance(seconds);
   }
   context.fillStyle = getComputedStyle(document.body).backgroundColor;
