@@ -10,14 +10,17 @@ enum { NEEDS_BREAKING = 2 };
 
 P2_INLINE vf or_unlimited(vf limit) { return pick(above(limit, zero()), limit, splat(P2_HUGE)); }
 
-/* A spring is never stiffer or more damped than a rigid row. Near that stiffness it gets some damping of its own. */
-P2_INLINE void load_spring(drive_t *drive, const p2_pass_t *pass, quad spring, vm on) {
-    vf step = least(times(spring.x, (float)P2_TURN * pass->h), splat(1e3f));
+/* A spring is never stiffer or more damped than a rigid row. Near that stiffness it gets some damping of its own.
+ * Both are judged without extra sub-steps, or a bent spring would gain energy as they come and go. */
+P2_INLINE void load_spring(drive_t *drive, const p2_stage_t *stage, quad spring, vm on) {
+    float finer = (float)(1u << stage->effort), h = stage->pass.h * finer;
+    vf step = least(times(spring.x, (float)P2_TURN * h), splat(1e3f));
     vf stiffness = least(mul(step, step), splat(P2_STIFFNESS));
     vf damping = plus(times(mul(spring.y, step), 2), times(stiffness, 8), stiffness);
-    drive->stiffness = only(on, stiffness);
-    drive->damping =
-        only(on, pick(below(stiffness, splat(P2_STIFFNESS)), damping, clamp(damping, splat(2), splat(1 / pass->leak))));
+    damping = pick(below(stiffness, splat(P2_STIFFNESS)), damping,
+                   clamp(damping, splat(2), splat(1 / (stage->pass.leak * finer))));
+    drive->stiffness = only(on, times(stiffness, 1 / (finer * finer)));
+    drive->damping = only(on, times(damping, 1 / finer));
     drive->rest = spring.z;
 }
 
@@ -33,7 +36,7 @@ static void load_drive(const p2_stage_t *stage, joint_batch_t *j, const uint32_t
     drive->motor_speed = range.z;
     drive->motor_limit = only(motored, times(type == P2_JOINT_REVOLUTE ? strength.y : strength.x, h));
     j->torque_limit = times(type == P2_JOINT_TARGET ? strength.y : only(motored, strength.y), h);
-    load_spring(drive, &stage->pass, spring, type == P2_JOINT_TARGET ? at_most(zero(), zero()) : sprung);
+    load_spring(drive, stage, spring, type == P2_JOINT_TARGET ? at_most(zero(), zero()) : sprung);
     if (type == P2_JOINT_DISTANCE || type == P2_JOINT_WELD || type == P2_JOINT_GEAR) {
         vf fixed = type == P2_JOINT_DISTANCE ? range.w : zero();
         drive->lower = pick(loose, drive->lower, fixed), drive->upper = pick(loose, drive->upper, fixed);
