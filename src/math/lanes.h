@@ -57,6 +57,7 @@ P2_INLINE vec vec_scale(vec a, vf factor) { return (vec){mul(a.x, factor), mul(a
 P2_INLINE vec vec_plus(vec a, vec b, vf factor) { return (vec){plus(a.x, b.x, factor), plus(a.y, b.y, factor)}; }
 P2_INLINE vec vec_pick(vm mask, vec yes, vec no) { return (vec){pick(mask, yes.x, no.x), pick(mask, yes.y, no.y)}; }
 P2_INLINE vec perp(vec a) { return (vec){neg(a.y), a.x}; }
+/* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it supposes a hull without corners. */
 P2_INLINE vf dot(vec a, vec b) { return plus(mul(a.x, b.x), a.y, b.y); }
 P2_INLINE vf cross(vec a, vec b) { return minus(mul(a.x, b.y), a.y, b.x); }
 P2_INLINE vf length(vec a) { return root(dot(a, a)); }

@@ -9,10 +9,10 @@ static void put(p2_stream_t *stream, uint32_t word) { p2_stream_word(stream, &wo
 /* A stream that is not reading leaves these alone. */
 static void put_words(p2_stream_t *stream, const void *words, size_t count) {
     p2_stream_words(stream, (void *)(uintptr_t)words, count);
-} /* NOLINT(performance-no-int-to-ptr) */
+}
 static void put_record(p2_stream_t *stream, p2_record_t kind, const void *record) {
     p2_stream_record(stream, kind, (void *)(uintptr_t)record);
-} /* NOLINT(performance-no-int-to-ptr) */
+}
 
 static void put_geometry(p2_stream_t *stream, const p2_geometry_t *geometry) {
     put_record(stream, P2_RECORD_GEOMETRY, geometry);
