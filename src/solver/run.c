@@ -1,6 +1,6 @@
 #include "solver/solver.h"
 
-#define RELAXATION 20.0f /* per second: how fast a rigid row leaks, and so the frequency that it damps best */
+#define RELAXATION 15.0f /* per second: how fast a rigid row leaks, and so the frequency that it damps best */
 #define MOST_LEAK 0.25f
 enum { COMMON_COLORS = 6, HUB_COLORS = 8 };
 enum { SLOT_GRAIN = 512, CONSTRAINT_GRAIN = 128 };
