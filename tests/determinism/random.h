@@ -19,7 +19,8 @@ static inline uint32_t random_bits(random_t *random) {
 }
 
 static inline int32_t random_below(random_t *random, int32_t limit) {
-    return (int32_t)(random_bits(random) % (uint32_t)limit);
+    uint32_t bits = random_bits(random);
+    return limit > 0 ? (int32_t)(bits % (uint32_t)limit) : 0;
 }
 
 static inline float random_between(random_t *random, float low, float high) {

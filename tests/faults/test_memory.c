@@ -73,7 +73,7 @@ static uint64_t untroubled_digest(const scene_t *scene) {
 static void fail_each_request(const scene_t *scene, p2_broadphase_t broadphase) {
     enum { MAX_STEPS = 100, STEPS_AFTER = 3 };
     static uint64_t requests_before[MAX_CALLS];
-    uint64_t expected[MAX_STEPS];
+    uint64_t expected[MAX_STEPS] = {0};
     int32_t refusals = 0;
     memset(requests_before, 0xFF, sizeof requests_before);
     for (uint64_t failures = 1, request = 0; failures > 0 || request == 1; request++) {

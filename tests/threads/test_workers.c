@@ -74,7 +74,9 @@ static void check_job_system(policy_t policy) {
     def.finish_task = finish_task;
     def.task_context = &system;
     assert_int_equal(play_crowd(&def), single_threaded_digest());
-    assert_int_equal(system.started, (THREADS - 1) * scene_named("crowd")->steps);
+    /* After its first few steps, a world may find that it is quicker alone. */
+    assert_in_range(system.started, THREADS - 1, (THREADS - 1) * scene_named("crowd")->steps);
+    assert_int_equal(system.started % (THREADS - 1), 0);
     assert_int_equal(system.finished, system.started);
 }
 
