@@ -9,6 +9,7 @@
  * - **Structs that come out** are written to your memory: pass `sizeof` the struct as `size`.
  * - **Lists** take an array and its `capacity`, fill as much as fits, and set `*count` to the full
  *   number. Pass a null array and capacity 0 to count.
+ * - **Callbacks** must return: do not throw or jump out of one.
  * - **Threads.** Calls that take a `const p2_world_t *` may run together. Any other call needs the
  *   world to itself. Separate worlds share nothing.
  */
@@ -46,23 +47,23 @@ P2_API const char *p2_version_string(void);
 
 /** @name Limits
  * Lengths and speeds are in metres, and scale with a world's `length_unit`. @{ */
-#define P2_MAX_COORDINATE 1.6e7    /**< Of a world position, on each axis. */
-#define P2_MAX_EXTENT 1e5          /**< Of a point in a body's frame, on each axis, and of a radius. */
-#define P2_MIN_EXTENT 1e-4         /**< Of a radius, a side, or a polygon's thickness. */
-#define P2_MAX_SPEED 1e5           /**< Of a velocity that is passed in, per axis, and of the speed cap. */
-#define P2_MAX_SPIN 1e4            /**< Radians a second. Also the cap during a step. */
-#define P2_MAX_ANGLE 1e7           /**< Radians, of an angle that is passed in. */
-#define P2_MIN_MASS 1e-12          /**< Kilograms. A lighter dynamic body is given this mass. */
-#define P2_MAX_MASS 1e15           /**< Kilograms. Also the largest density. */
-#define P2_MIN_STEP 1e-6           /**< Seconds, of a step that is not 0. */
-#define P2_MAX_STEP 1.0            /**< Seconds. */
-#define P2_MAX_POLYGON_POINTS 64   /**< Corners of a convex polygon, once cleaned. */
-#define P2_MAX_PATH_POINTS 65536   /**< Points passed in for any one geometry or hull. */
-#define P2_MAX_TILES 67108864      /**< Cells of one tile map. */
-#define P2_MAX_TILE_KINDS 4096     /**< Kinds of tile in one map. */
-#define P2_MAX_OBJECTS 4000000     /**< Each of bodies, shapes, convex pieces and joints in a world. */
-#define P2_MAX_THREADS 64          /**< Of one world. */
-#define P2_MAX_SUBSTEPS 64         /**< As set in the world def. */
+#define P2_MAX_COORDINATE 1.6e7  /**< Of a world position, on each axis. */
+#define P2_MAX_EXTENT 1e5        /**< Of a point in a body's frame, on each axis, and of a radius. */
+#define P2_MIN_EXTENT 1e-4       /**< Of a radius, a side, or a polygon's thickness. */
+#define P2_MAX_SPEED 1e5         /**< Of a velocity that is passed in, per axis, and of the speed cap. */
+#define P2_MAX_SPIN 1e4          /**< Radians a second. Also the cap during a step. */
+#define P2_MAX_ANGLE 1e7         /**< Radians, of an angle that is passed in. */
+#define P2_MIN_MASS 1e-12        /**< Kilograms. A lighter dynamic body is given this mass. */
+#define P2_MAX_MASS 1e15         /**< Kilograms. Also the largest density. */
+#define P2_MIN_STEP 1e-6         /**< Seconds, of a step that is not 0. */
+#define P2_MAX_STEP 1.0          /**< Seconds. */
+#define P2_MAX_POLYGON_POINTS 64 /**< Corners of a convex polygon, once cleaned. */
+#define P2_MAX_PATH_POINTS 65536 /**< Points passed in for any one geometry or hull. */
+#define P2_MAX_TILES 67108864    /**< Cells of one tile map. */
+#define P2_MAX_TILE_KINDS 4096   /**< Kinds of tile in one map. */
+#define P2_MAX_OBJECTS 4000000   /**< Each of bodies, shapes, convex pieces and joints in a world. */
+#define P2_MAX_THREADS 64        /**< Of one world. */
+#define P2_MAX_SUBSTEPS 64       /**< As set in the world def. */
 /** @} */
 
 /** What a call made of its input: #P2_OK or one of the errors. Later releases may add errors. */

@@ -12,29 +12,29 @@ enum {
 
 /** Two convex pieces that touch. A pair of shapes with several pieces may have several contacts. */
 typedef struct p2_contact_t {
-    p2_shape_id shape_a;       /**< One side. */
-    p2_shape_id shape_b;       /**< The other. */
-    p2_body_id body_a;         /**< Owns `shape_a`. */
-    p2_body_id body_b;         /**< Owns `shape_b`. */
-    uint64_t shape_data_a;     /**< User data of `shape_a`. */
-    uint64_t shape_data_b;     /**< User data of `shape_b`. */
-    uint64_t body_data_a;      /**< User data of `body_a`. */
-    uint64_t body_data_b;      /**< User data of `body_b`. */
-    p2_point_t point;          /**< The deepest point. */
-    p2_point_t second_point;   /**< The other end, where two faces meet. */
-    p2_vec2_t normal;          /**< Unit, from a to b. */
-    float penetration;         /**< At `point`. Negative across a gap. */
-    float second_penetration;  /**< At `second_point`. */
-    int32_t point_count;       /**< 1 or 2. */
-    uint32_t flags;            /**< `P2_CONTACT_*`. */
-    float normal_force;        /**< Newtons, averaged over the last step. */
-    float friction_force;      /**< Newtons on b, along the normal turned anticlockwise. */
-    float friction;            /**< As mixed. A pre-solve callback may change it. */
-    float restitution;         /**< As mixed. A pre-solve callback may change it. */
-    float surface_speed;       /**< The two shapes' sum. A pre-solve callback may change it. */
-    float rolling_resistance;  /**< The larger of the two. A pre-solve callback may change it. */
-    int32_t column;            /**< The cell, where a side is a tile map; else -1. */
-    int32_t row;               /**< See `column`. */
+    p2_shape_id shape_a;      /**< One side. */
+    p2_shape_id shape_b;      /**< The other. */
+    p2_body_id body_a;        /**< Owns `shape_a`. */
+    p2_body_id body_b;        /**< Owns `shape_b`. */
+    uint64_t shape_data_a;    /**< User data of `shape_a`. */
+    uint64_t shape_data_b;    /**< User data of `shape_b`. */
+    uint64_t body_data_a;     /**< User data of `body_a`. */
+    uint64_t body_data_b;     /**< User data of `body_b`. */
+    p2_point_t point;         /**< The deepest point. */
+    p2_point_t second_point;  /**< The other end, where two faces meet. */
+    p2_vec2_t normal;         /**< Unit, from a to b. */
+    float penetration;        /**< At `point`. Negative across a gap. */
+    float second_penetration; /**< At `second_point`. */
+    int32_t point_count;      /**< 1 or 2. */
+    uint32_t flags;           /**< `P2_CONTACT_*`. */
+    float normal_force;       /**< Newtons, averaged over the last step. */
+    float friction_force;     /**< Newtons on b, along the normal turned anticlockwise. */
+    float friction;           /**< As mixed. A pre-solve callback may change it. */
+    float restitution;        /**< As mixed. A pre-solve callback may change it. */
+    float surface_speed;      /**< The two shapes' sum. A pre-solve callback may change it. */
+    float rolling_resistance; /**< The larger of the two. A pre-solve callback may change it. */
+    int32_t column;           /**< The cell, where a side is a tile map; else -1. */
+    int32_t row;              /**< See `column`. */
 } p2_contact_t;
 
 /** What happened. Later releases add types only behind new flags. */

@@ -33,7 +33,7 @@ typedef uint32_t p2_simd_t;
 /** Values of #p2_simd_t. */
 enum {
     P2_SIMD_AUTO = 0,   /**< The fastest that this machine runs. */
-    P2_SIMD_SCALAR = 1, /**< Plain C. */
+    P2_SIMD_SCALAR = 1, /**< Plain C. In every build but WebAssembly. */
     P2_SIMD_SSE2 = 2,   /**< x86, 4 lanes. */
     P2_SIMD_AVX2 = 3,   /**< x86, 8 lanes. */
     P2_SIMD_AVX512 = 4, /**< x86, 16 lanes. */
@@ -63,7 +63,8 @@ typedef void p2_release_fn(void *context, void *block, size_t size);
 /** Work that a step offers to another thread. It returns when the step ends. */
 typedef void p2_task_fn(void *argument);
 /** Queues `task(argument)` on your job system and returns a handle for it. The stepping thread calls
- * this `thread_count - 1` times. The step never waits for a task to start, so it may run late. */
+ * this `thread_count - 1` times in a step that is worth sharing. The step never waits for a task to start, so it may
+ * run late. */
 typedef void *p2_start_task_fn(void *context, p2_task_fn *task, void *argument);
 /** Returns once the task has run. The stepping thread calls this for each handle as the step ends. */
 typedef void p2_finish_task_fn(void *context, void *handle);
@@ -93,7 +94,7 @@ typedef struct p2_world_def_t {
     int32_t thread_count;           /**< With the caller's, 1 to #P2_MAX_THREADS. Default 1. */
     float cell_size;                /**< Of the grid, in your units, rounded up to a power of 2. 0: automatic. */
     float max_speed;                /**< (m) Cap on every body's speed. Default 500. */
-    float allowed_penetration;      /**< (m) Overlap that is left alone. Default 0.002. */
+    float allowed_penetration;      /**< (m) Overlap left alone, up to 1% of the thinner body. Default 0.002. */
     float correction_rate;          /**< Share of deeper overlap removed each step, 0 to 1. Default 0.5. */
     float max_correction_speed;     /**< (m) Of that removal. Default 3. */
     float bounce_threshold;         /**< (m) Closing speed below which nothing bounces. Default 0.2. */
