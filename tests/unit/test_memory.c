@@ -27,7 +27,7 @@ static p2_heap_t rationed_heap(int32_t *ration) {
 TEST(blocks_start_on_a_cache_line) {
     int32_t ration = 2 * P2_CACHE_LINE;
     p2_heap_t heap = rationed_heap(&ration);
-    for (size_t size = 0; ration > 0; size++) {
+    for (size_t size = 0; size < (size_t)2 * P2_CACHE_LINE; size++) {
         void *block = p2_allocate(&heap, size);
         assert_int_equal((uintptr_t)block % P2_CACHE_LINE, 0);
         memset(block, 0xFF, size);
