@@ -26,7 +26,8 @@ p2_status_t p2_shape_create(p2_world_t *world, p2_body_id body, const p2_shape_d
     if (def) import_def(&call, &own, def);
     p2_prepared_t prepared;
     p2_arena_t arena = {.heap = world ? &world->heap : NULL};
-    if (prepare(&call, &arena, &prepared, geometry)) index = p2_add_shape(world, owner, &own, &prepared, problem);
+    if (world && prepare(&call, &arena, &prepared, geometry))
+        index = p2_add_shape(world, owner, &own, &prepared, problem);
     p2_arena_free(&arena);
     if (shape) *shape = index != P2_NONE ? p2_shape_id_of(world, index) : (p2_shape_id){0};
     return p2_end(&call);
