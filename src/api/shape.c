@@ -132,19 +132,17 @@ p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, const p2
     return p2_end(&call);
 }
 
-static const p2_shape_t *find_map(p2_call_t *call, p2_shape_id id) {
+static const p2_map_t *find_map(p2_call_t *call, p2_shape_id id) {
     uint32_t index = p2_find_shape(call, "map", id);
     if (!p2_ok(call)) return NULL;
-    const p2_shape_t *map = &call->world->shapes.all.at[index];
-    return map->type == P2_GEOMETRY_TILES
-               ? map
-               : (p2_refuse(&call->problem, P2_ERROR_WRONG_TYPE, "map is a shape, but not a tile map"), NULL);
+    if (call->world->shapes.all.at[index].type == P2_GEOMETRY_TILES) return p2_given(&call->world->shapes, index);
+    return p2_refuse(&call->problem, P2_ERROR_WRONG_TYPE, "map is a shape, but not a tile map"), NULL;
 }
 
 p2_status_t p2_tiles_set_kind(p2_world_t *world, p2_shape_id map, int32_t kind, const p2_shape_def_t *def,
                               const p2_geometry_t *piece) {
     P2_CHANGING(world);
-    const p2_shape_t *record = find_map(&call, map);
+    const p2_map_t *record = find_map(&call, map);
     if (!record || !p2_check_range(problem, "kind", kind, 1, record->kind_count)) return p2_end(&call);
     p2_shape_def_t own = DEFAULTS;
     p2_hull_t hull;
@@ -158,7 +156,7 @@ p2_status_t p2_tiles_set_kind(p2_world_t *world, p2_shape_id map, int32_t kind, 
 
 p2_status_t p2_tiles_set_cell(p2_world_t *world, p2_shape_id map, int32_t column, int32_t row, int32_t kind) {
     P2_CHANGING(world);
-    const p2_shape_t *record = find_map(&call, map);
+    const p2_map_t *record = find_map(&call, map);
     if (record && p2_check_range(problem, "column", column, 0, record->columns - 1) &&
         p2_check_range(problem, "row", row, 0, record->rows - 1) &&
         p2_check_range(problem, "kind", kind, 0, record->kind_count))
@@ -169,8 +167,8 @@ p2_status_t p2_tiles_set_cell(p2_world_t *world, p2_shape_id map, int32_t column
 
 int32_t p2_tiles_cell(const p2_world_t *world, p2_shape_id map, int32_t column, int32_t row) {
     P2_READING(world);
-    const p2_shape_t *record = find_map(&call, map);
+    const p2_map_t *record = find_map(&call, map);
     p2_end(&call);
     if (!record || (uint32_t)column >= record->columns || (uint32_t)row >= record->rows) return 0;
-    return (int32_t)p2_tile_kind(&world->shapes, record, (uint32_t)row * record->columns + (uint32_t)column);
+    return (int32_t)p2_tile_kind(record, (uint32_t)row * record->columns + (uint32_t)column);
 }

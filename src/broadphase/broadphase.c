@@ -17,7 +17,7 @@ void p2_broad_add(p2_broad_t *broad, uint32_t item, p2_box_t box, bool fixed) {
     p2_pages_edit(&broad->pages, item);
     broad->proxies.at[item] = (p2_proxy_t){box, box};
     p2_bits_add(fixed ? &broad->fixed : &broad->resting, item);
-    p2_tree_insert(fixed ? &broad->fixed_tree : &broad->resting_tree, item, box);
+    p2_tree_insert(fixed ? &broad->fixed_tree : &broad->resting_tree, broad->proxies.at, item);
     broad->state.mobile_count += !fixed;
 }
 
@@ -56,7 +56,7 @@ void p2_broad_stop_moving(p2_broad_t *broad, uint32_t item) {
     proxy->old = proxy->box;
     p2_bits_remove(&broad->moving, item);
     p2_bits_add(&broad->resting, item);
-    p2_tree_insert(&broad->resting_tree, item, proxy->box);
+    p2_tree_insert(&broad->resting_tree, broad->proxies.at, item);
 }
 
 void p2_broad_rebuild(p2_broad_t *broad, p2_crew_t *crew, p2_indices_t items) {
@@ -120,5 +120,5 @@ void p2_broad_seal(p2_broad_t *broad) {
         bool still = !((broad->resting.at[first / 64] | broad->moving.at[first / 64]) >> first % 64 & 0xFFFF);
         p2_pages_seal(&broad->pages, page, still ? P2_PAGE_STAMP(1, &broad->proxies, page) : 0);
     }
-    p2_tree_tidy(&broad->fixed_tree, 8);
+    p2_tree_tidy(&broad->fixed_tree, broad->proxies.at, 8);
 }

@@ -4,7 +4,8 @@ enum {
     SIZE_CLASSES = 32,
     ONE_BUCKET = 32,      /* entries that are quicker to scan than to look up */
     BUCKETS_PER_ITEM = 4, /* at most */
-    FILL_GRAIN = 1024
+    MOST_PARTS = 4,
+    GRAIN = 1024
 };
 
 /* Padded, so that a vector can be read at any entry. */
@@ -25,16 +26,44 @@ P2_INLINE uint32_t size_class_of(p2_box_t box) {
     return p2_bit_width((uint32_t)((box.max_x - box.min_x) | (box.max_y - box.min_y)));
 }
 
-static void survey(size_class_t *classes, const p2_proxy_t *proxies, p2_indices_t items) {
+/* Threads survey a few parts of the items, which are then summed. */
+typedef struct {
+    p2_grid_t *grid;
+    const p2_proxy_t *proxies;
+    p2_indices_t items;
+    p2_simd_t simd;
+    uint32_t part_size;
+    size_class_t classes[MOST_PARTS][SIZE_CLASSES];
+} build_t;
+
+P2_INLINE void add_to_class(size_class_t *class, p2_box_t corners, int32_t width, int32_t height, uint32_t count) {
+    class->corners = p2_box_union(class->corners, corners);
+    class->width = p2_max_i(class->width, width), class->height = p2_max_i(class->height, height);
+    class->count += count;
+}
+
+static void survey_part(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    build_t *build = context;
+    size_class_t *classes = build->classes[begin / build->part_size];
+    const p2_proxy_t *proxies = build->proxies;
+    (void)worker;
     for (uint32_t i = 0; i < SIZE_CLASSES; i++) classes[i] = (size_class_t){.corners = P2_EMPTY_BOX};
-    for (uint32_t i = 0; i < items.count; i++) {
-        p2_box_t box = proxies[items.at[i]].box;
-        size_class_t *class = &classes[size_class_of(box)];
-        class->corners = p2_box_union(class->corners, (p2_box_t){box.min_x, box.min_y, box.min_x, box.min_y});
-        class->width = p2_max_i(class->width, box.max_x - box.min_x);
-        class->height = p2_max_i(class->height, box.max_y - box.min_y);
-        class->count++;
+    for (const uint32_t *item = build->items.at + begin, *last = build->items.at + end; item < last; item++) {
+        p2_box_t box = proxies[*item].box;
+        add_to_class(&classes[size_class_of(box)], (p2_box_t){box.min_x, box.min_y, box.min_x, box.min_y},
+                     box.max_x - box.min_x, box.max_y - box.min_y, 1);
     }
+}
+
+static void survey(build_t *build, p2_crew_t *crew) {
+    uint32_t count = build->items.count;
+    build->part_size = p2_max_u(p2_divide_up(count, p2_min_u(p2_crew_size(crew), MOST_PARTS)), GRAIN);
+    p2_crew_run(crew, survey_part, build, count, build->part_size);
+    for (uint32_t part = 1; part < p2_divide_up(count, build->part_size); part++)
+        for (uint32_t i = 0; i < SIZE_CLASSES; i++) {
+            const size_class_t *class = &build->classes[part][i];
+            add_to_class(&build->classes[0][i], class->corners, class->width, class->height, class->count);
+        }
 }
 
 /* Every level adds to the cost of every search, so smaller boxes join a level unless they would crowd its cells. */
@@ -89,36 +118,38 @@ static uint32_t choose_buckets(p2_grid_t *grid) {
     return buckets;
 }
 
-static void sort_into_buckets(p2_grid_t *grid, const size_class_t *classes, const p2_proxy_t *proxies,
-                              p2_indices_t items) {
-    /* Counted two places up, the sums become starts as the items are dealt out one place up. */
-    uint32_t *starts = grid->starts.at, *buckets = grid->workspace.at;
-    memset(starts, 0, grid->starts.count * sizeof *starts);
-    for (uint32_t i = 0; i < items.count; i++) {
-        p2_box_t box = proxies[items.at[i]].box;
-        const p2_level_t *level = &grid->state.levels[classes[size_class_of(box)].level];
+static void find_buckets(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const build_t *build = context;
+    const p2_proxy_t *proxies = build->proxies;
+    const p2_level_t *levels = build->grid->state.levels;
+    const uint32_t *items = build->items.at;
+    uint32_t *buckets = build->grid->workspace.at;
+    (void)worker;
+    for (uint32_t i = begin; i < end; i++) {
+        p2_box_t box = proxies[items[i]].box;
+        const p2_level_t *level = &levels[build->classes[0][size_class_of(box)].level];
         uint32_t column = (uint32_t)(box.min_x - level->corners.min_x) >> level->shift;
         uint32_t row = (uint32_t)(box.min_y - level->corners.min_y) >> level->shift;
-        uint32_t bucket = level->first_bucket + ((row * level->row_step + column) & level->bucket_mask);
-        buckets[i] = bucket;
-        starts[bucket + 2]++;
+        buckets[i] = level->first_bucket + ((row * level->row_step + column) & level->bucket_mask);
     }
+}
+
+static void sort_into_buckets(p2_grid_t *grid, p2_indices_t items) {
+    /* Counted two places up, the sums become starts as the items are dealt out one place up. */
+    uint32_t *starts = grid->starts.at;
+    const uint32_t *buckets = grid->workspace.at;
+    memset(starts, 0, grid->starts.count * sizeof *starts);
+    for (uint32_t i = 0; i < items.count; i++) starts[buckets[i] + 2]++;
     for (uint32_t i = 2, total = 0, count = grid->starts.count; i < count; i++) starts[i] = total += starts[i];
     int32_t *entries = p2_grid_column(grid, P2_ITEM);
     for (uint32_t i = 0; i < items.count; i++) entries[starts[buckets[i] + 1]++] = (int32_t)items.at[i];
     for (uint32_t i = items.count; i < grid->state.column_length; i++) entries[i] = (int32_t)items.at[0];
 }
 
-typedef struct {
-    const p2_grid_t *grid;
-    const p2_proxy_t *proxies;
-    p2_simd_t simd;
-} fill_t;
-
 static void fill_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const fill_t *fill = context;
+    const build_t *build = context;
     (void)worker;
-    p2_grid_kernels(fill->simd)->fill(fill->grid, fill->proxies, begin, end);
+    p2_grid_kernels(build->simd)->fill(build->grid, build->proxies, begin, end);
 }
 
 void p2_grid_build(p2_grid_t *grid, p2_simd_t simd, p2_crew_t *crew, const p2_proxy_t *proxies, p2_indices_t items,
@@ -126,12 +157,14 @@ void p2_grid_build(p2_grid_t *grid, p2_simd_t simd, p2_crew_t *crew, const p2_pr
     grid->state.count = items.count;
     grid->state.level_count = grid->columns.count = grid->starts.count = 0;
     if (!items.count) return;
-    size_class_t classes[SIZE_CLASSES];
-    survey(classes, proxies, items);
-    choose_levels(grid, classes, least_shift);
+    build_t build;
+    build.grid = grid, build.proxies = proxies, build.items = items, build.simd = simd;
+    survey(&build, crew);
+    choose_levels(grid, build.classes[0], least_shift);
     grid->state.column_length = column_length(items.count);
     grid->columns.count = P2_GRID_COLUMNS * grid->state.column_length;
     grid->starts.count = choose_buckets(grid) + 2;
-    sort_into_buckets(grid, classes, proxies, items);
-    p2_crew_run(crew, fill_range, &(fill_t){grid, proxies, simd}, grid->state.column_length, FILL_GRAIN);
+    p2_crew_run(crew, find_buckets, &build, items.count, GRAIN);
+    sort_into_buckets(grid, items);
+    p2_crew_run(crew, fill_range, &build, grid->state.column_length, GRAIN);
 }

@@ -1,8 +1,13 @@
 #include "broadphase/tree.h"
 
+typedef struct {
+    p2_box_t box;
+    uint32_t child;
+} branch_t;
+
 enum { WAYS = P2_TREE_WAYS, MIDPOINT_DEPTH = 24 };
 
-static const p2_branch_t NO_BRANCH = {{INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX}, P2_NONE};
+static const branch_t NO_BRANCH = {{INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX}, P2_NONE};
 
 bool p2_tree_reserve(p2_heap_t *heap, p2_tree_t *tree, uint32_t count) {
     /* Every node but a lone root has two children or more. */
@@ -21,11 +26,11 @@ static void free_node(p2_tree_t *tree, uint32_t node) {
     tree->state.free_nodes = node + 1;
 }
 
-static p2_branch_t get_branch(const p2_node_t *node, uint32_t way) {
-    return (p2_branch_t){p2_node_box(node, way), node->child[way]};
+static branch_t get_branch(const p2_node_t *node, uint32_t way) {
+    return (branch_t){p2_node_box(node, way), node->child[way]};
 }
 
-static void set_branch(p2_node_t *node, uint32_t way, p2_branch_t branch) {
+static void set_branch(p2_node_t *node, uint32_t way, branch_t branch) {
     node->min_x[way] = branch.box.min_x, node->min_y[way] = branch.box.min_y;
     node->max_x[way] = branch.box.max_x, node->max_y[way] = branch.box.max_y;
     node->child[way] = branch.child;
@@ -37,13 +42,13 @@ static uint32_t ways_used(const p2_node_t *node) {
     return used;
 }
 
-static p2_branch_t branch_to(const p2_tree_t *tree, uint32_t node) {
+static branch_t branch_to(const p2_tree_t *tree, uint32_t node) {
     p2_box_t box = p2_node_box(&tree->nodes.at[node], 0);
     for (uint32_t way = 1; way < WAYS; way++) box = p2_box_union(box, p2_node_box(&tree->nodes.at[node], way));
-    return (p2_branch_t){box, node};
+    return (branch_t){box, node};
 }
 
-static p2_branch_t fill_node(p2_tree_t *tree, uint32_t node, const p2_branch_t *branches, uint32_t count) {
+static branch_t fill_node(p2_tree_t *tree, uint32_t node, const branch_t *branches, uint32_t count) {
     for (uint32_t way = 0; way < WAYS; way++)
         set_branch(&tree->nodes.at[node], way, way < count ? branches[way] : NO_BRANCH);
     return branch_to(tree, node);
@@ -58,53 +63,76 @@ static void note_change(p2_tree_t *tree, uint32_t item, p2_box_t box) {
 /* Twice the centre, which fits since boxes stay within P2_MAX_QUANTA. */
 static int32_t middle(p2_box_t box, bool along_y) { return along_y ? box.min_y + box.max_y : box.min_x + box.max_x; }
 
-/* Parts the branches across the middle of their centres' longer side. Returns the size of the first part. */
-static uint32_t partition(p2_branch_t *branches, uint32_t count) {
+/* Parts the items across the middle of their centres' longer side. Returns the size of the first part. */
+static uint32_t partition(const p2_proxy_t *proxies, uint32_t *items, uint32_t count) {
     p2_box_t span = P2_EMPTY_BOX;
     for (uint32_t i = 0; i < count; i++) {
-        int32_t x = middle(branches[i].box, false), y = middle(branches[i].box, true);
+        int32_t x = middle(proxies[items[i]].box, false), y = middle(proxies[items[i]].box, true);
         span = p2_box_union(span, (p2_box_t){x, y, x, y});
     }
     bool along_y = (int64_t)span.max_y - span.min_y > (int64_t)span.max_x - span.min_x;
     int64_t cut = (along_y ? (int64_t)span.min_y + span.max_y : (int64_t)span.min_x + span.max_x) / 2;
     uint32_t first = 0;
     for (uint32_t i = 0; i < count; i++) {
-        p2_branch_t branch = branches[i];
-        branches[i] = branches[first];
-        branches[first] = branch;
-        first += middle(branch.box, along_y) <= cut;
+        uint32_t item = items[i];
+        items[i] = items[first];
+        items[first] = item;
+        first += middle(proxies[item].box, along_y) <= cut;
     }
     return first && first < count ? first : count / 2;
 }
 
+static branch_t leaf_for(const p2_proxy_t *proxies, uint32_t item) {
+    return (branch_t){proxies[item].box, item | P2_LEAF};
+}
+
+/* Shares a full node's branches and one more with a new sibling, which it returns. */
+static branch_t split(p2_tree_t *tree, uint32_t node, branch_t extra) {
+    branch_t all[WAYS + 1], sorted[WAYS + 1];
+    p2_proxy_t boxes[WAYS + 1];
+    uint32_t order[WAYS + 1];
+    for (uint32_t i = 0; i <= WAYS; i++) {
+        all[i] = i ? get_branch(&tree->nodes.at[node], i - 1) : extra;
+        boxes[i].box = all[i].box, order[i] = i;
+    }
+    uint32_t first = p2_min_u(p2_max_u(partition(boxes, order, WAYS + 1), 2), WAYS - 1);
+    for (uint32_t i = 0; i <= WAYS; i++) sorted[i] = all[order[i]];
+    fill_node(tree, node, sorted, first);
+    return fill_node(tree, take_node(tree), sorted + first, WAYS + 1 - first);
+}
+
 /* NOLINTBEGIN(misc-no-recursion): the height is at most P2_TREE_MAX_HEIGHT */
 
-static p2_branch_t build(p2_tree_t *tree, p2_branch_t *leaves, uint32_t count, uint32_t depth) {
+static branch_t build(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t *items, uint32_t count, uint32_t depth) {
     uint32_t node = take_node(tree);
     tree->state.height = p2_max_u(tree->state.height, depth);
-    if (count <= WAYS) return fill_node(tree, node, leaves, count);
+    branch_t branches[WAYS];
+    if (count <= WAYS) {
+        for (uint32_t i = 0; i < count; i++) branches[i] = leaf_for(proxies, items[i]);
+        return fill_node(tree, node, branches, count);
+    }
     uint32_t starts[WAYS] = {0}, sizes[WAYS] = {count}, groups = 1;
     for (; groups < WAYS; groups++) {
         uint32_t largest = 0;
         for (uint32_t i = 1; i < groups; i++) largest = sizes[i] > sizes[largest] ? i : largest;
         if (sizes[largest] <= WAYS) break;
         uint32_t first =
-            depth < MIDPOINT_DEPTH ? partition(leaves + starts[largest], sizes[largest]) : sizes[largest] / 2;
+            depth < MIDPOINT_DEPTH ? partition(proxies, items + starts[largest], sizes[largest]) : sizes[largest] / 2;
         starts[groups] = starts[largest] + first;
         sizes[groups] = sizes[largest] - first;
         sizes[largest] = first;
     }
-    p2_branch_t branches[WAYS];
     for (uint32_t i = 0; i < groups; i++)
-        branches[i] = sizes[i] == 1 ? leaves[starts[i]] : build(tree, leaves + starts[i], sizes[i], depth + 1);
+        branches[i] = sizes[i] == 1 ? leaf_for(proxies, items[starts[i]])
+                                    : build(tree, proxies, items + starts[i], sizes[i], depth + 1);
     return fill_node(tree, node, branches, groups);
 }
 
 static uint32_t collect_leaves(p2_tree_t *tree, uint32_t node, uint32_t count) {
     for (uint32_t way = 0; way < ways_used(&tree->nodes.at[node]); way++) {
-        p2_branch_t branch = get_branch(&tree->nodes.at[node], way);
-        if (branch.child & P2_LEAF) tree->workspace.at[count++] = branch;
-        else count = collect_leaves(tree, branch.child, count);
+        uint32_t child = tree->nodes.at[node].child[way];
+        if (child & P2_LEAF) tree->workspace.at[count++] = child & ~P2_LEAF;
+        else count = collect_leaves(tree, child, count);
     }
     return count;
 }
@@ -124,25 +152,20 @@ static uint32_t cheapest_way(const p2_node_t *node, uint32_t used, p2_box_t box)
 }
 
 /* Returns the new sibling if the node had to split. */
-static p2_branch_t insert_under(p2_tree_t *tree, uint32_t index, p2_branch_t leaf) {
+static branch_t insert_under(p2_tree_t *tree, uint32_t index, branch_t leaf) {
     p2_node_t *node = &tree->nodes.at[index];
     uint32_t used = ways_used(node), way = cheapest_way(node, used, leaf.box);
-    p2_branch_t extra = leaf;
+    branch_t extra = leaf;
     if (!(node->child[way] & P2_LEAF)) {
         extra = insert_under(tree, node->child[way], leaf);
         set_branch(node, way, branch_to(tree, node->child[way]));
     }
     if (extra.child == P2_NONE) return NO_BRANCH;
     if (used < WAYS) return set_branch(node, used, extra), NO_BRANCH;
-
-    p2_branch_t all[WAYS + 1] = {extra};
-    for (uint32_t i = 0; i < WAYS; i++) all[i + 1] = get_branch(node, i);
-    uint32_t first = p2_min_u(p2_max_u(partition(all, WAYS + 1), 2), WAYS - 1);
-    fill_node(tree, index, all, first);
-    return fill_node(tree, take_node(tree), all + first, WAYS + 1 - first);
+    return split(tree, index, extra);
 }
 
-static bool remove_under(p2_tree_t *tree, uint32_t index, p2_branch_t leaf) {
+static bool remove_under(p2_tree_t *tree, uint32_t index, branch_t leaf) {
     p2_node_t *node = &tree->nodes.at[index];
     for (uint32_t way = 0, used = ways_used(node); way < used; way++) {
         uint32_t child = node->child[way];
@@ -163,51 +186,51 @@ static bool remove_under(p2_tree_t *tree, uint32_t index, p2_branch_t leaf) {
 
 /* NOLINTEND(misc-no-recursion) */
 
-static void build_from_workspace(p2_tree_t *tree, uint32_t count) {
+static void build_from_workspace(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t count) {
     tree->nodes.count = tree->state.free_nodes = tree->state.height = tree->state.insertions = 0;
     tree->state.count = count;
-    tree->state.root = count ? build(tree, tree->workspace.at, count, 1).child : 0;
+    tree->state.root = count ? build(tree, proxies, tree->workspace.at, count, 1).child : 0;
     note_change(tree, P2_NONE, P2_EMPTY_BOX);
 }
 
 void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t items) {
     for (uint32_t i = 0; i < items.count; i++) {
-        tree->workspace.at[i] = (p2_branch_t){proxies[items.at[i]].box, items.at[i] | P2_LEAF};
+        tree->workspace.at[i] = items.at[i];
         note_change(tree, items.at[i], proxies[items.at[i]].box);
     }
-    build_from_workspace(tree, items.count);
+    build_from_workspace(tree, proxies, items.count);
 }
 
-void p2_tree_tidy(p2_tree_t *tree, uint32_t share) {
+void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t share) {
     bool worn = tree->state.insertions > tree->state.count / share + WAYS || tree->state.height >= P2_TREE_MAX_HEIGHT;
-    if (tree->state.count && worn) build_from_workspace(tree, collect_leaves(tree, tree->state.root, 0));
+    if (tree->state.count && worn) build_from_workspace(tree, proxies, collect_leaves(tree, tree->state.root, 0));
 }
 
-void p2_tree_insert(p2_tree_t *tree, uint32_t item, p2_box_t box) {
-    p2_branch_t leaf = {box, item | P2_LEAF};
-    note_change(tree, item, box);
+void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item) {
+    branch_t leaf = leaf_for(proxies, item);
+    note_change(tree, item, leaf.box);
     if (!tree->state.count) {
-        tree->workspace.at[0] = leaf;
-        build_from_workspace(tree, 1);
+        tree->workspace.at[0] = item;
+        build_from_workspace(tree, proxies, 1);
         return;
     }
-    p2_branch_t sibling = insert_under(tree, tree->state.root, leaf);
+    branch_t sibling = insert_under(tree, tree->state.root, leaf);
     if (sibling.child != P2_NONE) {
-        p2_branch_t halves[] = {branch_to(tree, tree->state.root), sibling};
+        branch_t halves[] = {branch_to(tree, tree->state.root), sibling};
         tree->state.root = fill_node(tree, take_node(tree), halves, 2).child;
         tree->state.height++;
     }
     tree->state.count++;
     tree->state.insertions++;
-    p2_tree_tidy(tree, 2);
+    p2_tree_tidy(tree, proxies, 2);
 }
 
 void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_box_t box) {
     note_change(tree, item | P2_LEAF, box);
-    bool found = remove_under(tree, tree->state.root, (p2_branch_t){box, item | P2_LEAF});
+    bool found = remove_under(tree, tree->state.root, (branch_t){box, item | P2_LEAF});
     P2_ASSERT(found);
     if (!--tree->state.count) {
-        build_from_workspace(tree, 0);
+        build_from_workspace(tree, NULL, 0);
         return;
     }
     uint32_t root = tree->state.root, first = tree->nodes.at[root].child[0];

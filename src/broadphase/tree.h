@@ -16,13 +16,8 @@ typedef struct {
 } p2_node_t;
 
 typedef struct {
-    p2_box_t box;
-    uint32_t child;
-} p2_branch_t;
-
-typedef struct {
     P2_ARRAY(p2_node_t) nodes;
-    P2_ARRAY(p2_branch_t) workspace; /* for rebuilding, so that no change allocates */
+    P2_ARRAY(uint32_t) workspace; /* for rebuilding, so that no change allocates */
     struct {
         uint32_t root, count;
         uint32_t free_nodes; /* the first one's index plus 1, or 0 */
@@ -39,13 +34,14 @@ P2_INLINE p2_box_t p2_node_box(const p2_node_t *node, uint32_t way) {
 
 /* Room for this many items in all. */
 bool p2_tree_reserve(p2_heap_t *heap, p2_tree_t *tree, uint32_t count);
-void p2_tree_insert(p2_tree_t *tree, uint32_t item, p2_box_t box);
+/* While an item is in the tree, its proxy's box must not change. */
+void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item);
 /* `box` is the one that the item was inserted with. */
 void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_box_t box);
 /* Replaces the contents. */
 void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t items);
 /* Rebuilds if more than one item in `share` was inserted singly. */
-void p2_tree_tidy(p2_tree_t *tree, uint32_t share);
+void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t share);
 
 /* These return false if the visitor stopped them. */
 bool p2_tree_query(const p2_tree_t *tree, p2_box_t box, p2_visit_fn *visit, void *context);

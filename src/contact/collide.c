@@ -1,71 +1,84 @@
 #include "contact/collide.h"
 
-P2_INLINE bool is_passed_over(const p2_collide_job_t *job, const p2_pair_t *pair) {
-    if (pair->flags & P2_PAIR_SENSOR) return true;
-    return !(pair->flags & P2_PAIR_B_DYNAMIC) && job->awake && !p2_bits_has(job->awake, pair->body_a);
+uint32_t p2_block_start(const p2_pair_t *pairs, uint32_t count, uint32_t block) {
+    uint32_t index = p2_min_u(block * P2_COLLIDE_BLOCK, count), near = p2_min_u(index + 16, count);
+    if (!index) return 0;
+    uint32_t a = pairs[index - 1].a;
+    while (index < near && pairs[index].a == a) index++;
+    return index < near ? index : p2_find_pairs(pairs, sizeof *pairs, count, a + 1, 0);
 }
 
-/* Returns the flags of all the pairs that were collided. */
-static uint32_t collide_block(const p2_collide_job_t *job, uint32_t begin, uint32_t end, uint32_t *next_touch) {
-    p2_collide_list_t lists[P2_PAIR_KINDS];
-    uint32_t counts[P2_PAIR_KINDS] = {0}, flags = 0;
-    for (uint32_t i = begin; i < end; i++) {
-        const p2_pair_t *pair = &job->pairs[i];
-        job->sources[i] = P2_NONE;
-        if (is_passed_over(job, pair)) continue;
-        /* Without branches, since which pairs can be reused is hard to predict. */
-        bool had = (pair->contact != P2_NONE) & !(pair->flags & (P2_PAIR_STALE | P2_PAIR_PRE_SOLVE));
-        bool reused = had & (job->loads[pair->contact & (0u - had)].strain >= 0);
-        uint32_t kind = pair->flags & P2_PAIR_KIND_BITS;
-        job->sources[i] = pair->contact | (reused - 1u);
-        lists[kind].pairs[counts[kind]] = i;
-        counts[kind] += !reused;
-        flags |= pair->flags & (reused - 1u);
-    }
-    for (uint32_t kind = 0; kind < P2_PAIR_KINDS; kind++) {
-        lists[kind].count = counts[kind];
-        if (counts[kind]) *next_touch = p2_collide_kernels(job->simd)->collide(job, kind, &lists[kind], *next_touch);
-    }
-    return flags;
-}
-
-static void refine(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {
-    for (uint32_t i = begin; i < end;) {
-        if (!(job->pairs[i].flags & (P2_PAIR_SPECIAL | P2_PAIR_SEAMED))) {
-            i++;
+/* Reuses what touches it can, and lists the other pairs. Without branches, since that is hard to predict. */
+static uint32_t list_candidates(const p2_collide_job_t *job, uint32_t begin, uint32_t end, uint32_t *candidates,
+                                p2_collide_tally_t *tally) {
+    const p2_pair_t *pair = job->pairs + begin;
+    const p2_load_t *loads = job->loads;
+    const p2_bits_t *awake = job->awake;
+    uint32_t *sources = job->sources, count = 0, passed_over = 0, all_flags = 0;
+    for (uint32_t i = begin; i < end; i++, pair++) {
+        uint32_t flags = pair->flags, contact = pair->contact, strain;
+        all_flags |= flags;
+        if ((flags & (P2_PAIR_SENSOR | P2_PAIR_FILLER)) ||
+            (awake && !((flags & P2_PAIR_B_DYNAMIC) | p2_bits_has(awake, pair->body_a)))) {
+            sources[i] = P2_NONE, passed_over++;
+            tally->fillers += (flags & P2_PAIR_FILLER) != 0;
             continue;
         }
-        uint32_t first = i, seamed = 0;
-        bool any_fresh = false;
-        for (; i < end && job->pairs[i].a == job->pairs[first].a; i++) {
-            const p2_pair_t *pair = &job->pairs[i];
-            bool fresh = p2_is_fresh(job, job->sources[i]);
-            if (fresh && (pair->flags & P2_PAIR_SPECIAL))
-                job->sources[i] = p2_apply_specials(job, pair, job->sources[i]);
-            if (!(pair->flags & P2_PAIR_SEAMED) || !p2_is_touch(job->sources[i])) continue;
-            seamed++;
-            any_fresh |= fresh;
-        }
-        if (seamed > 1 && any_fresh) p2_drop_seam_touches(job, first, i);
-        if (i - first > 1 && any_fresh) p2_mend_corner_touches(job, first, i);
+        contact |= 0u - ((flags & (P2_PAIR_STALE | P2_PAIR_PRE_SOLVE)) != 0);
+        memcpy(&strain, &loads[contact == P2_NONE ? 0 : contact].strain, sizeof strain);
+        uint32_t is_candidate = (contact | strain) >> 31;
+        sources[i] = contact | (0u - is_candidate);
+        candidates[count] = i;
+        count += is_candidate;
+    }
+    tally->reused += end - begin - passed_over - count, tally->flags |= all_flags;
+    return count;
+}
+
+/* Of the pairs from `begin` to `end`, those that share side a with the pair at `member`. */
+static void refine_group(const p2_collide_job_t *job, uint32_t member, uint32_t begin, uint32_t end) {
+    uint32_t first = member, stop, seamed = 0, a = job->pairs[member].a;
+    while (first > begin && job->pairs[first - 1].a == a) first--;
+    bool any_fresh = false;
+    for (stop = first; stop < end && job->pairs[stop].a == a; stop++) {
+        const p2_pair_t *pair = &job->pairs[stop];
+        uint32_t *source = &job->sources[stop];
+        bool fresh = p2_is_fresh(job, *source);
+        if (fresh && (pair->flags & P2_PAIR_SPECIAL)) *source = p2_apply_specials(job, pair, *source);
+        if (!(pair->flags & P2_PAIR_SEAMED) || !p2_is_touch(*source)) continue;
+        seamed++;
+        any_fresh |= fresh;
+    }
+    if (seamed > 1 && any_fresh) p2_drop_seam_touches(job, first, stop);
+    if (stop - first > 1 && any_fresh) p2_mend_corner_touches(job, first, stop);
+}
+
+static void renew_reused(const p2_collide_job_t *job, uint32_t begin, uint32_t end, p2_collide_tally_t *tally) {
+    for (uint32_t i = begin; i < end; i++) {
+        if (job->sources[i] >= job->first_fresh) continue;
+        *p2_source_touch(job, tally->next_fresh) = job->touches[job->sources[i]];
+        job->sources[i] = tally->next_fresh++;
     }
 }
 
-/* Pairs that share their side a stay together. */
-static uint32_t group_start(const p2_collide_job_t *job, uint32_t index) {
-    while (index && index < job->pair_count && job->pairs[index].a == job->pairs[index - 1].a) index++;
-    return index;
-}
-
-void p2_collide_pairs(void *job, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    begin = group_start(job, begin);
-    end = group_start(job, end);
-    for (uint32_t next_touch = ((p2_collide_job_t *)job)->first_fresh + begin; begin < end;) {
-        uint32_t stop = group_start(job, p2_min_u(begin + P2_COLLIDE_BLOCK * 7 / 8, end)), flags = 0;
-        for (uint32_t first = begin; first < stop; first += P2_COLLIDE_BLOCK)
-            flags |= collide_block(job, first, p2_min_u(first + P2_COLLIDE_BLOCK, stop), &next_touch);
-        if (flags & (P2_PAIR_SPECIAL | P2_PAIR_SEAMED)) refine(job, begin, stop);
-        begin = stop;
+void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end, p2_collide_tally_t *tally) {
+    const p2_collide_kernels_t *kernels = p2_collide_kernels(job->simd);
+    p2_collide_lists_t lists;
+    uint32_t groups[P2_COLLIDE_ROOM], group_count = 0; /* a pair of each side a that needs refining */
+    *tally = (p2_collide_tally_t){.next_fresh = tally->next_fresh};
+    for (uint32_t first = begin; first < end; first += P2_COLLIDE_ROOM) {
+        uint32_t candidates[P2_COLLIDE_ROOM];
+        uint32_t count = list_candidates(job, first, p2_min_u(first + P2_COLLIDE_ROOM, end), candidates, tally);
+        kernels->sift(job, candidates, count, &lists);
+        for (uint32_t kind = 0; kind < P2_PAIR_KINDS; kind++)
+            if (lists.counts[kind])
+                tally->next_fresh =
+                    kernels->collide(job, kind, lists.pairs[kind], lists.counts[kind], tally->next_fresh);
+        for (const uint32_t *pair = lists.specials; pair < lists.specials + lists.special_count; pair++)
+            if (job->sources[*pair] != P2_NONE &&
+                (!group_count || job->pairs[groups[group_count - 1]].a != job->pairs[*pair].a))
+                groups[group_count++] = *pair;
     }
+    for (uint32_t i = 0; i < group_count; i++) refine_group(job, groups[i], begin, end);
+    if (job->renews_all) renew_reused(job, begin, end, tally);
 }

@@ -14,11 +14,12 @@ typedef struct {
     const p2_shapes_t *shapes;
     const p2_bits_t *awake; /* if set, pairs with no awake dynamic body are passed over */
     const p2_pair_t *pairs;
-    uint32_t pair_count;
     p2_touch_t *touches;
     const p2_load_t *loads;
-    uint32_t first_fresh; /* there is room from here for a touch for each pair */
+    p2_touch_t *fresh;    /* with room for one for each pair */
+    uint32_t first_fresh; /* sources count through `touches`, and from here through `fresh` */
     uint32_t *sources;    /* the result: each pair's touch, or P2_NONE */
+    bool renews_all;      /* touches that are reused are copied among the fresh ones */
     p2_units_t units;
     p2_simd_t simd;
     float dt;
@@ -29,21 +30,33 @@ P2_INLINE bool p2_is_fresh(const p2_collide_job_t *job, uint32_t source) {
     return p2_is_touch(source) && source >= job->first_fresh;
 }
 
-enum { P2_COLLIDE_BLOCK = 512 };
+P2_INLINE p2_touch_t *p2_source_touch(const p2_collide_job_t *job, uint32_t source) {
+    return source < job->first_fresh ? &job->touches[source] : &job->fresh[source - job->first_fresh];
+}
 
-/* A p2_range_fn over pairs. */
-void p2_collide_pairs(void *job, uint32_t begin, uint32_t end, uint32_t worker);
-
-/* Pairs of one kind, and how far into the step to look at each. */
-typedef struct {
-    uint32_t count;
-    uint32_t pairs[P2_COLLIDE_BLOCK];
-    float times[P2_COLLIDE_BLOCK];
-} p2_collide_list_t;
+enum { P2_COLLIDE_BLOCK = 448, P2_COLLIDE_ROOM = 512 };
 
 typedef struct {
-    /* Empties the list, putting new touches from `next_touch` on. Returns the next after those. */
-    uint32_t (*collide)(const p2_collide_job_t *job, uint32_t kind, p2_collide_list_t *list, uint32_t next_touch);
+    uint32_t next_fresh;             /* a source */
+    uint32_t reused, fillers, flags; /* of the last block */
+} p2_collide_tally_t;
+
+/* A block is about P2_COLLIDE_BLOCK pairs. Those that share their side a stay together. */
+uint32_t p2_block_start(const p2_pair_t *pairs, uint32_t count, uint32_t block);
+/* Over one block. */
+void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end, p2_collide_tally_t *tally);
+
+typedef struct {
+    uint32_t counts[P2_PAIR_KINDS], pairs[P2_PAIR_KINDS][P2_COLLIDE_ROOM + P2_MAX_LANES];
+    uint32_t special_count, specials[P2_COLLIDE_ROOM + P2_MAX_LANES]; /* those that are special or seamed, again */
+} p2_collide_lists_t;
+
+typedef struct {
+    /* Lists, by kind, the candidates that come near each other in the step. */
+    void (*sift)(const p2_collide_job_t *job, const uint32_t *candidates, uint32_t count, p2_collide_lists_t *lists);
+    /* Uses up the list of one kind, putting new touches from `next_touch` on. Returns the next after those. */
+    uint32_t (*collide)(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
+                        uint32_t next_touch);
 } p2_collide_kernels_t;
 
 P2_DECLARE_KERNELS(p2_collide_kernels_t, p2_collide_kernels)

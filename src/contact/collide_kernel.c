@@ -23,7 +23,7 @@ static vec resolve_cells(const p2_collide_job_t *job, batch_t *batch) {
     P2_EACH_LANE(lane) {
         p2_part_t part = p2_part_b(&job->pairs[batch->pair[lane]]);
         if (part.cell == P2_NONE) continue;
-        p2_vec2_t corner = p2_cell_corner(p2_shape_of(job->shapes, part.collider), part.cell);
+        p2_vec2_t corner = p2_cell_corner(p2_map_of(job->shapes, part.collider), part.cell);
         x[lane] = corner.x, y[lane] = corner.y;
         batch->b[lane] = p2_part_collider(job->shapes, part);
     }
@@ -38,11 +38,11 @@ P2_OUTLINE quad turned(quad pose, vf angle) {
 /* Both frames have the world's axes, and are measured from a's centre of mass. */
 P2_INLINE void load_frames(const p2_collide_job_t *job, batch_t *batch, bool later, frame_lanes *a, frame_lanes *b) {
     const p2_body_t *bodies = job->bodies->all.at;
-    quad key = gather(job->pairs, a, batch->pair), rest = gather(job->pairs, body_a, batch->pair);
+    quad key = gather(job->pairs, a, batch->pair), rest = gather(job->pairs, friction, batch->pair);
     batch->had_touch = below_i(splat_i(-1), as_int(key.w));
     store(batch->a, key.x), store(batch->b, key.y), store(batch->previous, only(batch->had_touch, key.w));
-    store(batch->body_a, rest.x), store(batch->body_b, rest.y);
-    batch->friction = rest.z, batch->restitution = rest.w;
+    store(batch->body_a, rest.z), store(batch->body_b, rest.w);
+    batch->friction = rest.x, batch->restitution = rest.y;
 
     quad place_a = gather(bodies, place, batch->body_a), place_b = gather(bodies, place, batch->body_b);
     quad pose_a = gather(bodies, rotation, batch->body_a), pose_b = gather(bodies, rotation, batch->body_b);
@@ -170,7 +170,7 @@ P2_INLINE uint32_t write_touches(const p2_collide_job_t *job, const batch_t *bat
     P2_EACH_LANE(lane) to[lane] = &unwanted;
     for (; kept; kept &= kept - 1) {
         uint32_t lane = p2_lowest_bit(kept);
-        to[lane] = &job->touches[next_touch];
+        to[lane] = &job->fresh[next_touch - job->first_fresh];
         job->sources[batch->pair[lane]] = next_touch++;
     }
     quad fields[] = {{m->normal.x, m->normal.y, gap, second_gap},
@@ -184,16 +184,18 @@ P2_INLINE uint32_t write_touches(const p2_collide_job_t *job, const batch_t *bat
     return next_touch;
 }
 
-static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, p2_collide_list_t *list, uint32_t next_touch) {
-    for (uint32_t round = 0; list->count; round++) {
-        uint32_t count = list->count;
-        list->count = 0;
+static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
+                        uint32_t next_touch) {
+    float times[P2_COLLIDE_ROOM];
+    for (uint32_t round = 0, left; count; round++, count = left) {
+        left = 0;
         for (uint32_t first = 0; first < count; first += LANES) {
             batch_t batch;
-            float times[LANES];
-            read_list(batch.pair, list->pairs, first, count);
-            P2_EACH_LANE(lane) times[lane] = round ? list->times[p2_min_u(first + lane, count - 1)] : 0;
-            batch.time = load(times);
+            float own_times[LANES];
+            read_list(batch.pair, pairs, first, count);
+            if (round)
+                P2_EACH_LANE(lane) own_times[lane] = times[p2_min_u(first + lane, count - 1)];
+            batch.time = round ? load(own_times) : zero();
             find_manifolds(job, kind, &batch, round > 0);
             rates_t rates = rates_of(&batch);
             uint32_t kept = lane_bits(may_touch(job, &batch, &rates)) & lanes_before(first, count);
@@ -201,13 +203,48 @@ static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, p2_collide_l
             vf when;
             uint32_t again = lane_bits(needs_later_look(job, &batch, &rates, &when)) & (round + 1 < ROUNDS ? kept : 0);
             if (kept != again) next_touch = write_touches(job, &batch, &rates, kept & ~again, round > 0, next_touch);
-            for (store(times, when); again; again &= again - 1) {
-                list->pairs[list->count] = batch.pair[p2_lowest_bit(again)];
-                list->times[list->count++] = times[p2_lowest_bit(again)];
+            for (store(own_times, when); again; again &= again - 1) {
+                pairs[left] = batch.pair[p2_lowest_bit(again)];
+                times[left++] = own_times[p2_lowest_bit(again)];
             }
         }
     }
     return next_touch;
 }
 
-const p2_collide_kernels_t P2_KERNEL(p2_collide_kernels) = {collide};
+/* Whether circles about the two centres of mass stay apart for the whole step. */
+P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, const uint32_t *body_b) {
+    const p2_body_t *bodies = job->bodies->all.at;
+    vec offset = offset_between(gather(bodies, place, body_a), gather(bodies, place, body_b), job->units.quantum);
+    quad a = gather(bodies, velocity, body_a), b = gather(bodies, velocity, body_b);
+    vec closing = vec_sub(xy(a), xy(b));
+    vf time =
+        clamp(over(dot(offset, closing), most(dot(closing, closing), splat(1e-20f))), zero(), splat(job->horizon));
+    vec nearest = vec_sub(offset, vec_scale(closing, time));
+    vf reach = plus(splat(P2_MOST_MARGIN * job->units.metre), add(a.w, b.w), splat(1.001f));
+    return above(dot(nearest, nearest), mul(reach, reach));
+}
+
+static void sift(const p2_collide_job_t *job, const uint32_t *candidates, uint32_t count, p2_collide_lists_t *lists) {
+    uint32_t specials = 0;
+    memset(lists->counts, 0, sizeof lists->counts);
+    for (uint32_t first = 0; first < count; first += LANES) {
+        uint32_t pair[LANES], body_a[LANES], body_b[LANES], kinds[LANES];
+        read_list(pair, candidates, first, count);
+        quad sides = gather(job->pairs, restitution, pair);
+        store(body_a, sides.y), store(body_b, sides.z);
+        store(kinds, as_float(and_i(as_int(sides.w), splat_i(P2_PAIR_KIND_BITS))));
+        vm apart = both(stay_apart(job, body_a, body_b), has_flag(sides.w, P2_PAIR_B_DYNAMIC));
+        uint32_t near = ~lane_bits(apart) & lanes_before(first, count);
+        uint32_t special = near & lane_bits(has_flag(sides.w, P2_PAIR_SPECIAL | P2_PAIR_SEAMED));
+        P2_EACH_LANE(lane) {
+            lists->pairs[kinds[lane]][lists->counts[kinds[lane]]] = pair[lane];
+            lists->counts[kinds[lane]] += near >> lane & 1;
+        }
+        if (special)
+            P2_EACH_LANE(lane) lists->specials[specials] = pair[lane], specials += special >> lane & 1;
+    }
+    lists->special_count = specials;
+}
+
+const p2_collide_kernels_t P2_KERNEL(p2_collide_kernels) = {sift, collide};

@@ -26,7 +26,7 @@ static void place(const site_t *site, p2_part_t part, p2_hull_t *hull) {
 }
 
 static void visit_site(site_t *site, const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t source) {
-    site->job = job, site->pair = pair, site->touch = &job->touches[source];
+    site->job = job, site->pair = pair, site->touch = p2_source_touch(job, source);
     site->origin = p2_place_point(&job->units, job->bodies->all.at[pair->body_a].place);
     place(site, p2_part_b(pair), &site->piece);
 }

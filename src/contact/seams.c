@@ -11,7 +11,8 @@
 
 static const p2_touch_t *touch_of(const p2_collide_job_t *job, uint32_t pair) {
     uint32_t source = job->sources[pair];
-    return p2_is_touch(source) && (job->pairs[pair].flags & P2_PAIR_SEAMED) ? &job->touches[source & ~COVERED] : NULL;
+    return p2_is_touch(source) && (job->pairs[pair].flags & P2_PAIR_SEAMED) ? p2_source_touch(job, source & ~COVERED)
+                                                                            : NULL;
 }
 
 static void place(const p2_collide_job_t *job, const p2_pair_t *pair, p2_part_t part, p2_hull_t *hull) {

@@ -9,7 +9,7 @@ bool p2_is_ruled_out(const p2_shapes_t *shapes, p2_part_t part, const p2_body_t 
 /* A one-way shape takes on only a body that is above it, or was a step ago. */
 static uint32_t admit_one_way(const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t source,
                               const p2_body_t *guest) {
-    const p2_touch_t *touch = &job->touches[source];
+    const p2_touch_t *touch = p2_source_touch(job, source);
     const p2_body_t *a = &job->bodies->all.at[pair->body_a], *b = &job->bodies->all.at[pair->body_b];
     float margin = P2_MOST_MARGIN * job->units.metre, opening = p2_touch_opening(touch, a, b, false);
     if (pair->contact == P2_NONE && touch->gap < p2_min(opening, 0) * job->dt - margin) return P2_NONE;
@@ -26,7 +26,7 @@ uint32_t p2_apply_specials(const p2_collide_job_t *job, const p2_pair_t *pair, u
     const p2_collider_t *a = &shapes->colliders.at[pair->a];
     const p2_collider_t *b = &shapes->colliders.at[p2_part_collider(shapes, p2_part_b(pair))];
     const p2_body_t *body_a = &job->bodies->all.at[pair->body_a], *body_b = &job->bodies->all.at[pair->body_b];
-    p2_touch_t *touch = &job->touches[source];
+    p2_touch_t *touch = p2_source_touch(job, source);
     if (p2_is_ruled_out(shapes, p2_part_a(pair), body_a, touch->normal)) return P2_NONE;
     if (p2_is_ruled_out(shapes, p2_part_b(pair), body_b, p2_neg(touch->normal))) {
         /* A body that is sunk across a seam has inner faces as its shortest ways out of both pieces. */

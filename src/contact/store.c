@@ -1,5 +1,12 @@
 #include "contact/store.h"
 
+bool p2_reserve_touches(p2_heap_t *heap, p2_contacts_t *contacts, uint32_t count) {
+    if (!P2_RESERVE(heap, &contacts->touches, count + 1) || !P2_RESERVE(heap, &contacts->loads, count + 1))
+        return false;
+    if (!contacts->touches.count) contacts->touches.at[0] = (p2_touch_t){0}, contacts->loads.at[0] = (p2_load_t){0};
+    return true;
+}
+
 static uint32_t rank_of(const p2_collider_t *collider) {
     if (collider->flags & P2_COLLIDER_DYNAMIC) return collider->flags & P2_COLLIDER_PIECE ? 1 : 0;
     return collider->flags & P2_COLLIDER_KINEMATIC ? 2 : 3;
@@ -51,10 +58,10 @@ p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t 
                        key.second,
                        key.third,
                        key.value,
-                       a->body,
-                       b->body,
                        p2_min(mix(friction, a->material.friction, b->material.friction), 1e6f),
                        mix(restitution, a->material.restitution, b->material.restitution),
+                       a->body,
+                       b->body,
                        flags};
 }
 

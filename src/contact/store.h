@@ -16,15 +16,16 @@ enum {
     P2_PAIR_SPECIAL = 1 << 6,   /* a side is one-way, has inner faces or has a moving surface */
     P2_PAIR_SEAMED = 1 << 7,    /* b may lie flush with others */
     P2_PAIR_B_DYNAMIC = 1 << 8, /* a always is, unless the pair is a sensor's */
-    P2_PAIR_STALE = 1 << 9      /* a side was edited, so the contact is good only for its forces */
+    P2_PAIR_FILLER = 1 << 9,
+    P2_PAIR_STALE = 1 << 10 /* a side was edited, so the contact is good only for its forces */
 };
 
 /* Sorted by a, b and cell. Kernels read records four words at a time, so the order of fields matters. */
 typedef struct {
     uint32_t a, b, cell; /* the cell is b's */
     uint32_t contact;    /* or P2_NONE */
-    uint32_t body_a, body_b;
     float friction, restitution;
+    uint32_t body_a, body_b;
     uint32_t flags;
 } p2_pair_t;
 
@@ -49,17 +50,29 @@ typedef struct {
                    */
 } p2_load_t;
 
-typedef P2_ARRAY(p2_pair_t) p2_pairs_t;
-
 typedef struct {
-    p2_pairs_t pairs, spare_pairs; /* a step builds its list in the spare, and swaps once nothing can fail */
-    P2_ARRAY(p2_touch_t) touches;  /* a step puts fresh ones past the count */
-    P2_ARRAY(p2_load_t) loads;     /* beside the touches */
+    P2_ARRAY(p2_pair_t) pairs;
+    P2_ARRAY(p2_touch_t) touches; /* with some that no pair names any more */
+    P2_ARRAY(p2_load_t) loads;    /* beside the touches */
+    struct {
+        uint32_t in_use;
+        uint32_t in_order; /* the first so many were stored in the order of their pairs */
+    } order;
     /* Colliders, since the last step. Each set is within the one before. */
     p2_bits_t requeried; /* all its pairs must be found again */
     p2_bits_t edited;    /* and filtered, mixed and collided again */
     p2_bits_t replaced;  /* and have nothing to do with the old ones */
 } p2_contacts_t;
+
+/* A step's own list may have fillers. With the ground on both sides, they do nothing. */
+P2_INLINE p2_pair_t p2_filler_pair(uint32_t a) {
+    return (p2_pair_t){a, P2_NONE, P2_NONE, P2_NONE, .flags = P2_PAIR_FILLER};
+}
+
+P2_INLINE bool p2_touches_are_untidy(const p2_contacts_t *contacts) {
+    uint32_t count = contacts->touches.count;
+    return count - p2_min_u(contacts->order.in_use, contacts->order.in_order) > count / 6 + 32;
+}
 
 P2_INLINE p2_keyed_t p2_pair_key(const p2_pair_t *pair) {
     return (p2_keyed_t){pair->a, pair->b, pair->cell, pair->contact};
@@ -80,6 +93,8 @@ P2_INLINE float p2_touch_opening(const p2_touch_t *touch, const p2_body_t *a, co
            a->spin * (touch->arm_a - span);
 }
 
+/* Kernels may read the first touch and load even when there are none. */
+bool p2_reserve_touches(p2_heap_t *heap, p2_contacts_t *contacts, uint32_t count);
 /* Whether the first collider is side a. The more mobile and the simpler one is, so that all which one dynamic
  * collider may slide over is listed together. */
 bool p2_comes_first(const p2_shapes_t *shapes, uint32_t collider, uint32_t other);

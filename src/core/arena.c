@@ -7,16 +7,16 @@ struct p2_arena_block {
 
 enum { SMALLEST_BLOCK = 32768 };
 
-/* Each new block is as large as all before it, and has room for the request to double. */
+/* A new block has room for all that has been taken and half as much again, so that it can replace the others. */
 static bool move_on(p2_arena_t *arena, size_t needed) {
     p2_arena_block_t **link = arena->block ? &arena->block->next : &arena->first;
-    while (*link && (*link)->size - P2_CACHE_LINE < needed) link = &(*link)->next;
+    size_t size = arena->block ? arena->block->size : 0;
+    for (; *link && (*link)->size - P2_CACHE_LINE < needed; link = &(*link)->next) size = (*link)->size;
     if (!*link) {
-        size_t size = (arena->capacity > 2 * needed ? arena->capacity : 2 * needed) + SMALLEST_BLOCK;
+        size = (size > arena->taken + needed ? size : arena->taken + needed) / 2 * 3 + SMALLEST_BLOCK;
         *link = p2_allocate(arena->heap, size);
         if (!*link) return false;
         **link = (p2_arena_block_t){NULL, size};
-        arena->capacity += size;
     }
     arena->block = *link;
     arena->used = P2_CACHE_LINE;
@@ -26,12 +26,13 @@ static bool move_on(p2_arena_t *arena, size_t needed) {
 void *p2_arena_take(p2_arena_t *arena, size_t count, size_t item_size) {
     uint64_t wanted = ((uint64_t)count * item_size + P2_CACHE_LINE - 1) / P2_CACHE_LINE * P2_CACHE_LINE;
     bool fits = arena->block && wanted <= arena->block->size - arena->used;
-    if (!fits && (arena->failed || wanted > SIZE_MAX / 8 || !move_on(arena, (size_t)wanted))) {
+    if (!fits && (arena->failed || arena->taken + wanted > SIZE_MAX / 4 || !move_on(arena, (size_t)wanted))) {
         arena->failed = true;
         return NULL;
     }
     void *piece = (char *)arena->block + arena->used;
     arena->used += (size_t)wanted;
+    arena->taken += (size_t)wanted;
     return piece;
 }
 
@@ -43,18 +44,25 @@ void *p2_arena_take_zeroed(p2_arena_t *arena, size_t count, size_t item_size) {
 void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark) {
     arena->block = mark->block;
     arena->used = mark->used;
+    arena->taken = mark->taken;
+}
+
+static void release_first(p2_arena_t *arena) {
+    p2_arena_block_t *block = arena->first;
+    arena->first = block->next;
+    p2_release(arena->heap, block, block->size);
+}
+
+void p2_arena_shed(p2_arena_t *arena) {
+    while (arena->block && arena->first != arena->block) release_first(arena);
 }
 
 void p2_arena_reset(p2_arena_t *arena) {
-    arena->block = NULL;
-    arena->failed = false;
+    while (arena->first && arena->first->next) release_first(arena);
+    *arena = (p2_arena_t){arena->heap, .first = arena->first};
 }
 
 void p2_arena_free(p2_arena_t *arena) {
-    while (arena->first) {
-        p2_arena_block_t *block = arena->first;
-        arena->first = block->next;
-        p2_release(arena->heap, block, block->size);
-    }
-    *arena = (p2_arena_t){.heap = arena->heap};
+    while (arena->first) release_first(arena);
+    p2_arena_reset(arena);
 }

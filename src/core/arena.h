@@ -1,4 +1,4 @@
-/* Temporary memory: taken piece by piece, given back all at once. Its blocks are kept for reuse. */
+/* Temporary memory: taken piece by piece, given back all at once. Its largest block is kept for reuse. */
 #ifndef P2_CORE_ARENA_H
 #define P2_CORE_ARENA_H
 
@@ -11,7 +11,7 @@ typedef struct {
     p2_heap_t *heap;
     p2_arena_block_t *first, *block; /* the latter is in use */
     size_t used;                     /* of that block */
-    size_t capacity;                 /* of all */
+    size_t taken;                    /* from all */
     bool failed;                     /* a request failed since the last reset: one test can follow many requests */
 } p2_arena_t;
 
@@ -23,6 +23,9 @@ void *p2_arena_take_zeroed(p2_arena_t *arena, size_t count, size_t item_size);
 
 /* Gives back all that was taken since `mark`, an earlier copy of the arena. */
 void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark);
+/* Frees the blocks before the one in use, with all that was taken from them. */
+void p2_arena_shed(p2_arena_t *arena);
+/* Gives back everything, forgets a failure, and frees all blocks but the largest. */
 void p2_arena_reset(p2_arena_t *arena);
 void p2_arena_free(p2_arena_t *arena);
 

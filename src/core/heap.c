@@ -19,12 +19,19 @@ void *p2_allocate(p2_heap_t *heap, size_t size) {
     return raw ? claim(heap, raw, size) : NULL;
 }
 
+/* glibc takes the freeing of a large block as a sign to stop mapping blocks one by one, and from then on keeps every
+ * outgrown array in memory. A block that is shrunk first gives no such sign. */
+static void give_back(void *raw) {
+    void *shrunk = realloc(raw, 1);
+    free(shrunk ? shrunk : raw);
+}
+
 void p2_release(p2_heap_t *heap, void *block, size_t size) {
     if (!block) return;
     uint8_t *raw = (uint8_t *)block - ((uint8_t *)block)[-1];
     heap->bytes -= size + P2_CACHE_LINE;
     if (heap->release) heap->release(heap->context, raw, size + P2_CACHE_LINE);
-    else free(raw);
+    else give_back(raw);
 }
 
 /* realloc can remap a large block, so that old and new are never in memory together. */

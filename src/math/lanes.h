@@ -33,6 +33,7 @@ typedef struct {
 P2_INLINE vf zero(void) { return splat(0); }
 P2_INLINE vm above(vf a, vf b) { return below(b, a); }
 P2_INLINE bool any(vm mask) { return lane_bits(mask) != 0; }
+P2_INLINE bool every(vm mask) { return lane_bits(mask) == (1u << LANES) - 1; }
 P2_INLINE vf only(vm mask, vf a) { return pick(mask, a, zero()); }
 P2_INLINE vf times(vf a, float factor) { return mul(a, splat(factor)); }
 /* a + b c and a - b c, rounded twice: fusing would change the bits. */
@@ -74,19 +75,22 @@ P2_INLINE vec direction(vec a, vf size, vec fallback) {
     return vec_pick(above(size, splat(1e-12f)), vec_scale(a, over(splat(1), most(size, splat(1e-12f)))), fallback);
 }
 
-/* Takes out whole quarter turns, with pi/2 in three parts so that the rest stays exact, and sums Taylor series
- * on that rest. Within pi/4 the first term left out is under 3e-8. */
-P2_INLINE vec rotation_by(vf angle) {
-    vf quarters = rounded(within(times(angle, 0.636619772f), splat(4e6f)));
-    vf x = sub(sub(sub(angle, times(quarters, 1.5703125f)), times(quarters, 4.83751297e-4f)),
-               times(quarters, 7.54978995e-8f));
+/* Taylor series. Within pi/4 the first term left out is under 3e-8. */
+P2_INLINE vec small_rotation_by(vf x) {
     vf xx = mul(x, x);
     vf s = plus(splat(-1.0f / 5040), xx, splat(1.0f / 362880));
     s = plus(x, mul(x, xx), plus(splat(-1.0f / 6), xx, plus(splat(1.0f / 120), xx, s)));
     vf c = plus(splat(-1.0f / 720), xx, splat(1.0f / 40320));
-    c = plus(splat(1), xx, plus(splat(-0.5f), xx, plus(splat(1.0f / 24), xx, c)));
+    return (vec){plus(splat(1), xx, plus(splat(-0.5f), xx, plus(splat(1.0f / 24), xx, c))), s};
+}
+
+/* Takes out whole quarter turns, with pi/2 in three parts so that the rest stays exact. */
+P2_INLINE vec rotation_by(vf angle) {
+    vf quarters = rounded(within(times(angle, 0.636619772f), splat(4e6f)));
+    vec r = small_rotation_by(sub(sub(sub(angle, times(quarters, 1.5703125f)), times(quarters, 4.83751297e-4f)),
+                                  times(quarters, 7.54978995e-8f)));
     vf quadrant = as_float(to_int(quarters));
-    vec r = vec_pick(has_flag(quadrant, 1), (vec){neg(s), c}, (vec){c, s});
+    r = vec_pick(has_flag(quadrant, 1), perp(r), r);
     return vec_pick(has_flag(quadrant, 2), vec_neg(r), r);
 }
 
@@ -138,11 +142,28 @@ P2_INLINE void scatter_strided(void *array, size_t offset, size_t stride, const 
 #undef AT
 }
 
-/* A gather is some forty instructions. A kernel that has many, outside its passes, can share one copy. */
-P2_OUTLINE quad shared_gather_strided(const void *first, size_t stride, const uint32_t *index) {
-    return gather_strided(first, stride, index);
+/* In bytes. Working them out once saves each gather a multiplication a lane. */
+typedef struct {
+    uint32_t at[LANES];
+} offsets;
+
+P2_INLINE offsets offsets_of(const uint32_t *index, uint32_t stride) {
+    offsets result;
+    P2_EACH_LANE(lane) result.at[lane] = index[lane] * stride;
+    return result;
 }
-#define shared_gather(array, field, index) shared_gather_strided(&(array)->field, sizeof *(array), index)
+#define offsets_in(array, index) offsets_of(index, sizeof *(array))
+
+/* A gather is some thirty instructions. A kernel that has many, outside its passes, can share one copy. */
+P2_OUTLINE quad shared_gather_at(const void *first, const uint32_t *at) { return gather_strided(first, 1, at); }
+#define shared_gather(array, field, at) shared_gather_at(&(array)->field, at)
+
+/* From neighbouring quads. */
+P2_INLINE quad gather_run(const void *first) {
+#define AT(lane) ((const char *)first + (size_t)(lane)*16)
+    return GATHER(AT);
+#undef AT
+}
 
 /* To neighbouring quads. */
 P2_INLINE void scatter_run(void *first, quad q) {

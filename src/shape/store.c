@@ -14,11 +14,19 @@ uint32_t p2_colliders_needed(const p2_prepared_t *geometry) {
     return source->type == P2_GEOMETRY_TILES ? 1 + (uint32_t)source->kind_count : geometry->piece_count;
 }
 
+static uint32_t given_size(p2_geometry_type_t type) {
+    if (type == P2_GEOMETRY_CIRCLE || type == P2_GEOMETRY_POLYGON) return 0;
+    return type == P2_GEOMETRY_CAPSULE || type == P2_GEOMETRY_SEGMENT ? offsetof(p2_given_t, angle)
+                                                                      : sizeof(p2_given_t);
+}
+
 static uint32_t data_size(const p2_geometry_t *source) {
-    if (p2_is_convex(source->type)) return 0;
+    uint32_t size = given_size(source->type);
+    if (p2_is_convex(source->type)) return size;
     if (source->type == P2_GEOMETRY_TILES)
-        return (uint32_t)(4 * source->kind_count + 2 * source->columns * source->rows);
-    return (uint32_t)(8 * source->point_count + (source->type == P2_GEOMETRY_OUTLINE ? 4 * source->hole_count : 0));
+        return size + (uint32_t)(4 * source->kind_count + 2 * source->columns * source->rows);
+    return size +
+           (uint32_t)(8 * source->point_count + (source->type == P2_GEOMETRY_OUTLINE ? 4 * source->hole_count : 0));
 }
 
 bool p2_shapes_cover(p2_heap_t *heap, p2_shapes_t *shapes, uint32_t shape_end, uint32_t collider_end) {
@@ -48,28 +56,26 @@ void p2_collider_set_hull(p2_shapes_t *shapes, uint32_t index, const p2_hull_t *
 }
 
 static void remember_source(p2_shapes_t *shapes, p2_shape_t *shape, const p2_geometry_t *source) {
-    bool tiles = source->type == P2_GEOMETRY_TILES, box = source->type == P2_GEOMETRY_BOX;
-    bool line = source->type == P2_GEOMETRY_CAPSULE || source->type == P2_GEOMETRY_SEGMENT;
     shape->type = (uint16_t)source->type;
     shape->geometry_flags = (uint16_t)source->flags;
-    shape->angle = box ? source->angle : 0;
-    shape->a = box ? source->center : line || tiles ? source->a : p2_vec2(0, 0);
-    shape->b = line ? source->b : box || tiles ? source->size : p2_vec2(0, 0);
-    shape->point_count = shape->hole_count = shape->kind_count = 0;
     shape->data_size = data_size(source);
     shape->data = p2_pool_take(&shapes->pool, shape->data_size);
-    if (tiles) {
-        shape->columns = (uint32_t)source->columns;
-        shape->rows = (uint32_t)source->rows;
-        shape->kind_count = (uint32_t)source->kind_count;
-        uint32_t table = 4 * shape->kind_count;
-        if (source->cells) p2_pool_write(&shapes->pool, shape->data, table, source->cells, shape->data_size - table);
-    } else if (shape->data_size) {
-        shape->point_count = (uint32_t)source->point_count;
-        shape->hole_count = source->type == P2_GEOMETRY_OUTLINE ? (uint32_t)source->hole_count : 0;
-        p2_pool_write(&shapes->pool, shape->data, 0, source->points, 8 * shape->point_count);
-        p2_pool_write(&shapes->pool, shape->data, 8 * shape->point_count, source->hole_starts, 4 * shape->hole_count);
+    p2_given_t given = {.a = source->a, .b = source->b};
+    uint32_t at = sizeof given;
+    if (source->type == P2_GEOMETRY_BOX) given = (p2_given_t){source->center, source->size, .angle = source->angle};
+    else if (source->type == P2_GEOMETRY_TILES) {
+        given.b = source->size, given.kind_count = (uint32_t)source->kind_count;
+        given.columns = (uint32_t)source->columns, given.rows = (uint32_t)source->rows;
+        at += 4 * given.kind_count;
+        if (source->cells) p2_pool_write(&shapes->pool, shape->data, at, source->cells, shape->data_size - at);
+    } else if (!p2_is_convex(source->type)) {
+        given = (p2_given_t){.point_count = (uint32_t)source->point_count};
+        given.hole_count = source->type == P2_GEOMETRY_OUTLINE ? (uint32_t)source->hole_count : 0;
+        p2_pool_write(&shapes->pool, shape->data, at, source->points, 8 * given.point_count);
+        p2_pool_write(&shapes->pool, shape->data, at + 8 * given.point_count, source->hole_starts,
+                      4 * given.hole_count);
     }
+    p2_pool_write(&shapes->pool, shape->data, 0, &given, given_size(source->type));
 }
 
 /* Returns the collider's flags. */
@@ -99,7 +105,8 @@ void p2_shapes_build(p2_shapes_t *shapes, uint32_t shape, const p2_prepared_t *g
         p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
         *collider = (p2_collider_t){.body = record->body, .shape = shape, .next = P2_NONE, .flags = flags};
         p2_collider_set_hull(shapes, index, &hull);
-        if (flags & P2_COLLIDER_KIND) p2_pool_write(&shapes->pool, record->data, 4 * (i - 1), &index, sizeof index);
+        if (flags & P2_COLLIDER_KIND)
+            p2_pool_write(&shapes->pool, record->data, sizeof(p2_given_t) + 4 * (i - 1), &index, sizeof index);
         *link = index;
         link = &collider->next;
     }
@@ -165,29 +172,31 @@ p2_shape_def_t p2_shapes_get_def(const p2_shapes_t *shapes, uint32_t shape) {
 p2_geometry_t p2_shapes_get_geometry(const p2_shapes_t *shapes, uint32_t index) {
     const p2_shape_t *shape = &shapes->all.at[index];
     const p2_collider_t *collider = p2_first_collider(shapes, index);
-    const uint32_t *data = shape->data_size ? p2_pool_read(&shapes->pool, shape->data) : NULL;
+    p2_given_t given = {0};
+    const uint32_t *data = p2_is_convex(shape->type) ? NULL : (const uint32_t *)(p2_given(shapes, index) + 1);
+    if (shape->data_size) memcpy(&given, p2_given(shapes, index), given_size(shape->type));
     p2_geometry_t geometry = {sizeof geometry, shape->type, shape->geometry_flags, collider->radius,
-                              .angle = shape->angle};
+                              .angle = given.angle};
     switch (shape->type) {
     case P2_GEOMETRY_CIRCLE: geometry.center = collider->first_point; break;
-    case P2_GEOMETRY_BOX: geometry.center = shape->a, geometry.size = shape->b; break;
+    case P2_GEOMETRY_BOX: geometry.center = given.a, geometry.size = given.b; break;
     case P2_GEOMETRY_CAPSULE:
-    case P2_GEOMETRY_SEGMENT: geometry.a = shape->a, geometry.b = shape->b; break;
+    case P2_GEOMETRY_SEGMENT: geometry.a = given.a, geometry.b = given.b; break;
     case P2_GEOMETRY_POLYGON:
         geometry.points = p2_collider_points(shapes, collider);
         geometry.point_count = (int32_t)collider->count;
         break;
     case P2_GEOMETRY_TILES:
-        geometry.a = shape->a, geometry.size = shape->b;
-        geometry.columns = (int32_t)shape->columns, geometry.rows = (int32_t)shape->rows;
-        geometry.kind_count = (int32_t)shape->kind_count;
-        geometry.cells = (const uint16_t *)(data + shape->kind_count);
+        geometry.a = given.a, geometry.size = given.b;
+        geometry.columns = (int32_t)given.columns, geometry.rows = (int32_t)given.rows;
+        geometry.kind_count = (int32_t)given.kind_count;
+        geometry.cells = (const uint16_t *)(data + given.kind_count);
         break;
     default:
         geometry.points = (const p2_vec2_t *)data;
-        geometry.point_count = (int32_t)shape->point_count;
-        geometry.hole_starts = shape->hole_count ? (const int32_t *)data + 2 * (size_t)shape->point_count : NULL;
-        geometry.hole_count = (int32_t)shape->hole_count;
+        geometry.point_count = (int32_t)given.point_count;
+        geometry.hole_starts = given.hole_count ? (const int32_t *)data + 2 * (size_t)given.point_count : NULL;
+        geometry.hole_count = (int32_t)given.hole_count;
     }
     return geometry;
 }

@@ -49,10 +49,15 @@ typedef struct {
     uint32_t generation;
     uint32_t body, previous, next; /* the body's shapes form a ring */
     uint32_t first_collider;
-    /* The geometry as it was given, where the colliders do not say. */
     uint16_t type, geometry_flags;
+    uint32_t data, data_size; /* in the pool: a p2_given_t or its first part, then the arrays */
+} p2_shape_t;
+
+/* The geometry as it was given, where the colliders do not say. Circles and polygons need none of it. After it come
+ * points then hole starts, or kinds' colliders then cells. */
+typedef struct {
+    p2_vec2_t a, b; /* or centre and size, or corner and cell size. A capsule or segment has only these */
     float angle;
-    p2_vec2_t a, b; /* or centre and size, or corner and cell size */
     union {
         struct {
             uint32_t point_count, hole_count;
@@ -62,8 +67,7 @@ typedef struct {
         };
     };
     uint32_t kind_count;
-    uint32_t data, data_size; /* in the pool: points then hole starts, or kinds' colliders then cells */
-} p2_shape_t;
+} p2_given_t;
 
 typedef struct {
     p2_slots_t slots, collider_slots;
@@ -93,6 +97,10 @@ P2_INLINE const p2_collider_t *p2_first_collider(const p2_shapes_t *shapes, uint
 
 P2_INLINE const p2_vec2_t *p2_collider_points(const p2_shapes_t *shapes, const p2_collider_t *collider) {
     return collider->count == 1 ? &collider->first_point : p2_pool_read(&shapes->pool, collider->points);
+}
+
+P2_INLINE const p2_given_t *p2_given(const p2_shapes_t *shapes, uint32_t shape) {
+    return p2_pool_read(&shapes->pool, shapes->all.at[shape].data);
 }
 
 P2_INLINE bool p2_filters_pass(const p2_shape_t *a, const p2_shape_t *b) {

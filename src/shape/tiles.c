@@ -8,15 +8,15 @@ bool p2_part_exists(const p2_shapes_t *shapes, p2_part_t part) {
     if (!p2_slots_has(&shapes->collider_slots, part.collider)) return false;
     uint32_t flags = shapes->colliders.at[part.collider].flags;
     if (!(flags & P2_COLLIDER_MAP)) return part.cell == P2_NONE && !(flags & P2_COLLIDER_KIND);
-    const p2_shape_t *map = p2_shape_of(shapes, part.collider);
-    return part.cell < map->columns * map->rows && p2_tile_kind(shapes, map, part.cell);
+    const p2_map_t *map = p2_map_of(shapes, part.collider);
+    return part.cell < map->columns * map->rows && p2_tile_kind(map, part.cell);
 }
 
 void p2_part_hull(const p2_shapes_t *shapes, p2_part_t part, p2_frame_t frame, p2_hull_t *hull) {
     const p2_collider_t *collider = &shapes->colliders.at[p2_part_collider(shapes, part)];
     const p2_vec2_t *points = p2_collider_points(shapes, collider);
     if (part.cell != P2_NONE)
-        frame.offset = p2_frame_apply(frame, p2_cell_corner(p2_shape_of(shapes, part.collider), part.cell));
+        frame.offset = p2_frame_apply(frame, p2_cell_corner(p2_map_of(shapes, part.collider), part.cell));
     hull->count = collider->count;
     hull->radius = collider->radius;
     for (uint32_t i = 0; i < hull->count; i++) hull->points[i] = p2_frame_apply(frame, points[i]);
@@ -26,11 +26,11 @@ static bool neighbour_covers_face(const p2_shapes_t *shapes, p2_part_t part, p2_
     int32_t right = (normal.x > ALIGNED) - (normal.x < -ALIGNED), up = (normal.y > ALIGNED) - (normal.y < -ALIGNED);
     int32_t column, row;
     p2_part_locate(shapes, part, &column, &row);
-    const p2_shape_t *map = p2_shape_of(shapes, part.collider);
+    const p2_map_t *map = p2_map_of(shapes, part.collider);
     if ((!right && !up) || (uint32_t)(column + right) >= map->columns || (uint32_t)(row + up) >= map->rows)
         return false;
-    uint32_t kind = p2_tile_kind(shapes, map, (uint32_t)(row + up) * map->columns + (uint32_t)(column + right));
-    uint32_t flags = kind ? shapes->colliders.at[p2_kind_collider(shapes, map, kind)].flags : 0;
+    uint32_t kind = p2_tile_kind(map, (uint32_t)(row + up) * map->columns + (uint32_t)(column + right));
+    uint32_t flags = kind ? shapes->colliders.at[p2_kind_collider(map, kind)].flags : 0;
     if ((flags & (P2_COLLIDER_FULL | P2_COLLIDER_ONE_WAY)) != P2_COLLIDER_FULL) return false;
 
     /* The face is covered only if it lies on the cell's edge. */
@@ -66,7 +66,7 @@ bool p2_part_is_open_toward(const p2_shapes_t *shapes, p2_part_t part, p2_vec2_t
 void p2_part_locate(const p2_shapes_t *shapes, p2_part_t part, int32_t *column, int32_t *row) {
     *column = *row = -1;
     if (part.cell == P2_NONE) return;
-    uint32_t columns = p2_shape_of(shapes, part.collider)->columns;
+    uint32_t columns = p2_map_of(shapes, part.collider)->columns;
     *column = (int32_t)(part.cell % columns);
     *row = (int32_t)(part.cell / columns);
 }
@@ -76,7 +76,7 @@ static int32_t cell_at(double distance, float size, uint32_t count) {
     return cells < 0 ? -1 : cells < count ? (int32_t)cells : (int32_t)count;
 }
 
-p2_cell_range_t p2_cells_under(const p2_shape_t *map, p2_transform_t transform, p2_bounds_t bounds) {
+p2_cell_range_t p2_cells_under(const p2_map_t *map, p2_transform_t transform, p2_bounds_t bounds) {
     double c = (double)transform.rotation.c, s = (double)transform.rotation.s;
     double width = (bounds.upper.x - bounds.lower.x) / 2, height = (bounds.upper.y - bounds.lower.y) / 2;
     double dx = bounds.lower.x + width - transform.position.x, dy = bounds.lower.y + height - transform.position.y;
@@ -89,7 +89,7 @@ p2_cell_range_t p2_cells_under(const p2_shape_t *map, p2_transform_t transform, 
                              p2_min_i(cell_at(y + up, map->b.y, map->rows), (int32_t)map->rows - 1)};
 }
 
-p2_bounds_t p2_cell_reach(const p2_shape_t *map, p2_transform_t transform, uint32_t cell) {
+p2_bounds_t p2_cell_reach(const p2_map_t *map, p2_transform_t transform, uint32_t cell) {
     p2_vec2_t corner = p2_cell_corner(map, cell);
     p2_hull_t hull;
     p2_hull_set_box(&hull, p2_plus(corner, map->b, -0.05f), p2_plus(corner, map->b, 1.05f));
@@ -98,8 +98,8 @@ p2_bounds_t p2_cell_reach(const p2_shape_t *map, p2_transform_t transform, uint3
 }
 
 void p2_tiles_put(p2_shapes_t *shapes, uint32_t map, uint32_t cell, uint16_t kind) {
-    const p2_shape_t *record = &shapes->all.at[map];
-    p2_pool_write(&shapes->pool, record->data, 4 * record->kind_count + 2 * cell, &kind, sizeof kind);
+    uint32_t cells = sizeof(p2_map_t) + 4 * p2_given(shapes, map)->kind_count;
+    p2_pool_write(&shapes->pool, shapes->all.at[map].data, cells + 2 * cell, &kind, sizeof kind);
 }
 
 static bool fills_cell(const p2_hull_t *hull, p2_vec2_t size) {
@@ -114,8 +114,8 @@ static bool fills_cell(const p2_hull_t *hull, p2_vec2_t size) {
 
 void p2_tiles_define(p2_shapes_t *shapes, uint32_t map, uint32_t kind, const p2_shape_def_t *def,
                      const p2_hull_t *hull) {
-    const p2_shape_t *record = &shapes->all.at[map];
-    uint32_t index = p2_kind_collider(shapes, record, kind);
+    const p2_map_t *record = p2_given(shapes, map);
+    uint32_t index = p2_kind_collider(record, kind);
     p2_collider_set_hull(shapes, index, hull);
     p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
     p2_shape_def_t inherited = p2_shapes_get_def(shapes, map);
@@ -124,7 +124,7 @@ void p2_tiles_define(p2_shapes_t *shapes, uint32_t map, uint32_t kind, const p2_
     collider->flags = p2_with_flag(collider->flags, P2_COLLIDER_FULL, fills_cell(hull, record->b));
 }
 
-bool p2_check_tile_piece(const p2_shape_t *map, const p2_hull_t *hull, p2_problem_t *problem) {
+bool p2_check_tile_piece(const p2_map_t *map, const p2_hull_t *hull, p2_problem_t *problem) {
     p2_bounds_t bounds = p2_hull_bounds(hull, p2_point(0, 0));
     double width = (double)map->b.x, height = (double)map->b.y, slack = (double)CELL_SLACK;
     if (bounds.lower.x >= -slack * width && bounds.upper.x <= (1 + slack) * width &&

@@ -14,29 +14,31 @@ typedef struct {
     int32_t first_column, first_row, last_column, last_row;
 } p2_cell_range_t;
 
-P2_INLINE uint32_t p2_tile_kind(const p2_shapes_t *shapes, const p2_shape_t *map, uint32_t cell) {
-    const uint32_t *table = p2_pool_read(&shapes->pool, map->data);
-    return ((const uint16_t *)(table + map->kind_count))[cell];
+/* It lies in the pool, before its arrays, and so moves when the pool grows. */
+typedef p2_given_t p2_map_t;
+
+P2_INLINE uint32_t p2_tile_kind(const p2_map_t *map, uint32_t cell) {
+    return ((const uint16_t *)((const uint32_t *)(map + 1) + map->kind_count))[cell];
 }
 
-P2_INLINE uint32_t p2_kind_collider(const p2_shapes_t *shapes, const p2_shape_t *map, uint32_t kind) {
-    return ((const uint32_t *)p2_pool_read(&shapes->pool, map->data))[kind - 1];
+P2_INLINE uint32_t p2_kind_collider(const p2_map_t *map, uint32_t kind) {
+    return ((const uint32_t *)(map + 1))[kind - 1];
 }
 
-P2_INLINE p2_vec2_t p2_cell_corner(const p2_shape_t *map, uint32_t cell) {
+P2_INLINE p2_vec2_t p2_cell_corner(const p2_map_t *map, uint32_t cell) {
     uint32_t column = cell % map->columns, row = cell / map->columns;
     return p2_vec2(map->a.x + (float)column * map->b.x, map->a.y + (float)row * map->b.y);
 }
 
-P2_INLINE const p2_shape_t *p2_shape_of(const p2_shapes_t *shapes, uint32_t collider) {
-    return &shapes->all.at[shapes->colliders.at[collider].shape];
+P2_INLINE const p2_map_t *p2_map_of(const p2_shapes_t *shapes, uint32_t collider) {
+    return p2_given(shapes, shapes->colliders.at[collider].shape);
 }
 
 /* The collider that has the part's points and material. A cell must not be empty. */
 P2_INLINE uint32_t p2_part_collider(const p2_shapes_t *shapes, p2_part_t part) {
     if (part.cell == P2_NONE) return part.collider;
-    const p2_shape_t *map = p2_shape_of(shapes, part.collider);
-    return p2_kind_collider(shapes, map, p2_tile_kind(shapes, map, part.cell));
+    const p2_map_t *map = p2_map_of(shapes, part.collider);
+    return p2_kind_collider(map, p2_tile_kind(map, part.cell));
 }
 
 /* Whether the indices still name something, after any edits. */
@@ -51,13 +53,13 @@ bool p2_part_is_open_toward(const p2_shapes_t *shapes, p2_part_t part, p2_vec2_t
 void p2_part_locate(const p2_shapes_t *shapes, p2_part_t part, int32_t *column, int32_t *row);
 
 /* The cells that may overlap the bounds, for a map whose body is at `transform`. */
-p2_cell_range_t p2_cells_under(const p2_shape_t *map, p2_transform_t transform, p2_bounds_t bounds);
+p2_cell_range_t p2_cells_under(const p2_map_t *map, p2_transform_t transform, p2_bounds_t bounds);
 /* A little more than the cell's bounds: all that a change to it can affect, as its neighbours' faces may be bared. */
-p2_bounds_t p2_cell_reach(const p2_shape_t *map, p2_transform_t transform, uint32_t cell);
+p2_bounds_t p2_cell_reach(const p2_map_t *map, p2_transform_t transform, uint32_t cell);
 void p2_tiles_put(p2_shapes_t *shapes, uint32_t map, uint32_t cell, uint16_t kind);
 /* A null `def` follows the map's material. The pool has room for the hull. */
 void p2_tiles_define(p2_shapes_t *shapes, uint32_t map, uint32_t kind, const p2_shape_def_t *def,
                      const p2_hull_t *hull);
-bool p2_check_tile_piece(const p2_shape_t *map, const p2_hull_t *hull, p2_problem_t *problem);
+bool p2_check_tile_piece(const p2_map_t *map, const p2_hull_t *hull, p2_problem_t *problem);
 
 #endif

@@ -36,27 +36,28 @@ static void add_links(const p2_islands_t *islands, const p2_solver_input_t *inpu
 
 p2_islands_t p2_find_islands(const p2_solver_input_t *input, p2_arena_t *arena) {
     uint32_t body_count = input->awake.count, *parents = P2_TAKE(arena, uint32_t, body_count);
-    p2_islands_t islands = {parents, NULL, 0};
+    p2_islands_t islands = {.island_of = parents};
     if (!parents) return islands;
     for (uint32_t i = 0; i < body_count; i++) parents[i] = i;
     join(parents, input->contact_links);
     join(parents, input->joint_links);
     for (uint32_t i = 0; i < body_count; i++) parents[i] = parents[i] == i ? islands.count++ : parents[parents[i]];
+    return islands;
+}
 
-    islands.all = P2_TAKE(arena, p2_island_t, islands.count);
-    if (!islands.all) return (p2_islands_t){0};
-    for (uint32_t i = 0; i < islands.count; i++)
-        islands.all[i] = (p2_island_t){.rest_time = P2_HUGE, .sleeper = P2_NONE};
-    for (uint32_t i = 0; i < body_count; i++) {
+void p2_survey_islands(p2_islands_t *islands, const p2_solver_input_t *input, p2_arena_t *arena) {
+    p2_island_t *all = islands->all = P2_TAKE(arena, p2_island_t, islands->count);
+    if (arena->failed) return;
+    for (uint32_t i = 0; i < islands->count; i++) all[i] = (p2_island_t){.rest_time = P2_HUGE, .sleeper = P2_NONE};
+    for (uint32_t i = 0; i < input->awake.count; i++) {
         const p2_body_t *body = &input->bodies->all.at[input->awake.at[i]];
-        p2_island_t *island = &islands.all[parents[i]];
+        p2_island_t *island = &all[islands->island_of[i]];
         island->bodies++;
         island->rest_time = p2_min(island->rest_time, body->rest_time);
         island->effort = p2_max_u(island->effort, (body->flags & P2_EFFORT_BITS) >> P2_EFFORT_SHIFT);
     }
-    add_links(&islands, input, input->contact_links, false);
-    add_links(&islands, input, input->joint_links, true);
-    return islands;
+    add_links(islands, input, input->contact_links, false);
+    add_links(islands, input, input->joint_links, true);
 }
 
 /* Doubling the sub-steps quarters the strain. */
@@ -85,19 +86,18 @@ static uint32_t effort_for(const p2_island_t *island) {
     return may_wait ? p2_max_u(effort, island->effort - 1) : effort;
 }
 
-uint8_t *p2_choose_efforts(const p2_islands_t *islands, uint32_t body_count, p2_arena_t *arena) {
-    uint32_t any = 0;
-    for (uint32_t i = 0; i < islands->count; i++) any |= islands->all[i].effort = effort_for(&islands->all[i]);
-    uint8_t *efforts = any ? P2_TAKE(arena, uint8_t, body_count) : NULL;
-    for (uint32_t i = 0; efforts && i < body_count; i++)
-        efforts[i] = (uint8_t)(islands->all[islands->island_of[i]].effort >> P2_HOLD_BITS);
-    return efforts;
+void p2_choose_efforts(p2_islands_t *islands) {
+    for (p2_island_t *island = islands->all; island < islands->all + islands->count; island++) {
+        island->effort = effort_for(island);
+        islands->any_effort |= island->effort > 0;
+    }
 }
 
 void p2_remember_efforts(const p2_islands_t *islands, const p2_solver_input_t *input) {
-    for (uint32_t i = 0; input->efforts && i < input->awake.count; i++) {
-        if (!input->efforts[i]) continue;
+    for (uint32_t i = 0; islands->any_effort && i < input->awake.count; i++) {
+        uint32_t effort = islands->all[islands->island_of[i]].effort;
+        if (effort < 1u << P2_HOLD_BITS) continue;
         uint32_t *flags = &input->bodies->all.at[input->awake.at[i]].flags;
-        *flags = (*flags & ~(uint32_t)P2_EFFORT_BITS) | islands->all[islands->island_of[i]].effort << P2_EFFORT_SHIFT;
+        *flags = (*flags & ~(uint32_t)P2_EFFORT_BITS) | effort << P2_EFFORT_SHIFT;
     }
 }

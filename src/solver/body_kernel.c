@@ -4,6 +4,8 @@
 
 #define FAST 0.4f /* of a body's size in one step: more could take its centre through a wall */
 
+enum { LAPSING = P2_IS_AS_GIVEN | P2_EFFORT_BITS }; /* flags that a step clears, with the forces */
+
 P2_INLINE vm is_finite(vf a) { return below(magnitude(a), splat(3e38f)); }
 
 P2_INLINE vf speed_cap(const p2_solver_settings_t *settings, vf own) {
@@ -11,6 +13,7 @@ P2_INLINE vf speed_cap(const p2_solver_settings_t *settings, vf own) {
 }
 
 P2_INLINE vec capped(vec v, vf cap) {
+    if (every(below(dot(v, v), times(mul(cap, cap), 0.99f)))) return v;
     v = (vec){within(v.x, splat(1e18f)), within(v.y, splat(1e18f))};
     vf size = length(v);
     return vec_pick(above(size, cap), vec_scale(v, over(cap, most(size, splat(1e-20f)))), v);
@@ -76,9 +79,19 @@ static void integrate(void *context, uint32_t begin, uint32_t end, uint32_t work
     const float *kick = (float *)(stage->slots.kick + first),
                 *drag = stage->slots.drag ? (float *)(stage->slots.drag + first) : NULL;
     (void)worker;
+    vf h = splat(pass.h);
+    if (pass.share == 1 && pass.carry == 1 && !drag) {
+        for (size_t i = 0; i < count; i += LANES) {
+            vf v = load(velocity + i), next = add(v, load(kick + i));
+            store(moved + i, plus(load(moved + i), v, h));
+            store(velocity + i, add(next, sub(v, load(base + i))));
+            store(base + i, next);
+        }
+        return;
+    }
     for (size_t i = 0; i < count; i += LANES) {
         vf v = load(velocity + i);
-        store(moved + i, plus(load(moved + i), v, splat(pass.h)));
+        store(moved + i, plus(load(moved + i), v, h));
         if (pass.share == 0) continue;
         vf next = kicked(v, load(kick + i), drag ? load(drag + i) : zero(), pass.share);
         store(velocity + i, plus(next, sub(v, load(base + i)), splat(pass.carry)));
@@ -129,7 +142,9 @@ static void note(const p2_stage_t *stage, const uint32_t *slot, vm mask, uint8_t
 }
 
 /* A faulty body keeps the pose and velocity that it had. */
-P2_INLINE void put_back(const p2_stage_t *stage, const uint32_t *body, vm faulty, stance_t *stance, quad *velocity) {
+P2_INLINE void put_back(const p2_stage_t *stage, const uint32_t *index, vm faulty, stance_t *stance, quad *velocity) {
+    const offsets bodies = offsets_in(stage->bodies, index);
+    const uint32_t *body = bodies.at;
     stance->place = quad_pick(faulty, shared_gather(stage->bodies, place, body), stance->place);
     stance->pose = quad_pick(faulty, shared_gather(stage->bodies, rotation, body), stance->pose);
     stance->angle = quad_pick(faulty, shared_gather(stage->bodies, center, body), stance->angle);
@@ -169,15 +184,19 @@ P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const 
         put_back(stage, body, faulty, &stance, &v);
         moved = quad_pick(faulty, all_zero(), moved);
     }
-    const int32_t lapsed = P2_IS_AS_GIVEN | P2_EFFORT_BITS;
-    limits.w = pick(faulty, limits.w, as_float(and_i(as_int(limits.w), splat_i(~lapsed))));
     scatter(stage->bodies, place, body, stance.place);
     scatter(stage->bodies, rotation, body, stance.pose);
     scatter(stage->bodies, velocity, body, v);
     scatter(stage->bodies, center, body, stance.angle);
-    scatter(stage->bodies, force, body, quad_pick(faulty, force, (quad){zero(), zero(), zero(), force.w}));
-    scatter(stage->bodies, linear_damping, body, limits);
     scatter(stage->bodies, moved, body, moved);
+    vm forced = unless(at_most(zero(), zero()),
+                       at_most(add(add(magnitude(force.x), magnitude(force.y)), magnitude(force.z)), zero()));
+    for (uint32_t lanes = lane_bits(unless(either(forced, has_flag(limits.w, LAPSING)), faulty)); lanes;
+         lanes &= lanes - 1) {
+        p2_body_t *record = &stage->bodies[body[p2_lowest_bit(lanes)]];
+        record->force = p2_vec2(0, 0), record->torque = 0;
+        record->flags &= ~(uint32_t)LAPSING;
+    }
 }
 
 static void store_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -191,4 +210,4 @@ static void store_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     }
 }
 
-const p2_body_kernels_t P2_KERNEL(p2_body_kernels) = {LANES, load_bodies, integrate, store_bodies};
+const p2_body_kernels_t P2_KERNEL(p2_body_kernels) = {load_bodies, integrate, store_bodies};

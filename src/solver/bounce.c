@@ -4,26 +4,17 @@
 #define SLOWEST 1e-3f    /* metres a second: under this it is noise, whatever the threshold */
 enum { MOST_TURNS = 8 }; /* a wedged body would bounce for ever; after these the contact stops it */
 
-p2_bounces_t p2_find_bounces(const p2_coloring_t *coloring, const p2_touch_t *touches, uint32_t first_touch,
-                             uint32_t slot_count, p2_arena_t *arena) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < coloring->count; i++) count += touches[coloring->items[i]].restitution > 0;
-    if (!count) return (p2_bounces_t){0};
-    p2_bounces_t bounces = {P2_TAKE(arena, p2_bouncer_t, count), 0, NULL, NULL};
-    bounces.first = P2_TAKE(arena, uint32_t, slot_count);
-    bounces.queue = P2_TAKE(arena, uint32_t, count);
-    if (arena->failed) return bounces;
-    memset(bounces.first, 0xFF, slot_count * sizeof *bounces.first);
+void p2_find_bounces(p2_bounces_t *bounces, const p2_coloring_t *coloring, const p2_touch_t *touches,
+                     uint32_t slot_count) {
+    if (coloring->count) memset(bounces->first, 0xFF, slot_count * sizeof *bounces->first);
     for (uint32_t i = 0; i < coloring->count; i++) {
-        const p2_touch_t *touch = &touches[coloring->items[i]];
-        if (!(touch->restitution > 0)) continue;
-        uint32_t a = coloring->a[i], b = coloring->b[i];
-        bounces.all[bounces.count] =
-            (p2_bouncer_t){*touch, {a, b}, {bounces.first[a], bounces.first[b]}, .index = first_touch + i};
-        bounces.first[a] = 2 * bounces.count;
-        bounces.first[b] = 2 * bounces.count++ + 1;
+        if (!(touches[coloring->links[i].item].restitution > 0)) continue;
+        uint32_t a = coloring->links[i].a, b = coloring->links[i].b;
+        bounces->all[bounces->count] =
+            (p2_bouncer_t){coloring->links[i].item, {a, b}, .next = {bounces->first[a], bounces->first[b]}};
+        bounces->first[a] = 2 * bounces->count;
+        bounces->first[b] = 2 * bounces->count++ + 1;
     }
-    return bounces;
 }
 
 typedef struct {
@@ -90,7 +81,7 @@ static void stopping_impulses(const p2_stage_t *stage, const uint32_t *slots, co
 }
 
 static bool collide(const p2_stage_t *stage, p2_bouncer_t *bouncer) {
-    const p2_touch_t *touch = &bouncer->touch;
+    const p2_touch_t *touch = &stage->touches[bouncer->touch];
     const uint32_t *slots = bouncer->slots;
     row_t rows[] = {{touch->normal, touch->arm_a, touch->arm_b},
                     {touch->normal, touch->arm_a - touch->span, touch->arm_b - touch->span}};

@@ -7,10 +7,9 @@
 #include "solver/stage.h"
 
 typedef struct {
-    p2_touch_t touch;
+    uint32_t touch;
     uint32_t slots[2];
     uint32_t next[2]; /* the next bouncer on the same slot, times 2, plus its side */
-    uint32_t index;   /* of its touch once stored */
     uint32_t turns;   /* in this sub-step */
     float impulse;    /* over the step */
     bool queued;
@@ -23,9 +22,9 @@ typedef struct {
     uint32_t *queue;
 } p2_bounces_t;
 
-/* Finds the colouring's touches with restitution. Test `arena->failed` afterwards. */
-p2_bounces_t p2_find_bounces(const p2_coloring_t *coloring, const p2_touch_t *touches, uint32_t first_touch,
-                             uint32_t slot_count, p2_arena_t *arena);
+/* Lists the colouring's touches that have restitution. The arrays have the room. */
+void p2_find_bounces(p2_bounces_t *bounces, const p2_coloring_t *coloring, const p2_touch_t *touches,
+                     uint32_t slot_count);
 void p2_bounce(const p2_bounces_t *bounces, const p2_stage_t *stage);
 
 #endif

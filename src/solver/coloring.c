@@ -2,68 +2,61 @@
 
 enum { MASK_COLORS = 32 };
 
-/* Greedy, by a mask of each body's colours. Past those, a body takes colours in rising order. The ends that are not
- * dynamic share one spare record, which is cleared after each use. Returns the number of colours. */
-static uint32_t choose_colors(p2_links_t links, uint32_t body_count, uint32_t *colors, p2_arena_t *arena) {
-    p2_arena_t mark = *arena;
-    uint32_t *used = P2_TAKE_ZEROED(arena, uint32_t, body_count + 1), *extra = NULL, all_used = 0, count = 0;
-    for (uint32_t i = 0; used && i < links.count; i++) {
-        uint32_t a = p2_min_u(links.at[i].a, body_count), b = p2_min_u(links.at[i].b, body_count);
-        uint32_t taken = used[a] | used[b], bit = ~taken & (taken + 1);
-        used[a] |= bit, used[b] |= bit, all_used |= bit;
-        used[body_count] = 0;
-        if (bit) {
-            colors[i] = p2_lowest_bit(bit);
-            continue;
-        }
-        if (!extra) extra = P2_TAKE_ZEROED(arena, uint32_t, body_count + 1);
-        if (!extra) break;
-        colors[i] = MASK_COLORS + p2_max_u(extra[a], extra[b]);
-        extra[a] = extra[b] = colors[i] - MASK_COLORS + 1;
-        extra[body_count] = 0;
-        count = p2_max_u(count, colors[i] + 1);
-    }
-    p2_arena_rewind(arena, &mark);
-    return p2_max_u(count, p2_bit_width(all_used));
+/* Past the colours that a mask holds, a body takes them in rising order. */
+static uint32_t next_extra_color(uint32_t *extra, uint32_t a, uint32_t b, uint32_t spare, uint32_t *taken) {
+    if (!*taken) memset(extra, 0, (spare + 1) * sizeof *extra);
+    uint32_t color = p2_max_u(extra[a], extra[b]);
+    extra[a] = extra[b] = color + 1;
+    extra[spare] = 0;
+    *taken = p2_max_u(*taken, color + 1);
+    return MASK_COLORS + color;
 }
 
-/* Turns the buckets' sizes into their starts. */
-static void cut_batches(p2_coloring_t *coloring, uint32_t *buckets, uint32_t variant_count, uint32_t lanes) {
-    uint32_t batch = 0, first = 0;
-    for (uint32_t color = 0; color < coloring->color_count; color++) {
-        coloring->color_starts[color] = batch;
-        for (uint32_t variant = 0; variant < variant_count; variant++, buckets++) {
-            uint32_t end = first + *buckets;
-            *buckets = first;
-            for (; first < end; first += lanes)
-                coloring->batches[batch++] = (p2_batch_t){first, p2_min_u(first + lanes, end), variant, 0};
-            first = end;
-        }
+/* Greedy, by a mask of each body's colours. The ends that are not dynamic share a spare mask, which stays empty. */
+static p2_palette_t paint(p2_links_t links, uint32_t spare, uint32_t *used) {
+    uint32_t all_used = 0, extra_colors = 0, others = 0, fixed = 0;
+    memset(used, 0, (spare + 1) * sizeof *used);
+    for (p2_link_t *link = links.at; link < links.at + links.count; link++) {
+        uint32_t a = p2_dynamic_end(link), other = p2_max_u(link->a, link->b), b = p2_min_u(other, spare);
+        uint32_t used_a = used[a], used_b = used[b], bit = ~(used_a | used_b) & ((used_a | used_b) + 1);
+        used[a] = used_a | bit, used[b] = used_b | bit, used[spare] = 0;
+        all_used |= bit;
+        others += !p2_is_dynamic_end(other), fixed += other == P2_NONE;
+        link->shade = 2 * (bit ? p2_lowest_bit(bit) : next_extra_color(used + spare + 1, a, b, spare, &extra_colors));
     }
-    coloring->color_starts[coloring->color_count] = batch;
+    return (p2_palette_t){links, p2_bit_width(all_used) + extra_colors, others - fixed, fixed, 0, 0};
 }
 
-p2_coloring_t p2_color(p2_links_t links, const uint8_t *variants, uint32_t variant_count, uint32_t body_count,
-                       uint32_t lanes, p2_arena_t *arena) {
-    p2_coloring_t coloring = {.count = links.count};
-    if (!links.count) return coloring;
-    uint32_t *keys = P2_TAKE(arena, uint32_t, links.count);
-    if (keys) coloring.color_count = choose_colors(links, body_count, keys, arena);
-    uint32_t bucket_count = coloring.color_count * variant_count,
-             *buckets = P2_TAKE_ZEROED(arena, uint32_t, bucket_count);
-    uint32_t *a = coloring.a = P2_TAKE(arena, uint32_t, links.count),
-             *b = coloring.b = P2_TAKE(arena, uint32_t, links.count);
-    uint32_t *items = coloring.items = P2_TAKE(arena, uint32_t, links.count);
-    coloring.color_starts = P2_TAKE(arena, uint32_t, coloring.color_count + 1);
-    coloring.batches = P2_TAKE(arena, p2_batch_t, links.count / lanes + bucket_count);
-    if (!keys || arena->failed) return (p2_coloring_t){0};
-
-    for (uint32_t i = 0; variants && i < links.count; i++) keys[i] = keys[i] * variant_count + variants[i];
-    for (uint32_t i = 0; i < links.count; i++) buckets[keys[i]]++;
-    cut_batches(&coloring, buckets, variant_count, lanes);
-    for (uint32_t i = 0; i < links.count; i++) {
-        uint32_t at = buckets[keys[i]]++;
-        a[at] = links.at[i].a, b[at] = links.at[i].b, items[at] = links.at[i].item;
+/* Around a hub, a one-way pass sends the error round in a circle, and carried impulses make that grow. So a hub's
+ * links repeat in reverse, which makes the pass symmetric. One that came last on both its bodies has no need to. */
+static void mark_repeats(p2_links_t links, const p2_batching_t *batching, uint32_t spare, uint32_t *used) {
+    const uint32_t hub = 1;
+    for (uint32_t body = 0; body < spare; body++)
+        used[body] = p2_bit_width(used[body]) << 1 | (p2_count_bits(used[body]) >= batching->hub_links ? hub : 0);
+    for (p2_link_t *link = links.at; link < links.at + links.count; link++) {
+        uint32_t a = used[p2_min_u(link->a, spare)], b = used[p2_min_u(link->b, spare)], color = link->shade / 2;
+        bool is_last = color + 1 == p2_max_u(a, b) >> 1 && color + 1 < MASK_COLORS;
+        link->shade |= (a | b) & hub & (color >= batching->first_repeated_color) & !is_last;
     }
-    return coloring;
+}
+
+/* Each shade of each variant may end in a batch that is not full. */
+static void measure(p2_palette_t *palette, const p2_batching_t *batching) {
+    p2_links_t links = palette->links;
+    uint32_t counts[P2_MOST_VARIANTS] = {batching->variant_count == 1 ? links.count : 0};
+    for (uint32_t i = 0; batching->variant_count > 1 && i < links.count; i++)
+        counts[links.at[i].item >> P2_VARIANT_SHIFT]++;
+    for (uint32_t variant = 0; variant < batching->variant_count; variant++) {
+        uint32_t batches = p2_min_u(counts[variant] / batching->lanes + 2 * palette->color_count, counts[variant]);
+        palette->most_batches += batches;
+        palette->most_bytes += (uint64_t)batches * batching->batch_sizes[variant];
+    }
+}
+
+p2_palette_t p2_choose_colors(p2_links_t links, const p2_batching_t *batching, uint32_t body_count, uint32_t *scratch) {
+    if (!links.count) return (p2_palette_t){0};
+    p2_palette_t palette = paint(links, body_count, scratch);
+    if (palette.color_count >= batching->hub_links) mark_repeats(links, batching, body_count, scratch);
+    measure(&palette, batching);
+    return palette;
 }

@@ -1,18 +1,23 @@
-/* Sorting constraints into colours, so that no two of a colour share a dynamic body. The result does not depend
- * on how many lanes or threads will run it. */
+/* Sorting constraints into colours, so that no two of a colour share a dynamic body. A constraint's colour depends
+ * only on those in its own island, and not on how many lanes or threads will run it. */
 #ifndef P2_SOLVER_COLORING_H
 #define P2_SOLVER_COLORING_H
 
-#include "core/arena.h"
+#include "core/common.h"
 
 /* An end of a link is an awake dynamic body's number, an awake kinematic one's with this flag, or P2_NONE. */
 #define P2_DRIVEN 0x80000000u
 
+enum { P2_VARIANT_SHIFT = 28, P2_MOST_VARIANTS = 10 };
+
 /* A contact or a joint. */
 typedef struct {
     uint32_t a, b;
-    uint32_t item; /* the pair or the joint */
-    float strain;
+    uint32_t item; /* the pair or the joint, under its variant */
+    union {
+        float strain;
+        uint32_t shade; /* from colouring on: twice the colour, plus 1 if it repeats */
+    };
 } p2_link_t;
 
 typedef struct {
@@ -21,25 +26,26 @@ typedef struct {
 } p2_links_t;
 
 P2_INLINE bool p2_is_dynamic_end(uint32_t end) { return !(end & P2_DRIVEN); }
-P2_INLINE uint32_t p2_dynamic_end(const p2_link_t *link) { return p2_is_dynamic_end(link->a) ? link->a : link->b; }
+P2_INLINE uint32_t p2_dynamic_end(const p2_link_t *link) { return p2_min_u(link->a, link->b); }
+P2_INLINE uint32_t p2_link_item(const p2_link_t *link) { return link->item & ((1u << P2_VARIANT_SHIFT) - 1); }
 
-/* Constraints of one colour and variant, as many as there are lanes or fewer. */
+/* How one kind of constraint is coloured and batched. */
 typedef struct {
-    uint32_t first, end;
-    uint32_t variant;
-    uint32_t needs; /* the kernel's own notes */
-} p2_batch_t;
+    uint32_t lanes, variant_count;
+    uint32_t hub_links, first_repeated_color; /* a hub has so many links; those from this colour on repeat */
+    size_t batch_sizes[P2_MOST_VARIANTS];
+} p2_batching_t;
 
+/* Coloured links, and what it takes to hold them. */
 typedef struct {
-    uint32_t count;
-    uint32_t *a, *b, *items; /* the links, in the order of solving */
+    p2_links_t links;
     uint32_t color_count;
-    uint32_t *color_starts; /* in batches; one more than there are colours */
-    p2_batch_t *batches;
-} p2_coloring_t;
+    uint32_t driven_ends, fixed_ends;
+    uint32_t most_batches;
+    uint64_t most_bytes; /* of the batches' data */
+} p2_palette_t;
 
-/* `variants` gives each link's, below `variant_count`; null means one variant. Test `arena->failed` afterwards. */
-p2_coloring_t p2_color(p2_links_t links, const uint8_t *variants, uint32_t variant_count, uint32_t body_count,
-                       uint32_t lanes, p2_arena_t *arena);
+/* Sets the links' shades. `scratch` holds twice `body_count + 1` words. */
+p2_palette_t p2_choose_colors(p2_links_t links, const p2_batching_t *batching, uint32_t body_count, uint32_t *scratch);
 
 #endif

@@ -1,185 +1,134 @@
-/* A contact is two normal rows solved together, one friction row, and sometimes a rolling one. */
+/* Contacts into batches, through the passes, and back. */
 #include "body/bounds.h"
-#include "solver/ends_lanes.h"
+#include "solver/contact_lanes.h"
 
-#define PUSH 0.05f           /* metres a second: the most that recovering from sag adds to a velocity */
-#define TOUCHING 1e-4f       /* metres: when positions will not advance, a wider gap is no constraint */
-#define MOST_COUPLING 0.998f /* of two points, squared; at 1 they are the same constraint */
-#define REUSE_SLIDE 0.02f    /* of the thinner body's size */
-#define REUSE_TURN 0.01f     /* radians */
-#define ALLOWED_SHARE 0.01f  /* of the thinner body's size: caps the allowed penetration */
+#define PUSH 0.05f          /* metres a second: the most that recovering from sag adds to a velocity */
+#define WEDGED 10.0f        /* metres a second, that a sub-step's impulse would give the bodies alone */
+#define FIRM_CROWD 3.5f     /* a body among six of its own mass has 3 */
+#define REUSE_SLIDE 0.02f   /* of the thinner body's size */
+#define REUSE_TURN 0.01f    /* radians */
+#define ALLOWED_SHARE 0.01f /* of the thinner body's size: caps the allowed penetration */
 
-enum { NEEDS_ROLLING = 2 };
+enum { NEEDS_ROLLING = P2_FIRST_OWN_NEED, NEEDS_SECOND = 2 * P2_FIRST_OWN_NEED };
+enum {
+    HUB_CONTACTS = 7,
+    COMMON_COLORS = 5
+}; /* those colours hold nearly all of a pile's contacts, and few of a hub's */
 
-typedef struct {
-    vf first, second;
-} two;
-
-typedef struct {
-    ends_t ends;
-    row_t normal;
-    vf span, height_a, height_b;
-    two gap, mass, impulse;
-    two coupling; /* what the other point's impulse is worth at this one */
-    vf gain;      /* 1 / (1 - the couplings' product) */
-    vf friction, surface_speed, friction_mass, friction_impulse;
-    vf total;
-    /* Not touched by most passes. */
-    vf rolling_arm, rolling_impulse;
-    vf restitution, slide, turn_a, turn_b, inverse_size, first_force;
-    two allowance; /* the depth past which overlap is removed; P2_HUGE where neither point is past it */
-} batch_t;
-
-P2_INLINE row_t tangent_row(const batch_t *c) { return (row_t){perp(c->normal.n), c->height_a, c->height_b}; }
-P2_INLINE row_t rolling_row(void) { return (row_t){{zero(), zero()}, splat(1), splat(1)}; }
-
-P2_INLINE two point_rates(const batch_t *c, spatial_pair v) {
-    vf first = row_rate(c->normal, v);
-    return (two){first, minus(first, c->span, sub(v.b.turn, v.a.turn))};
+/* How much of a loaded contact's give is each body's. */
+P2_INLINE two shares_of_give(const contact_t *c) {
+    vf a = add(c->ends.mass.a.linear.x, c->ends.mass.a.linear.y),
+       b = add(c->ends.mass.b.linear.x, c->ends.mass.b.linear.y);
+    vf scale = only(above(most(c->first.impulse, c->second.impulse), zero()), inverse_or_zero(add(a, b)));
+    return (two){mul(a, scale), mul(b, scale)};
 }
 
-P2_INLINE two gaps_after(const batch_t *c, spatial_pair moved) {
-    two change = point_rates(c, moved);
-    return (two){add(c->gap.first, change.first), add(c->gap.second, change.second)};
-}
+/* A body's crowd is the sum of its shares, which builds up in its velocity's spare word. */
+static void prepare_batch(const p2_stage_t *stage, p2_batch_t *batch) {
+    contact_t *c = batch->data;
+    float time = stage->pass.h * stage->pass.share;
+    uint32_t touch[LANES];
+    quad links = read_links(stage, batch);
+    store(touch, links.z);
+    c->inverse_size = load_ends(stage, links, &c->ends);
+    quad where = gather(stage->touches, normal, touch), levers = gather(stage->touches, arm_a, touch);
+    c->normal = (row_t){xy(where), levers.x, levers.y};
+    c->first.gap = where.z, c->second.gap = least(where.w, splat(1e12f));
+    c->height_a = levers.z, c->height_b = levers.w;
+    quad material = gather(stage->touches, friction, touch), forces = gather(stage->touches, span, touch);
+    c->friction = material.x, c->surface_speed = material.z, c->rolling_arm = material.w;
+    c->span = forces.x, c->friction_impulse = times(forces.w, time);
+    c->total = c->rolling_impulse = zero();
+    find_masses(c);
+    c->first.impulse = only(above(c->first.mass, zero()), times(forces.y, time));
+    c->second.impulse = only(above(c->second.mass, zero()), times(forces.z, time));
 
-P2_INLINE spatial_pair pushed_apart(const batch_t *c, spatial_pair v, two impulse) {
-    spatial_pair sum = row_impulse(c->normal, add(impulse.first, impulse.second));
-    vf offset = mul(c->span, impulse.second);
-    sum.a.turn = sub(sum.a.turn, offset), sum.b.turn = sub(sum.b.turn, offset);
-    return pushed(v, &c->ends.mass, sum);
-}
+    c->recovery = splat(-stage->pass.recovery);
+    /* Pushing does not free a wedged body. It would only build up a force that throws the body once it slips. */
+    float metre = stage->settings->units.metre;
+    c->push = only(below(add(c->first.impulse, c->second.impulse), times(c->first.mass, WEDGED * metre)),
+                   splat(PUSH * metre));
 
-/* Each point's impulse, counting the other's. */
-P2_INLINE two felt(const batch_t *c, two impulse) {
-    return (two){plus(impulse.first, c->coupling.first, impulse.second),
-                 plus(impulse.second, c->coupling.second, impulse.first)};
-}
-
-/* The exact answer to the 2x2 complementarity problem. `surplus` is by how much each impulse is too large on its own.
- * The first is solved as if neither were bounded, then the second and the first again, each with the other held. */
-P2_INLINE two solve_both(const batch_t *c, two impulse, two surplus) {
-    vf alone = sub(impulse.first, surplus.first);
-    vf guess = most(mul(minus(surplus.first, c->coupling.first, surplus.second), neg(c->gain)), neg(impulse.first));
-    vf second = most(minus(sub(impulse.second, surplus.second), c->coupling.second, guess), zero());
-    return (two){most(minus(alone, c->coupling.first, sub(second, impulse.second)), zero()), second};
-}
-
-P2_INLINE void find_masses(batch_t *c) {
-    row_t first = c->normal, second = {first.n, sub(first.arm_a, c->span), sub(first.arm_b, c->span)};
-    const spatial_pair *mass = &c->ends.mass;
-    vm has_second = above(magnitude(c->span), zero());
-    c->mass = (two){inverse_or_zero(coupling(first, first, mass)),
-                    only(has_second, inverse_or_zero(coupling(second, second, mass)))};
-    vf shared = only(has_second, coupling(first, second, mass));
-    two worth = {mul(shared, c->mass.first), mul(shared, c->mass.second)};
-    vf product = mul(worth.first, worth.second),
-       scale = over(splat(MOST_COUPLING), most(product, splat(MOST_COUPLING)));
-    c->coupling = (two){mul(worth.first, scale), mul(worth.second, scale)};
-    c->gain = over(splat(1), minus(splat(1), c->coupling.first, c->coupling.second));
-    c->friction_mass = inverse_or_zero(coupling(tangent_row(c), tangent_row(c), mass));
+    quad a = read_slots(stage->slots.velocity, c->ends.a), b = read_slots(stage->slots.velocity, c->ends.b);
+    spatial_pair v = {to_spatial(a), to_spatial(b)};
+    v = pushed(v, &c->ends.mass, impulse_of(c, (two){c->first.impulse, c->second.impulse}, c->friction_impulse, true));
+    batch->needs = any(above(magnitude(c->span), zero())) ? NEEDS_SECOND : 0;
+    if (any(above(c->rolling_arm, zero()))) {
+        batch->needs |= NEEDS_ROLLING;
+        c->rolling_impulse = only(above(c->rolling_arm, zero()), times(gather(stage->touches, slide, touch).w, time));
+        v = twisted(v, &c->ends.mass, c->rolling_impulse);
+    }
+    two crowd = shares_of_give(c);
+    crowd = (two){add(crowd.first, a.w), add(crowd.second, b.w)};
+    if (any(above(most(crowd.first, crowd.second), splat(FIRM_CROWD)))) batch->needs |= P2_NEEDS_SOFTENING;
+    write_slots(stage->slots.velocity, c->ends.a, v.a, crowd.first);
+    write_slots(stage->slots.velocity, c->ends.b, v.b, crowd.second);
 }
 
 static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const p2_stage_t *stage = context;
-    float time = stage->pass.h * stage->pass.share;
     (void)worker;
-    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
-        p2_batch_t *batch = &stage->coloring->batches[i];
-        batch_t *c = (batch_t *)stage->batches + i;
-        uint32_t touch[LANES];
-        read_list(touch, stage->coloring->items, batch->first, batch->end);
-        c->inverse_size = load_ends(stage, batch, &c->ends);
-        quad where = gather(stage->touches, normal, touch), levers = gather(stage->touches, arm_a, touch);
-        c->normal = (row_t){xy(where), levers.x, levers.y};
-        c->gap = (two){where.z, least(where.w, splat(1e12f))};
-        c->height_a = levers.z, c->height_b = levers.w;
-        quad forces = gather(stage->touches, span, touch);
-        c->span = forces.x, c->friction_impulse = times(forces.w, time);
-        quad drift = gather(stage->touches, slide, touch);
-        c->slide = drift.x, c->turn_a = drift.y, c->turn_b = drift.z;
-        quad material = gather(stage->touches, friction, touch);
-        c->friction = material.x, c->restitution = material.y, c->surface_speed = material.z,
-        c->rolling_arm = material.w;
-        c->rolling_impulse = only(above(material.w, zero()), times(drift.w, time));
-        c->total = zero();
-        c->first_force = add(forces.y, forces.z);
-        find_masses(c);
-        c->impulse = (two){only(above(c->mass.first, zero()), times(forces.y, time)),
-                           only(above(c->mass.second, zero()), times(forces.z, time))};
+    P2_EACH_BATCH(batch, context, begin, end) prepare_batch(context, batch);
+}
 
-        spatial_pair v = pushed_apart(c, read_ends(stage->slots.velocity, &c->ends), c->impulse);
-        v = pushed(v, &c->ends.mass, row_impulse(tangent_row(c), c->friction_impulse));
-        batch->needs = any(above(c->rolling_arm, zero())) ? NEEDS_ROLLING : 0;
-        if (batch->needs) v = pushed(v, &c->ends.mass, row_impulse(rolling_row(), c->rolling_impulse));
-        write_ends(stage->slots.velocity, &c->ends, v);
+static void soften(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_stage_t *stage = context;
+    (void)worker;
+    P2_EACH_BATCH(batch, stage, begin, end) {
+        contact_t *c = batch->data;
+        vf crowd = most(read_slots(stage->slots.velocity, c->ends.a).w, read_slots(stage->slots.velocity, c->ends.b).w);
+        c->recovery = mul(c->recovery, firmness_in(crowd, FIRM_CROWD));
     }
 }
 
-/* Across a gap, a point may close just that gap. In overlap it is pushed back, but by little more than it leaks:
- * that restores sag, and leaves deeper overlap to `separate`, which throws nothing. */
-P2_INLINE vf surplus_of(const p2_pass_t *pass, vf rate, vf gap, vf mass, vf leak, vf push) {
-    if (!pass->drifts) gap = pick(above(gap, times(push, TOUCHING / PUSH)), splat(1e6f), gap);
-    vf held = most(leak, zero()), most_push = neg(add(held, least(times(held, pass->reach), mul(mass, push))));
-    vf bias = mul(mul(mass, gap), pick(above(gap, zero()), splat(1 / pass->h), splat(pass->recovery)));
-    return add(plus(leak, mass, rate), most(bias, most_push));
-}
-
-/* A row that resists motion with up to `limit`. */
-P2_INLINE spatial_pair resist(const batch_t *c, spatial_pair v, row_t row, vf rate, vf mass, vf limit, vf *impulse,
-                              float carry) {
-    vf before = times(*impulse, carry);
-    *impulse = within(minus(before, mass, rate), limit);
-    return pushed(v, &c->ends.mass, row_impulse(row, sub(*impulse, before)));
-}
-
 /* The depth at which the push back equals the leak of the present impulses. */
-P2_INLINE two sag_of(const batch_t *c, const p2_pass_t *pass) {
-    two load = felt(c, c->impulse);
-    float per_speed = pass->leak / pass->share / pass->recovery;
-    return (two){times(mul(most(load.first, zero()), inverse_or_zero(c->mass.first)), per_speed),
-                 times(mul(most(load.second, zero()), inverse_or_zero(c->mass.second)), per_speed)};
+P2_INLINE two sag_of(const contact_t *c, const p2_pass_t *pass, bool has_second) {
+    two load = felt(c, (two){c->first.impulse, c->second.impulse}, has_second);
+    two sag = {mul(most(load.first, zero()), inverse_or_zero(mul(c->first.mass, neg(c->recovery)))), zero()};
+    if (has_second) sag.second = mul(most(load.second, zero()), inverse_or_zero(mul(c->second.mass, neg(c->recovery))));
+    sag = (two){times(sag.first, pass->leak), times(sag.second, pass->leak)};
+    return sag;
 }
 
-P2_INLINE bool mark_overlap(const p2_stage_t *stage, batch_t *c, two gap) {
-    two sag = sag_of(c, &stage->pass);
+static void mark_overlap(const p2_stage_t *stage, p2_batch_t *batch, const pending_t *pending) {
+    contact_t *c = batch->data;
+    two sag = sag_of(c, &stage->pass, batch->needs & NEEDS_SECOND);
     vf allowed = least(splat(stage->settings->allowed_penetration), over(splat(ALLOWED_SHARE), c->inverse_size));
     two depth = {add(allowed, sag.first), add(allowed, sag.second)};
-    vm deep = below(least(add(gap.first, depth.first), add(gap.second, depth.second)), zero());
+    vf lowest = add(pending->gap.first, depth.first);
+    if (batch->needs & NEEDS_SECOND) lowest = least(lowest, add(pending->gap.second, depth.second));
+    vm deep = below(lowest, zero());
     c->allowance = (two){pick(deep, depth.first, splat(P2_HUGE)), depth.second};
-    return any(deep);
+    if (any(deep)) batch->needs |= P2_NEEDS_SEPARATING;
 }
 
+/* Each stage of a contact waits on the last, so a few batches of a colour go through each stage together. */
 static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
     const p2_pass_t pass = stage->pass;
+    const float metre = stage->settings->units.metre;
     p2_spatial_t *velocity = stage->slots.velocity, *moved = stage->slots.moved;
-    p2_batch_t *batches = stage->coloring->batches;
-    vf push = splat(PUSH * stage->settings->units.metre), leak = splat(pass.leak / pass.share);
+    pending_t pending[ABREAST];
     (void)worker;
-    for (uint32_t i = stage->first + begin, stop = stage->first + end; i < stop; i++) {
-        batch_t *c = (batch_t *)stage->batches + i;
-        two gap = gaps_after(c, read_ends(moved, &c->ends));
-        spatial_pair v = read_ends(velocity, &c->ends);
-        two before = {times(c->impulse.first, pass.carry), times(c->impulse.second, pass.carry)};
-        two rate = point_rates(c, v), load = felt(c, before);
-        two after =
-            solve_both(c, before,
-                       (two){surplus_of(&pass, rate.first, gap.first, c->mass.first, mul(load.first, leak), push),
-                             surplus_of(&pass, rate.second, gap.second, c->mass.second, mul(load.second, leak), push)});
-        v = pushed_apart(c, v, (two){sub(after.first, before.first), sub(after.second, before.second)});
-        vf sum = add(after.first, after.second);
-        c->impulse = after;
-        c->total = add(c->total, pass.repeats ? sub(sum, add(before.first, before.second)) : sum);
-
-        if (batches[i].needs & NEEDS_ROLLING)
-            v = resist(c, v, rolling_row(), sub(v.b.turn, v.a.turn),
-                       inverse_or_zero(add(c->ends.mass.a.turn, c->ends.mass.b.turn)), mul(c->rolling_arm, sum),
-                       &c->rolling_impulse, pass.carry);
-        v = resist(c, v, tangent_row(c), add(row_rate(tangent_row(c), v), c->surface_speed), c->friction_mass,
-                   mul(c->friction, sum), &c->friction_impulse, pass.carry);
-        write_ends(velocity, &c->ends, v);
-        if (pass.is_last && mark_overlap(stage, c, gap)) batches[i].needs |= P2_NEEDS_SEPARATING;
+    for (uint32_t first = stage->first + begin, count; first < stage->first + end; first += count) {
+        p2_batch_t *batches = stage->coloring->batches + first;
+        count = p2_min_u(p2_min_u(batches->color_end, stage->first + end) - first, ABREAST);
+        for (uint32_t i = 0; i < count; i++) {
+            contact_t *c = batches[i].data;
+            bool has_second = batches[i].needs & NEEDS_SECOND;
+            pending[i].gap = gaps_after(c, read_ends(moved, &c->ends), has_second);
+            spatial_pair v = read_ends(velocity, &c->ends);
+            if (batches[i].needs & NEEDS_ROLLING) v = resist_rolling(c, v, pass.carry);
+            measure(c, &pass, metre, v, has_second, &pending[i]);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            choose_impulses(batches[i].data, &pass, batches[i].needs & NEEDS_SECOND, &pending[i]);
+        for (uint32_t i = 0; i < count; i++) {
+            const contact_t *c = batches[i].data;
+            spatial_pair change =
+                impulse_of(c, pending[i].change, pending[i].friction, batches[i].needs & NEEDS_SECOND);
+            write_ends(velocity, &c->ends, pushed(pending[i].velocity, &c->ends.mass, change));
+        }
+        for (uint32_t i = 0; pass.is_last && i < count; i++) mark_overlap(stage, &batches[i], &pending[i]);
     }
 }
 
@@ -187,23 +136,24 @@ static void separate(void *context, uint32_t begin, uint32_t end, uint32_t worke
     const p2_stage_t *stage = context;
     vf rate = splat(stage->settings->correction_rate), limit = splat(-stage->settings->max_correction);
     (void)worker;
-    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
-        if (!(stage->coloring->batches[i].needs & P2_NEEDS_SEPARATING)) continue;
-        const batch_t *c = (batch_t *)stage->batches + i;
+    P2_EACH_BATCH(batch, stage, begin, end) {
+        if (!(batch->needs & P2_NEEDS_SEPARATING)) continue;
+        const contact_t *c = batch->data;
         spatial_pair moved = read_ends(stage->slots.moved, &c->ends);
-        two gap = gaps_after(c, moved);
+        two gap = gaps_after(c, moved, true);
         vm deep = below(c->allowance.first, splat(P2_HUGE));
         vf first = only(deep, add(gap.first, c->allowance.first)),
            second = only(deep, add(gap.second, c->allowance.second));
         /* Both points slow down alike at the speed limit, so that the limit adds no turn. */
         vf share = least(rate, over(limit, least(least(first, second), splat(-1e-20f))));
-        two surplus = {mul(c->mass.first, most(mul(first, share), first)),
-                       mul(c->mass.second, most(mul(second, share), second))};
-        write_ends(stage->slots.moved, &c->ends, pushed_apart(c, moved, solve_both(c, (two){zero(), zero()}, surplus)));
+        two surplus = {mul(c->first.mass, most(mul(first, share), first)),
+                       mul(c->second.mass, most(mul(second, share), second))};
+        spatial_pair shift = impulse_of(c, solve_both(c, (two){zero(), zero()}, surplus), zero(), true);
+        write_ends(stage->slots.moved, &c->ends, pushed(moved, &c->ends.mass, shift));
     }
 }
 
-P2_INLINE vm is_reusable(const p2_stage_t *stage, const batch_t *c, two gap, quad drift) {
+P2_INLINE vm is_reusable(const p2_stage_t *stage, const contact_t *c, two gap, quad drift) {
     float metre = stage->settings->units.metre;
     vf size = over(splat(1), c->inverse_size);
     vf margin = clamp(times(size, P2_MARGIN_SHARE), splat(P2_LEAST_MARGIN * metre), splat(P2_MOST_MARGIN * metre));
@@ -211,52 +161,51 @@ P2_INLINE vm is_reusable(const p2_stage_t *stage, const batch_t *c, two gap, qua
     vm in_place = both(below(magnitude(drift.x), least(times(size, REUSE_SLIDE), margin)),
                        below(most(magnitude(drift.y), magnitude(drift.z)), splat(REUSE_TURN)));
     /* A point that seems about to land may be about to pass a corner. */
-    vm lands = both(above(nearest, times(margin, 0.05f)), below(add(nearest, sub(gap.first, c->gap.first)), zero()));
+    vm lands = both(above(nearest, times(margin, 0.05f)), below(add(nearest, sub(gap.first, c->first.gap)), zero()));
     in_place = unless(in_place, lands);
     return both(in_place, both(below(nearest, margin), above(nearest, times(size, -P2_MARGIN_SHARE))));
 }
 
 /* The strain is given as it would be with no extra sub-steps, and counts only a load that lasted from the last step
  * through this one. */
-P2_INLINE void store_loads(const p2_stage_t *stage, const p2_batch_t *batch, const batch_t *c, vm reusable) {
-    two sag = sag_of(c, &stage->pass);
+P2_INLINE void store_loads(const p2_stage_t *stage, const p2_batch_t *batch, const uint32_t *touch, vf old_force,
+                           vm reusable) {
+    const contact_t *c = batch->data;
+    two sag = sag_of(c, &stage->pass, batch->needs & NEEDS_SECOND);
     vf force = snapped(times(c->total, 1 / stage->settings->dt));
-    vf last = times(add(c->impulse.first, c->impulse.second), 1 / (stage->pass.h * stage->pass.share));
-    vf lasting = least(over(least(force, c->first_force), most(last, splat(1e-30f))), splat(1));
+    vf last = times(add(c->first.impulse, c->second.impulse), stage->pass.per_h / stage->pass.share);
+    vf lasting = least(over(least(force, old_force), most(last, splat(1e-30f))), splat(1));
     vf strain = strain_if_noticed(
         stage, times(mul(most(sag.first, sag.second), lasting), (float)(1u << 2 * stage->effort)), c->inverse_size);
     float forces[LANES], strains[LANES];
     store(forces, within(force, splat(P2_HUGE))), store(strains, pick(reusable, strain, neg(strain)));
-    p2_load_t *loads = stage->loads + stage->first_touch + batch->first;
-    for (uint32_t lane = 0; lane < batch->end - batch->first; lane++)
-        loads[lane] = (p2_load_t){forces[lane], strains[lane]};
+    p2_load_t *loads = stage->loads;
+    P2_EACH_LANE(lane) loads[touch[lane]] = (p2_load_t){forces[lane], strains[lane]};
 }
 
 static void store_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
-    p2_touch_t *touches = stage->touches + stage->first_touch;
-    vf per_time = splat(1 / (stage->pass.h * stage->pass.share));
+    p2_touch_t *touches = stage->touches;
+    vf per_time = splat(stage->pass.per_h / stage->pass.share);
     (void)worker;
-    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
-        const p2_batch_t *batch = &stage->coloring->batches[i];
-        const batch_t *c = (batch_t *)stage->batches + i;
+    P2_EACH_BATCH(batch, stage, begin, end) {
+        const contact_t *c = batch->data;
         uint32_t touch[LANES];
-        count_from(touch, batch->first, batch->end);
+        store(touch, read_links(stage, batch).z);
+        quad old_forces = gather(touches, span, touch), drift = gather(touches, slide, touch);
         spatial_pair moved = read_ends(stage->slots.moved, &c->ends);
-        two gap = gaps_after(c, moved);
+        two gap = gaps_after(c, moved, true);
         gap.second = pick(above(magnitude(c->span), zero()), gap.second, splat(P2_HUGE));
-        quad drift = {add(c->slide, row_rate(tangent_row(c), moved)), add(c->turn_a, moved.a.turn),
-                      add(c->turn_b, moved.b.turn), mul(c->rolling_impulse, per_time)};
+        drift = (quad){add(drift.x, row_rate(tangent_row(c), moved)), add(drift.y, moved.a.turn),
+                       add(drift.z, moved.b.turn), mul(c->rolling_impulse, per_time)};
         scatter(touches, normal, touch, (quad){c->normal.n.x, c->normal.n.y, tidy(gap.first), tidy(gap.second)});
-        scatter(touches, arm_a, touch, (quad){c->normal.arm_a, c->normal.arm_b, c->height_a, c->height_b});
         scatter(touches, span, touch,
-                (quad){c->span, tidy(mul(c->impulse.first, per_time)), tidy(mul(c->impulse.second, per_time)),
+                (quad){c->span, tidy(mul(c->first.impulse, per_time)), tidy(mul(c->second.impulse, per_time)),
                        tidy(mul(c->friction_impulse, per_time))});
         scatter(touches, slide, touch, (quad){tidy(drift.x), tidy(drift.y), tidy(drift.z), tidy(drift.w)});
-        scatter(touches, friction, touch, (quad){c->friction, c->restitution, c->surface_speed, c->rolling_arm});
-        store_loads(stage, batch, c, is_reusable(stage, c, gap, drift));
+        store_loads(stage, batch, touch, add(old_forces.y, old_forces.z), is_reusable(stage, c, gap, drift));
     }
 }
 
-const p2_constraint_kernels_t P2_KERNEL(p2_contact_kernels) = {sizeof(batch_t), prepare, solve, store_contacts,
-                                                               separate};
+const p2_constraint_kernels_t P2_KERNEL(p2_contact_kernels) = {
+    {LANES, 1, HUB_CONTACTS, COMMON_COLORS, {sizeof(contact_t)}}, prepare, solve, store_contacts, soften, separate};

@@ -15,8 +15,10 @@ typedef struct {
     spatial a, b;
 } spatial_pair;
 
+enum { ABREAST = 6 }; /* batches that go through a stage of a pass together */
+
 typedef struct {
-    uint32_t a[LANES], b[LANES];
+    uint32_t a[LANES], b[LANES]; /* slots, as offsets in bytes */
     spatial_pair mass;
 } ends_t;
 
@@ -30,22 +32,47 @@ P2_INLINE vf strain_if_noticed(const p2_stage_t *stage, vf give, vf inverse_size
     return clamp(only(noticed, strain), splat(P2_NO_STRAIN), splat(1e9f));
 }
 
+/* What a pass leaves unsolved at a body grows as the square of the crowd of constraints that pull it about. Past
+ * `firm_crowd`, the push back is weakened to match, or it would overshoot. */
+P2_INLINE vf firmness_in(vf crowd, float firm_crowd) {
+    crowd = most(crowd, splat(firm_crowd));
+    return over(splat(firm_crowd * firm_crowd), mul(crowd, crowd));
+}
+
 P2_INLINE spatial to_spatial(quad q) { return (spatial){xy(q), q.z}; }
 
+P2_INLINE quad read_slots(const p2_spatial_t *array, const uint32_t *at) { return gather_strided(array, 1, at); }
+
 P2_INLINE spatial_pair read_ends(const p2_spatial_t *array, const ends_t *ends) {
-    return (spatial_pair){to_spatial(gather(array, x, ends->a)), to_spatial(gather(array, x, ends->b))};
+    return (spatial_pair){to_spatial(read_slots(array, ends->a)), to_spatial(read_slots(array, ends->b))};
+}
+
+P2_INLINE void write_slots(p2_spatial_t *array, const uint32_t *at, spatial value, vf spare) {
+    scatter_strided(array, 0, 1, at, (quad){value.linear.x, value.linear.y, value.turn, spare});
 }
 
 P2_INLINE void write_ends(p2_spatial_t *array, const ends_t *ends, spatial_pair v) {
-    scatter(array, x, ends->a, (quad){v.a.linear.x, v.a.linear.y, v.a.turn, zero()});
-    scatter(array, x, ends->b, (quad){v.b.linear.x, v.b.linear.y, v.b.turn, zero()});
+    write_slots(array, ends->a, v.a, zero());
+    write_slots(array, ends->b, v.b, zero());
+}
+
+P2_INLINE quad read_links(const p2_stage_t *stage, const p2_batch_t *batch) {
+    if (batch->end - batch->first == LANES) return gather_run(stage->coloring->links + batch->first);
+    uint32_t index[LANES];
+    count_from(index, batch->first, batch->end);
+    return shared_gather(stage->coloring->links, a, offsets_in(stage->coloring->links, index).at);
+}
+
+P2_INLINE vf slot_offsets(vf slots) {
+    vi offset = as_int(slots);
+    offset = add_i(offset, offset), offset = add_i(offset, offset), offset = add_i(offset, offset);
+    return as_float(add_i(offset, offset));
 }
 
 /* Returns the inverse size of the thinner dynamic body. */
-P2_INLINE vf load_ends(const p2_stage_t *stage, const p2_batch_t *batch, ends_t *ends) {
-    read_list(ends->a, stage->coloring->a, batch->first, batch->end);
-    read_list(ends->b, stage->coloring->b, batch->first, batch->end);
-    quad a = gather(stage->slots.mass, x, ends->a), b = gather(stage->slots.mass, x, ends->b);
+P2_INLINE vf load_ends(const p2_stage_t *stage, quad links, ends_t *ends) {
+    store(ends->a, slot_offsets(links.x)), store(ends->b, slot_offsets(links.y));
+    quad a = read_slots(stage->slots.mass, ends->a), b = read_slots(stage->slots.mass, ends->b);
     ends->mass = (spatial_pair){to_spatial(a), to_spatial(b)};
     return most(most(a.w, b.w), splat(1e-12f));
 }
@@ -81,6 +108,11 @@ P2_INLINE spatial_pair pushed(spatial_pair v, const spatial_pair *mass, spatial_
                           {{plus(v.b.linear.x, mass->b.linear.x, impulse.b.linear.x),
                             plus(v.b.linear.y, mass->b.linear.y, impulse.b.linear.y)},
                            plus(v.b.turn, mass->b.turn, impulse.b.turn)}};
+}
+
+P2_INLINE spatial_pair twisted(spatial_pair v, const spatial_pair *mass, vf impulse) {
+    v.a.turn = minus(v.a.turn, mass->a.turn, impulse), v.b.turn = plus(v.b.turn, mass->b.turn, impulse);
+    return v;
 }
 
 #endif

@@ -1,12 +1,20 @@
 /* Joints into batches, through the passes, and back. A batch holds one variant: a type, or plain hinges. */
 #include "solver/joint_lanes.h"
 
-/* What a pass leaves unsolved at a body grows as the square of its number of joints. Past this many, the push back
- * is weakened to match, or it would overshoot. */
-#define FIRM_CROWD 4.0f
+#define FIRM_CROWD 4.0f   /* joints on one body */
 #define BOOST_GROWTH 4.0f /* per second */
 
-enum { NEEDS_BREAKING = 2 };
+enum { NEEDS_BREAKING = P2_FIRST_OWN_NEED, HUB_JOINTS = 3 };
+
+P2_INLINE offsets joint_offsets(quad links) {
+    uint32_t index[LANES];
+    store(index, links.z);
+    return offsets_of(index, sizeof(p2_joint_t));
+}
+
+P2_INLINE p2_joint_t *joint_at(const p2_stage_t *stage, uint32_t offset) {
+    return (void *)((char *)stage->joints + offset);
+}
 
 P2_INLINE vf or_unlimited(vf limit) { return pick(above(limit, zero()), limit, splat(P2_HUGE)); }
 
@@ -18,7 +26,7 @@ P2_INLINE void load_spring(drive_t *drive, const p2_stage_t *stage, quad spring,
     vf stiffness = least(mul(step, step), splat(P2_STIFFNESS));
     vf damping = plus(times(mul(spring.y, step), 2), times(stiffness, 8), stiffness);
     damping = pick(below(stiffness, splat(P2_STIFFNESS)), damping,
-                   clamp(damping, splat(2), splat(1 / (stage->pass.leak * finer))));
+                   clamp(damping, splat(2), splat(1 / (stage->pass.leak * stage->pass.share * finer))));
     drive->stiffness = only(on, times(stiffness, 1 / (finer * finer)));
     drive->damping = only(on, times(damping, 1 / finer));
     drive->rest = spring.z;
@@ -68,6 +76,7 @@ static void load_geometry(const p2_stage_t *stage, joint_batch_t *j, const uint3
     uint32_t body_a[LANES], body_b[LANES];
     quad bodies = shared_gather(stage->joints, bodies, joint), anchors = shared_gather(stage->joints, anchor_a, joint);
     store(body_a, bodies.x), store(body_b, bodies.y);
+    P2_EACH_LANE(lane) body_a[lane] *= sizeof(p2_body_t), body_b[lane] *= sizeof(p2_body_t);
     quad pose_a = shared_gather(stage->bodies, rotation, body_a),
          pose_b = shared_gather(stage->bodies, rotation, body_b);
     j->arm_a = vec_add(rotate(xy(pose_a), xy(anchors)), zw(pose_a));
@@ -76,13 +85,14 @@ static void load_geometry(const p2_stage_t *stage, joint_batch_t *j, const uint3
 
     float quantum = stage->settings->units.quantum;
     quad a = shared_gather(stage->bodies, place, body_a), b = shared_gather(stage->bodies, place, body_b);
-    quad fixture = shared_gather(stage->joints, place_a, joint);
     if (variant == P2_JOINT_PULLEY) {
-        j->offset = offset_between(fixture, a, quantum);
+        j->offset = offset_between(shared_gather(stage->joints, place_a, joint), a, quantum);
         j->axis = offset_between(shared_gather(stage->joints, place_b, joint), b, quantum);
-    } else
-        j->offset =
-            offset_between(quad_pick(below_i(as_int(bodies.x), splat_i(P2_GROUND + 1)), fixture, a), b, quantum);
+        return;
+    }
+    vm grounded = below_i(as_int(bodies.x), splat_i(P2_GROUND + 1));
+    if (any(grounded)) a = quad_pick(grounded, shared_gather(stage->joints, place_a, joint), a);
+    j->offset = offset_between(a, b, quantum);
 }
 
 /* Doubling the sub-steps makes a joint four times as stiff, and so multiplies its force while it is still stretched.
@@ -94,23 +104,22 @@ static void ease_boost(const p2_stage_t *stage, joint_batch_t *j, const uint32_t
     j->firmness = pick(breakable, mul(j->firmness, over(boost, full)), j->firmness);
     float boosts[LANES];
     store(boosts, boost);
-    P2_EACH_LANE(lane) stage->joints[joint[lane]].boost = boosts[lane];
+    P2_EACH_LANE(lane) joint_at(stage, joint[lane])->boost = boosts[lane];
 }
 
 static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
     vf time = splat(stage->pass.h * stage->pass.share);
     (void)worker;
-    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
-        p2_batch_t *batch = &stage->coloring->batches[i];
-        joint_batch_t *j = (joint_batch_t *)stage->batches + i;
-        uint32_t joint[LANES];
-        read_list(joint, stage->coloring->items, batch->first, batch->end);
-        j->inverse_size = load_ends(stage, batch, &j->ends);
+    P2_EACH_BATCH(batch, stage, begin, end) {
+        joint_batch_t *j = batch->data;
+        quad links = read_links(stage, batch);
+        const offsets joints = joint_offsets(links);
+        const uint32_t *joint = joints.at;
+        j->inverse_size = load_ends(stage, links, &j->ends);
         load_geometry(stage, j, joint, batch->variant);
-        vf crowd =
-            most(shared_gather(stage->slots.base, x, j->ends.a).w, shared_gather(stage->slots.base, x, j->ends.b).w);
-        j->firmness = least(over(splat(FIRM_CROWD * FIRM_CROWD), mul(crowd, crowd)), splat(1));
+        vf crowd = most(read_slots(stage->slots.base, j->ends.a).w, read_slots(stage->slots.base, j->ends.b).w);
+        j->firmness = firmness_in(crowd, FIRM_CROWD);
         quad on_b = shared_gather(stage->joints, load.force_b, joint),
              on_a = shared_gather(stage->joints, load.force_a, joint);
         j->impulse = scaled((spatial_pair){{xy(on_a), on_b.z}, {xy(on_b), on_b.w}}, time);
@@ -137,47 +146,80 @@ P2_INLINE spatial_pair pair_pick(vm mask, spatial_pair yes, spatial_pair no) {
 }
 
 /* A joint that is asked for too much gives nothing, from that pass on. */
-P2_INLINE spatial_pair unless_broken(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose,
-                                     spatial_pair impulse) {
-    spatial_pair load = scaled(impulse, splat(1 / (pass->h * pass->share)));
+P2_OUTLINE void break_if_overloaded(joint_batch_t *j, const p2_pass_t *pass) {
+    spatial_pair load = scaled(j->impulse, splat(pass->per_h / pass->share));
     vm overloaded = either(
         above(least(most(length(load.a.linear), length(load.b.linear)), splat(P2_HUGE)), j->break_force),
-        above(least(magnitude(sub(load.b.turn, cross(pose->arm_b, load.b.linear))), splat(P2_HUGE)), j->break_torque));
+        above(least(magnitude(sub(load.b.turn, cross(j->pin.arm_b, load.b.linear))), splat(P2_HUGE)), j->break_torque));
     vm was_broken = above(j->broken, zero()), broken = either(was_broken, overloaded);
     j->breaking_load = pair_pick(was_broken, j->breaking_load, load);
     j->broken = only(broken, splat(1));
     const spatial none = {{zero(), zero()}, zero()};
-    return pair_pick(broken, (spatial_pair){none, none}, impulse);
+    j->impulse = pair_pick(broken, (spatial_pair){none, none}, j->impulse);
+}
+
+P2_INLINE bool is_pinned(uint32_t variant) {
+    return variant == P2_PLAIN_HINGE || variant == P2_JOINT_REVOLUTE || variant == P2_JOINT_WELD;
+}
+
+/* The bodies' velocities without what the joint gave them. */
+P2_INLINE spatial_pair let_go(const joint_batch_t *j, const p2_pass_t *pass, spatial_pair velocity) {
+    return pushed(velocity, &j->ends.mass, scaled(j->impulse, splat(-pass->carry)));
 }
 
 P2_INLINE spatial_pair solve_variant(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free,
                                      uint32_t variant) {
     switch (variant) {
-    case P2_PLAIN_HINGE:
-        return solve_three(j, pass, free, along(pose, (vec){splat(1), zero()}), along(pose, (vec){zero(), splat(1)}),
-                           NULL);
     case P2_JOINT_DISTANCE: return solve_distance(j, pass, pose, free);
     case P2_JOINT_TARGET: return solve_target(j, pass, pose, free);
     case P2_JOINT_GEAR: return solve_gear(j, pass, pose, free);
     case P2_JOINT_PULLEY: return solve_pulley(j, pass, pose, free);
-    default: return solve_held(j, pass, pose, free, variant);
+    default: return solve_slider(j, pass, pose, free, variant == P2_JOINT_WHEEL);
+    }
+}
+
+P2_OUTLINE void solve_unpinned(const p2_stage_t *stage, const p2_batch_t *batch, spatial_pair *velocity) {
+    joint_batch_t *j = batch->data;
+    pose_t pose = pose_of(j, &stage->pass, read_ends(stage->slots.moved, &j->ends), *velocity);
+    *velocity = let_go(j, &stage->pass, *velocity);
+    j->impulse = solve_variant(j, &stage->pass, &pose, *velocity, batch->variant);
+    j->pin.arm_b = pose.arm_b;
+}
+
+static void place_pins(const p2_stage_t *stage, const p2_batch_t *batches, uint32_t count) {
+    for (const p2_batch_t *batch = batches; batch < batches + count; batch++) {
+        if (!is_pinned(batch->variant)) continue;
+        joint_batch_t *j = batch->data;
+        spatial_pair moved = read_ends(stage->slots.moved, &j->ends);
+        place_pin(j, &stage->pass, moved);
+        if (batch->variant != P2_PLAIN_HINGE) j->pin_angle = add(j->angle, sub(moved.b.turn, moved.a.turn));
     }
 }
 
 static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
     const p2_pass_t pass = stage->pass;
+    spatial_pair velocities[ABREAST];
     (void)worker;
-    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
-        const p2_batch_t *batch = &stage->coloring->batches[i];
-        joint_batch_t *j = (joint_batch_t *)stage->batches + i;
-        pose_t pose =
-            pose_of(j, &pass, read_ends(stage->slots.moved, &j->ends), read_ends(stage->slots.velocity, &j->ends));
-        spatial_pair free = pushed(pose.velocity, &j->ends.mass, scaled(j->impulse, splat(-pass.carry)));
-        spatial_pair impulse = solve_variant(j, &pass, &pose, free, batch->variant);
-        if (batch->needs & NEEDS_BREAKING) impulse = unless_broken(j, &pass, &pose, impulse);
-        j->impulse = impulse;
-        write_ends(stage->slots.velocity, &j->ends, pushed(free, &j->ends.mass, impulse));
+    for (uint32_t first = stage->first + begin, count; first < stage->first + end; first += count) {
+        const p2_batch_t *batches = stage->coloring->batches + first;
+        count = p2_min_u(p2_min_u(batches->color_end, stage->first + end) - first, ABREAST);
+        if (!pass.repeats) place_pins(stage, batches, count);
+        for (uint32_t i = 0; i < count; i++)
+            velocities[i] = read_ends(stage->slots.velocity, &((joint_batch_t *)batches[i].data)->ends);
+        for (uint32_t i = 0; i < count; i++) {
+            joint_batch_t *j = batches[i].data;
+            if (is_pinned(batches[i].variant)) {
+                spatial_pair free = let_go(j, &pass, velocities[i]);
+                j->impulse = solve_pin(j, &pass, velocities[i], free, batches[i].variant != P2_PLAIN_HINGE);
+                velocities[i] = free;
+            } else solve_unpinned(stage, &batches[i], &velocities[i]);
+            if (batches[i].needs & NEEDS_BREAKING) break_if_overloaded(j, &pass);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            const joint_batch_t *j = batches[i].data;
+            write_ends(stage->slots.velocity, &j->ends, pushed(velocities[i], &j->ends.mass, j->impulse));
+        }
     }
 }
 
@@ -201,13 +243,12 @@ P2_INLINE vf strain_of(const p2_stage_t *stage, const joint_batch_t *j, spatial_
 
 static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
-    vf per_time = splat(1 / (stage->pass.h * stage->pass.share));
+    vf per_time = splat(stage->pass.per_h / stage->pass.share);
     (void)worker;
-    for (uint32_t i = stage->first + begin; i < stage->first + end; i++) {
-        const p2_batch_t *batch = &stage->coloring->batches[i];
-        const joint_batch_t *j = (joint_batch_t *)stage->batches + i;
-        uint32_t joint[LANES];
-        read_list(joint, stage->coloring->items, batch->first, batch->end);
+    P2_EACH_BATCH(batch, stage, begin, end) {
+        const joint_batch_t *j = batch->data;
+        const offsets joints = joint_offsets(read_links(stage, batch));
+        const uint32_t *joint = joints.at;
         spatial_pair load = scaled(j->impulse, per_time);
         vf strain = strain_of(stage, j, load, shared_gather(stage->joints, load.force_b, joint), batch->variant),
            motor_load = zero(), push = zero();
@@ -217,14 +258,27 @@ static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
             strain = pick(broken, splat(-1), strain);
             motor_load = mul(j->drive.motor_impulse, per_time), push = j->drive.push;
         }
-        scatter(stage->joints, load.force_b, joint,
-                (quad){tidy(load.b.linear.x), tidy(load.b.linear.y), tidy(load.a.turn), tidy(load.b.turn)});
-        scatter(stage->joints, load.force_a, joint,
-                (quad){tidy(load.a.linear.x), tidy(load.a.linear.y), tidy(motor_load), tidy(push)});
+        scatter_strided(stage->joints, offsetof(p2_joint_t, load.force_b), 1, joint,
+                        (quad){tidy(load.b.linear.x), tidy(load.b.linear.y), tidy(load.a.turn), tidy(load.b.turn)});
+        scatter_strided(stage->joints, offsetof(p2_joint_t, load.force_a), 1, joint,
+                        (quad){tidy(load.a.linear.x), tidy(load.a.linear.y), tidy(motor_load), tidy(push)});
         float strains[LANES];
         store(strains, strain);
-        P2_EACH_LANE(lane) stage->joints[joint[lane]].strain = strains[lane];
+        P2_EACH_LANE(lane) joint_at(stage, joint[lane])->strain = strains[lane];
     }
 }
 
-const p2_constraint_kernels_t P2_KERNEL(p2_joint_kernels) = {sizeof(joint_batch_t), prepare, solve, store_joints, NULL};
+#define WHOLE sizeof(joint_batch_t)
+_Static_assert(P2_PLAIN_HINGE == 8, "each variant has its size below");
+
+const p2_constraint_kernels_t P2_KERNEL(p2_joint_kernels) = {
+    {LANES,
+     P2_JOINT_VARIANTS,
+     HUB_JOINTS,
+     0,
+     {WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, offsetof(joint_batch_t, pin_angle)}},
+    prepare,
+    solve,
+    store_joints,
+    NULL,
+    NULL};

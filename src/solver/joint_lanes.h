@@ -15,13 +15,28 @@ typedef struct {
     vf motor_impulse, push, last_push;
 } drive_t;
 
+/* Two rows' inverse mass matrix, as L D L^T. A row that cannot move gets no impulse. */
+typedef struct {
+    vf first_mass, second_mass, shared;
+} factors_t;
+
+/* Two anchors that are held together, as they are in this sub-step. */
+typedef struct {
+    vec arm_a, arm_b;
+    vec recovery; /* the rate at which their span is to shrink */
+    factors_t factors;
+} pin_t;
+
 typedef struct {
     ends_t ends;
+    spatial_pair impulse;
+    pin_t pin;
     vf firmness; /* scales the push back of rigid rows */
     vec arm_a, arm_b;
     vec offset; /* from a's centre of mass to b's; for a pulley, from the pulley to a's */
-    spatial_pair impulse;
-    /* Not touched for a plain hinge. */
+    vf inverse_size;
+    /* A plain hinge's batch ends here. */
+    vf pin_angle;
     vec axis; /* for a pulley, from the other pulley to b's centre of mass */
     vf angle, ratio;
     drive_t drive;
@@ -29,7 +44,6 @@ typedef struct {
     vf break_force, break_torque;
     vf broken; /* 1 or 0 */
     spatial_pair breaking_load;
-    vf inverse_size;
 } joint_batch_t;
 
 /* Where the anchors are in this pass. */
@@ -47,18 +61,35 @@ typedef struct {
     vf error, bend;
 } line_t;
 
+P2_OUTLINE vec any_rotation_by(vf angle) { return rotation_by(angle); }
+
+/* Few bodies turn far in a step. */
+P2_INLINE vec turn_by(vf angle) {
+    return every(below(magnitude(angle), splat(0.78f))) ? small_rotation_by(angle) : any_rotation_by(angle);
+}
+
+P2_INLINE vec span_of(const joint_batch_t *j, vec arm_a, vec arm_b, spatial_pair moved) {
+    return vec_add(vec_add(j->offset, vec_sub(arm_b, arm_a)), vec_sub(moved.b.linear, moved.a.linear));
+}
+
+/* Past this, no series holds. */
+P2_INLINE vf followed_spin(const p2_pass_t *pass, vf spin) { return within(spin, splat(0.5f * pass->per_h)); }
+
+P2_INLINE vec bend_of(const p2_pass_t *pass, vec arm_a, vec arm_b, spatial_pair velocity) {
+    vf spin_a = followed_spin(pass, velocity.a.turn), spin_b = followed_spin(pass, velocity.b.turn);
+    return vec_scale(vec_sub(vec_scale(arm_a, mul(spin_a, spin_a)), vec_scale(arm_b, mul(spin_b, spin_b))),
+                     splat(pass->drifts ? pass->h / 2 : 0));
+}
+
 P2_INLINE pose_t pose_of(const joint_batch_t *j, const p2_pass_t *pass, spatial_pair moved, spatial_pair velocity) {
-    pose_t pose = {.turn_a = rotation_by(moved.a.turn), .moved = moved, .velocity = velocity};
+    pose_t pose = {.turn_a = any_rotation_by(moved.a.turn), .moved = moved, .velocity = velocity};
     pose.arm_a = rotate(pose.turn_a, j->arm_a);
-    pose.arm_b = rotate(rotation_by(moved.b.turn), j->arm_b);
-    pose.span = vec_add(vec_add(j->offset, vec_sub(pose.arm_b, pose.arm_a)), vec_sub(moved.b.linear, moved.a.linear));
+    pose.arm_b = rotate(any_rotation_by(moved.b.turn), j->arm_b);
+    pose.span = span_of(j, pose.arm_a, pose.arm_b, moved);
     pose.angle = sub(moved.b.turn, moved.a.turn);
     pose.half_step = splat(pass->drifts ? pass->h / 2 : 0);
-    vf fastest = splat(0.5f / pass->h), spin_b = within(velocity.b.turn, fastest); /* past this, no series holds */
-    pose.spin_a = within(velocity.a.turn, fastest);
-    pose.bend = vec_scale(
-        vec_sub(vec_scale(pose.arm_a, mul(pose.spin_a, pose.spin_a)), vec_scale(pose.arm_b, mul(spin_b, spin_b))),
-        pose.half_step);
+    pose.spin_a = followed_spin(pass, velocity.a.turn);
+    pose.bend = bend_of(pass, pose.arm_a, pose.arm_b, velocity);
     return pose;
 }
 
@@ -86,18 +117,16 @@ P2_INLINE vf circling(const pose_t *pose, vf speed, vf size) {
     return mul(magnitude(speed), least(over(travel, most(size, splat(1e-12f))), splat(0.25f)));
 }
 
-P2_INLINE vf rigid_share(const p2_pass_t *pass) { return splat(1 / (1 + pass->leak / pass->share)); }
-
 /* The change of rate that a rigid row asks for. */
 P2_INLINE vf demand(const p2_pass_t *pass, vf firmness, line_t line, spatial_pair free) {
     return mul(neg(plus(add(row_rate(line.row, free), line.bend), line.error, times(firmness, pass->recovery))),
-               rigid_share(pass));
+               splat(pass->rigidity));
 }
 
 /* The change of rate that a spring asks for. Its damping is implicit, and its stiffness is symplectic. */
 P2_INLINE vf spring_demand(const p2_pass_t *pass, const drive_t *drive, vf rate, vf error) {
     vf damping = times(drive->damping, pass->share);
-    return over(neg(plus(mul(damping, rate), times(drive->stiffness, pass->share / pass->h), error)),
+    return over(neg(plus(mul(damping, rate), times(drive->stiffness, pass->share * pass->per_h), error)),
                 add(splat(1), damping));
 }
 
@@ -105,7 +134,7 @@ P2_INLINE vf spring_demand(const p2_pass_t *pass, const drive_t *drive, vf rate,
 P2_INLINE vf limit_demand(const p2_pass_t *pass, vf firmness, drive_t *drive, vf rate, vf value) {
     if (!pass->repeats) drive->last_push = drive->push;
     vf under = sub(value, drive->lower), beyond = sub(drive->upper, value), recovery = times(firmness, pass->recovery);
-    vf closing = splat(pass->drifts ? 1 / pass->h : 1e6f);
+    vf closing = splat(pass->drifts ? pass->per_h : 1e6f);
     vf least_rate = neg(mul(under, pick(above(under, zero()), closing, recovery)));
     vf most_rate = mul(beyond, pick(above(beyond, zero()), closing, recovery));
     vf push = add(most(least_rate, zero()), least(most_rate, zero())), owed = sub(drive->last_push, push);
@@ -113,7 +142,7 @@ P2_INLINE vf limit_demand(const p2_pass_t *pass, vf firmness, drive_t *drive, vf
     vf fall = least(sub(most_rate, rate), neg(only(below(drive->last_push, zero()), least(owed, zero()))));
     vm locked = at_most(drive->upper, drive->lower);
     drive->push = pick(locked, zero(), push);
-    return mul(pick(locked, neg(plus(rate, under, recovery)), add(rise, fall)), rigid_share(pass));
+    return mul(pick(locked, neg(plus(rate, under, recovery)), add(rise, fall)), splat(pass->rigidity));
 }
 
 /* The impulse of spring, motor and limits on a coordinate with this inverse mass and rate. */
@@ -139,16 +168,13 @@ P2_INLINE spatial_pair scaled(spatial_pair p, vf factor) {
 /* What is left of a diagonal after elimination. The floor keeps rounding from deciding it. */
 P2_INLINE vf pivot(vf diagonal, vf eliminated) { return most(sub(diagonal, eliminated), times(diagonal, 1e-5f)); }
 
-/* Two rows' inverse mass matrix, as L D L^T. A row that cannot move gets no impulse. */
-typedef struct {
-    vf first_mass, second_mass, shared;
-} factors_t;
+P2_INLINE factors_t factors_of(vf first, vf both_rows, vf second) {
+    vf first_mass = inverse_or_zero(first), shared = mul(both_rows, first_mass);
+    return (factors_t){first_mass, inverse_or_zero(pivot(second, mul(shared, both_rows))), shared};
+}
 
 P2_INLINE factors_t factor(row_t first, row_t second, const spatial_pair *mass) {
-    vf first_mass = inverse_or_zero(coupling(first, first, mass)), both_rows = coupling(first, second, mass);
-    vf shared = mul(both_rows, first_mass);
-    return (factors_t){first_mass, inverse_or_zero(pivot(coupling(second, second, mass), mul(shared, both_rows))),
-                       shared};
+    return factors_of(coupling(first, first, mass), coupling(first, second, mass), coupling(second, second, mass));
 }
 
 P2_INLINE vec impulses_for(factors_t k, vec change) {
@@ -158,19 +184,49 @@ P2_INLINE vec impulses_for(factors_t k, vec change) {
 
 /* Two rigid rows, and a driven one that feels the mass it has while they hold. */
 P2_INLINE spatial_pair solve_three(joint_batch_t *j, const p2_pass_t *pass, spatial_pair free, line_t first,
-                                   line_t second, const line_t *driven) {
+                                   line_t second, line_t driven) {
     const spatial_pair *mass = &j->ends.mass;
     factors_t k = factor(first.row, second.row, mass);
     vec held = impulses_for(k, (vec){demand(pass, j->firmness, first, free), demand(pass, j->firmness, second, free)});
-    if (!driven) return sum_of(row_impulse(first.row, held.x), row_impulse(second.row, held.y));
-    vec shared = {coupling(first.row, driven->row, mass), coupling(second.row, driven->row, mass)};
+    vec shared = {coupling(first.row, driven.row, mass), coupling(second.row, driven.row, mass)};
     vec reaction = impulses_for(k, shared);
-    vf rate = add(add(row_rate(driven->row, free), driven->bend), dot(shared, held));
-    vf impulse = drive_impulse(pass, j, pivot(coupling(driven->row, driven->row, mass), dot(shared, reaction)), rate,
-                               driven->error);
+    vf rate = add(add(row_rate(driven.row, free), driven.bend), dot(shared, held));
+    vf impulse = drive_impulse(pass, j, pivot(coupling(driven.row, driven.row, mass), dot(shared, reaction)), rate,
+                               driven.error);
     held = vec_plus(held, reaction, neg(impulse));
     return sum_of(sum_of(row_impulse(first.row, held.x), row_impulse(second.row, held.y)),
-                  row_impulse(driven->row, impulse));
+                  row_impulse(driven.row, impulse));
+}
+
+/* Hinges and welds are the commonest joints. Their rigid rows lie along the world's axes, which saves half the terms,
+ * and all that depends on position alone is worked out once a sub-step. */
+P2_INLINE void place_pin(joint_batch_t *j, const p2_pass_t *pass, spatial_pair moved) {
+    const spatial_pair *mass = &j->ends.mass;
+    vec a = rotate(turn_by(moved.a.turn), j->arm_a), b = rotate(turn_by(moved.b.turn), j->arm_b);
+    vec swing_a = vec_scale(a, mass->a.turn), swing_b = vec_scale(b, mass->b.turn),
+        linear = vec_add(mass->a.linear, mass->b.linear);
+    j->pin = (pin_t){a, b, vec_scale(span_of(j, a, b, moved), times(j->firmness, pass->recovery)),
+                     factors_of(plus(plus(linear.x, swing_a.y, a.y), swing_b.y, b.y),
+                                neg(plus(mul(swing_a.x, a.y), swing_b.x, b.y)),
+                                plus(plus(linear.y, swing_a.x, a.x), swing_b.x, b.x))};
+}
+
+P2_INLINE spatial_pair solve_pin(joint_batch_t *j, const p2_pass_t *pass, spatial_pair velocity, spatial_pair free,
+                                 bool is_driven) {
+    const spatial_pair *mass = &j->ends.mass;
+    vec a = j->pin.arm_a, b = j->pin.arm_b, circling = vec_sub(vec_scale(b, free.b.turn), vec_scale(a, free.a.turn));
+    vec rate = vec_add(vec_sub(free.b.linear, free.a.linear), vec_add(j->pin.recovery, bend_of(pass, a, b, velocity)));
+    vec excess = {sub(rate.x, circling.y), add(rate.y, circling.x)};
+    vec held = impulses_for(j->pin.factors, vec_scale(excess, splat(-pass->rigidity)));
+    vf twist = zero();
+    if (is_driven) {
+        vec shared = perp(vec_plus(vec_scale(a, mass->a.turn), b, mass->b.turn)),
+            reaction = impulses_for(j->pin.factors, shared);
+        twist = drive_impulse(pass, j, pivot(add(mass->a.turn, mass->b.turn), dot(shared, reaction)),
+                              add(sub(free.b.turn, free.a.turn), dot(shared, held)), j->pin_angle);
+        held = vec_sub(held, vec_scale(reaction, twist));
+    }
+    return (spatial_pair){{held, add(cross(a, held), twist)}, {held, add(cross(b, held), twist)}};
 }
 
 P2_OUTLINE spatial_pair solve_one(joint_batch_t *j, const p2_pass_t *pass, spatial_pair free, line_t line) {
@@ -231,26 +287,21 @@ P2_INLINE spatial_pair solve_pulley(joint_batch_t *j, const p2_pass_t *pass, con
     return (spatial_pair){row_impulse(a.row, neg(impulse)).b, row_impulse(b.row, mul(impulse, j->ratio)).b};
 }
 
-/* Hinges, welds, sliders and wheels differ only in their three rows. */
-P2_INLINE spatial_pair solve_held(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free,
-                                  p2_joint_type_t type) {
-    line_t first = along(pose, (vec){splat(1), zero()}), second = along(pose, (vec){zero(), splat(1)}),
-           driven = turning(j, pose);
-    if (type == P2_JOINT_PRISMATIC || type == P2_JOINT_WHEEL) {
-        vec axis = rotate(pose->turn_a, j->axis);
-        first = sliding(pose, perp(axis));
-        second = driven;
-        driven = sliding(pose, axis);
-    }
+/* A wheel is a slider whose second row is switched off. */
+P2_INLINE spatial_pair solve_slider(joint_batch_t *j, const p2_pass_t *pass, const pose_t *pose, spatial_pair free,
+                                    bool is_wheel) {
+    vec axis = rotate(pose->turn_a, j->axis);
+    line_t second = turning(j, pose);
     spatial_pair twist = row_impulse(second.row, zero());
     vf motor_impulse = zero();
-    if (type == P2_JOINT_WHEEL) {
+    if (is_wheel) {
         twist = turn_motor(j, pass, pose, &motor_impulse);
         free = pushed(free, &j->ends.mass, twist);
         second.row.arm_a = second.row.arm_b = zero();
     }
-    spatial_pair impulse = sum_of(twist, solve_three(j, pass, free, first, second, &driven));
-    if (type == P2_JOINT_WHEEL) j->drive.motor_impulse = motor_impulse;
+    spatial_pair impulse =
+        sum_of(twist, solve_three(j, pass, free, sliding(pose, perp(axis)), second, sliding(pose, axis)));
+    if (is_wheel) j->drive.motor_impulse = motor_impulse;
     return impulse;
 }
 

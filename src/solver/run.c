@@ -1,101 +1,78 @@
-#include "solver/solver.h"
+#include "solver/workspace.h"
 
 #define RELAXATION 15.0f /* per second: how fast a rigid row leaks, and so the frequency that it damps best */
 #define MOST_LEAK 0.25f
-enum { COMMON_COLORS = 6, HUB_COLORS = 8 };
 enum { SLOT_GRAIN = 512, CONSTRAINT_GRAIN = 128 };
 
+/* One group's solve. */
 typedef struct {
-    const p2_solver_t *solver;
-    const p2_group_t *group;
     p2_stage_t stage;
+    p2_crew_t *crew;
+    const p2_body_kernels_t *body_kernels;
+    const p2_constraint_kernels_t *contact_kernels, *joint_kernels;
     uint32_t substeps, passes;
-    bool has_hub; /* some body has three joints or more */
+    p2_workspace_t workspace;
 } run_t;
 
 static float share_of_pass(const run_t *run, uint32_t number) {
     if (number == run->passes) return 0;
-    return run->solver->input.settings.verlet && (number == 0 || number == run->substeps) ? 0.5f : 1;
+    return run->stage.settings->verlet && (number == 0 || number == run->substeps) ? 0.5f : 1;
 }
 
 static void begin_pass(run_t *run, uint32_t number) {
-    float h = run->solver->input.settings.dt / (float)run->substeps, leak = p2_min(RELAXATION * h, MOST_LEAK);
-    float share = share_of_pass(run, number);
+    float h = run->stage.settings->dt / (float)run->substeps, leak = p2_min(RELAXATION * h, MOST_LEAK);
+    float share = share_of_pass(run, number), own_leak = share > 0 ? leak / share : 0;
     run->stage.pass = (p2_pass_t){.h = h,
+                                  .per_h = 1 / h,
                                   .share = share,
                                   .carry = number ? share / share_of_pass(run, number - 1) : 1,
-                                  .leak = leak,
+                                  .leak = own_leak,
+                                  .rigidity = 1 / (1 + own_leak),
                                   .recovery = P2_STIFFNESS * leak / h,
                                   .reach = 3 * (float)(1u << 2 * run->stage.effort),
                                   .drifts = number < run->substeps,
                                   .is_last = number + 1 == run->passes};
 }
 
-static run_t begin_run(const p2_solver_t *solver, uint32_t effort) {
-    const p2_solver_input_t *in = &solver->input;
-    run_t run = {solver, &solver->groups[effort], .substeps = in->settings.substeps << effort};
-    run.passes = run.substeps + in->settings.verlet;
-    run.stage = (p2_stage_t){.settings = &in->settings,
-                             .slots = solver->slots,
-                             .effort = effort,
-                             .bodies = in->bodies->all.at,
-                             .joints = in->joints->all.at,
-                             .touches = in->contacts->touches.at,
-                             .loads = in->contacts->loads.at,
-                             .first_touch = run.group->first_touch};
-    begin_pass(&run, 0);
-    return run;
-}
-
 /* A few blocks for each thread: enough to even out, and few enough to cost little. */
-static uint32_t grain_for(const run_t *run, uint32_t count, uint32_t least) {
-    return least * (1 + count / (least * 6 * p2_crew_size(run->solver->input.crew)));
+static void share_out(run_t *run, p2_range_fn *work, uint32_t first, uint32_t end, uint32_t least) {
+    uint32_t count = end - first;
+    run->stage.first = first;
+    if (run->crew)
+        p2_crew_run(run->crew, work, &run->stage, count, least * (1 + count / (least * 6 * p2_crew_size(run->crew))));
+    else if (count) work(&run->stage, 0, count, 0);
 }
 
-static void over_slots(run_t *run, p2_range_fn *work, uint32_t count) {
-    run->stage.first = run->group->first_slot;
-    p2_crew_run(run->solver->input.crew, work, &run->stage, count, grain_for(run, count, SLOT_GRAIN));
-}
+static void over_slots(run_t *run, p2_range_fn *work, uint32_t count) { share_out(run, work, 0, count, SLOT_GRAIN); }
 
-static void over_color(run_t *run, p2_range_fn *work, uint32_t color) {
-    const p2_solver_input_t *in = &run->solver->input;
-    const uint32_t *starts = run->stage.coloring->color_starts;
-    uint32_t count = starts[color + 1] - starts[color];
-    run->stage.first = starts[color];
-    p2_crew_run(in->crew, work, &run->stage, count,
-                grain_for(run, count, CONSTRAINT_GRAIN / p2_body_kernels(in->simd)->lanes));
-}
-
-static void over_colors(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring, void *batches) {
-    const p2_solver_input_t *in = &run->solver->input;
+static void over_shades(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring, uint32_t first, uint32_t end) {
     run->stage.coloring = coloring;
-    run->stage.batches = batches;
-    if (!in->crew && coloring->count) { /* one thread takes the colours in order anyway */
-        run->stage.first = 0;
-        work(&run->stage, 0, coloring->color_starts[coloring->color_count], 0);
-        return;
-    }
-    for (uint32_t color = 0; color < coloring->color_count; color++) over_color(run, work, color);
+    share_out(run, work, coloring->shade_starts[first], coloring->shade_starts[end],
+              CONSTRAINT_GRAIN / run->contact_kernels->batching.lanes);
 }
 
-static void over_contacts(run_t *run, p2_range_fn *work) {
-    over_colors(run, work, &run->group->contacts, run->group->contact_batches);
+static void over_all(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring) {
+    over_shades(run, work, coloring, 0, 2 * coloring->color_count);
 }
-static void over_joints(run_t *run, p2_range_fn *work) {
-    over_colors(run, work, &run->group->joints, run->group->joint_batches);
+
+/* One thread takes the colours in order anyway. */
+static void over_colors(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring) {
+    if (!run->crew) over_all(run, work, coloring);
+    for (uint32_t color = 0; run->crew && color < coloring->color_count; color++)
+        over_shades(run, work, coloring, 2 * color, 2 * color + 2);
 }
 
 /* A link under tension F swings about its joint at omega^2 = F r / I. Where even the extra sub-steps are too long for
  * that, the link is given the inertia that they can follow. */
 static void steady_taut_links(const run_t *run) {
-    const p2_coloring_t *coloring = &run->group->joints;
+    const p2_coloring_t *coloring = &run->workspace.joints;
     float h = run->stage.pass.h;
     for (uint32_t i = 0; i < coloring->count; i++) {
-        const p2_joint_t *joint = &run->stage.joints[coloring->items[i]];
+        const p2_joint_t *joint = &run->stage.joints[coloring->links[i].item];
         for (uint32_t side = 0; side < 2; side++) {
             p2_vec2_t arm =
                 p2_sub(side ? joint->anchor_b : joint->anchor_a, run->stage.bodies[joint->bodies[side]].center);
-            float *inverse = &run->stage.slots.mass[(side ? coloring->b : coloring->a)[i]].turn;
+            float *inverse = &run->stage.slots.mass[side ? coloring->links[i].b : coloring->links[i].a].turn;
             float needed = 8 * h * h * p2_norm(joint->load.force_b) * p2_norm(arm);
             if (needed * *inverse > 1) *inverse = 1 / needed;
         }
@@ -103,80 +80,106 @@ static void steady_taut_links(const run_t *run) {
 }
 
 static void count_joints(run_t *run) {
-    const p2_coloring_t *coloring = &run->group->joints;
+    const p2_coloring_t *coloring = &run->workspace.joints;
     p2_spatial_t *base = run->stage.slots.base;
     for (uint32_t i = 0; i < coloring->count; i++)
-        run->has_hub |= p2_max(++base[coloring->a[i]].spare, ++base[coloring->b[i]].spare) > 2;
+        base[coloring->links[i].a].spare++, base[coloring->links[i].b].spare++;
 }
 
-static void load_group(run_t *run) {
-    p2_simd_t simd = run->solver->input.simd;
-    over_slots(run, p2_body_kernels(simd)->load, run->group->slot_count);
-    if (run->stage.effort) steady_taut_links(run);
-    count_joints(run);
-    over_joints(run, p2_joint_kernels(simd)->prepare);
-    over_contacts(run, p2_contact_kernels(simd)->prepare);
-}
-
-static bool needs_separating(const p2_coloring_t *coloring) {
-    for (uint32_t i = 0; coloring->count && i < coloring->color_starts[coloring->color_count]; i++)
-        if (coloring->batches[i].needs & P2_NEEDS_SEPARATING) return true;
+static bool any_needs(const p2_coloring_t *coloring, uint32_t need) {
+    for (uint32_t i = 0; i < p2_batch_count(coloring); i++)
+        if (coloring->batches[i].needs & need) return true;
     return false;
 }
 
-/* Around a hub, a one-way pass sends the error round in a circle, and carried impulses make that grow. Going back
- * through the colours makes the pass symmetric, which cannot. */
-static void go_back(run_t *run, p2_range_fn *solve, uint32_t to_color) {
+static void load(run_t *run) {
+    begin_pass(run, 0);
+    over_slots(run, run->body_kernels->load, run->workspace.moving_slots);
+    if (run->stage.effort) steady_taut_links(run);
+    count_joints(run);
+    over_colors(run, run->joint_kernels->prepare, &run->workspace.joints);
+    over_colors(run, run->contact_kernels->prepare, &run->workspace.contacts);
+    if (any_needs(&run->workspace.contacts, P2_NEEDS_SOFTENING))
+        over_all(run, run->contact_kernels->soften, &run->workspace.contacts);
+}
+
+/* Through the colours, and back through the constraints that repeat. */
+static void make_pass(run_t *run, p2_range_fn *solve, const p2_coloring_t *coloring) {
+    over_colors(run, solve, coloring);
     p2_pass_t pass = run->stage.pass;
     run->stage.pass.carry = 1;
     run->stage.pass.repeats = true;
-    for (uint32_t color = run->stage.coloring->color_count - 1; color-- > to_color;) over_color(run, solve, color);
+    for (uint32_t shade = 2 * coloring->color_count; shade; shade -= 2)
+        if (coloring->shade_starts[shade - 1] < coloring->shade_starts[shade])
+            over_shades(run, solve, coloring, shade - 1, shade);
     run->stage.pass = pass;
 }
 
-static void solve_joints(run_t *run, p2_range_fn *solve) {
-    over_joints(run, solve);
-    if (run->has_hub) go_back(run, solve, 0);
-}
-
-/* The first colours hold nearly all of a pile's contacts, but few of a hub's. */
-static void solve_contacts(run_t *run, p2_range_fn *solve) {
-    over_contacts(run, solve);
-    if (run->group->contacts.color_count > HUB_COLORS) go_back(run, solve, COMMON_COLORS);
-}
-
-static void solve_group(run_t *run) {
-    p2_simd_t simd = run->solver->input.simd;
+static void take_substeps(run_t *run) {
+    const p2_workspace_t *workspace = &run->workspace;
     for (uint32_t number = 0; number < run->passes; number++) {
-        p2_bounce(&run->group->bounces, &run->stage);
-        solve_joints(run, p2_joint_kernels(simd)->solve);
-        solve_contacts(run, p2_contact_kernels(simd)->solve);
+        p2_bounce(&workspace->bounces, &run->stage);
+        make_pass(run, run->joint_kernels->solve, &workspace->joints);
+        make_pass(run, run->contact_kernels->solve, &workspace->contacts);
         if (number == run->substeps) break;
         begin_pass(run, number + 1);
-        over_slots(run, p2_body_kernels(simd)->integrate, run->group->slot_count);
+        over_slots(run, run->body_kernels->integrate, workspace->moving_slots);
     }
     begin_pass(run, run->passes - 1);
-    if (needs_separating(&run->group->contacts)) over_contacts(run, p2_contact_kernels(simd)->separate);
+    if (any_needs(&workspace->contacts, P2_NEEDS_SEPARATING))
+        over_colors(run, run->contact_kernels->separate, &workspace->contacts);
 }
 
-static void store_group(run_t *run) {
-    const p2_solver_input_t *in = &run->solver->input;
-    over_joints(run, p2_joint_kernels(in->simd)->store);
-    over_contacts(run, p2_contact_kernels(in->simd)->store);
-    over_slots(run, p2_body_kernels(in->simd)->store, run->group->body_count);
-    for (uint32_t i = 0; i < run->group->bounces.count; i++) {
-        const p2_bouncer_t *bouncer = &run->group->bounces.all[i];
-        float *force = &run->stage.loads[bouncer->index].force;
-        if (bouncer->impulse > 0) *force = p2_min(*force + bouncer->impulse / in->settings.dt, P2_HUGE);
+static void store(run_t *run, uint32_t body_count) {
+    const p2_workspace_t *workspace = &run->workspace;
+    over_all(run, run->joint_kernels->store, &workspace->joints);
+    over_all(run, run->contact_kernels->store, &workspace->contacts);
+    over_slots(run, run->body_kernels->store, body_count);
+    for (uint32_t i = 0; i < workspace->bounces.count; i++) {
+        const p2_bouncer_t *bouncer = &workspace->bounces.all[i];
+        float *force = &run->stage.loads[bouncer->touch].force;
+        if (bouncer->impulse > 0) *force = p2_min(*force + bouncer->impulse / run->stage.settings->dt, P2_HUGE);
     }
 }
 
-/* Every group loads before any stores, since they store over the touches and kinematic bodies that all read. */
-void p2_solver_run(const p2_solver_t *solver) {
-    run_t runs[P2_MOST_EFFORT + 1];
-    uint32_t count = 0;
-    for (uint32_t effort = 0; effort <= P2_MOST_EFFORT; effort++)
-        if (solver->groups[effort].body_count) runs[count++] = begin_run(solver, effort);
-    for (uint32_t i = 0; i < count; i++) load_group(&runs[i]);
-    for (uint32_t i = 0; i < count; i++) solve_group(&runs[i]), store_group(&runs[i]);
+static void solve_group(const p2_solver_t *solver, const p2_group_t *group, char *memory, p2_crew_t *crew) {
+    if (!group->body_count) return;
+    const p2_solver_input_t *in = &solver->input;
+    run_t run = {.stage = {.settings = &in->settings,
+                           .effort = group->effort,
+                           .bodies = in->bodies->all.at,
+                           .joints = in->joints->all.at,
+                           .touches = in->contacts->touches.at,
+                           .loads = in->contacts->loads.at},
+                 crew,
+                 p2_body_kernels(in->simd),
+                 p2_contact_kernels(in->simd),
+                 p2_joint_kernels(in->simd),
+                 in->settings.substeps << group->effort};
+    run.passes = run.substeps + in->settings.verlet;
+    p2_workspace_fill(&run.workspace, memory, solver, group, crew);
+    run.stage.slots = run.workspace.slots;
+    load(&run);
+    take_substeps(&run);
+    store(&run, group->body_count);
+}
+
+static void solve_small_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_solver_t *solver = context;
+    for (const p2_group_t *group = solver->groups + begin; group < solver->groups + end; group++)
+        if (p2_is_small(solver, group))
+            solve_group(solver, group, solver->workspace + worker * solver->bytes_per_worker, NULL);
+}
+
+void p2_solver_run(p2_solver_t *solver) {
+    const p2_solver_input_t *in = &solver->input;
+    p2_crew_run(in->crew, solve_small_groups, solver, solver->group_count, 1);
+    for (uint32_t i = solver->group_count; i-- > 0;)
+        if (!p2_is_small(solver, &solver->groups[i]))
+            solve_group(solver, &solver->groups[i], solver->workspace, in->shares_groups ? in->crew : NULL);
+}
+
+void p2_collect_noted(const p2_solver_t *solver, uint8_t note, p2_bits_t *bodies) {
+    for (uint32_t i = 0; i < solver->input.awake.count; i++)
+        if (solver->notes[i] == note) p2_bits_add(bodies, solver->bodies[i]);
 }

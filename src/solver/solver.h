@@ -1,44 +1,61 @@
-/* Solving a step. Planning takes all the memory and changes nothing; running cannot fail. */
+/* Solving a step. Planning takes all the memory and changes nothing; running cannot fail.
+ *
+ * Islands are solved in groups, each from start to finish while it is in the cache. A thread takes a small group to
+ * itself, and all threads share a large one. How islands are grouped changes no result. */
 #ifndef P2_SOLVER_SOLVER_H
 #define P2_SOLVER_SOLVER_H
 
 #include "solver/bounce.h"
 
-enum { P2_MOST_EFFORT = 5 };
+enum { P2_MOST_EFFORT = 5, P2_SMALL_GROUP = 1024 /* bodies at most */ };
+
+/* All zero is one group with no effort. */
+typedef struct {
+    const uint32_t *group_of; /* by a body's number; kinematic bodies are in group 0, which is solved last */
+    const uint8_t *efforts;   /* by group: how many times its sub-steps are doubled */
+    uint32_t count;
+} p2_grouping_t;
 
 typedef struct {
     p2_solver_settings_t settings;
     p2_simd_t simd;
     p2_crew_t *crew;
+    bool shares_groups; /* whether the crew works within a large group too */
     p2_bodies_t *bodies;
     p2_joints_t *joints;
     p2_contacts_t *contacts;
-    p2_indices_t awake;     /* links name bodies by their number in this list */
-    const uint8_t *efforts; /* by that number: how many times its sub-steps are doubled; null for none */
+    p2_indices_t awake; /* links name bodies by their number in this list */
+    p2_grouping_t grouping;
     p2_links_t contact_links, joint_links;
-    uint32_t *sources; /* by pair: its touch now, which planning changes to where it will be stored */
+    const uint32_t *touch_of; /* by a contact link's item; it is read only by the run */
     bool any_damping, any_bouncy;
 } p2_solver_input_t;
 
-/* All the islands with one effort. Their slots are the bodies, then copies of kinematic bodies. */
 typedef struct {
-    uint32_t first_slot, body_count, slot_count;
-    uint32_t first_touch;
-    p2_coloring_t contacts, joints;
-    void *contact_batches, *joint_batches;
-    p2_bounces_t bounces;
+    uint32_t effort;
+    uint32_t first_body, body_count; /* in the solver's list; its links count from there */
+    p2_palette_t contacts, joints;
 } p2_group_t;
 
 typedef struct {
     p2_solver_input_t input;
-    p2_slot_arrays_t slots;
-    uint32_t moving_slots; /* those after stand for static bodies */
-    p2_group_t groups[P2_MOST_EFFORT + 1];
+    uint32_t *bodies; /* the awake ones, group by group */
+    uint8_t *notes;   /* beside them: P2_NOTE_*, padded with zeros to a whole number of 8 */
+    p2_group_t *groups;
+    uint32_t group_count;
+    char *workspace;
+    size_t bytes_per_worker;
 } p2_solver_t;
 
-/* From `solver->input`. Test `arena->failed` afterwards. */
-void p2_solver_plan(p2_solver_t *solver, p2_arena_t *arena);
-/* Moves the bodies, and stores the touches and the joints' loads. Leaves notes on the slots. */
-void p2_solver_run(const p2_solver_t *solver);
+P2_INLINE bool p2_is_small(const p2_solver_t *solver, const p2_group_t *group) {
+    return group != solver->groups && group->body_count <= P2_SMALL_GROUP;
+}
+
+/* From `solver->input`. Nothing taken from `workspace` is touched before the run. Test both arenas afterwards. */
+void p2_solver_plan(p2_solver_t *solver, p2_arena_t *arena, p2_arena_t *workspace);
+/* Moves the bodies, updates the touches and the joints' loads, and leaves notes. */
+void p2_solver_run(p2_solver_t *solver);
+/* Adds the bodies that have this note. */
+void p2_collect_noted(const p2_solver_t *solver, uint8_t note, p2_bits_t *bodies);
 
 #endif

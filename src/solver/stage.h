@@ -9,10 +9,9 @@
 #define P2_SOLVER_STAGE_H
 
 #include "contact/store.h"
-#include "core/crew.h"
 #include "joint/store.h"
 #include "math/simd.h"
-#include "solver/coloring.h"
+#include "solver/dealing.h"
 
 #define P2_NO_STRAIN 1e-9f /* not zero, since a contact's strain carries a sign */
 #define P2_STIFFNESS 0.62f /* of a rigid constraint, in effective masses over a sub-step squared */
@@ -48,10 +47,11 @@ typedef struct {
 } p2_solver_settings_t;
 
 typedef struct {
-    float h;        /* the sub-step */
+    float h, per_h; /* the sub-step */
     float share;    /* of a sub-step's kick in this pass: Verlet begins and ends with a half */
     float carry;    /* this pass's share over the last one's */
-    float leak;     /* the share of a whole sub-step's impulse that is lost */
+    float leak;     /* the share of this pass's impulse that is lost */
+    float rigidity; /* 1 / (1 + leak) */
     float recovery; /* the speed of the push back, for a unit of error */
     float reach;  /* how many times its sag a contact is springy beyond it; extra sub-steps do not shorten that depth */
     bool drifts;  /* positions advance after this pass */
@@ -64,32 +64,42 @@ typedef struct {
     p2_slot_arrays_t slots;
     p2_pass_t pass;
     uint32_t effort;
-    uint32_t first;                /* added to a range: the first slot, or the colour's first batch */
-    const p2_coloring_t *coloring; /* whose ends are slots by now */
-    void *batches;
+    uint32_t first; /* added to a range: the first slot or batch */
+    const p2_coloring_t *coloring;
     p2_body_t *bodies;
     p2_joint_t *joints;
     p2_touch_t *touches;
     p2_load_t *loads;
-    uint32_t first_touch; /* where the colouring's touches are stored */
 } p2_stage_t;
+
+#define P2_EACH_BATCH(batch, stage, begin, end)                                                                        \
+    for (p2_batch_t *batch = p2_stage_batches(stage) + (begin); (batch) < p2_stage_batches(stage) + (end); (batch)++)
+
+P2_INLINE p2_batch_t *p2_stage_batches(const p2_stage_t *stage) { return stage->coloring->batches + stage->first; }
 
 /* Each function takes a p2_stage_t. */
 typedef struct {
-    uint32_t lanes;
     p2_range_fn *load, *integrate, *store; /* over slots, from a multiple of P2_MAX_LANES */
 } p2_body_kernels_t;
 
 typedef struct {
-    size_t batch_size;
+    p2_batching_t batching;
     p2_range_fn *prepare, *solve, *store; /* over batches; preparing also applies the last step's forces */
+    p2_range_fn *soften;                  /* contacts only: after preparing, weakens the push back on crowded bodies */
     p2_range_fn *separate;                /* contacts only: removes overlap without adding speed */
 } p2_constraint_kernels_t;
 
-enum { P2_NEEDS_SEPARATING = 1 };
+enum { P2_NEEDS_SEPARATING = 1, P2_NEEDS_SOFTENING = 2, P2_FIRST_OWN_NEED = 4 };
 
 /* A joint's variant is its type, or this for the commonest joint, which needs only its two rigid rows. */
 enum { P2_PLAIN_HINGE = P2_JOINT_TYPES, P2_JOINT_VARIANTS };
+
+P2_INLINE uint32_t p2_joint_variant(const p2_joint_t *joint) {
+    bool is_plain = joint->type == P2_JOINT_REVOLUTE &&
+                    !(joint->flags & (P2_JOINT_LIMIT | P2_JOINT_MOTOR | P2_JOINT_SPRING)) &&
+                    joint->break_force + joint->break_torque == 0;
+    return is_plain ? P2_PLAIN_HINGE : joint->type;
+}
 
 P2_DECLARE_KERNELS(p2_body_kernels_t, p2_body_kernels)
 P2_DECLARE_KERNELS(p2_constraint_kernels_t, p2_contact_kernels)

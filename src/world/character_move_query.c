@@ -162,7 +162,7 @@ static bool accept(void *context, uint32_t index) {
     if (query->see & P2_SEE_MOTION && (collider->body == mover->carrier || is_character(mover, collider->body)))
         return false;
     return query->see & kind_of(mover, collider) &&
-           p2_filters_pass(mover->shape, p2_shape_of(&mover->world->shapes, index));
+           p2_filters_pass(mover->shape, &mover->world->shapes.all.at[collider->shape]);
 }
 
 /* Moving things are filed where the step found them, so the search for those reaches back to there. */

@@ -39,7 +39,7 @@ static bool draw_part(void *context, p2_part_t part) {
     if (part.cell != P2_NONE)
         transform.position =
             p2_point_add(transform.position,
-                         p2_rotate(transform.rotation, p2_cell_corner(p2_shape_of(shapes, part.collider), part.cell)));
+                         p2_rotate(transform.rotation, p2_cell_corner(p2_map_of(shapes, part.collider), part.cell)));
     p2_hull_t hull;
     p2_collider_hull(shapes, collider, &hull);
     canvas->draw->piece(canvas->draw->context, transform, hull.points, (int32_t)hull.count, hull.radius,

@@ -86,10 +86,10 @@ static bool disturb(void *context, uint32_t collider) {
 }
 
 void p2_change_cell(p2_world_t *world, uint32_t map, uint32_t cell, uint16_t kind) {
-    const p2_shape_t *record = &world->shapes.all.at[map];
-    if (p2_tile_kind(&world->shapes, record, cell) == kind) return;
+    const p2_map_t *record = p2_given(&world->shapes, map);
+    if (p2_tile_kind(record, cell) == kind) return;
     p2_tiles_put(&world->shapes, map, cell, kind);
-    p2_bounds_t reach = p2_cell_reach(record, p2_transform_of(world, record->body), cell);
+    p2_bounds_t reach = p2_cell_reach(record, p2_transform_of(world, world->shapes.all.at[map].body), cell);
     p2_broad_query(&world->broad, P2_IN_MOBILE, p2_box_around(&world->units, reach), disturb, world);
 }
 

@@ -29,7 +29,8 @@ bool p2_explode(p2_world_t *world, p2_point_t center, float radius, float impuls
     p2_broad_query(&world->broad, P2_IN_MOBILE, box, add_to_set, &nearby);
     P2_EACH_BIT(collider, &nearby) {
         uint32_t flags = world->shapes.colliders.at[collider].flags;
-        bool wanted = mask == UINT64_MAX || (p2_shape_of(&world->shapes, collider)->category & mask);
+        bool wanted =
+            mask == UINT64_MAX || (world->shapes.all.at[world->shapes.colliders.at[collider].shape].category & mask);
         if (wanted && (flags & P2_COLLIDER_DYNAMIC) && !(flags & P2_SHAPE_SENSOR))
             blast(world, collider, center, radius, impulse);
     }

@@ -281,8 +281,8 @@ static bool check_envelope(p2_loader_t *loader, const uint8_t *bytes, size_t siz
                          "bytes are in the newer format %u; this release reads up to %d", (unsigned)header[1],
                          P2_SAVE_FORMAT);
     if (length > size)
-        return p2_refuse(problem, P2_ERROR_TRUNCATED, "bytes are truncated: size is %.0f of %.0f", (double)size,
-                         (double)length);
+        return p2_refuse(problem, P2_ERROR_TRUNCATED, "bytes are truncated: size is %.0f of %.0f",
+                         (double)(int64_t)size, (double)(int64_t)(length & INT64_MAX));
     p2_stream_t tail = {.in = bytes, .at = size - P2_CHECKSUM_SIZE, .size = size, .problem = problem};
     uint32_t checksum;
     p2_stream_word(&tail, &checksum);

@@ -46,7 +46,7 @@ static bool load_tile_kind(p2_loader_t *loader, uint32_t map, uint32_t kind) {
     p2_stream_words(&loader->stream, hull.points, 2 * (size_t)hull.count);
     if (!p2_check_points(hull.points, (int32_t)hull.count, 1, world->units.metre, loader->problem) ||
         !p2_check_float(loader->problem, "radius", hull.radius, 0, (double)FLT_MAX) ||
-        !p2_check_tile_piece(&world->shapes.all.at[map], &hull, loader->problem))
+        !p2_check_tile_piece(p2_given(&world->shapes, map), &hull, loader->problem))
         return false;
     if (hull.count > 2 && !p2_hull_from_polygon(&cleaned, hull.points, hull.count, loader->problem)) return false;
     if (!p2_pool_reserve(&world->heap, &world->shapes.pool, P2_MAX_POLYGON_POINTS / 2))

@@ -66,7 +66,7 @@ bool p2_note_meetings(p2_step_t *step) {
         if (!(pair->flags & P2_PAIR_REPORTS) || !p2_is_touch(step->sources[i])) continue;
         p2_meeting_t *meeting = p2_add_meeting(step, pair->a, p2_part_b(pair));
         meeting->pair = i;
-        note_approach(step, pair, &step->world->contacts.touches.at[step->sources[i]], meeting);
+        note_approach(step, pair, p2_source_touch(&step->collide, step->sources[i]), meeting);
     }
     return true;
 }

@@ -6,7 +6,7 @@ void p2_break_joints(const p2_step_t *step) {
     p2_world_t *world = step->world;
     const p2_links_t *links = &step->solver.input.joint_links;
     for (uint32_t i = 0; step->breakable_joints && i < links->count; i++) {
-        uint32_t index = links->at[i].item;
+        uint32_t index = p2_link_item(&links->at[i]);
         p2_joint_t *joint = &world->joints.all.at[index];
         if (joint->strain >= 0) continue;
         p2_joint_state_t state = p2_joint_measure(joint, &world->bodies, &world->units);
@@ -28,12 +28,16 @@ void p2_break_joints(const p2_step_t *step) {
 
 /* Those that there is no room to report stay as they were put back, and fault again in the next step. */
 void p2_disable_faulty_bodies(p2_step_t *step) {
-    const p2_slot_arrays_t *slots = &step->solver.slots;
-    for (uint32_t slot = 0; step->any_faulty && slot < step->solver.moving_slots && step->spare_faults; slot++) {
-        if (slots->notes[slot] < P2_NOTE_NOT_FINITE) continue;
-        step->spare_faults--;
-        p2_disable_body(step->world, slots->bodies[slot]);
-        p2_add_event(step->world, P2_EVENT_BODY_FAULT, slots->bodies[slot])->reason =
-            slots->notes[slot] == P2_NOTE_NOT_FINITE ? P2_REASON_NOT_FINITE : P2_REASON_OUT_OF_RANGE;
+    const p2_solver_t *solver = &step->solver;
+    for (uint8_t note = P2_NOTE_NOT_FINITE; step->any_faulty && note <= P2_NOTE_OUT_OF_RANGE; note *= 2) {
+        p2_collect_noted(solver, note, &step->noted);
+        P2_EACH_BIT(body, &step->noted) {
+            p2_bits_remove(&step->noted, body);
+            if (!step->spare_faults) continue;
+            step->spare_faults--;
+            p2_disable_body(step->world, body);
+            p2_add_event(step->world, P2_EVENT_BODY_FAULT, body)->reason =
+                note == P2_NOTE_NOT_FINITE ? P2_REASON_NOT_FINITE : P2_REASON_OUT_OF_RANGE;
+        }
     }
 }

@@ -10,12 +10,13 @@ typedef struct {
     _Alignas(P2_CACHE_LINE) const p2_step_t *step;
     p2_keyed_t *keys;
     uint32_t count, capacity, most;
-    uint32_t collider; /* whose box is being searched */
-    bool only_new;
+    uint32_t collider;          /* whose box is being searched */
+    const p2_bits_t *requeried; /* null while only new neighbours are wanted */
 } finder_t;
 
 typedef struct {
     finder_t *finders;
+    const p2_bits_t *set;
     p2_indices_t requeried;
 } search_t;
 
@@ -43,8 +44,9 @@ typedef struct {
 static bool add_cell(void *context, p2_part_t cell) {
     const guest_t *guest = context;
     const p2_world_t *world = guest->finder->step->world;
-    const p2_shape_t *map = p2_shape_of(&world->shapes, cell.collider);
-    p2_box_t reach = p2_box_around(&world->units, p2_cell_reach(map, p2_transform_of(world, map->body), cell.cell));
+    const p2_map_t *map = p2_map_of(&world->shapes, cell.collider);
+    p2_transform_t transform = p2_transform_of(world, world->shapes.colliders.at[cell.collider].body);
+    p2_box_t reach = p2_box_around(&world->units, p2_cell_reach(map, transform, cell.cell));
     return !p2_boxes_overlap(reach, world->broad.proxies.at[guest->collider].box) ||
            add_key(guest->finder, guest->collider, cell);
 }
@@ -63,31 +65,39 @@ static bool consider(void *context, uint32_t collider, uint32_t other) {
                            &(guest_t){finder, a});
 }
 
+/* Where both sides search, the one with the lower index reports the pair. */
+static bool consider_moving(void *context, uint32_t collider, uint32_t other) {
+    const p2_proxy_t *proxies = ((finder_t *)context)->step->world->broad.proxies.at;
+    return (other < collider && p2_proxy_moved(&proxies[other])) || consider(context, collider, other);
+}
+
 /* A map's cells are all found again whenever the box over them changes. */
 static bool consider_neighbour(void *context, uint32_t other) {
     finder_t *finder = context;
     const p2_world_t *world = finder->step->world;
     const p2_proxy_t *proxies = world->broad.proxies.at;
-    if (finder->only_new && p2_boxes_overlap(proxies[finder->collider].old, proxies[other].old) &&
+    if (finder->requeried && other < finder->collider && p2_bits_has(finder->requeried, other)) return true;
+    if (!finder->requeried && p2_boxes_overlap(proxies[finder->collider].old, proxies[other].old) &&
         !(world->shapes.colliders.at[other].flags & P2_COLLIDER_MAP))
         return true;
     return consider(finder, finder->collider, other);
 }
 
-static bool search_around(finder_t *finder, uint32_t collider, uint32_t where, bool only_new) {
+static bool search_around(finder_t *finder, uint32_t collider, uint32_t where, const p2_bits_t *requeried) {
     const p2_broad_t *broad = &finder->step->world->broad;
-    finder->collider = collider, finder->only_new = only_new;
+    finder->collider = collider, finder->requeried = requeried;
     return p2_broad_query(broad, where, broad->proxies.at[collider].box, consider_neighbour, finder);
 }
 
 static bool search_still_colliders(void *finder, uint32_t collider) {
-    return search_around(finder, collider, P2_IN_FIXED | P2_IN_RESTING, true);
+    return search_around(finder, collider, P2_IN_FIXED | P2_IN_RESTING, NULL);
 }
 
 static void search_moved(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     finder_t *finder = &((search_t *)context)->finders[worker];
     if (finder->count <= finder->most)
-        p2_broad_find_new_pairs(&finder->step->world->broad, begin, end, search_still_colliders, consider, finder);
+        p2_broad_find_new_pairs(&finder->step->world->broad, begin, end, search_still_colliders, consider_moving,
+                                finder);
 }
 
 static void search_requeried(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -97,7 +107,8 @@ static void search_requeried(void *context, uint32_t begin, uint32_t end, uint32
     for (uint32_t i = begin; i < end && finder->count <= finder->most; i++) {
         uint32_t collider = search->requeried.at[i];
         if (p2_broad_has(broad, collider))
-            search_around(finder, collider, p2_bits_has(&broad->fixed, collider) ? P2_IN_MOBILE : P2_IN_ALL, false);
+            search_around(finder, collider, p2_bits_has(&broad->fixed, collider) ? P2_IN_MOBILE : P2_IN_ALL,
+                          search->set);
     }
 }
 
@@ -105,9 +116,9 @@ static void search_requeried(void *context, uint32_t begin, uint32_t end, uint32
 static uint64_t try_search(p2_step_t *step, search_t *search, bool with_moved, uint32_t capacity, uint32_t *fullest) {
     uint32_t threads = p2_crew_size(step->crew);
     for (uint32_t i = 0; i < threads; i++)
-        search->finders[i] = (finder_t){step, P2_TAKE(step->arena, p2_keyed_t, capacity), 0, capacity,
-                                        .most = 4 * p2_pair_limit(step->world)};
-    if (step->arena->failed) return 0;
+        search->finders[i] = (finder_t){step, P2_TAKE(step->staging, p2_keyed_t, capacity), 0, capacity,
+                                        .most = 2 * p2_pair_limit(step->world)};
+    if (step->staging->failed) return 0;
     if (with_moved)
         p2_crew_run(step->crew, search_moved, search, p2_broad_search_size(&step->world->broad), MOVED_GRAIN);
     p2_crew_run(step->crew, search_requeried, search, search->requeried.count, REQUERY_GRAIN);
@@ -117,25 +128,26 @@ static uint64_t try_search(p2_step_t *step, search_t *search, bool with_moved, u
     return total;
 }
 
-/* A pair may be found from both sides, as moved and as requeried, so four times the limit is surely too many. */
+/* A pair may be found both as moved and as requeried, so twice the limit is surely too many. */
 bool p2_search_pairs(p2_step_t *step, const p2_bits_t *requeried, bool with_moved) {
     p2_world_t *world = step->world;
     uint32_t threads = p2_crew_size(step->crew), capacity = p2_max_u(world->key_capacity, LEAST_CAPACITY), fullest = 0;
-    search_t search = {P2_TAKE(step->arena, finder_t, threads), {0}};
-    search.requeried = p2_bits_list(requeried, step->arena);
-    if (step->arena->failed) return false;
-    p2_arena_t mark = *step->arena;
+    p2_arena_reset(step->staging);
+    search_t search = {P2_TAKE(step->staging, finder_t, threads), requeried, {0}};
+    search.requeried = p2_bits_list(requeried, step->staging);
+    if (step->staging->failed) return false;
+    p2_arena_t mark = *step->staging;
     uint64_t total = try_search(step, &search, with_moved, capacity, &fullest);
-    if (total > 4 * (uint64_t)p2_pair_limit(world)) return p2_refuse_pairs(step);
+    if (total > 2 * (uint64_t)p2_pair_limit(world)) return p2_refuse_pairs(step);
     if (fullest > capacity) {
-        p2_arena_rewind(step->arena, &mark);
+        p2_arena_rewind(step->staging, &mark);
         try_search(step, &search, with_moved, (uint32_t)total, &fullest);
     }
     if (with_moved)
         world->key_capacity =
             p2_min_u(p2_max_u(2 * (uint32_t)total, capacity - capacity / 16), 4 * world->broad.state.mobile_count);
     p2_keyed_t *keys = P2_TAKE(step->arena, p2_keyed_t, step->key_count + (size_t)total);
-    if (step->arena->failed) return false;
+    if (step->arena->failed || step->staging->failed) return false;
     p2_copy_bytes(keys, step->keys, step->key_count * sizeof *keys);
     for (const finder_t *finder = search.finders; finder < search.finders + threads; finder++) {
         p2_copy_bytes(keys + step->key_count, finder->keys, finder->count * sizeof *keys);

@@ -3,21 +3,20 @@
 static const p2_cell_range_t NO_CELLS = {0, 0, -1, -1};
 
 static p2_cell_range_t cells_under(const p2_world_t *world, uint32_t collider, p2_bounds_t bounds) {
-    const p2_shape_t *map = p2_shape_of(&world->shapes, collider);
-    return p2_cells_under(map, p2_transform_of(world, map->body), bounds);
+    const p2_map_t *map = p2_map_of(&world->shapes, collider);
+    return p2_cells_under(map, p2_transform_of(world, world->shapes.colliders.at[collider].body), bounds);
 }
 
 static bool visit_cells(const p2_world_t *world, uint32_t collider, p2_cell_range_t range, p2_cell_range_t except,
                         p2_part_fn *visit, void *context) {
-    const p2_shape_t *map = p2_shape_of(&world->shapes, collider);
+    const p2_map_t *map = p2_map_of(&world->shapes, collider);
     for (int32_t row = range.first_row; row <= range.last_row; row++)
         for (int32_t column = range.first_column; column <= range.last_column; column++) {
             uint32_t cell = (uint32_t)row * map->columns + (uint32_t)column;
             if (row >= except.first_row && row <= except.last_row && column >= except.first_column &&
                 column <= except.last_column)
                 column = except.last_column;
-            else if (p2_tile_kind(&world->shapes, map, cell) && !visit(context, (p2_part_t){collider, cell}))
-                return false;
+            else if (p2_tile_kind(map, cell) && !visit(context, (p2_part_t){collider, cell})) return false;
         }
     return true;
 }
@@ -63,7 +62,7 @@ static p2_bounds_t bounds_at(const walk_t *walk, double fraction) {
 static bool walk_through_map(const walk_t *walk, uint32_t collider) {
     const p2_search_t *search = walk->search;
     const p2_world_t *world = search->world;
-    p2_vec2_t cell = p2_shape_of(&world->shapes, collider)->b;
+    p2_vec2_t cell = p2_map_of(&world->shapes, collider)->b;
     float enter, leave, span = p2_norm(walk->translation);
     p2_sweep_clip(&walk->sweep, world->broad.proxies.at[collider].box, &enter, &leave);
     enter /= P2_SWEEP_SLACK;

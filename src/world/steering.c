@@ -50,12 +50,13 @@ static void finish_character(p2_world_t *world, const p2_steering_t *steering, f
     }
 }
 
-static bool is_still_dropping(const p2_step_t *step, const p2_steering_t *steering) {
-    for (uint32_t i = 0; i < step->pair_count; i++)
-        if (step->sources[i] == P2_DROPPED &&
-            (step->pairs[i].body_a == steering->body || step->pairs[i].body_b == steering->body))
-            return true;
-    return false;
+void p2_note_dropping(const p2_step_t *step) {
+    for (p2_steering_t *steering = step->steerings; steering < step->steerings + step->steering_count; steering++) {
+        if (!(step->world->bodies.all.at[steering->body].flags & P2_IS_DROPPING)) continue;
+        for (uint32_t i = 0; i < step->pair_count; i++)
+            steering->still_drops |= step->sources[i] == P2_DROPPED && (step->pairs[i].body_a == steering->body ||
+                                                                        step->pairs[i].body_b == steering->body);
+    }
 }
 
 void p2_finish_steering(const p2_step_t *step) {
@@ -65,8 +66,7 @@ void p2_finish_steering(const p2_step_t *step) {
         p2_body_t *body = &world->bodies.all.at[steering->body];
         float *time_left = &world->bodies.details.at[steering->body].time_to_target;
         if (body->flags & P2_IS_CHARACTER) finish_character(world, steering, step->dt);
-        if ((body->flags & P2_IS_DROPPING) && !is_still_dropping(step, steering))
-            body->flags &= ~(uint32_t)P2_IS_DROPPING;
+        if (!steering->still_drops) body->flags &= ~(uint32_t)P2_IS_DROPPING;
         if (body->flags & P2_HAS_TARGET) {
             *time_left -= step->dt;
             if (*time_left < 1e-4f * step->dt) p2_set_motion(world, steering->body, p2_point(0, 0), 0);

@@ -8,9 +8,11 @@ typedef struct {
     uint64_t start, lap;
 } stopwatch_t;
 
+static float to_milliseconds(uint64_t nanoseconds) { return (float)(int64_t)nanoseconds * 1e-6f; }
+
 static void lap(stopwatch_t *watch, float *milliseconds) {
     uint64_t now = p2_nanoseconds();
-    *milliseconds += (float)(now - watch->lap) * 1e-6f;
+    *milliseconds += to_milliseconds(now - watch->lap);
     watch->lap = now;
 }
 
@@ -25,6 +27,7 @@ static bool reserve_for_commit(p2_step_t *step) {
     uint32_t moving = p2_bits_count(&world->broad.moving) + p2_bits_count(&step->rising);
     step->colliders.at = P2_TAKE(step->arena, uint32_t, moving);
     step->diverted = p2_bits_empty_like(&step->awake, step->arena);
+    step->noted = p2_bits_empty_like(&step->awake, step->arena);
     return p2_reserve_events(step) && !step->arena->failed &&
            p2_broad_reserve_moving(&world->heap, &world->broad, moving);
 }
@@ -33,7 +36,7 @@ static bool find_out(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
     if (!p2_steer_bodies(step) || !p2_take_in_changes(step)) return false;
     if (!p2_update_pairs(step) || !p2_wake_touched_islands(step)) return false;
     lap(watch, &stats->pairs_ms);
-    if (!p2_update_contacts(step)) return false;
+    if (!p2_number_bodies(step) || !p2_update_contacts(step)) return false;
     lap(watch, &stats->collide_ms);
     if (!p2_plan_solve(step) || !reserve_for_commit(step)) return false;
     lap(watch, &stats->plan_ms);
@@ -44,9 +47,11 @@ static void commit(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
     p2_world_t *world = step->world;
     if (!step->keeps_events) p2_begin_frame(world);
     p2_commit_waking(step);
+    p2_note_dropping(step);
+    p2_commit_contacts(step);
+    p2_arena_shed(step->staging);
     p2_solver_run(&step->solver);
     p2_remember_efforts(&step->islands, &step->solver.input);
-    p2_commit_pairs(step);
     lap(watch, &stats->solve_ms);
     p2_sweep_fast_bodies(step);
     lap(watch, &stats->sweep_ms);
@@ -72,13 +77,16 @@ static void commit(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
 static void count_work(const p2_step_t *step, p2_stats_t *stats) {
     stats->pairs = (int32_t)step->pair_count;
     stats->contacts = (int32_t)step->solver.input.contact_links.count;
-    for (uint32_t effort = 0; effort <= P2_MOST_EFFORT; effort++) {
-        const p2_group_t *group = &step->solver.groups[effort];
+    uint32_t contact_colors = 0, joint_colors = 0;
+    for (const p2_group_t *group = step->solver.groups; group < step->solver.groups + step->solver.group_count;
+         group++) {
         if (!group->body_count) continue;
-        stats->colors += (int32_t)(group->contacts.color_count + group->joints.color_count);
-        stats->boosted_bodies += effort ? (int32_t)group->body_count : 0;
-        stats->max_substeps = step->world->def.substeps << effort;
+        contact_colors = p2_max_u(contact_colors, group->contacts.color_count);
+        joint_colors = p2_max_u(joint_colors, group->joints.color_count);
+        stats->boosted_bodies += group->effort ? (int32_t)group->body_count : 0;
+        stats->max_substeps = p2_max_i(stats->max_substeps, step->world->def.substeps << group->effort);
     }
+    stats->colors = (int32_t)(contact_colors + joint_colors);
 }
 
 /* Returns whether there was a choice to make. */
@@ -90,7 +98,7 @@ static bool share_out(p2_step_t *step) {
     if (work < WORK_WORTH_SHARING) return false;
     p2_sharing_t sharing = p2_pacer_choice(&world->pacer);
     step->crew = sharing == P2_SHARE_NOTHING ? NULL : world->crew;
-    step->solver_crew = sharing == P2_SHARE_ALL ? world->crew : NULL;
+    step->solver.input.shares_groups = sharing == P2_SHARE_ALL;
     return true;
 }
 
@@ -103,6 +111,7 @@ static float cost_of(const p2_step_t *step, const p2_stats_t *stats) {
 bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *problem) {
     p2_step_t step = {world,
                       &world->arena,
+                      &world->staging,
                       .problem = problem,
                       .dt = dt,
                       .horizon = world->def.flags & P2_WORLD_NO_CONTINUOUS ? 0 : dt,
@@ -124,11 +133,11 @@ bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *probl
     if (step.crew) p2_crew_close(step.crew);
     world->stepping = false;
     p2_leave_callbacks(world);
-    count_work(&step, stats);
-    stats->step_ms = (float)(watch.lap - watch.start) * 1e-6f;
+    if (found) count_work(&step, stats);
+    stats->step_ms = to_milliseconds(watch.lap - watch.start);
     if (!found) *stats = last;
     else if (paced) p2_pacer_record(&world->pacer, cost_of(&step, stats));
-    if (found) p2_arena_reset(&world->arena);
-    else p2_arena_free(&world->arena);
+    if (found) p2_arena_reset(&world->arena), p2_arena_reset(&world->staging);
+    else p2_arena_free(&world->arena), p2_arena_free(&world->staging);
     return found || p2_refuse_memory(problem);
 }

@@ -25,13 +25,18 @@ typedef struct {
     uint32_t body;
     p2_vec2_t velocity; /* to go back to if the step fails */
     float spin;
+    bool still_drops; /* through a one-way surface */
     p2_character_move_t move;
 } p2_steering_t;
+
+typedef struct p2_pair_block p2_pair_block_t;
+typedef struct p2_survey p2_survey_t;
 
 typedef struct {
     p2_world_t *world;
     p2_arena_t *arena;
-    p2_crew_t *crew, *solver_crew; /* null for what is not shared */
+    p2_arena_t *staging; /* for each phase's bulk in turn: finds, then pairs and fresh touches, then the solver's */
+    p2_crew_t *crew;     /* null if nothing is shared */
     p2_problem_t *problem;
     float dt, horizon;
     bool keeps_events;
@@ -40,6 +45,7 @@ typedef struct {
     p2_bits_t awake, woken, requeried;
     p2_bits_t rising;   /* colliders that wake during the step */
     p2_bits_t diverted; /* bodies that the sweep moved */
+    p2_bits_t noted;    /* for taking bodies in order, however they were grouped; empty between phases */
     p2_steering_t *steerings;
     uint32_t steering_count;
 
@@ -47,8 +53,14 @@ typedef struct {
     uint32_t key_count;
     p2_pair_t *pairs;
     uint32_t pair_count, pair_flags;
-    uint32_t touch_count; /* the last step's and the woken islands' */
-    uint32_t *sources;
+    uint32_t old_touches; /* before those of woken islands */
+
+    p2_collide_job_t collide;
+    uint32_t *sources; /* by pair, as they were before the commit; from then on, where its touch is stored */
+    p2_pair_block_t *blocks;
+    uint32_t block_count, stored_pairs, stored_touches;
+    float strain;         /* the contacts' greatest */
+    p2_survey_t *surveys; /* one for each thread */
 
     p2_solver_t solver;
     p2_islands_t islands;
@@ -70,6 +82,7 @@ bool p2_advance(p2_world_t *world, float seconds, int32_t *steps, p2_problem_t *
 /* steering.c */
 bool p2_steer_bodies(p2_step_t *step);
 void p2_undo_steering(const p2_step_t *step);
+void p2_note_dropping(const p2_step_t *step);
 void p2_finish_steering(const p2_step_t *step);
 
 /* waking.c */
@@ -82,11 +95,15 @@ void p2_put_islands_to_sleep(p2_step_t *step);
 bool p2_update_pairs(p2_step_t *step);
 /* Adds the pairs of colliders that have just woken. */
 bool p2_add_pairs_of(p2_step_t *step, const p2_bits_t *colliders);
-p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, uint32_t count, uint32_t *sources);
+
+/* contacts.c */
+/* All but its `sources`. Test `arena->failed` afterwards. */
+p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, uint32_t count, p2_arena_t *arena);
 bool p2_update_contacts(p2_step_t *step);
-void p2_commit_pairs(p2_step_t *step);
+void p2_commit_contacts(p2_step_t *step);
 
 /* planning.c */
+bool p2_number_bodies(p2_step_t *step);
 bool p2_plan_solve(p2_step_t *step);
 void p2_forget_numbers(const p2_step_t *step);
 

@@ -250,17 +250,17 @@ static bool stop(void *context, uint32_t collider) { return (void)context, (void
 static void rule_out(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_step_t *step = context;
     const p2_world_t *world = step->world;
-    const p2_slot_arrays_t *slots = &step->solver.slots;
+    const p2_solver_t *solver = &step->solver;
     (void)worker;
-    for (uint32_t slot = begin; slot < end; slot++) {
-        if (slots->notes[slot] != P2_NOTE_FAST) continue;
-        const p2_body_t *body = &world->bodies.all.at[slots->bodies[slot]];
+    for (uint32_t i = begin; i < end; i++) {
+        if (solver->notes[i] != P2_NOTE_FAST) continue;
+        const p2_body_t *body = &world->bodies.all.at[solver->bodies[i]];
         if (body->flags & P2_BODY_BULLET) continue;
         float scale = world->units.per_quantum;
         int32_t across = (int32_t)((fabsf(body->moved.x) + body->reach) * scale) + 2,
                 up = (int32_t)((fabsf(body->moved.y) + body->reach) * scale) + 2;
         p2_box_t box = {body->place.x - across, body->place.y - up, body->place.x + across, body->place.y + up};
-        if (p2_tree_query(&world->broad.fixed_tree, box, stop, NULL)) slots->notes[slot] = 0;
+        if (p2_tree_query(&world->broad.fixed_tree, box, stop, NULL)) solver->notes[i] = 0;
     }
 }
 
@@ -271,19 +271,22 @@ static void spoil_diverted_touches(const p2_step_t *step) {
 }
 
 void p2_sweep_fast_bodies(p2_step_t *step) {
-    const p2_slot_arrays_t *slots = &step->solver.slots;
-    uint32_t count = step->solver.moving_slots;
+    const p2_solver_t *solver = &step->solver;
+    uint32_t count = solver->input.awake.count;
     uint64_t all_notes = 0;
-    for (uint32_t slot = 0; slot < count; slot += sizeof all_notes) {
+    for (uint32_t i = 0; i < count; i += sizeof all_notes) {
         uint64_t notes;
-        memcpy(&notes, slots->notes + slot, sizeof notes);
+        memcpy(&notes, solver->notes + i, sizeof notes);
         all_notes |= notes;
     }
     step->any_faulty = all_notes & ~(P2_NOTE_FAST * 0x0101010101010101u);
     if (!all_notes || step->horizon == 0) return;
     p2_crew_run(step->crew, rule_out, step, count, GRAIN);
-    for (uint32_t slot = 0; slot < count; slot++)
-        if (slots->notes[slot] == P2_NOTE_FAST)
-            sweep_body(step, slots->bodies[slot]), step->world->stats.swept_bodies++;
+    p2_collect_noted(solver, P2_NOTE_FAST, &step->noted);
+    P2_EACH_BIT(body, &step->noted) {
+        p2_bits_remove(&step->noted, body);
+        sweep_body(step, body);
+        step->world->stats.swept_bodies++;
+    }
     if (step->pair_count && p2_bits_any(&step->diverted)) spoil_diverted_touches(step);
 }

@@ -82,14 +82,16 @@ static bool rouse_touched(p2_step_t *step) {
     p2_arena_t mark = *step->arena;
     p2_pair_t *pairs = P2_TAKE(step->arena, p2_pair_t, count);
     uint32_t *sources = P2_TAKE(step->arena, uint32_t, count), *sleepers = P2_TAKE(step->arena, uint32_t, count);
+    p2_collide_job_t job = p2_collide_job(step, pairs, count, step->arena);
     if (step->arena->failed) return false;
     for (uint32_t i = 0, kept = 0; kept < count; i++) {
         sleepers[kept] = sleeper_in(step, &step->pairs[i]);
         if (sleepers[kept] != P2_NONE) pairs[kept++] = step->pairs[i];
     }
-    p2_collide_job_t job = p2_collide_job(step, pairs, count, sources);
-    job.awake = NULL;
-    p2_collide_pairs(&job, 0, count, 0);
+    job.awake = NULL, job.sources = sources;
+    p2_collide_tally_t tally = {.next_fresh = job.first_fresh};
+    for (uint32_t block = 0; block * P2_COLLIDE_BLOCK < count; block++)
+        p2_collide_pairs(&job, p2_block_start(pairs, count, block), p2_block_start(pairs, count, block + 1), &tally);
     bool any = false;
     for (uint32_t i = 0; i < count; i++)
         if (p2_is_touch(sources[i])) rouse(step, sleepers[i]), any = true;
@@ -158,11 +160,12 @@ void p2_put_islands_to_sleep(p2_step_t *step) {
         uint32_t sleeper = islands->all[islands->island_of[i]].sleeper;
         if (sleeper != P2_NONE) send_to_sleep(world, input->awake.at[i], sleeper);
     }
-    for (const p2_link_t *link = input->contact_links.at; link < input->contact_links.at + input->contact_links.count;
-         link++) {
-        uint32_t sleeper = islands->all[islands->island_of[p2_dynamic_end(link)]].sleeper;
+    const uint32_t *numbers = world->numbers.at;
+    for (p2_pair_t *pair = step->pairs; pair < step->pairs + step->pair_count; pair++) {
+        if (pair->contact == P2_NONE) continue;
+        uint32_t sleeper =
+            islands->all[islands->island_of[p2_min_u(numbers[pair->body_a] - 1, numbers[pair->body_b] - 1)]].sleeper;
         if (sleeper == P2_NONE) continue;
-        p2_pair_t *pair = &step->pairs[link->item];
         p2_sleepers_add_contact(
             &world->sleepers, sleeper,
             &(p2_dormant_t){*pair, world->contacts.touches.at[pair->contact], world->contacts.loads.at[pair->contact]});

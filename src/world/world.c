@@ -76,7 +76,7 @@ p2_world_t *p2_world_new(const p2_world_def_t *def, p2_problem_t *problem) {
     if (!world) return p2_refuse_memory(problem), NULL;
     memset(world, 0, sizeof *world);
     world->heap = heap;
-    world->arena.heap = &world->heap;
+    world->arena.heap = world->staging.heap = &world->heap;
     world->callbacks = &world->callback_depth;
     world->clock.draw_share = 1;
     if (!p2_world_configure(world, def, problem) || !p2_world_cover_bodies(world, P2_GROUND + 1)) {
@@ -90,6 +90,7 @@ p2_world_t *p2_world_new(const p2_world_def_t *def, p2_problem_t *problem) {
 void p2_world_free(p2_world_t *world) {
     p2_crew_destroy(&world->heap, world->crew);
     p2_arena_free(&world->arena);
+    p2_arena_free(&world->staging);
     P2_FREE(&world->heap, &world->numbers);
     p2_world_free_arrays(world);
     p2_heap_t heap = world->heap;

@@ -43,11 +43,12 @@ typedef struct {
 struct p2_world {
     /* The host's side, which copying and loading leave alone. */
     p2_heap_t heap;
-    p2_arena_t arena;
+    p2_arena_t arena, staging;
     p2_crew_t *crew;
     atomic_uint callback_depth, *callbacks; /* reached through the pointer, since const calls count too */
     P2_ARRAY(uint32_t) numbers;             /* by body: during a step, its end of a link plus 1; else 0 */
     uint32_t key_capacity;                  /* how many new pairs each thread had room for */
+    uint32_t packing_pause;                 /* steps until islands are worth packing again */
     p2_pacer_t pacer;
     bool stepping;
     p2_stats_t stats;

@@ -51,6 +51,43 @@ static void a_heavy_body_rests_on_light_ones(trial t) {
     sim_destroy(s);
 }
 
+/* Crates on a plank that lies across two more. Each crate is `ratio` times as heavy as the plank. */
+static void check_plank(int crates, double ratio) {
+    sim *s = sim_create(standard_trial().setup, (sim_def){.gravity = {0, -G}, .sleep = true});
+    double span = 1.1 * crates;
+    add_floor(s, WOOD, 100);
+    for (int side = -1; side <= 1; side += 2) add_box(s, dynamic_at(0.4 * side * span, 0.5), WOOD, 1, 1);
+    material light = {.density = WOOD.density / ratio / (0.2 * span), .friction = 0.6};
+    int plank = add_box(s, dynamic_at(0, 1.1), light, span, 0.2);
+    for (int i = 0; i < crates; i++) add_box(s, dynamic_at(1.1 * (i + 0.5) - span / 2, 1.72), WOOD, 1, 1);
+    run_for(s, 4);
+    assert_false(sim_state(s, plank).awake);
+    assert_true(fabs(sim_state(s, plank + 1 + crates / 2).position.y - 1.7) < 0.02);
+    sim_destroy(s);
+}
+
+static void a_light_plank_rests_under_many_crates(void **state) {
+    (void)state;
+    static const int counts[] = {3, 5, 6, 8, 12, 20};
+    for (int i = 0; i < COUNT(counts); i++)
+        for (int ratio = 1; ratio <= 64; ratio *= 4) check_plank(counts[i], ratio);
+}
+
+/* Boxes in a gap too narrow for them are held by forces that cancel. When a wall goes, those must not throw them. */
+static void wedged_bodies_build_up_no_great_force(void **state) {
+    (void)state;
+    sim *s = sim_create(standard_trial().setup, (sim_def){.gravity = {G, 0}});
+    int wall = add_box(s, static_at(-1.3, 0), WOOD, 1, 4);
+    add_box(s, static_at(1.3, 0), WOOD, 1, 4);
+    int box = add_box(s, dynamic_at(-0.4, 0), WOOD, 1, 1);
+    add_box(s, dynamic_at(0.4, 0), WOOD, 1, 1);
+    run_for(s, 5);
+    sim_remove(s, wall);
+    run_for(s, 0.05);
+    assert_true(length(sim_state(s, box).velocity) < 4);
+    sim_destroy(s);
+}
+
 enum { BYSTANDERS = 15 };
 
 /* Five stacks of three boxes, well away from the origin. They are bodies 1 to BYSTANDERS. */
@@ -113,6 +150,8 @@ int main(void) {
         VARIED(overlapping_bodies_part_and_stop, ALL_SHAPES),
         VARIED(a_buried_body_rises_without_a_jump, ALL_SHAPES),
         VARIED(a_heavy_body_rests_on_light_ones, ALL_SHAPES),
+        cmocka_unit_test(a_light_plank_rests_under_many_crates),
+        cmocka_unit_test(wedged_bodies_build_up_no_great_force),
         cmocka_unit_test(extra_substeps_go_to_the_loaded_island_alone),
         cmocka_unit_test(extra_substeps_end_with_the_load),
         cmocka_unit_test(extra_substeps_can_be_switched_off),

@@ -205,12 +205,14 @@ static bool count_and_stop_at_ten(void *context, uint32_t item) {
 /* Boxes in rising order, and boxes at one spot, are what unbalance a plain tree. */
 TEST(a_tree_stays_shallow) {
     enum { COUNT = 20000 };
+    static p2_proxy_t proxies[COUNT];
     for (int32_t spacing = 0; spacing <= 10; spacing += 10) {
         p2_heap_t heap = {0};
         p2_tree_t tree = {0};
         assert_true(p2_tree_reserve(&heap, &tree, COUNT));
         for (int32_t i = 0; i < COUNT; i++) {
-            p2_tree_insert(&tree, (uint32_t)i, (p2_box_t){spacing * i, 0, spacing * i + 5, 5});
+            proxies[i].box = (p2_box_t){spacing * i, 0, spacing * i + 5, 5};
+            p2_tree_insert(&tree, proxies, (uint32_t)i);
             assert_in_range(tree.state.height, 1, 2 * p2_bit_width((uint32_t)i + 1));
         }
         uint32_t visits = 0;

@@ -3,6 +3,7 @@
 
 #include "core/bits.h"
 #include "core/crew.h"
+#include "core/pacer.h"
 #include "core/sort.h"
 
 #include <stdlib.h>
@@ -144,10 +145,31 @@ TEST(a_problem_keeps_its_first_cause) {
     assert_non_null(strstr(problem.text, "velocity"));
 }
 
+static uint32_t steps_with(p2_pacer_t *pacer, p2_sharing_t wanted, const float *costs) {
+    uint32_t count = 0;
+    for (int step = 0; step < 5000; step++) {
+        p2_sharing_t way = p2_pacer_choice(pacer);
+        count += way == wanted;
+        p2_pacer_record(pacer, costs[way]);
+    }
+    return count;
+}
+
+TEST(a_pacer_follows_the_cheapest_way_and_shares_when_in_doubt) {
+    p2_pacer_t pacer = {0};
+    assert_in_range(steps_with(&pacer, P2_SHARE_ALL, (float[]){1, 1.3f, 1.6f}), 4900, 5000);
+    assert_in_range(steps_with(&pacer, P2_SHARE_NOTHING, (float[]){2, 1.5f, 1}), 4000, 5000);
+    assert_in_range(steps_with(&pacer, P2_SHARE_ALL_BUT_SOLVER, (float[]){2, 1, 1.5f}), 4000, 5000);
+    assert_in_range(steps_with(&pacer, P2_SHARE_ALL, (float[]){1, 0.98f, 0.98f}), 4800, 5000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sets_match_arrays_of_flags),      cmocka_unit_test(slots_hand_out_the_lowest_free_index),
-        cmocka_unit_test(sorting_matches_a_stable_qsort),  cmocka_unit_test(a_crew_visits_each_item_once),
+        cmocka_unit_test(a_pacer_follows_the_cheapest_way_and_shares_when_in_doubt),
+        cmocka_unit_test(sets_match_arrays_of_flags),
+        cmocka_unit_test(slots_hand_out_the_lowest_free_index),
+        cmocka_unit_test(sorting_matches_a_stable_qsort),
+        cmocka_unit_test(a_crew_visits_each_item_once),
         cmocka_unit_test(a_problem_keeps_its_first_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

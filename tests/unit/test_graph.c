@@ -1,9 +1,9 @@
-/* solver/coloring and sleep/islands, on random graphs of constraints. */
+/* Colouring, dealing, islands and packing, on random graphs of constraints. */
 #include "unit.h"
 
-#include "sleep/islands.h"
+#include "sleep/packing.h"
 
-enum { BODIES = 90, MOST_LINKS = 400, VARIANTS = 3 };
+enum { BODIES = 90, MOST_LINKS = 5000, VARIANTS = 3 };
 
 /* With a hub, body 0 is in a third of the links, which takes more colours than a word has bits. */
 static p2_links_t random_links(random_t *random, p2_link_t *links, uint32_t count, bool has_hub) {
@@ -16,52 +16,85 @@ static p2_links_t random_links(random_t *random, p2_link_t *links, uint32_t coun
     return (p2_links_t){links, count};
 }
 
-static void check_color(const p2_coloring_t *coloring, uint32_t color, const uint8_t *variants, uint32_t lanes,
-                        uint32_t *next) {
-    bool is_used[BODIES] = {0};
-    for (uint32_t i = coloring->color_starts[color]; i < coloring->color_starts[color + 1]; i++) {
+static p2_coloring_t dealt(p2_links_t given, uint32_t lanes, p2_crew_t *crew, p2_arena_t *arena) {
+    const p2_batching_t batching = {lanes, VARIANTS, 3, 0, {1, 2, 3}};
+    p2_links_t links = {P2_TAKE(arena, p2_link_t, given.count), given.count};
+    memcpy(links.at, given.at, given.count * sizeof *given.at);
+    p2_palette_t palette = p2_choose_colors(links, &batching, BODIES, P2_TAKE(arena, uint32_t, 2 * BODIES + 2));
+    p2_coloring_t coloring = {.links = P2_TAKE(arena, p2_link_t, links.count)};
+    coloring.shade_starts = P2_TAKE(arena, uint32_t, 2 * palette.color_count + 1);
+    coloring.batches = P2_TAKE(arena, p2_batch_t, palette.most_batches);
+    coloring.data = P2_TAKE(arena, char, palette.most_bytes);
+    coloring.tallies = P2_TAKE(arena, uint32_t, p2_crew_size(crew) * p2_tally_length(&palette, &batching));
+    p2_deal(&palette, &batching, NULL, crew, &(p2_seating_t){.next_fixed = BODIES}, &coloring);
+    assert_in_range(p2_batch_count(&coloring), 1, palette.most_batches);
+    const p2_batch_t *last = &coloring.batches[p2_batch_count(&coloring) - 1];
+    assert_true((char *)last->data + batching.batch_sizes[last->variant] <= (char *)coloring.data + palette.most_bytes);
+    return coloring;
+}
+
+/* Static ends count as bodies here, since each has a slot of its own. */
+static void check_color(const p2_coloring_t *coloring, size_t color, p2_links_t links, uint32_t lanes, uint32_t *next) {
+    bool is_used[BODIES + MOST_LINKS] = {0};
+    for (uint32_t i = coloring->shade_starts[2 * color]; i < coloring->shade_starts[2 * color + 2]; i++) {
         p2_batch_t batch = coloring->batches[i];
         assert_int_equal(batch.first, *next);
+        assert_int_equal(batch.color_end, coloring->shade_starts[2 * color + 2]);
         assert_in_range(batch.end - batch.first, 1, lanes);
         for (; *next < batch.end; ++*next) {
-            assert_int_equal(variants[coloring->items[*next]], batch.variant);
-            const uint32_t ends[] = {coloring->a[*next], coloring->b[*next]};
-            for (size_t side = 0; side < 2; side++) {
-                if (ends[side] == P2_NONE) continue;
-                assert_false(is_used[ends[side]]);
-                is_used[ends[side]] = true;
-            }
+            p2_link_t link = coloring->links[*next];
+            assert_int_equal(links.at[link.item].item >> P2_VARIANT_SHIFT, batch.variant);
+            assert_false(is_used[link.a] || is_used[link.b]);
+            is_used[link.a] = is_used[link.b] = true;
         }
     }
 }
 
-TEST(no_colour_uses_a_body_twice_and_width_changes_no_order) {
+static void check_each_is_dealt_once(const p2_coloring_t *coloring, p2_links_t links) {
+    bool is_listed[MOST_LINKS] = {0};
+    for (const p2_link_t *link = coloring->links; link < coloring->links + links.count; link++) {
+        p2_link_t given = links.at[link->item];
+        assert_int_equal(p2_min_u(link->a, BODIES), p2_min_u(given.a, BODIES));
+        assert_int_equal(p2_min_u(link->b, BODIES), p2_min_u(given.b, BODIES));
+        assert_false(is_listed[link->item]);
+        is_listed[link->item] = true;
+    }
+}
+
+TEST(no_colour_uses_a_body_twice_and_lanes_and_threads_change_no_order) {
     random_t random = {1};
     p2_heap_t heap = {0};
     p2_arena_t arena = {.heap = &heap};
-    for (uint32_t count = 1; count < MOST_LINKS; count += 7) {
-        p2_link_t storage[MOST_LINKS];
-        uint8_t variants[MOST_LINKS];
-        p2_links_t links = random_links(&random, storage, count, count % 2 == 0);
-        for (uint32_t i = 0; i < count; i++) variants[i] = (uint8_t)random_below(&random, VARIANTS);
-        p2_coloring_t narrow = p2_color(links, variants, VARIANTS, BODIES, 1, &arena);
+    p2_crew_t *crew = p2_crew_create(&heap, &(p2_world_def_t){.thread_count = 3}, &(p2_problem_t){0});
+    p2_crew_open(crew);
+    for (uint32_t count = 1; count < MOST_LINKS; count += 7 + count / 8) {
+        p2_links_t links = random_links(&random, P2_TAKE(&arena, p2_link_t, count), count, count % 2 == 0);
+        for (uint32_t i = 0; i < count; i++)
+            links.at[i].item |= (uint32_t)random_below(&random, VARIANTS) << P2_VARIANT_SHIFT;
+        p2_coloring_t narrow = dealt(links, 1, NULL, &arena);
+        check_each_is_dealt_once(&narrow, links);
         for (uint32_t lanes = 4; lanes <= P2_MAX_LANES; lanes *= 2) {
-            p2_coloring_t wide = p2_color(links, variants, VARIANTS, BODIES, lanes, &arena);
-            assert_memory_equal(wide.items, narrow.items, count * sizeof *wide.items);
+            p2_coloring_t wide = dealt(links, lanes, crew, &arena);
+            assert_memory_equal(wide.links, narrow.links, count * sizeof *wide.links);
             uint32_t next = 0;
-            for (uint32_t color = 0; color < wide.color_count; color++)
-                check_color(&wide, color, variants, lanes, &next);
+            for (uint32_t color = 0; color < wide.color_count; color++) check_color(&wide, color, links, lanes, &next);
             assert_int_equal(next, count);
-        }
-        bool is_listed[MOST_LINKS] = {0};
-        for (uint32_t i = 0; i < count; i++) {
-            p2_link_t link = links.at[narrow.items[i]];
-            assert_true(narrow.a[i] == link.a && narrow.b[i] == link.b && !is_listed[link.item]);
-            is_listed[link.item] = true;
         }
         p2_arena_reset(&arena);
     }
+    p2_crew_close(crew);
+    p2_crew_destroy(&heap, crew);
     p2_arena_free(&arena);
+}
+
+/* A star of three, and a chain of two that is no hub's. */
+TEST(a_hubs_links_repeat_except_the_last) {
+    p2_link_t links[] = {
+        {.a = 0, .b = 1}, {.a = 0, .b = 2}, {.a = 0, .b = P2_NONE}, {.a = 4, .b = 5}, {.a = 5, .b = 6}};
+    const uint32_t shades[] = {1, 3, 4, 0, 2};
+    uint32_t scratch[2 * 8];
+    p2_choose_colors((p2_links_t){links, P2_LENGTH(links)}, &(p2_batching_t){4, 1, 3, 0, {1}}, 7, scratch);
+    for (size_t i = 0; i < P2_LENGTH(links); i++) assert_int_equal(links[i].shade, shades[i]);
 }
 
 /* Gives each body the least number that it is connected to. */
@@ -91,6 +124,7 @@ TEST(islands_match_a_flood_fill) {
                                    .contact_links = {storage, count / 3},
                                    .joint_links = {storage + count / 3, count - count / 3}};
         p2_islands_t islands = p2_find_islands(&input, &arena);
+        p2_survey_islands(&islands, &input, &arena);
         for (uint32_t body = 0; body < BODIES; body++) {
             float least_rest = INFINITY;
             for (uint32_t other = 0; other < BODIES; other++) {
@@ -103,10 +137,37 @@ TEST(islands_match_a_flood_fill) {
     p2_arena_free(&arena);
 }
 
+/* Body 0 is kinematic, the next 2,000 are one island, and the rest are islands of ten with efforts in turn. */
+TEST(packs_keep_islands_whole_and_efforts_apart) {
+    enum { LARGE = 2000, SMALL = 10, COUNT = 1 + LARGE + 300 * SMALL, ISLANDS = 302 };
+    static uint32_t island_of[COUNT], awake[COUNT], ends[COUNT], sizes[ISLANDS];
+    static p2_island_t all[ISLANDS];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        island_of[i] = i > LARGE ? 2 + (i - LARGE - 1) / SMALL : i > 0;
+        awake[i] = i, ends[i] = (i ? i : P2_DRIVEN) + 1;
+    }
+    for (uint32_t i = 2; i < ISLANDS; i++) all[i].effort = i % 3 << P2_HOLD_BITS;
+    p2_heap_t heap = {0};
+    p2_arena_t arena = {.heap = &heap};
+    p2_grouping_t grouping =
+        p2_pack_islands(&(p2_islands_t){island_of, all, ISLANDS, true}, (p2_indices_t){awake, COUNT}, ends, &arena);
+    assert_int_equal(grouping.count, 1 + 3 * 2);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t group = grouping.group_of[i];
+        assert_int_equal(group == 0, i <= LARGE);
+        assert_int_equal(grouping.efforts[group], all[island_of[i]].effort >> P2_HOLD_BITS);
+        if (i && island_of[i] == island_of[i - 1]) assert_int_equal(group, grouping.group_of[i - 1]);
+        if (group) assert_in_range(++sizes[group], 1, P2_PACK_BODIES + SMALL);
+    }
+    p2_arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_colour_uses_a_body_twice_and_width_changes_no_order),
+        cmocka_unit_test(no_colour_uses_a_body_twice_and_lanes_and_threads_change_no_order),
+        cmocka_unit_test(a_hubs_links_repeat_except_the_last),
         cmocka_unit_test(islands_match_a_flood_fill),
+        cmocka_unit_test(packs_keep_islands_whole_and_efforts_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,8 +19,8 @@ typedef struct rig_t {
     p2_solver_settings_t settings;
     p2_proxy_t proxies[BODIES];
     p2_pair_t pairs[PAIRS];
-    p2_touch_t touches[2 * PAIRS];
-    p2_load_t loads[2 * PAIRS];
+    p2_touch_t touches[PAIRS]; /* each pair has the one with its index */
+    p2_load_t loads[PAIRS];
     p2_link_t joint_links[JOINTS];
     uint32_t touch_count;
 } rig_t;
@@ -68,7 +68,8 @@ static void add_joint(rig_t *rig, random_t *random) {
     def.anchor_a = random_vec2(random, 1);
     p2_joints_link(&rig->joints, &rig->bodies, joint, a + 1, b + 1);
     p2_joint_configure(&rig->joints.all.at[joint], &rig->settings.units, &def);
-    rig->joint_links[joint] = (p2_link_t){.a = a, .b = b, .item = joint};
+    uint32_t variant = p2_joint_variant(&rig->joints.all.at[joint]);
+    rig->joint_links[joint] = (p2_link_t){.a = a, .b = b, .item = joint | variant << P2_VARIANT_SHIFT};
 }
 
 static void build(rig_t *rig, p2_heap_t *heap, uint64_t seed) {
@@ -94,6 +95,7 @@ static void build(rig_t *rig, p2_heap_t *heap, uint64_t seed) {
 }
 
 static void step(rig_t *rig, p2_simd_t simd) {
+    static p2_touch_t fresh[PAIRS];
     uint32_t counting[BODIES], sources[PAIRS];
     for (uint32_t i = 0; i < BODIES; i++) counting[i] = i;
     p2_bounds_job_t bounds = {.bodies = &rig->bodies,
@@ -107,21 +109,24 @@ static void step(rig_t *rig, p2_simd_t simd) {
     p2_collide_job_t collide = {.bodies = &rig->bodies,
                                 .shapes = &rig->shapes,
                                 .pairs = rig->pairs,
-                                .pair_count = PAIRS,
                                 .touches = rig->touches,
                                 .loads = rig->loads,
-                                .first_fresh = rig->touch_count,
+                                .fresh = fresh,
+                                .first_fresh = PAIRS,
                                 .sources = sources,
                                 .units = rig->settings.units,
                                 .simd = simd,
                                 .dt = STEP,
                                 .horizon = STEP};
-    p2_collide_pairs(&collide, 0, PAIRS, 0);
+    p2_collide_pairs(&collide, 0, PAIRS, &(p2_collide_tally_t){.next_fresh = PAIRS});
     p2_link_t links[PAIRS];
     rig->touch_count = 0;
-    for (uint32_t i = 0; i < PAIRS; i++)
-        if (p2_is_touch(sources[i]))
-            links[rig->touch_count++] = (p2_link_t){.a = rig->pairs[i].a, .b = rig->pairs[i].b, .item = i};
+    for (uint32_t i = 0; i < PAIRS; i++) {
+        if (!p2_is_touch(sources[i])) continue;
+        links[rig->touch_count++] = (p2_link_t){.a = rig->pairs[i].a, .b = rig->pairs[i].b, .item = i};
+        rig->touches[i] = *p2_source_touch(&collide, sources[i]);
+        sources[i] = i;
+    }
 
     p2_contacts_t contacts = {.touches.at = rig->touches, .loads.at = rig->loads};
     p2_solver_t solver = {.input = {.settings = rig->settings,
@@ -132,10 +137,10 @@ static void step(rig_t *rig, p2_simd_t simd) {
                                     .awake = {counting + 1, BODIES - 1},
                                     .contact_links = {links, rig->touch_count},
                                     .joint_links = {rig->joint_links, JOINTS},
-                                    .sources = sources,
+                                    .touch_of = sources,
                                     .any_damping = true,
                                     .any_bouncy = true}};
-    p2_solver_plan(&solver, &rig->arena);
+    p2_solver_plan(&solver, &rig->arena, &rig->arena);
     p2_solver_run(&solver);
     for (uint32_t i = 0; i < PAIRS; i++) rig->pairs[i].contact = sources[i];
 }
@@ -173,7 +178,7 @@ TEST(each_instruction_set_matches_scalar) {
             play(&wide, &heap, seed, simd);
             assert_memory_equal(wide.proxies, scalar.proxies, sizeof wide.proxies);
             assert_memory_equal(wide.pairs, scalar.pairs, sizeof wide.pairs);
-            assert_memory_equal(wide.touches, scalar.touches, scalar.touch_count * sizeof(p2_touch_t));
+            assert_memory_equal(wide.touches, scalar.touches, sizeof wide.touches);
             assert_memory_equal(wide.bodies.all.at, scalar.bodies.all.at, BODIES * sizeof(p2_body_t));
             assert_memory_equal(wide.joints.all.at, scalar.joints.all.at, JOINTS * sizeof(p2_joint_t));
             p2_arena_free(&wide.arena);

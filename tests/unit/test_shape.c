@@ -138,7 +138,7 @@ TEST(pool_blocks_never_overlap_and_are_reused) {
 }
 
 TEST(the_cells_under_bounds_include_all_that_they_overlap) {
-    const p2_shape_t map = {.a = {-3, -2}, .b = {0.7f, 0.5f}, .columns = 9, .rows = 8};
+    const p2_map_t map = {.a = {-3, -2}, .b = {0.7f, 0.5f}, .columns = 9, .rows = 8};
     random_t random = {6};
     for (int32_t i = 0; i < 300; i++) {
         p2_frame_t frame = {random_vec2(&random, 2), p2_rotation_by(i % 2 == 0 ? 0 : (float)i)};

@@ -1,0 +1,177 @@
+/* The step's contacts: colliding its pairs block by block, linking those that touch, and storing both. */
+#include "world/report.h"
+#include "world/step.h"
+
+struct p2_pair_block {
+    uint32_t begin, end;
+    uint32_t pairs, links, newcomers; /* the last had no touch before */
+    uint32_t first_pair, first_link, first_newcomer;
+    uint32_t reused, flags;
+    bool any_fresh;
+    float strain, restitution; /* the greatest */
+};
+
+p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, uint32_t count, p2_arena_t *arena) {
+    const p2_world_t *world = step->world;
+    return (p2_collide_job_t){.bodies = &world->bodies,
+                              .shapes = &world->shapes,
+                              .awake = world->broad.resting_tree.state.count ? &step->awake : NULL,
+                              .pairs = pairs,
+                              .touches = world->contacts.touches.at,
+                              .loads = world->contacts.loads.at,
+                              .first_fresh = world->contacts.touches.count,
+                              .fresh = P2_TAKE(arena, p2_touch_t, count),
+                              .units = world->units,
+                              .simd = world->broad.simd,
+                              .dt = step->dt,
+                              .horizon = step->horizon};
+}
+
+/* Without branches: every pair is listed, and only those with a touch stay on the list. */
+static void link_block(const p2_step_t *step, p2_pair_block_t *block, uint32_t first_link) {
+    const uint32_t *numbers = step->world->numbers.at, *sources = step->sources;
+    const p2_load_t *loads = step->collide.loads;
+    const p2_pair_t *pairs = step->pairs;
+    p2_link_t *first = step->solver.input.contact_links.at + first_link, *end = first;
+    for (uint32_t i = block->begin, last = block->end; i < last; i++) end->item = i, end += p2_is_touch(sources[i]);
+    uint32_t newcomers = 0;
+    float strain = 0, restitution = 0;
+    for (p2_link_t *link = first; link < end; link++) {
+        const p2_pair_t *pair = &pairs[link->item];
+        uint32_t is_new = pair->contact == P2_NONE;
+        link->strain = fabsf(loads[pair->contact + is_new].strain) * (float)(1 - is_new);
+        link->a = numbers[pair->body_a] - 1, link->b = numbers[pair->body_b] - 1;
+        newcomers += is_new;
+        strain = p2_max(link->strain, strain);
+        restitution = p2_max(pair->restitution, restitution);
+    }
+    block->first_link = first_link, block->links = (uint32_t)(end - first), block->newcomers = newcomers;
+    block->strain = strain, block->restitution = restitution;
+}
+
+/* A range has room for a touch and a link for each pair, from its first pair's index. */
+static void collide_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_step_t *step = context;
+    uint32_t next_pair = p2_block_start(step->pairs, step->pair_count, begin), next_link = next_pair;
+    p2_collide_tally_t tally = {.next_fresh = step->collide.first_fresh + next_pair};
+    (void)worker;
+    for (uint32_t i = begin; i < end; i++) {
+        p2_pair_block_t *block = &step->blocks[i];
+        *block = (p2_pair_block_t){next_pair, .end = p2_block_start(step->pairs, step->pair_count, i + 1)};
+        uint32_t first_fresh = tally.next_fresh;
+        p2_collide_pairs(&step->collide, block->begin, block->end, &tally);
+        block->any_fresh = tally.next_fresh > first_fresh;
+        block->pairs = block->end - block->begin - tally.fillers;
+        block->reused = tally.reused, block->flags = tally.flags;
+        if (!step->world->def.pre_solve) link_block(step, block, next_link);
+        next_pair = block->end, next_link += block->links;
+    }
+}
+
+static void ask_pre_solve(const p2_step_t *step, p2_pair_block_t *block, uint32_t first_link) {
+    const p2_world_t *world = step->world;
+    for (uint32_t i = block->begin; i < block->end; i++) {
+        const p2_pair_t *pair = &step->pairs[i];
+        if (!(pair->flags & P2_PAIR_PRE_SOLVE) || !p2_is_touch(step->sources[i])) continue;
+        p2_touch_t *touch = p2_source_touch(&step->collide, step->sources[i]);
+        const p2_load_t *load = pair->contact != P2_NONE ? &world->contacts.loads.at[pair->contact] : NULL;
+        if (!p2_ask_pre_solve(world, pair, touch, p2_describe_contact(world, pair, touch, load)))
+            step->sources[i] = P2_NONE;
+    }
+    link_block(step, block, first_link);
+}
+
+/* Closes the gaps between the blocks' links, and gives each block its place in what will be stored. */
+static p2_pair_block_t sum_blocks(const p2_step_t *step) {
+    p2_pair_block_t sum = {0};
+    p2_link_t *links = step->solver.input.contact_links.at;
+    for (p2_pair_block_t *block = step->blocks; block < step->blocks + step->block_count; block++) {
+        if (step->world->def.pre_solve) ask_pre_solve(step, block, sum.links);
+        if (block->first_link != sum.links)
+            memmove(links + sum.links, links + block->first_link, block->links * sizeof *links);
+        block->first_pair = sum.pairs, block->first_link = sum.links, block->first_newcomer = sum.newcomers;
+        sum.pairs += block->pairs, sum.links += block->links, sum.newcomers += block->newcomers;
+        sum.reused += block->reused, sum.flags |= block->flags;
+        sum.strain = p2_max(block->strain, sum.strain), sum.restitution = p2_max(block->restitution, sum.restitution);
+    }
+    return sum;
+}
+
+bool p2_update_contacts(p2_step_t *step) {
+    p2_world_t *world = step->world;
+    p2_contacts_t *contacts = &world->contacts;
+    p2_solver_input_t *input = &step->solver.input;
+    step->block_count = p2_divide_up(step->pair_count, P2_COLLIDE_BLOCK);
+    step->blocks = P2_TAKE(step->arena, p2_pair_block_t, step->block_count);
+    step->collide = p2_collide_job(step, step->pairs, step->pair_count, step->staging);
+    step->collide.renews_all = p2_touches_are_untidy(contacts);
+    input->touch_of = step->collide.sources = step->sources = P2_TAKE(step->arena, uint32_t, step->pair_count);
+    input->contact_links.at = P2_TAKE(step->arena, p2_link_t, step->pair_count);
+    if (step->arena->failed || step->staging->failed) return false;
+    p2_crew_run(step->crew, collide_blocks, step, step->block_count, 1);
+
+    p2_pair_block_t sum = sum_blocks(step);
+    input->contact_links.count = sum.links;
+    input->any_bouncy = sum.restitution > 0 || (sum.flags & P2_PAIR_PRE_SOLVE);
+    step->pair_flags = sum.flags, step->strain = sum.strain;
+    step->stored_pairs = sum.pairs;
+    step->stored_touches = step->collide.renews_all ? sum.links : contacts->touches.count + sum.newcomers;
+    world->stats.reused_contacts = (int32_t)sum.reused;
+    if (!P2_RESERVE(&world->heap, &contacts->pairs, sum.pairs) ||
+        !p2_reserve_touches(&world->heap, contacts, step->stored_touches))
+        return false;
+    step->collide.touches = contacts->touches.at, step->collide.loads = contacts->loads.at;
+    return true;
+}
+
+/* A touch keeps its place, and a new one goes at the end. When all are renewed, they go in the order of the pairs. */
+static void store_touches(const p2_step_t *step, const p2_pair_block_t *block) {
+    const p2_collide_job_t job = step->collide;
+    const p2_link_t *links = step->solver.input.contact_links.at;
+    uint32_t next = job.first_fresh + block->first_newcomer;
+    for (uint32_t i = block->first_link, end = i + block->links; i < end; i++) {
+        uint32_t *source = &job.sources[links[i].item];
+        if (*source < job.first_fresh) continue;
+        uint32_t old = job.pairs[links[i].item].contact, place = job.renews_all ? i : p2_min_u(old, next);
+        next += old == P2_NONE;
+        job.touches[place] = job.fresh[*source - job.first_fresh];
+        *source = place;
+    }
+}
+
+static p2_pair_t *store_pairs(const p2_step_t *step, uint32_t begin, uint32_t end, p2_pair_t *stored) {
+    if (stored != step->pairs + begin) memcpy(stored, step->pairs + begin, (end - begin) * sizeof *stored);
+    for (const uint32_t *source = step->sources + begin, *last = step->sources + end; source < last;
+         source++, stored++) {
+        stored->contact = *source | (*source == P2_DROPPED);
+        stored->flags &= ~(uint32_t)P2_PAIR_STALE;
+    }
+    return stored;
+}
+
+static void store_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_step_t *step = context;
+    (void)worker;
+    for (const p2_pair_block_t *block = step->blocks + begin; block < step->blocks + end; block++) {
+        if (block->any_fresh) store_touches(step, block);
+        p2_pair_t *stored = step->world->contacts.pairs.at + block->first_pair;
+        uint32_t run = block->begin;
+        for (uint32_t i = run; block->pairs < block->end - block->begin && i < block->end; i++)
+            if (step->pairs[i].flags & P2_PAIR_FILLER) stored = store_pairs(step, run, i, stored), run = i + 1;
+        store_pairs(step, run, block->end, stored);
+    }
+}
+
+void p2_commit_contacts(p2_step_t *step) {
+    p2_contacts_t *contacts = &step->world->contacts;
+    p2_crew_run(step->crew, store_blocks, step, step->block_count, 2);
+    step->pairs = contacts->pairs.at;
+    step->pair_count = contacts->pairs.count = step->stored_pairs;
+    contacts->touches.count = contacts->loads.count = step->stored_touches;
+    contacts->order.in_use = step->solver.input.contact_links.count;
+    if (step->collide.renews_all) contacts->order.in_order = step->stored_touches;
+    step->any_edited = p2_bits_any(&contacts->requeried);
+    p2_bits_clear(&contacts->requeried);
+    p2_bits_clear(&contacts->edited);
+    p2_bits_clear(&contacts->replaced);
+}
