@@ -54,6 +54,7 @@ void p2_broad_stop_moving(p2_broad_t *broad, uint32_t item) {
     if (!p2_bits_has(&broad->moving, item)) return;
     p2_proxy_t *proxy = &broad->proxies.at[item];
     proxy->old = proxy->box;
+    broad->state.stopped++;
     p2_bits_remove(&broad->moving, item);
     p2_bits_add(&broad->resting, item);
     p2_tree_insert(&broad->resting_tree, broad->proxies.at, item);
@@ -121,4 +122,8 @@ void p2_broad_seal(p2_broad_t *broad) {
         p2_pages_seal(&broad->pages, page, still ? P2_PAGE_STAMP(1, &broad->proxies, page) : 0);
     }
     p2_tree_tidy(&broad->fixed_tree, broad->proxies.at, 8);
+    /* Single insertions leave a tree slower to search, but a trickle of sleepers is not worth a rebuild. */
+    if (broad->state.stopped > broad->resting_tree.state.count / 8)
+        p2_tree_tidy(&broad->resting_tree, broad->proxies.at, 8);
+    broad->state.stopped = 0;
 }

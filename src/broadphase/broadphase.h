@@ -18,6 +18,7 @@ typedef struct {
     p2_grid_t grid;
     struct {
         uint32_t mobile_count; /* resting or moving */
+        uint32_t stopped;      /* since the last seal */
         bool in_tree;          /* where the moving ones are now */
         bool any_moved;        /* a box may differ from its old one */
     } state;

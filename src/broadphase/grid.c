@@ -22,8 +22,12 @@ typedef struct {
     uint32_t count, level;
 } size_class_t;
 
+/* About the longer side's width in bits. A float's exponent gives that faster than older processors' bit scan. */
 P2_INLINE uint32_t size_class_of(p2_box_t box) {
-    return p2_bit_width((uint32_t)((box.max_x - box.min_x) | (box.max_y - box.min_y)));
+    float size = (float)((box.max_x - box.min_x) | (box.max_y - box.min_y) | 1);
+    uint32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    return p2_min_u((bits >> 23) - 126, SIZE_CLASSES - 1);
 }
 
 /* Threads survey a few parts of the items, which are then summed. */
@@ -48,9 +52,11 @@ static void survey_part(void *context, uint32_t begin, uint32_t end, uint32_t wo
     const p2_proxy_t *proxies = build->proxies;
     (void)worker;
     for (uint32_t i = 0; i < SIZE_CLASSES; i++) classes[i] = (size_class_t){.corners = P2_EMPTY_BOX};
-    for (const uint32_t *item = build->items.at + begin, *last = build->items.at + end; item < last; item++) {
-        p2_box_t box = proxies[*item].box;
-        add_to_class(&classes[size_class_of(box)], (p2_box_t){box.min_x, box.min_y, box.min_x, box.min_y},
+    const uint32_t *items = build->items.at;
+    for (uint32_t i = begin, *class_of = build->grid->workspace.at; i < end; i++) {
+        p2_box_t box = proxies[items[i]].box;
+        class_of[i] = size_class_of(box);
+        add_to_class(&classes[class_of[i]], (p2_box_t){box.min_x, box.min_y, box.min_x, box.min_y},
                      box.max_x - box.min_x, box.max_y - box.min_y, 1);
     }
 }
@@ -118,6 +124,7 @@ static uint32_t choose_buckets(p2_grid_t *grid) {
     return buckets;
 }
 
+/* Replaces each item's class with its bucket. */
 static void find_buckets(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const build_t *build = context;
     const p2_proxy_t *proxies = build->proxies;
@@ -127,7 +134,7 @@ static void find_buckets(void *context, uint32_t begin, uint32_t end, uint32_t w
     (void)worker;
     for (uint32_t i = begin; i < end; i++) {
         p2_box_t box = proxies[items[i]].box;
-        const p2_level_t *level = &levels[build->classes[0][size_class_of(box)].level];
+        const p2_level_t *level = &levels[build->classes[0][buckets[i]].level];
         uint32_t column = (uint32_t)(box.min_x - level->corners.min_x) >> level->shift;
         uint32_t row = (uint32_t)(box.min_y - level->corners.min_y) >> level->shift;
         buckets[i] = level->first_bucket + ((row * level->row_step + column) & level->bucket_mask);

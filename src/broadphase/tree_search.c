@@ -6,6 +6,18 @@ enum { STACK_SIZE = (P2_TREE_WAYS - 1) * P2_TREE_MAX_HEIGHT + P2_TREE_WAYS };
 
 P2_INLINE vi load_i(const int32_t *at) { return as_int(load(at)); }
 
+/* NOLINTNEXTLINE(performance-no-int-to-ptr): the line may be past the array's end. */
+P2_INLINE void prefetch_line(uintptr_t at, uintptr_t line) { P2_PREFETCH((void *)(at + line * P2_CACHE_LINE)); }
+
+/* A built tree has each node's descendants right after it. The lowest nodes are the ones that miss the cache, so
+ * fetching a node's next four with it saves a level of waiting. */
+P2_INLINE const p2_node_t *fetch(const p2_tree_t *tree, uint32_t index) {
+    uintptr_t at = (uintptr_t)&tree->nodes.at[index];
+    prefetch_line(at, 1), prefetch_line(at, 2), prefetch_line(at, 3);
+    prefetch_line(at, 4), prefetch_line(at, 5), prefetch_line(at, 6);
+    return &tree->nodes.at[index];
+}
+
 P2_INLINE uint32_t overlapping_ways(const p2_node_t *node, p2_box_t box) {
     uint32_t apart = 0;
     for (uint32_t way = 0; way < P2_TREE_WAYS; way += LANES) {
@@ -22,7 +34,7 @@ bool p2_tree_query(const p2_tree_t *tree, p2_box_t box, p2_visit_fn *visit, void
     uint32_t stack[STACK_SIZE], depth = tree->state.count > 0;
     stack[0] = tree->state.root;
     while (depth) {
-        const p2_node_t *node = &tree->nodes.at[stack[--depth]];
+        const p2_node_t *node = fetch(tree, stack[--depth]);
         for (uint32_t ways = overlapping_ways(node, box); ways; ways &= ways - 1) {
             uint32_t child = node->child[p2_lowest_bit(ways)];
             if (!(child & P2_LEAF)) stack[depth++] = child;
@@ -96,7 +108,7 @@ bool p2_tree_sweep(const p2_tree_t *tree, const p2_sweep_t *sweep) {
         if (stack[depth].entry > sweep->limit * P2_SWEEP_SLACK) continue;
         /* Most nodes have one way on, which needs no stack. */
         while (!(child & P2_LEAF)) {
-            const p2_node_t *node = &tree->nodes.at[child];
+            const p2_node_t *node = fetch(tree, child);
             float entries[P2_TREE_WAYS];
             uint32_t ways = swept_ways(node, sweep, entries);
             if (ways & (ways - 1))

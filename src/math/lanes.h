@@ -34,7 +34,6 @@ P2_INLINE vf zero(void) { return splat(0); }
 P2_INLINE vm above(vf a, vf b) { return below(b, a); }
 P2_INLINE bool any(vm mask) { return lane_bits(mask) != 0; }
 P2_INLINE bool every(vm mask) { return lane_bits(mask) == (1u << LANES) - 1; }
-P2_INLINE vf only(vm mask, vf a) { return pick(mask, a, zero()); }
 P2_INLINE vf times(vf a, float factor) { return mul(a, splat(factor)); }
 /* a + b c and a - b c, rounded twice: fusing would change the bits. */
 P2_INLINE vf plus(vf a, vf b, vf c) { return add(a, mul(b, c)); }

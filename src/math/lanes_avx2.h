@@ -26,6 +26,7 @@ P2_INLINE vf magnitude(vf a) { return _mm256_andnot_ps(splat(-0.0f), a); }
 P2_INLINE vm below(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 P2_INLINE vm at_most(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
 P2_INLINE vf pick(vm mask, vf yes, vf no) { return _mm256_blendv_ps(no, yes, mask); }
+P2_INLINE vf only(vm mask, vf a) { return _mm256_and_ps(mask, a); }
 P2_INLINE vm both(vm a, vm b) { return _mm256_and_ps(a, b); }
 P2_INLINE vm either(vm a, vm b) { return _mm256_or_ps(a, b); }
 P2_INLINE vm unless(vm a, vm b) { return _mm256_andnot_ps(b, a); }

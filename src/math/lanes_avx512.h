@@ -26,6 +26,7 @@ P2_INLINE vf magnitude(vf a) { return _mm512_andnot_ps(splat(-0.0f), a); }
 P2_INLINE vm below(vf a, vf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
 P2_INLINE vm at_most(vf a, vf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
 P2_INLINE vf pick(vm mask, vf yes, vf no) { return _mm512_mask_blend_ps(mask, no, yes); }
+P2_INLINE vf only(vm mask, vf a) { return _mm512_maskz_mov_ps(mask, a); }
 P2_INLINE vm both(vm a, vm b) { return (vm)(a & b); }
 P2_INLINE vm either(vm a, vm b) { return (vm)(a | b); }
 P2_INLINE vm unless(vm a, vm b) { return (vm)(a & ~b); }

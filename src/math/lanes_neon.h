@@ -27,6 +27,7 @@ P2_INLINE vf magnitude(vf a) { return vabsq_f32(a); }
 P2_INLINE vm below(vf a, vf b) { return vcltq_f32(a, b); }
 P2_INLINE vm at_most(vf a, vf b) { return vcleq_f32(a, b); }
 P2_INLINE vf pick(vm mask, vf yes, vf no) { return vbslq_f32(mask, yes, no); }
+P2_INLINE vf only(vm mask, vf a) { return vreinterpretq_f32_u32(vandq_u32(mask, vreinterpretq_u32_f32(a))); }
 P2_INLINE vm both(vm a, vm b) { return vandq_u32(a, b); }
 P2_INLINE vm either(vm a, vm b) { return vorrq_u32(a, b); }
 P2_INLINE vm unless(vm a, vm b) { return vbicq_u32(a, b); }

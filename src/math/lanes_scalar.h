@@ -26,6 +26,7 @@ P2_INLINE vf magnitude(vf a) { return fabsf(a); }
 P2_INLINE vm below(vf a, vf b) { return a < b; }
 P2_INLINE vm at_most(vf a, vf b) { return a <= b; }
 P2_INLINE vf pick(vm mask, vf yes, vf no) { return mask ? yes : no; }
+P2_INLINE vf only(vm mask, vf a) { return mask ? a : 0; }
 P2_INLINE vm both(vm a, vm b) { return a & b; }
 P2_INLINE vm either(vm a, vm b) { return a | b; }
 P2_INLINE vm unless(vm a, vm b) { return a & !b; }

@@ -27,6 +27,7 @@ P2_INLINE vf magnitude(vf a) { return wasm_f32x4_abs(a); }
 P2_INLINE vm below(vf a, vf b) { return wasm_f32x4_lt(a, b); }
 P2_INLINE vm at_most(vf a, vf b) { return wasm_f32x4_le(a, b); }
 P2_INLINE vf pick(vm mask, vf yes, vf no) { return wasm_v128_bitselect(yes, no, mask); }
+P2_INLINE vf only(vm mask, vf a) { return wasm_v128_and(mask, a); }
 P2_INLINE vm both(vm a, vm b) { return wasm_v128_and(a, b); }
 P2_INLINE vm either(vm a, vm b) { return wasm_v128_or(a, b); }
 P2_INLINE vm unless(vm a, vm b) { return wasm_v128_andnot(a, b); }

@@ -16,7 +16,7 @@ static uint32_t next_extra_color(uint32_t *extra, uint32_t a, uint32_t b, uint32
 static p2_palette_t paint(p2_links_t links, uint32_t spare, uint32_t *used) {
     uint32_t all_used = 0, extra_colors = 0, others = 0, fixed = 0;
     memset(used, 0, (spare + 1) * sizeof *used);
-    for (p2_link_t *link = links.at; link < links.at + links.count; link++) {
+    for (p2_link_t *link = links.at, *end = link + links.count; link < end; link++) {
         uint32_t a = p2_dynamic_end(link), other = p2_max_u(link->a, link->b), b = p2_min_u(other, spare);
         uint32_t used_a = used[a], used_b = used[b], bit = ~(used_a | used_b) & ((used_a | used_b) + 1);
         used[a] = used_a | bit, used[b] = used_b | bit, used[spare] = 0;
@@ -29,14 +29,14 @@ static p2_palette_t paint(p2_links_t links, uint32_t spare, uint32_t *used) {
 
 /* Around a hub, a one-way pass sends the error round in a circle, and carried impulses make that grow. So a hub's
  * links repeat in reverse, which makes the pass symmetric. One that came last on both its bodies has no need to. */
-static void mark_repeats(p2_links_t links, const p2_batching_t *batching, uint32_t spare, uint32_t *used) {
-    const uint32_t hub = 1;
-    for (uint32_t body = 0; body < spare; body++)
-        used[body] = p2_bit_width(used[body]) << 1 | (p2_count_bits(used[body]) >= batching->hub_links ? hub : 0);
+static void mark_repeats(p2_links_t links, const p2_batching_t *batching, uint32_t spare, const uint32_t *used) {
+    uint32_t first_shade = 2 * batching->first_repeated_color, hub_links = batching->hub_links;
     for (p2_link_t *link = links.at; link < links.at + links.count; link++) {
+        if (link->shade < first_shade) continue;
         uint32_t a = used[p2_min_u(link->a, spare)], b = used[p2_min_u(link->b, spare)], color = link->shade / 2;
-        bool is_last = color + 1 == p2_max_u(a, b) >> 1 && color + 1 < MASK_COLORS;
-        link->shade |= (a | b) & hub & (color >= batching->first_repeated_color) & !is_last;
+        bool is_last = color + 1 < MASK_COLORS && (a | b) >> color == 1;
+        for (uint32_t count = 1; count < hub_links; count++) a &= a - 1, b &= b - 1;
+        link->shade |= ((a | b) != 0) & !is_last;
     }
 }
 

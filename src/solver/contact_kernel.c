@@ -3,7 +3,7 @@
 #include "solver/contact_lanes.h"
 
 #define PUSH 0.05f          /* metres a second: the most that recovering from sag adds to a velocity */
-#define WEDGED 10.0f        /* metres a second, that a sub-step's impulse would give the bodies alone */
+#define WEDGED 8.0f         /* metres a second, that a sub-step's impulse would give the bodies alone */
 #define FIRM_CROWD 3.5f     /* a body among six of its own mass has 3 */
 #define REUSE_SLIDE 0.02f   /* of the thinner body's size */
 #define REUSE_TURN 0.01f    /* radians */
@@ -46,8 +46,9 @@ static void prepare_batch(const p2_stage_t *stage, p2_batch_t *batch) {
     c->recovery = splat(-stage->pass.recovery);
     /* Pushing does not free a wedged body. It would only build up a force that throws the body once it slips. */
     float metre = stage->settings->units.metre;
-    c->push = only(below(add(c->first.impulse, c->second.impulse), times(c->first.mass, WEDGED * metre)),
-                   splat(PUSH * metre));
+    c->push = only(
+        below(add(c->first.impulse, c->second.impulse), times(c->first.mass, stage->effort ? WEDGED * metre : P2_HUGE)),
+        splat(PUSH * metre));
 
     quad a = read_slots(stage->slots.velocity, c->ends.a), b = read_slots(stage->slots.velocity, c->ends.b);
     spatial_pair v = {to_spatial(a), to_spatial(b)};

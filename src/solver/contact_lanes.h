@@ -5,6 +5,10 @@
 
 #include "solver/ends_lanes.h"
 
+#define PARTING 0.08f    /* metres a second; */
+#define RECOVERING 0.25f /* with this share of the push back's own speed, so that deep sag can still recover */
+#define SHED_GAIN 2.0f
+#define MOST_SHED 0.125f     /* of the load, in one pass. With twice this and twice the gain, deep piles chatter */
 #define TOUCHING 1e-4f       /* metres: when positions will not advance, a wider gap is no constraint */
 #define MOST_COUPLING 0.998f /* of two points, squared; at 1 they are the same constraint */
 
@@ -101,13 +105,20 @@ P2_INLINE two solve_both(const contact_t *c, two impulse, two surplus) {
 }
 
 /* Across a gap, a point may close just that gap. In overlap it is pushed back, but by little more than it leaks:
- * that restores sag, and leaves deeper overlap to `separate`, which throws nothing. */
+ * that restores sag, and leaves deeper overlap to `separate`, which throws nothing.
+ *
+ * Under a heavy body, one pass takes back only a sliver of the impulse that stopped it, and the rest would throw it
+ * back up. So a point that is parting sheds its load faster. */
 P2_INLINE vf surplus_of(const contact_t *c, const p2_pass_t *pass, float metre, vf rate, vf gap, vf mass, vf load) {
     if (!pass->drifts) gap = pick(above(gap, splat(TOUCHING * metre)), splat(1e6f), gap);
     vf leak = times(load, pass->leak), held = most(leak, zero());
     vf most_push = add(held, least(times(held, pass->reach), mul(mass, c->push)));
     vf push = mul(mass, least(times(gap, -pass->per_h), mul(gap, c->recovery)));
-    return sub(plus(leak, mass, rate), least(push, most_push));
+    vf surplus = sub(plus(leak, mass, rate), least(push, most_push));
+    if (!any(above(rate, splat(PARTING * metre)))) return surplus;
+    vf parting = minus(mul(mass, sub(rate, splat(PARTING * metre))), most(push, zero()), splat(RECOVERING));
+    vf shed = least(times(parting, SHED_GAIN), times(load, MOST_SHED));
+    return add(surplus, most(shed, zero()));
 }
 
 P2_INLINE spatial_pair resist_rolling(contact_t *c, spatial_pair v, float carry) {

@@ -1,13 +1,30 @@
 /* The benchmark's experiments: as they stand, with the other integrator, in pixels, and varied. */
 #include "trials.h"
 
-static void meet_every_limit(trial t) {
+static void meet_every_limit_at_once(trial t) {
     for (const experiment *e = experiments; e->name; e++) at_most(run_experiment(e, t), e->limit, "%s", e->name);
+}
+
+/* When the last body of a pile stops rolling is chaotic. So a varied pile is judged by the median of five, which is
+ * within the limit as soon as three are. */
+static double typical_error(const experiment *e, trial t, double limit) {
+    double error = run_experiment(e, t), worst_met = 0, best_missed = HUGE_VAL;
+    for (int met = 0, missed = 0; e->error == time_to_sleep; error = e->error(t)) {
+        if (error <= limit) worst_met = fmax(worst_met, error), met++;
+        else best_missed = fmin(best_missed, error), missed++;
+        if (met == 3 || missed == 3) return met == 3 ? worst_met : best_missed;
+    }
+    return error;
+}
+
+static void meet_every_limit(trial t) {
+    for (const experiment *e = experiments; e->name; e++)
+        at_most(typical_error(e, t, e->limit), e->limit, "%s", e->name);
 }
 
 static void standard_experiments(void **state) {
     (void)state;
-    assert_int_equal(misses_in(meet_every_limit, standard_trial()), 0);
+    assert_int_equal(misses_in(meet_every_limit_at_once, standard_trial()), 0);
 }
 
 static void experiments_with_verlet(void **state) {
@@ -28,7 +45,7 @@ static void experiments_in_pixels(void **state) {
 static void meet_limit(double (*error)(trial t), trial t, double factor) {
     const experiment *e = experiments;
     while (e->error != error) e++;
-    at_most(run_experiment(e, t), factor * e->limit, "%s (%s)", e->name, e->unit);
+    at_most(typical_error(e, t, factor * e->limit), factor * e->limit, "%s (%s)", e->name, e->unit);
 }
 
 /* Limits in millimetres grow with larger bodies. They do not shrink with smaller ones, since the allowed

@@ -70,7 +70,28 @@ static void a_light_plank_rests_under_many_crates(void **state) {
     (void)state;
     static const int counts[] = {3, 5, 6, 8, 12, 20};
     for (int i = 0; i < COUNT(counts); i++)
-        for (int ratio = 1; ratio <= 64; ratio *= 4) check_plank(counts[i], ratio);
+        for (int ratio = 1; ratio * counts[i] <= 1000; ratio *= 4) check_plank(counts[i], ratio);
+}
+
+/* With no restitution, nothing rebounds. What is left is the stack rising again from its sag. */
+static void a_heavy_body_barely_rebounds_from_a_stack(void **state) {
+    (void)state;
+    const double speed = 8;
+    for (int height = 1; height <= 5; height += 2)
+        for (int ratio = 1; ratio <= 1000; ratio *= 10) {
+            sim *s = on_earth(standard_trial());
+            add_floor(s, WOOD, 100);
+            for (int i = 0; i < height; i++) add_box(s, dynamic_at(0, i + 0.5), WOOD, 1, 1);
+            body_def def = {.kind = DYNAMIC, .position = {0, height + 1}, .velocity = {0, -speed}};
+            int heavy = add_box(s, def, (material){.density = ratio * WOOD.density, .friction = 0.6}, 1, 1);
+            double rebound = 0;
+            for (int step = 0; step < 90; step++) {
+                sim_step(s);
+                rebound = worse(rebound, sim_state(s, heavy).velocity.y / speed);
+            }
+            if (!(rebound < 0.25)) fail_msg("%d:1 on %d boxes rebounds at %g", ratio, height, rebound);
+            sim_destroy(s);
+        }
 }
 
 /* Boxes in a gap too narrow for them are held by forces that cancel. When a wall goes, those must not throw them. */
@@ -151,6 +172,7 @@ int main(void) {
         VARIED(a_buried_body_rises_without_a_jump, ALL_SHAPES),
         VARIED(a_heavy_body_rests_on_light_ones, ALL_SHAPES),
         cmocka_unit_test(a_light_plank_rests_under_many_crates),
+        cmocka_unit_test(a_heavy_body_barely_rebounds_from_a_stack),
         cmocka_unit_test(wedged_bodies_build_up_no_great_force),
         cmocka_unit_test(extra_substeps_go_to_the_loaded_island_alone),
         cmocka_unit_test(extra_substeps_end_with_the_load),
