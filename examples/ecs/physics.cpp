@@ -73,7 +73,7 @@ std::vector<Physics::Touch> Physics::touches() const {
     std::vector<Touch> found;
     for (int32_t i = 0; i < p2_world_event_count(world()); i++) {
         p2_event_t event;
-        require(p2_world_event(world(), i, &event, sizeof event));
+        require(p2_world_get_event(world(), i, &event, sizeof event));
         if (event.type == P2_EVENT_CONTACT_BEGIN)
             found.emplace_back(entity_of(event.body_data_a), entity_of(event.body_data_b));
     }

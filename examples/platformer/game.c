@@ -96,7 +96,7 @@ static void collect(game_t *game) {
     p2_world_t *world = game->level->world;
     for (int32_t i = 0; i < p2_world_event_count(world); i++) {
         p2_event_t event;
-        p2_world_event(world, i, &event, sizeof event);
+        p2_world_get_event(world, i, &event, sizeof event);
         if (event.type != P2_EVENT_SENSOR_BEGIN) continue;
         if (event.shape_data_a == ROLE_GOAL) game->won = true;
         if (event.shape_data_a == ROLE_COIN) {

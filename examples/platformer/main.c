@@ -15,13 +15,13 @@ static const char usage[] = "Usage: platformer [--demo | --check] [MAP]\n"
                             "  --check  say what the map holds, without opening a window\n"
                             "Keys: " KEYS "\n";
 
-typedef struct session_t {
+typedef struct app_t {
     const char *path;
     bool is_demo;
     game_t game;
     autopilot_t pilot;
     double seconds_due;
-} session_t;
+} app_t;
 
 static void print_error(const char *message) { (void)fprintf(stderr, "%s\n", message); }
 
@@ -46,33 +46,33 @@ static input_t read_keyboard(void) {
 }
 
 /* Reads the map again, so that edits show at once. If it is now refused, the old game goes on. */
-static void restart(session_t *session) {
+static void restart(app_t *app) {
     game_t fresh;
-    if (!game_start(&fresh, session->path, print_error)) return;
-    game_end(&session->game);
-    session->game = fresh;
-    session->pilot = (autopilot_t){0};
+    if (!game_start(&fresh, app->path, print_error)) return;
+    game_end(&app->game);
+    app->game = fresh;
+    app->pilot = (autopilot_t){0};
 }
 
 /* Returns false when the player quits. */
-static bool handle_events(session_t *session) {
+static bool handle_events(app_t *app) {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
         SDL_Keycode key = event.type == SDL_KEYDOWN && !event.key.repeat ? event.key.keysym.sym : SDLK_UNKNOWN;
         if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return false;
-        if (key == SDLK_r) restart(session);
+        if (key == SDLK_r) restart(app);
     }
     return true;
 }
 
 /* The character needs new input before every step, so the game counts out the steps itself. */
-static bool catch_up(session_t *session, double seconds) {
+static bool catch_up(app_t *app, double seconds) {
     const double step = 1.0 / GAME_STEPS_PER_SECOND;
-    session->seconds_due = SDL_min(session->seconds_due + seconds, 8 * step);
-    while (session->seconds_due >= step) {
-        input_t input = session->is_demo ? autopilot_input(&session->pilot, &session->game) : read_keyboard();
-        if (game_step(&session->game, input) != P2_OK) return false;
-        session->seconds_due -= step;
+    app->seconds_due = SDL_min(app->seconds_due + seconds, 8 * step);
+    while (app->seconds_due >= step) {
+        input_t input = app->is_demo ? autopilot_input(&app->pilot, &app->game) : read_keyboard();
+        if (game_step(&app->game, input) != P2_OK) return false;
+        app->seconds_due -= step;
     }
     return true;
 }
@@ -87,21 +87,21 @@ static void show(SDL_Window *window, SDL_Renderer *renderer, const game_t *game)
     SDL_RenderPresent(renderer);
 }
 
-static bool run(session_t *session, SDL_Window *window, SDL_Renderer *renderer) {
+static bool run(app_t *app, SDL_Window *window, SDL_Renderer *renderer) {
     SDL_RenderSetLogicalSize(renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
     Uint64 before = SDL_GetPerformanceCounter();
-    while (handle_events(session)) {
+    while (handle_events(app)) {
         Uint64 now = SDL_GetPerformanceCounter();
-        if (!catch_up(session, (double)(now - before) / (double)SDL_GetPerformanceFrequency())) return false;
+        if (!catch_up(app, (double)(now - before) / (double)SDL_GetPerformanceFrequency())) return false;
         before = now;
-        show(window, renderer, &session->game);
+        show(window, renderer, &app->game);
         SDL_Delay(1); /* Spares the processor where there is no vsync. */
     }
     return true;
 }
 
-static bool play(session_t *session) {
-    if (!game_start(&session->game, session->path, print_error)) return false;
+static bool play(app_t *app) {
+    if (!game_start(&app->game, app->path, print_error)) return false;
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
     SDL_Window *window = NULL;
     SDL_Renderer *renderer = NULL;
@@ -109,24 +109,24 @@ static bool play(session_t *session) {
         SDL_Init(SDL_INIT_VIDEO) == 0 &&
         SDL_CreateWindowAndRenderer(SCREEN_WIDTH, SCREEN_HEIGHT, SDL_WINDOW_RESIZABLE, &window, &renderer) == 0;
     if (!opened) (void)fprintf(stderr, "cannot open a window: %s\n", SDL_GetError());
-    bool played = opened && run(session, window, renderer);
+    bool played = opened && run(app, window, renderer);
     if (renderer) SDL_DestroyRenderer(renderer);
     if (window) SDL_DestroyWindow(window);
     SDL_Quit();
-    game_end(&session->game);
+    game_end(&app->game);
     return played;
 }
 
 int main(int argc, char **argv) {
     const char *option = argc > 1 && argv[1][0] == '-' ? argv[1] : "";
     int path_index = *option ? 2 : 1;
-    session_t session = {.path = argc > path_index ? argv[path_index] : PLATFORMER_LEVEL,
-                         .is_demo = strcmp(option, "--demo") == 0};
+    app_t app = {.path = argc > path_index ? argv[path_index] : PLATFORMER_LEVEL,
+                 .is_demo = strcmp(option, "--demo") == 0};
     bool is_check = strcmp(option, "--check") == 0;
     bool is_help = strcmp(option, "--help") == 0;
-    if ((*option && !session.is_demo && !is_check) || argc > path_index + 1) {
+    if ((*option && !app.is_demo && !is_check) || argc > path_index + 1) {
         (void)fputs(usage, is_help ? stdout : stderr);
         return is_help ? EXIT_SUCCESS : EXIT_FAILURE;
     }
-    return (is_check ? check_map(session.path) : play(&session)) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return (is_check ? check_map(app.path) : play(&app)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -70,8 +70,9 @@ static void draw_framed(const canvas_t *canvas, const p2_point_t *corners, int c
 }
 
 /* The colour that libp2d suggests tells what sort of body a piece belongs to. */
-static void draw_piece(void *context, p2_transform_t transform, const p2_vec2_t *points, int32_t count, float radius,
-                       uint32_t sort) {
+static void draw_piece(void *context, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points,
+                       int32_t count, float radius, uint32_t sort) {
+    (void)shape;
     const scene_t *scene = context;
     p2_point_t feet = game_feet(scene->game);
     bool is_player = sort == P2_COLOR_KINEMATIC && transform.position.x == feet.x && transform.position.y == feet.y;

@@ -94,7 +94,7 @@ typedef struct p2_event_t {
 P2_API int32_t p2_world_event_count(const p2_world_t *world);
 
 /** Copies out the event at `index`, from 0 to below p2_world_event_count(). */
-P2_API p2_status_t p2_world_event(const p2_world_t *world, int32_t index, p2_event_t *event, size_t size);
+P2_API p2_status_t p2_world_get_event(const p2_world_t *world, int32_t index, p2_event_t *event, size_t size);
 
 /** Lists the body's contacts as the last step left them, with the body as side a. Needs no flag. */
 P2_API p2_status_t p2_body_contacts(const p2_world_t *world, p2_body_id body, p2_contact_t *contacts, size_t size,

@@ -69,8 +69,8 @@ typedef void *p2_start_task_fn(void *context, p2_task_fn *task, void *argument);
 /** Returns once the task has run. The stepping thread calls this for each handle as the step ends. */
 typedef void p2_finish_task_fn(void *context, void *handle);
 
-/** Returns whether two shapes may collide. Called on the stepping thread when they come near, or one
- * is changed, if one has #P2_SHAPE_FILTER_CALLBACK and all other filters let them through. */
+/** Returns whether two shapes may collide. Called on the stepping thread, perhaps many times, while they are near,
+ * if one has #P2_SHAPE_FILTER_CALLBACK and all other filters let them through. */
 typedef bool p2_filter_fn(void *context, p2_shape_id a, p2_shape_id b);
 
 /** May replace the friction and restitution that the rules gave. Called on the stepping thread when

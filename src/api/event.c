@@ -6,7 +6,7 @@ int32_t p2_world_event_count(const p2_world_t *world) {
     return p2_end(&call) ? 0 : (int32_t)world->events.count;
 }
 
-p2_status_t p2_world_event(const p2_world_t *world, int32_t index, p2_event_t *event, size_t size) {
+p2_status_t p2_world_get_event(const p2_world_t *world, int32_t index, p2_event_t *event, size_t size) {
     P2_READING(world);
     if (p2_check_out(&call, "event", event, size) &&
         p2_check_range(problem, "index", index, 0, (double)world->events.count - 1))

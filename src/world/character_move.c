@@ -66,10 +66,22 @@ static p2_vec2_t ground_velocity(const walker_t *walker) {
     return p2_plus(belt_velocity(walker), walker->ground.shift, 1 / walker->mover.dt);
 }
 
-static void note_obstacle(walker_t *walker, p2_vec2_t normal) {
-    bool ceiling = rise_of(walker, normal) < CEILING_COSINE;
-    walker->move->state.flags |= ceiling ? P2_CHARACTER_CEILING : P2_CHARACTER_WALL;
-    if (!ceiling) walker->move->state.wall_normal = normal;
+static p2_shape_id locate(const walker_t *walker, p2_part_t part, int32_t *column, int32_t *row) {
+    const p2_world_t *world = walker->mover.world;
+    p2_part_locate(&world->shapes, part, column, row);
+    return p2_shape_id_of(world, world->shapes.colliders.at[part.collider].shape);
+}
+
+static void note_obstacle(walker_t *walker, const p2_encounter_t *met) {
+    p2_character_state_t *state = &walker->move->state;
+    if (rise_of(walker, met->gap.normal) < CEILING_COSINE) {
+        state->flags |= P2_CHARACTER_CEILING;
+        state->ceiling_shape = locate(walker, met->part, &state->ceiling_column, &state->ceiling_row);
+        return;
+    }
+    state->flags |= P2_CHARACTER_WALL;
+    state->wall_normal = met->gap.normal;
+    state->wall_shape = locate(walker, met->part, &state->wall_column, &state->wall_row);
 }
 
 /* Pushes a dynamic body, no harder than would match its speed to the character's. Returns the speed that it adds.
@@ -92,7 +104,7 @@ static float push(walker_t *walker, const p2_encounter_t *met, float closing) {
 /* Meets what it cannot stand on. Returns the velocity at which that gives way, which it may go on following. */
 static p2_vec2_t press_on(walker_t *walker, const p2_encounter_t *met) {
     p2_vec2_t normal = met->gap.normal;
-    note_obstacle(walker, normal);
+    note_obstacle(walker, met);
     float yielding = p2_dot(p2_plus(walker->carried_at, met->shift, -1 / walker->mover.dt), normal);
     float approach = -p2_dot(walker->velocity, normal);
     yielding += push(walker, met, approach - yielding);
@@ -280,7 +292,7 @@ static void be_carried(walker_t *walker, const p2_character_state_t *last) {
     p2_encounter_t pusher = p2_mover_give_way(mover);
     walker->head_start = p2_sub(mover->at, carried_to);
     if (pusher.found && !p2_mover_can_stand(mover, pusher.gap.normal)) {
-        note_obstacle(walker, pusher.gap.normal);
+        note_obstacle(walker, &pusher);
     } else if (pusher.found && rise_of(walker, walker->velocity) * mover->dt < rise_of(walker, pusher.shift)) {
         walker->ground = pusher;
         walker->velocity = p2_scale(mover->side, run_of(walker, walker->velocity));
@@ -308,8 +320,7 @@ static void report(walker_t *walker) {
         run -= p2_clamp(run_of(walker, state->ground_velocity), p2_min(run, 0), p2_max(run, 0));
     state->velocity = p2_scale(mover->side, run);
     state->ground_body = p2_body_id_of(mover->world, walker->ground.body);
-    state->ground_shape =
-        p2_shape_id_of(mover->world, mover->world->shapes.colliders.at[walker->ground.part.collider].shape);
+    state->ground_shape = locate(walker, walker->ground.part, &state->ground_column, &state->ground_row);
 }
 
 /* Returns whether the body has a shape to move. */
@@ -347,6 +358,7 @@ static void prepare(walker_t *walker, const p2_character_def_t *def) {
 void p2_character_move(const p2_world_t *world, const p2_character_t *character, float dt, p2_character_move_t *move) {
     walker_t walker = {
         .mover = {world, dt, character->body, .carrier = P2_NONE}, .velocity = character->wish, .move = move};
+    move->state = P2_NOTHING_MET;
     prepare(&walker, &character->def);
     if (take_shape(&walker.mover)) {
         be_carried(&walker, &character->state);

@@ -1,5 +1,6 @@
 /* What a character can meet, and where. */
 #include "world/character_move_parts.h"
+#include "world/report.h"
 #include "world/search.h"
 
 #define LOOK_AHEAD 8 /* skins past the end of a motion, so that a slow approach is seen before it eats the skin */
@@ -162,7 +163,8 @@ static bool accept(void *context, uint32_t index) {
     if (query->see & P2_SEE_MOTION && (collider->body == mover->carrier || is_character(mover, collider->body)))
         return false;
     return query->see & kind_of(mover, collider) &&
-           p2_filters_pass(mover->shape, &mover->world->shapes.all.at[collider->shape]);
+           p2_filters_pass(mover->shape, &mover->world->shapes.all.at[collider->shape]) &&
+           p2_ask_filter(mover->world, mover->shape->first_collider, index);
 }
 
 /* Moving things are filed where the step found them, so the search for those reaches back to there. */

@@ -42,8 +42,8 @@ static bool draw_part(void *context, p2_part_t part) {
                          p2_rotate(transform.rotation, p2_cell_corner(p2_map_of(shapes, part.collider), part.cell)));
     p2_hull_t hull;
     p2_collider_hull(shapes, collider, &hull);
-    canvas->draw->piece(canvas->draw->context, transform, hull.points, (int32_t)hull.count, hull.radius,
-                        color_of(canvas, collider));
+    canvas->draw->piece(canvas->draw->context, p2_shape_id_of(canvas->world, collider->shape), transform, hull.points,
+                        (int32_t)hull.count, hull.radius, color_of(canvas, collider));
     return true;
 }
 

@@ -58,7 +58,7 @@ bool p2_make_character(p2_world_t *world, uint32_t body, const p2_character_def_
         if (!P2_RESERVE(&world->heap, &world->characters, world->characters.count + 1))
             return p2_refuse_memory(problem);
         *index = world->characters.count++;
-        world->characters.at[*index] = (p2_character_t){.body = body};
+        world->characters.at[*index] = (p2_character_t){.state = P2_NOTHING_MET, .body = body};
         world->bodies.all.at[body].flags =
             (world->bodies.all.at[body].flags | P2_IS_CHARACTER) & ~(uint32_t)P2_HAS_TARGET;
         p2_bits_add(&world->steered, body);

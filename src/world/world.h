@@ -26,6 +26,14 @@ typedef struct {
     uint32_t filler;
 } p2_relation_t;
 
+#define P2_NOTHING_MET                                                                                                 \
+    ((p2_character_state_t){.ground_column = -1,                                                                       \
+                            .ground_row = -1,                                                                          \
+                            .wall_column = -1,                                                                         \
+                            .wall_row = -1,                                                                            \
+                            .ceiling_column = -1,                                                                      \
+                            .ceiling_row = -1})
+
 typedef struct {
     p2_character_def_t def;
     p2_character_state_t state;

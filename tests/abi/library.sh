@@ -12,7 +12,8 @@ fail() {
 dynamic_entries() { objdump -p "$library" | awk -v tag="$1" '$1 == tag { print $2 }'; }
 
 describe() {
-    abidw --headers-dir include/p2d --drop-private-types --exported-interfaces-only --drop-undefined-syms \
+    abidw --headers-dir include/p2d --drop-private-types --suppressions $here/opaque.abignore \
+        --exported-interfaces-only --drop-undefined-syms \
         --no-corpus-path --no-comp-dir-path --no-show-locs --no-elf-needed --short-locs --type-id-style hash "$library"
 }
 

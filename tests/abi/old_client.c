@@ -22,8 +22,9 @@ static void note_refusal(void *context, p2_status_t status, const char *message)
     ((game_t *)context)->last_refusal = status;
 }
 
-static void note_piece(void *context, p2_transform_t transform, const p2_vec2_t *points, int32_t count, float radius,
-                       uint32_t color) {
+static void note_piece(void *context, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points,
+                       int32_t count, float radius, uint32_t color) {
+    (void)shape;
     (void)points, (void)color;
     EXPECT(count == 4 && radius == 0 && close_to(transform.rotation.c, 1));
     ((game_t *)context)->pieces_drawn++;
@@ -68,7 +69,7 @@ static int play_one_second(game_t *game) {
         EXPECT(p2_world_step(game->world, 1.0f / 60) == P2_OK);
         p2_event_t event;
         for (int32_t i = 0; i < p2_world_event_count(game->world); i++) {
-            EXPECT(p2_world_event(game->world, i, &event, sizeof event) == P2_OK);
+            EXPECT(p2_world_get_event(game->world, i, &event, sizeof event) == P2_OK);
             touches += event.type == P2_EVENT_CONTACT_BEGIN && event.body_data_a + event.body_data_b == CRATE_DATA;
         }
     }

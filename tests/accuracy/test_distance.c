@@ -80,7 +80,7 @@ static void a_body_that_leaves_the_range_is_stopped_and_reported(void **state) {
                         WOOD, 1);
     sim_step(s);
     p2_event_t event;
-    assert_int_equal(p2_world_event(native_world(s), 0, &event, sizeof event), P2_OK);
+    assert_int_equal(p2_world_get_event(native_world(s), 0, &event, sizeof event), P2_OK);
     assert_int_equal(event.type, P2_EVENT_BODY_FAULT);
     assert_int_equal(event.reason, P2_REASON_OUT_OF_RANGE);
     run_for(s, 1);

@@ -230,8 +230,8 @@ static void arguments_out_of_range_are_refused(p2_world_t *world) {
     assert_out_of_range(p2_world_step(world, -DT), "dt", -DT);
     assert_out_of_range(p2_world_step(world, 9e-7f), "dt", 9e-7);
     assert_out_of_range(p2_world_step(world, 1.01f), "dt", 1.01);
-    assert_out_of_range(p2_world_event(world, 0, &event, sizeof event), "index", 0);
-    assert_out_of_range(p2_world_event(world, -1, &event, sizeof event), "index", -1);
+    assert_out_of_range(p2_world_get_event(world, 0, &event, sizeof event), "index", 0);
+    assert_out_of_range(p2_world_get_event(world, -1, &event, sizeof event), "index", -1);
     assert_out_of_range(p2_world_bodies(world, &body, -1, &count), "capacity", -1);
     assert_out_of_range(p2_world_cast_batch(world, &(p2_ray_t){0}, -2, NULL, &hit, sizeof hit), "count", -2);
     assert_out_of_range(p2_world_nearest(world, ORIGIN, 1, &filter, &hit, sizeof hit), "flags", 1 << 20);

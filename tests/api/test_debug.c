@@ -49,6 +49,7 @@ typedef struct mark_t {
     p2_point_t to;
     int32_t count;
     float radius;
+    p2_shape_id shape;
 } mark_t;
 
 typedef struct canvas_t {
@@ -61,18 +62,18 @@ static void put(canvas_t *canvas, mark_t mark) {
     canvas->marks[canvas->count++] = mark;
 }
 
-static void draw_piece(void *canvas, p2_transform_t transform, const p2_vec2_t *points, int32_t count, float radius,
-                       uint32_t color) {
+static void draw_piece(void *canvas, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points,
+                       int32_t count, float radius, uint32_t color) {
     if (count > 2) assert_true(p2_cross(p2_sub(points[1], points[0]), p2_sub(points[2], points[0])) > 0);
-    put(canvas, (mark_t){color, transform.position, p2_transform_to_world(transform, points[0]), count, radius});
+    put(canvas, (mark_t){color, transform.position, p2_transform_to_world(transform, points[0]), count, radius, shape});
 }
 
 static void draw_line(void *canvas, p2_point_t from, p2_point_t to, uint32_t color) {
-    put(canvas, (mark_t){color, from, to, 2, 0});
+    put(canvas, (mark_t){color, from, to, 2, 0, {0}});
 }
 
 static void draw_point(void *canvas, p2_point_t point, uint32_t color) {
-    put(canvas, (mark_t){color, point, point, 1, 0});
+    put(canvas, (mark_t){color, point, point, 1, 0, {0}});
 }
 
 static canvas_t paint_view(const p2_world_t *world, uint32_t flags, p2_bounds_t view) {
@@ -106,13 +107,14 @@ static mark_t only_mark(const p2_world_t *world, uint32_t flags, uint32_t color)
 
 static void shapes_are_drawn_in_place_and_coloured_by_kind(p2_world_t *world) {
     no_gravity(world);
-    add_box(world, P2_BODY_STATIC, 0, 0, 6, 8);
+    p2_body_id block = add_box(world, P2_BODY_STATIC, 0, 0, 6, 8);
     add_shape(world, add_body(world, P2_BODY_KINEMATIC, 10, 0), p2_capsule(p2_vec2(0, 0), p2_vec2(1, 0), 0.25f));
     add_ball(world, 1e7, 0.125, 0.5);
     add_sensor(world, 30, 0, 1, 1);
     add_body_flags(world, add_crate(world, 40, 0), P2_BODY_DISABLED);
     mark_t box = only_mark(world, P2_DRAW_SHAPES, P2_COLOR_STATIC);
     assert_int_equal(box.count, 4);
+    assert_int_equal(p2_shape_body(world, box.shape).bits, block.bits);
     assert_near(distance_between(box.to, ORIGIN), 5, 1e-5);
     assert_int_equal(only_mark(world, P2_DRAW_SHAPES, P2_COLOR_KINEMATIC).count, 2);
     assert_int_equal(only_mark(world, P2_DRAW_SHAPES, P2_COLOR_SENSOR).count, 4);

@@ -30,7 +30,7 @@ uint64_t digest_events(const p2_world_t *world) {
     uint64_t digest = 0;
     for (int32_t i = 0; i < p2_world_event_count(world); i++) {
         p2_event_t event = {0};
-        p2_world_event(world, i, &event, sizeof event);
+        p2_world_get_event(world, i, &event, sizeof event);
         digest = digest_bytes(digest, &event, sizeof event);
     }
     return digest;

@@ -131,7 +131,7 @@ static uint32_t what_is_shown(const stage_t *stage) {
 
     p2_event_t event = {0};
     for (int32_t i = 0; i < p2_world_event_count(stage->world); i++)
-        if (p2_world_event(stage->world, i, &event, sizeof event) == P2_OK) shown |= SHOWS_EVENT(event.type);
+        if (p2_world_get_event(stage->world, i, &event, sizeof event) == P2_OK) shown |= SHOWS_EVENT(event.type);
 
     p2_character_state_t state = {0};
     p2_body_id walker = find_body(stage, TAG_WALKER);

@@ -38,7 +38,7 @@ static void compare_events(twins_t *twins) {
     REQUIRE(digest_moved(twins->plain) == digest_moved(twins->troubled));
     for (int32_t i = 0; i < p2_world_event_count(twins->plain); i++) {
         p2_event_t event;
-        REQUIRE(p2_world_event(twins->plain, i, &event, sizeof event) == P2_OK);
+        REQUIRE(p2_world_get_event(twins->plain, i, &event, sizeof event) == P2_OK);
         track_event(twins, &event);
     }
 }

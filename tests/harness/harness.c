@@ -58,7 +58,7 @@ int32_t count_events(const p2_world_t *world, p2_event_type_t type, p2_event_t *
     int32_t count = 0;
     for (int32_t i = 0; i < p2_world_event_count(world); i++) {
         p2_event_t event;
-        assert_ok(p2_world_event(world, i, &event, sizeof event));
+        assert_ok(p2_world_get_event(world, i, &event, sizeof event));
         if (event.type != type) continue;
         count++;
         if (found) *found = event;

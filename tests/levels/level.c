@@ -107,7 +107,7 @@ int level_events(const level_t *level, p2_event_type_t type, p2_event_t *last) {
     int count = 0;
     for (int32_t i = 0; i < p2_world_event_count(level->world); i++) {
         p2_event_t event;
-        OK(p2_world_event(level->world, i, &event, sizeof event));
+        OK(p2_world_get_event(level->world, i, &event, sizeof event));
         count += event.type == type;
         if (last && event.type == type) *last = event;
     }

@@ -306,6 +306,39 @@ static void roam(level_t *level, figure_t figure, float speed, int seed) {
 }
 HERO_TEST(it_never_enters_what_is_solid, roam, 8, 4, 30, 200)
 
+static void the_state_names_the_cells_that_it_met(void **state) {
+    level_t *level = *state;
+    level_restart(level, "a room");
+    thing_t map = level_add_map(level, "#####|#   #|#   #|#####|", NULL);
+    hero_t hero = hero_land(level, FIGURE_BOX, p2_point(2.5, 2));
+    CHECK(level, hero.state.ground_column == 2 && hero.state.ground_row == 0);
+    CHECK(level, !hero.state.wall_shape.bits && hero.state.wall_column == -1 && hero.state.ceiling_row == -1);
+    hero_move(&hero, p2_vec2(0, 90));
+    CHECK(level, hero.state.ceiling_shape.bits == map.shape.bits && hero.state.ground_row == -1);
+    CHECK(level, hero.state.ceiling_column == 2 && hero.state.ceiling_row == 3);
+    hero_move(&hero, p2_vec2(90, -10));
+    CHECK(level, hero.state.wall_shape.bits == map.shape.bits && !hero.state.ceiling_shape.bits);
+    CHECK(level, hero.state.wall_column == 4 && (hero.state.wall_row == 1 || hero.state.wall_row == 2));
+}
+
+static bool never(void *context, p2_shape_id a, p2_shape_id b) { return (void)context, (void)a, (void)b, false; }
+
+static void it_passes_what_the_filter_callback_lets_through(void **state) {
+    level_t *level = *state;
+    level_restart(level, "a door");
+    p2_world_def_t def;
+    OK(p2_world_get_def(level->world, &def, sizeof def));
+    def.filter = never;
+    OK(p2_world_set_def(level->world, &def));
+    p2_shape_def_t asking = level_flagged(P2_SHAPE_FILTER_CALLBACK);
+    level_add_block(level, -5, -1, 9, 0);
+    level_add(level, P2_BODY_STATIC, p2_point(2, 1), p2_box(1, 2), &asking);
+    level_add_block(level, 5, 0, 6, 2);
+    hero_t hero = hero_land(level, FIGURE_BOX, p2_point(0, 1));
+    hero_walk(&hero, 5, 90);
+    CHECK_NEAR(level, hero.at.x, 5 - 0.3 - SKIN, 2e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LEVEL_TEST(it_lands_and_stands_still),
@@ -326,6 +359,8 @@ int main(void) {
         LEVEL_TEST(it_fits_where_it_only_just_fits),
         LEVEL_TEST(top_down_everything_is_wall),
         LEVEL_TEST(up_may_point_anywhere),
+        LEVEL_TEST(the_state_names_the_cells_that_it_met),
+        LEVEL_TEST(it_passes_what_the_filter_callback_lets_through),
         LEVEL_TEST(lengths_follow_the_unit),
         LEVEL_TEST(it_never_enters_what_is_solid),
     };

@@ -80,8 +80,9 @@ typedef struct {
     double area, one_way_area, length;
 } drawing_t;
 
-static void measure_piece(void *context, p2_transform_t transform, const p2_vec2_t *points, int32_t count, float radius,
-                          uint32_t color) {
+static void measure_piece(void *context, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points,
+                          int32_t count, float radius, uint32_t color) {
+    (void)shape;
     (void)transform, (void)radius;
     drawing_t *drawing = context;
     if (count == 2) drawing->length += p2_length(p2_sub(points[0], points[1]));

@@ -2,7 +2,7 @@
 
 p2_event_t event_at(const p2_world_t *world, int index) {
     p2_event_t event;
-    assert_ok(p2_world_event(world, index, &event, sizeof event));
+    assert_ok(p2_world_get_event(world, index, &event, sizeof event));
     assert_in_range(event.type, 1, EVENT_TYPES - 1);
     return event;
 }

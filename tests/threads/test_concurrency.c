@@ -41,8 +41,9 @@ TEST(separate_worlds_share_nothing) {
     for (int32_t i = 0; i < THREADS; i++) assert_int_equal(jobs[i].digest, alone.digest);
 }
 
-static void count_piece(void *context, p2_transform_t transform, const p2_vec2_t *points, int32_t count, float radius,
-                        uint32_t color) {
+static void count_piece(void *context, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points,
+                        int32_t count, float radius, uint32_t color) {
+    (void)shape;
     (void)transform, (void)points, (void)radius;
     *(uint64_t *)context += (uint64_t)count + color;
 }

@@ -23,7 +23,7 @@ export interface Callbacks {
 /** Receives debug drawing. Colours are 0xRRGGBB. */
 export interface Painter {
   /** Anticlockwise `points` in the transform's frame, grown by `radius`: one is a circle, and two a capsule. */
-  piece?(transform: Transform, points: Vec2[], radius: number, color: number): void;
+  piece?(transform: Transform, points: Vec2[], radius: number, color: number, shape: ShapeId): void;
   line?(from: Point, to: Point, color: number): void;
   point?(point: Point, color: number): void;
 }
@@ -64,10 +64,18 @@ export const callbackImports = {
     abi.contact.write(at, contact);
   }),
 
-  draw_piece(_key: number, transformAt: number, pointsAt: number, count: number, radius: number, color: number) {
+  draw_piece(
+    _key: number,
+    shape: ShapeId,
+    transformAt: number,
+    pointsAt: number,
+    count: number,
+    radius: number,
+    color: number,
+  ) {
     const transform = abi.transform.read(transformAt);
     const points = readArray(abi.vec2, pointsAt, count);
-    strokes.push((painter) => painter.piece?.(transform, points, radius, color));
+    strokes.push((painter) => painter.piece?.(transform, points, radius, color, unsigned(shape)));
   },
 
   draw_line(_key: number, fromAt: number, toAt: number, color: number) {

@@ -91,7 +91,7 @@ export class World {
   events(): Event[] {
     const { world } = this.handle;
     return Array.from({ length: c.p2_world_event_count(world) }, (_, index) =>
-      get(abi.event, (...out) => c.p2_world_event(world, index, ...out)),
+      get(abi.event, (...out) => c.p2_world_get_event(world, index, ...out)),
     );
   }
 

@@ -93,7 +93,10 @@ test("debug drawing gives pieces, contact points and normals in the debug colour
   run(world, 1);
   const seen: [number, number, number][] = [];
   const painter: p2.Painter = {
-    piece: (_transform, points, radius, color) => seen.push([color, points.length, radius]),
+    piece(_transform, points, radius, color, shape) {
+      assert.ok(world.shapes.isValid(shape));
+      seen.push([color, points.length, radius]);
+    },
     point: (point, color) => seen.push([color, Math.round(Math.hypot(point.x, point.y) * 10), 0]),
     line: (from, to, color) => seen.push([color, Math.round(Math.abs(to.y - from.y) * 10), 0]),
   };

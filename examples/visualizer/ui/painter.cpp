@@ -58,8 +58,8 @@ void paint_solid(Painter &painter, float radius, uint32_t color) {
     painter.canvas.fill(painter.contour, rgba(face));
 }
 
-void paint_piece(void *context, p2_transform_t transform, const p2_vec2_t *points, int32_t count, float radius,
-                 uint32_t color) {
+void paint_piece(void *context, p2_shape_id /*shape*/, p2_transform_t transform, const p2_vec2_t *points, int32_t count,
+                 float radius, uint32_t color) {
     Painter &painter = *static_cast<Painter *>(context);
     const auto place = [&](p2_vec2_t local) {
         return painter.camera.to_screen(p2_transform_to_world(transform, local));

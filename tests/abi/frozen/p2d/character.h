@@ -14,7 +14,7 @@ typedef struct p2_character_def_t {
     float step_height;    /**< (m) The tallest ledge that it walks onto. Default 0.3. */
     float snap_distance;  /**< (m) How far it follows ground that falls away. Default 0.3. */
     float skin;           /**< (m) The gap that it keeps from surfaces, 0.001 to 1. Default 0.01. */
-    float push_force;     /**< Newtons with which it pushes dynamic bodies, in your units. Default 100. */
+    float push_force;     /**< With which it pushes dynamic bodies: in newtons if `length_unit` is 1. Default 100. */
 } p2_character_def_t;
 
 /** Flags of a #p2_character_state_t. */
@@ -28,10 +28,18 @@ enum {
 typedef struct p2_character_state_t {
     p2_body_id ground_body;    /**< What it stands on; else null. */
     p2_shape_id ground_shape;  /**< Likewise. */
+    p2_shape_id wall_shape;    /**< The wall that it met; else null. */
+    p2_shape_id ceiling_shape; /**< The ceiling that it met; else null. */
     p2_vec2_t ground_normal;   /**< Of that ground; else zero. */
     p2_vec2_t ground_velocity; /**< That the ground carried it at. */
     p2_vec2_t wall_normal;     /**< Of the wall that it met; else zero. */
     p2_vec2_t velocity;        /**< What is left of the velocity asked for: start the next move from this. */
+    int32_t ground_column;     /**< The cell, where the ground is a tile map; else -1. */
+    int32_t ground_row;        /**< See `ground_column`. */
+    int32_t wall_column;       /**< Likewise for the wall. */
+    int32_t wall_row;          /**< See `wall_column`. */
+    int32_t ceiling_column;    /**< Likewise for the ceiling. */
+    int32_t ceiling_row;       /**< See `ceiling_column`. */
     uint32_t flags;            /**< `P2_CHARACTER_*`. */
     uint32_t filler;           /**< Zero. */
 } p2_character_state_t;

@@ -73,10 +73,10 @@ enum {
     P2_COLOR_CENTER = 0xFFFFFF       /**< Centres of mass. */
 };
 
-/** Draws a convex piece: anticlockwise `points` in the transform's frame, grown by `radius`. One point
+/** Draws a convex piece of `shape`: anticlockwise `points` in the transform's frame, grown by `radius`. One point
  * is a circle, and two are a capsule or a segment. `points` lasts for the call. */
-typedef void p2_draw_piece_fn(void *context, p2_transform_t transform, const p2_vec2_t *points, int32_t count,
-                              float radius, uint32_t color);
+typedef void p2_draw_piece_fn(void *context, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points,
+                              int32_t count, float radius, uint32_t color);
 /** Draws a line. */
 typedef void p2_draw_line_fn(void *context, p2_point_t from, p2_point_t to, uint32_t color);
 /** Draws a dot. */
