@@ -33,7 +33,7 @@ static const leg_t route[] = {
 static const double near_enough = 0.4;
 
 static bool platform_is_at(const game_t *game, p2_point_t point) {
-    p2_filter_t filter = p2_filter();
+    p2_query_filter_t filter = p2_query_filter();
     filter.mask = ROLE_PLATFORM;
     p2_hit_t hit = {0};
     p2_world_nearest(game->level->world, point, 0.05f, &filter, &hit, sizeof hit);

@@ -35,7 +35,7 @@ static void draw_backdrop(const canvas_t *canvas) {
 }
 
 static bool is_terrain(const level_t *level, p2_point_t point) {
-    p2_filter_t filter = p2_filter();
+    p2_query_filter_t filter = p2_query_filter();
     filter.mask = ROLE_TERRAIN;
     int32_t count = 0;
     p2_world_overlap_point(level->world, point, &filter, NULL, sizeof(p2_hit_t), 0, &count);
@@ -103,8 +103,8 @@ static void draw_flag(const canvas_t *canvas, p2_point_t foot, uint32_t color) {
 }
 
 static void draw_pickups(const canvas_t *canvas, const game_t *game) {
-    p2_filter_t filter = p2_filter();
-    filter.flags = P2_FILTER_SENSORS;
+    p2_query_filter_t filter = p2_query_filter();
+    filter.flags = P2_QUERY_SENSORS;
     filter.mask = ROLE_COIN | ROLE_GOAL;
     p2_hit_t hits[MAX_PICKUPS_IN_VIEW];
     int32_t count = 0;

@@ -26,53 +26,53 @@ enum {
     P2_JOINT_TARGET = 5,
     /** Keeps b's angle at `ratio` times a's, plus `reference_angle`. Meshed wheels have a negative ratio. */
     P2_JOINT_GEAR = 6,
-    /** A rope over `ground_a` and `ground_b`: a's side plus `ratio` times b's side is at most `length`. */
+    /** A rope over `pulley_a` and `pulley_b`: a's side plus `ratio` times b's side is at most `length`. */
     P2_JOINT_PULLEY = 7
 };
 
 /** Flags of a #p2_joint_def_t. One that means nothing to the type is refused. */
 enum {
-    P2_JOINT_LIMIT = 1 << 0,   /**< Keeps the coordinate from `lower` to `upper`. */
-    P2_JOINT_MOTOR = 1 << 1,   /**< Drives it at `motor_speed`. */
-    P2_JOINT_SPRING = 1 << 2,  /**< Pulls it to `spring_target`. A target joint without a motor always has one. */
-    P2_JOINT_COLLIDE = 1 << 3, /**< The two bodies still collide. */
-    P2_JOINT_BROKEN = 1 << 4   /**< The joint does nothing. Set when it breaks; clear it to mend the joint. */
+    P2_JOINT_LIMIT = 1 << 8,    /**< Keeps the coordinate from `lower` to `upper`. */
+    P2_JOINT_MOTOR = 1 << 9,    /**< Drives it at `motor_speed`. */
+    P2_JOINT_SPRING = 1 << 10,  /**< Pulls it to `spring_target`. A target joint without a motor always has one. */
+    P2_JOINT_COLLIDE = 1 << 11, /**< The two bodies still collide. */
+    P2_JOINT_BROKEN = 1 << 12   /**< The joint does nothing. Set when it breaks; clear it to mend the joint. */
 };
 
 /** A joint of any type. */
 typedef struct p2_joint_def_t {
-    uint32_t struct_size;   /**< Set by p2_joint_def_init(). */
-    p2_joint_type_t type;   /**< Default distance. Fixed at creation. */
-    uint64_t user_data;     /**< Yours. */
-    p2_body_id body_a;      /**< Null ties b to the world at `target`. Fixed at creation. */
-    p2_body_id body_b;      /**< Another body. Fixed at creation. */
-    p2_point_t target;      /**< Stands for anchor a when `body_a` is null. */
-    p2_point_t ground_a;    /**< The pulley over a. */
-    p2_point_t ground_b;    /**< The pulley over b. */
-    p2_vec2_t anchor_a;     /**< In a's frame. */
-    p2_vec2_t anchor_b;     /**< In b's frame. */
-    p2_vec2_t axis;         /**< Of a slider or wheel, in a's frame. Not zero. Default (1, 0). */
-    uint32_t flags;         /**< `P2_JOINT_*`. */
-    float reference_angle;  /**< The angle between the bodies that counts as zero. */
-    float length;           /**< Of a distance joint or a pulley's rope. Default 1. */
-    float ratio;            /**< Of a gear or pulley, 0.001 to 1000 in size. Default 1. */
-    float lower;            /**< The limit's least value. */
-    float upper;            /**< Its greatest. */
-    float motor_speed;      /**< Of the coordinate; for a wheel or target joint, of the angle. */
-    float max_motor_force;  /**< Caps a motor that slides: distance, prismatic, target. */
-    float max_motor_torque; /**< Caps a motor that turns: revolute, wheel, target. */
-    float spring_hertz;     /**< The frequency at which the two bodies alone would swing. Default 5. */
-    float spring_damping;   /**< The damping ratio: 1 just stops the swing. Default 0.7. */
-    float spring_target;    /**< The coordinate at which the spring rests. Not for a distance joint. */
-    float break_force;      /**< Newtons that break the joint. 0: never. */
-    float break_torque;     /**< Newton metres that break it. 0: never. */
+    uint32_t struct_size;       /**< Set by p2_joint_def_init(). */
+    p2_joint_type_t type;       /**< Default distance. Fixed at creation. */
+    uint64_t user_data;         /**< Yours. */
+    p2_body_id body_a;          /**< Null ties b to the world at `target`. Fixed at creation. */
+    p2_body_id body_b;          /**< Another body. Fixed at creation. */
+    p2_point_t target;          /**< Stands for anchor a when `body_a` is null. */
+    p2_point_t pulley_a;        /**< The pulley over a. */
+    p2_point_t pulley_b;        /**< The pulley over b. */
+    p2_vec2_t anchor_a;         /**< In a's frame. */
+    p2_vec2_t anchor_b;         /**< In b's frame. */
+    p2_vec2_t axis;             /**< Of a slider or wheel, in a's frame. Not zero. Default (1, 0). */
+    uint32_t flags;             /**< `P2_JOINT_*`. */
+    float reference_angle;      /**< The angle between the bodies that counts as zero. */
+    float length;               /**< Of a distance joint or a pulley's rope, 0 or more. Default 1. */
+    float ratio;                /**< Of a gear or pulley, 0.001 to 1000 in size. Default 1. */
+    float lower;                /**< The limit's least value. */
+    float upper;                /**< Its greatest. */
+    float motor_speed;          /**< Of the coordinate; for a wheel or target joint, of the angle. */
+    float max_motor_force;      /**< Caps a motor that slides: distance, prismatic, target. */
+    float max_motor_torque;     /**< Caps a motor that turns: revolute, wheel, target. */
+    float spring_hertz;         /**< The frequency at which the two bodies alone would swing, 0 or more. Default 5. */
+    float spring_damping_ratio; /**< 0 to 1e6: 1 just stops the swing. Default 0.7. */
+    float spring_target;        /**< The coordinate at which the spring rests. Zero for a distance joint. */
+    float break_force;          /**< Newtons that break the joint, if any one sub-step needs them. 0: never. */
+    float break_torque;         /**< Newton metres that break it. 0: never. */
 } p2_joint_def_t;
 
 /** A joint as the last step left it. */
 typedef struct p2_joint_state_t {
     p2_point_t anchor_a; /**< In the world. */
     p2_point_t anchor_b; /**< In the world. */
-    p2_vec2_t force;     /**< On b, in newtons. */
+    p2_vec2_t force;     /**< On b, in newtons, in the step's last sub-step: a blow may have passed by then. */
     float torque;        /**< On b, about its anchor, in N m. */
     float motor_load;    /**< The motor's share: a force or a torque. */
     float coordinate;    /**< See the type. The distance for a target joint, the error for a gear. */
@@ -92,7 +92,8 @@ static inline p2_joint_def_t p2_joint_def(void) {
 }
 
 /** Fills the anchors, `target`, `reference_angle` and `length` so that the joint is at rest with its anchors
- * at these points of the world. Set the type, the bodies, and any ratio and pulleys first. */
+ * at these points of the world. Set the type, the bodies, and any ratio and pulleys first. A distance
+ * joint's `upper` follows `length` unless it has another value, so #P2_JOINT_LIMIT makes a rope that is just taut. */
 P2_API p2_status_t p2_joint_def_anchor_at(p2_joint_def_t *def, const p2_world_t *world, p2_point_t point_a,
                                           p2_point_t point_b);
 
@@ -103,6 +104,8 @@ P2_API p2_status_t p2_joint_destroy(p2_world_t *world, p2_joint_id joint);
 /** Whether the id names a joint of this world. Reports no error. */
 P2_API bool p2_joint_is_valid(const p2_world_t *world, p2_joint_id joint);
 
+/** The def's `user_data`. */
+P2_API uint64_t p2_joint_user_data(const p2_world_t *world, p2_joint_id joint);
 /** Copies out the joint's settings. */
 P2_API p2_status_t p2_joint_get_def(const p2_world_t *world, p2_joint_id joint, p2_joint_def_t *def, size_t size);
 /** Changes any of them but the type and the bodies, and wakes the bodies. */

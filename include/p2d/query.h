@@ -7,33 +7,33 @@
 
 #include <p2d/geometry.h>
 
-/** Flags of a #p2_filter_t. */
+/** Flags of a #p2_query_filter_t. */
 enum {
-    P2_FILTER_SENSORS = 1 << 0,        /**< Find sensors too. */
-    P2_FILTER_SKIP_STATIC = 1 << 1,    /**< Leave out static bodies. */
-    P2_FILTER_SKIP_KINEMATIC = 1 << 2, /**< Leave out kinematic bodies. */
-    P2_FILTER_SKIP_DYNAMIC = 1 << 3,   /**< Leave out dynamic bodies. */
-    P2_FILTER_SKIP_INSIDE = 1 << 4,    /**< A cast leaves out the pieces that it starts in. */
-    P2_FILTER_ANY_HIT = 1 << 5,        /**< A cast for one hit stops at any; which one may vary by set-up. */
-    P2_FILTER_ONE_WAY = 1 << 6         /**< A cast passes through one-way shapes as a body would. */
+    P2_QUERY_SENSORS = 1 << 0,        /**< Find sensors too. */
+    P2_QUERY_SKIP_STATIC = 1 << 1,    /**< Leave out static bodies. */
+    P2_QUERY_SKIP_KINEMATIC = 1 << 2, /**< Leave out kinematic bodies. */
+    P2_QUERY_SKIP_DYNAMIC = 1 << 3,   /**< Leave out dynamic bodies. */
+    P2_QUERY_SKIP_INSIDE = 1 << 4,    /**< A cast leaves out the pieces that it starts in. */
+    P2_QUERY_ANY_HIT = 1 << 5,        /**< A cast for one hit stops at any; which one may vary by set-up. */
+    P2_QUERY_ONE_WAY = 1 << 6         /**< A cast passes through one-way shapes as a body would. */
 };
 
 /** Which shapes a query may find. */
-typedef struct p2_filter_t {
-    uint32_t struct_size; /**< Set by p2_filter_init(). */
-    uint32_t flags;       /**< `P2_FILTER_*`. */
-    uint64_t mask;        /**< A shape's category must meet this. Default all, which also finds category 0. */
+typedef struct p2_query_filter_t {
+    uint32_t struct_size; /**< Set by p2_query_filter_init(). */
+    uint32_t flags;       /**< `P2_QUERY_*`. */
     uint64_t category;    /**< If not zero, a shape's mask must meet this. */
+    uint64_t mask;        /**< A shape's category must meet this. Default all, which also finds category 0. */
     p2_body_id exclude;   /**< A body to leave out. It may be null or stale. */
-} p2_filter_t;
+} p2_query_filter_t;
 
 /** Fills `size` bytes with the defaults. */
-P2_API p2_status_t p2_filter_init(p2_filter_t *filter, size_t size);
+P2_API p2_status_t p2_query_filter_init(p2_query_filter_t *filter, size_t size);
 
 /** The default filter. */
-static inline p2_filter_t p2_filter(void) {
-    p2_filter_t filter;
-    p2_filter_init(&filter, sizeof filter);
+static inline p2_query_filter_t p2_query_filter(void) {
+    p2_query_filter_t filter;
+    p2_query_filter_init(&filter, sizeof filter);
     return filter;
 }
 
@@ -51,7 +51,7 @@ typedef struct p2_hit_t {
     p2_point_t point;    /**< On the shape's surface. */
     p2_vec2_t normal;    /**< Unit, out of the shape. */
     float fraction;      /**< Of a cast's translation. 1 when nothing was found. */
-    float distance;      /**< That a cast went, or to the shape: negative by the depth when inside. */
+    float distance;      /**< That a cast went, or to the shape: negative by the depth when inside. 0 for none. */
     int32_t column;      /**< The cell, where the shape is a tile map; else -1. */
     int32_t row;         /**< See `column`. */
     uint32_t flags;      /**< `P2_HIT_*`. */
@@ -68,36 +68,43 @@ typedef struct p2_ray_t {
 
 /** Finds the first shape along a ray. Each axis of `translation` is at most twice #P2_MAX_COORDINATE. */
 P2_API p2_status_t p2_world_cast_ray(const p2_world_t *world, p2_point_t origin, p2_vec2_t translation,
-                                     const p2_filter_t *filter, p2_hit_t *hit, size_t size);
+                                     const p2_query_filter_t *filter, p2_hit_t *hit, size_t size);
 
 /** Finds the first shape that convex geometry meets as it moves without turning. */
 P2_API p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
-                                       p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hit, size_t size);
+                                       p2_vec2_t translation, const p2_query_filter_t *filter, p2_hit_t *hit,
+                                       size_t size);
 
 /** Lists every shape along a cast, nearest first. A null `geometry` casts a ray from the transform's position. */
 P2_API p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
-                                     p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hits, size_t size,
-                                     int32_t capacity, int32_t *count);
+                                     p2_vec2_t translation, const p2_query_filter_t *filter, p2_hit_t *hits,
+                                     size_t size, int32_t capacity, int32_t *count);
 
 /** Finds the first shape along each of `count` rays or swept circles, and writes as many hits. */
 P2_API p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count,
-                                       const p2_filter_t *filter, p2_hit_t *hits, size_t size);
+                                       const p2_query_filter_t *filter, p2_hit_t *hits, size_t size);
 
 /** Lists the shapes that hold the point, in an order that depends only on their ids. */
-P2_API p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, const p2_filter_t *filter,
+P2_API p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, const p2_query_filter_t *filter,
                                           p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count);
 
 /** Lists the shapes that really overlap the box, in the same order. The box may be of any finite size. */
-P2_API p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_filter_t *filter,
+P2_API p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_query_filter_t *filter,
                                            p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count);
 
 /** Lists the shapes that overlap convex geometry, in the same order. */
 P2_API p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t *geometry,
-                                          p2_transform_t transform, const p2_filter_t *filter, p2_hit_t *hits,
+                                          p2_transform_t transform, const p2_query_filter_t *filter, p2_hit_t *hits,
                                           size_t size, int32_t capacity, int32_t *count);
 
-/** Finds the shape nearest to the point, within `max_distance`. A smaller distance is faster. */
+/** Finds the shape nearest to the point, within `max_distance`: FLT_MAX for any. A smaller one is faster. */
 P2_API p2_status_t p2_world_nearest(const p2_world_t *world, p2_point_t point, float max_distance,
-                                    const p2_filter_t *filter, p2_hit_t *hit, size_t size);
+                                    const p2_query_filter_t *filter, p2_hit_t *hit, size_t size);
+
+/** Pushes dynamic bodies away from `center`. Each convex piece that the filter finds gets `impulse` N s for each
+ * metre of width that it shows to the centre, at its nearest point, fading to nothing at `radius`. That is 0 to
+ * #P2_MAX_COORDINATE. A negative impulse pulls. Unlike the calls above, this changes the world. */
+P2_API p2_status_t p2_world_explode(p2_world_t *world, p2_point_t center, float radius, float impulse,
+                                    const p2_query_filter_t *filter);
 
 #endif

@@ -1,8 +1,12 @@
 #include "api/call.h"
 #include "world/edit.h"
 
-static const p2_joint_def_t DEFAULTS = {
-    .struct_size = sizeof DEFAULTS, .axis = {1, 0}, .length = 1, .ratio = 1, .spring_hertz = 5, .spring_damping = 0.7f};
+static const p2_joint_def_t DEFAULTS = {.struct_size = sizeof DEFAULTS,
+                                        .axis = {1, 0},
+                                        .length = 1,
+                                        .ratio = 1,
+                                        .spring_hertz = 5,
+                                        .spring_damping_ratio = 0.7f};
 
 p2_status_t p2_joint_def_init(p2_joint_def_t *def, size_t size) {
     return p2_init_def(def, size, &DEFAULTS, sizeof DEFAULTS);
@@ -32,8 +36,8 @@ p2_status_t p2_joint_def_anchor_at(p2_joint_def_t *def, const p2_world_t *world,
     p2_check_position(problem, "point_a", point_a, call.metre);
     p2_check_position(problem, "point_b", point_b, call.metre);
     if (!import_def(&call, &own, def, bodies)) return p2_end(&call);
-    p2_check_position(problem, "ground_a", own.ground_a, call.metre);
-    p2_check_position(problem, "ground_b", own.ground_b, call.metre);
+    p2_check_position(problem, "pulley_a", own.pulley_a, call.metre);
+    p2_check_position(problem, "pulley_b", own.pulley_b, call.metre);
     if (!p2_check_finite(problem, "ratio", own.ratio)) return p2_end(&call);
     if (bodies[0] == P2_GROUND) own.target = point_a;
     own.anchor_a =
@@ -42,9 +46,11 @@ p2_status_t p2_joint_def_anchor_at(p2_joint_def_t *def, const p2_world_t *world,
     double ratio = own.type == P2_JOINT_GEAR ? (double)own.ratio : 1;
     own.reference_angle = (float)(p2_angle_whole(world->bodies.all.at[bodies[1]].angle) -
                                   ratio * p2_angle_whole(world->bodies.all.at[bodies[0]].angle));
+    bool is_rope = own.type == P2_JOINT_DISTANCE && (own.upper == 0 || own.upper == own.length);
     own.length = own.type != P2_JOINT_PULLEY ? p2_length(p2_point_sub(point_b, point_a))
-                                             : p2_length(p2_point_sub(point_a, own.ground_a)) +
-                                                   own.ratio * p2_length(p2_point_sub(point_b, own.ground_b));
+                                             : p2_length(p2_point_sub(point_a, own.pulley_a)) +
+                                                   own.ratio * p2_length(p2_point_sub(point_b, own.pulley_b));
+    if (is_rope) own.upper = own.length;
     p2_export_def(def, def->struct_size, &own, sizeof own);
     return p2_end(&call);
 }
@@ -68,6 +74,12 @@ p2_status_t p2_joint_destroy(p2_world_t *world, p2_joint_id joint) {
 
 bool p2_joint_is_valid(const p2_world_t *world, p2_joint_id joint) {
     return world && p2_joint_index(world, joint) != P2_NONE;
+}
+
+uint64_t p2_joint_user_data(const p2_world_t *world, p2_joint_id joint) {
+    P2_READING(world);
+    uint32_t index = p2_find_joint(&call, "joint", joint);
+    return p2_end(&call) ? 0 : world->joints.all.at[index].user_data;
 }
 
 p2_status_t p2_joint_get_def(const p2_world_t *world, p2_joint_id joint, p2_joint_def_t *def, size_t size) {

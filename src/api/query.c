@@ -2,19 +2,19 @@
 #include "api/call.h"
 #include "world/coverage.h"
 
-static const p2_filter_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .mask = UINT64_MAX};
+static const p2_query_filter_t DEFAULTS = {.struct_size = sizeof DEFAULTS, .mask = UINT64_MAX};
 
-p2_status_t p2_filter_init(p2_filter_t *filter, size_t size) {
+p2_status_t p2_query_filter_init(p2_query_filter_t *filter, size_t size) {
     return p2_init_def(filter, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
 /* With a point for its probe. */
-P2_INLINE bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_filter_t *filter) {
+P2_INLINE bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_query_filter_t *filter) {
     query->world = call->world, query->kind = kind, query->filter = DEFAULTS, query->pierces = false;
     query->origin = p2_point(0, 0), query->translation = p2_vec2(0, 0);
     p2_hull_set_circle(&query->probe, p2_vec2(0, 0), 0);
-    if (filter && p2_import(call, "filter", "p2_filter_init", &query->filter, sizeof query->filter, filter))
-        p2_check_flags(&call->problem, "filter flags", query->filter.flags, (P2_FILTER_ONE_WAY << 1) - 1);
+    if (filter && p2_import(call, "filter", "p2_query_filter_init", &query->filter, sizeof query->filter, filter))
+        p2_check_flags(&call->problem, "filter flags", query->filter.flags, (P2_QUERY_ONE_WAY << 1) - 1);
     return p2_ok(call);
 }
 
@@ -50,20 +50,20 @@ static p2_status_t finish_list(p2_call_t *call, const p2_query_t *query, p2_hit_
 }
 
 p2_status_t p2_world_cast_ray(const p2_world_t *world, p2_point_t origin, p2_vec2_t translation,
-                              const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+                              const p2_query_filter_t *filter, p2_hit_t *hit, size_t size) {
     P2_READING(world);
     p2_query_t query;
-    if (begin_query(&call, &query, P2_QUERY_CAST, filter) && set_origin(&call, &query, "origin", origin) &&
+    if (begin_query(&call, &query, P2_ASK_CAST, filter) && set_origin(&call, &query, "origin", origin) &&
         set_translation(&call, &query, translation) && p2_check_out(&call, "hit", hit, size))
         write_first(&query, hit, size);
     return p2_end(&call);
 }
 
 p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
-                                p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hit, size_t size) {
+                                p2_vec2_t translation, const p2_query_filter_t *filter, p2_hit_t *hit, size_t size) {
     P2_READING(world);
     p2_query_t query;
-    begin_query(&call, &query, P2_QUERY_CAST, filter);
+    begin_query(&call, &query, P2_ASK_CAST, filter);
     set_probe(&call, &query, geometry, transform);
     if (set_translation(&call, &query, translation) && p2_check_out(&call, "hit", hit, size))
         write_first(&query, hit, size);
@@ -71,11 +71,11 @@ p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *ge
 }
 
 p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
-                              p2_vec2_t translation, const p2_filter_t *filter, p2_hit_t *hits, size_t size,
+                              p2_vec2_t translation, const p2_query_filter_t *filter, p2_hit_t *hits, size_t size,
                               int32_t capacity, int32_t *count) {
     P2_READING(world);
     p2_query_t query;
-    begin_query(&call, &query, P2_QUERY_CAST, filter);
+    begin_query(&call, &query, P2_ASK_CAST, filter);
     if (geometry) set_probe(&call, &query, geometry, transform);
     else set_origin(&call, &query, "transform", transform.position);
     query.pierces = true;
@@ -102,11 +102,11 @@ static bool check_rays(p2_call_t *call, p2_query_t *query, const p2_ray_t *rays,
     return true;
 }
 
-p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count, const p2_filter_t *filter,
-                                p2_hit_t *hits, size_t size) {
+p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count,
+                                const p2_query_filter_t *filter, p2_hit_t *hits, size_t size) {
     P2_READING(world);
     p2_query_t query;
-    begin_query(&call, &query, P2_QUERY_CAST, filter);
+    begin_query(&call, &query, P2_ASK_CAST, filter);
     if (!p2_check_range(problem, "count", count, 0, INT32_MAX) || !count || !p2_check_pointer(problem, "rays", rays) ||
         !p2_check_out(&call, "hits", hits, size) || !check_rays(&call, &query, rays, count))
         return p2_end(&call);
@@ -124,45 +124,58 @@ p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, i
     return p2_end(&call);
 }
 
-p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, const p2_filter_t *filter, p2_hit_t *hits,
-                                   size_t size, int32_t capacity, int32_t *count) {
+p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t point, const p2_query_filter_t *filter,
+                                   p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
     P2_READING(world);
     p2_query_t query;
-    begin_query(&call, &query, P2_QUERY_OVERLAP, filter);
+    begin_query(&call, &query, P2_ASK_OVERLAP, filter);
     set_origin(&call, &query, "point", point);
     return finish_list(&call, &query, hits, size, capacity, count);
 }
 
-p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_filter_t *filter,
+p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_query_filter_t *filter,
                                     p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count) {
     P2_READING(world);
     p2_query_t query;
-    begin_query(&call, &query, P2_QUERY_BOUNDS, filter);
+    begin_query(&call, &query, P2_ASK_BOUNDS, filter);
     p2_check_bounds(problem, "bounds", bounds);
     query.bounds = p2_bounds_in_range(bounds, call.metre);
     return finish_list(&call, &query, hits, size, capacity, count);
 }
 
 p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
-                                   const p2_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity,
+                                   const p2_query_filter_t *filter, p2_hit_t *hits, size_t size, int32_t capacity,
                                    int32_t *count) {
     P2_READING(world);
     p2_query_t query;
-    begin_query(&call, &query, P2_QUERY_OVERLAP, filter);
+    begin_query(&call, &query, P2_ASK_OVERLAP, filter);
     set_probe(&call, &query, geometry, transform);
     return finish_list(&call, &query, hits, size, capacity, count);
 }
 
-p2_status_t p2_world_nearest(const p2_world_t *world, p2_point_t point, float max_distance, const p2_filter_t *filter,
-                             p2_hit_t *hit, size_t size) {
+p2_status_t p2_world_nearest(const p2_world_t *world, p2_point_t point, float max_distance,
+                             const p2_query_filter_t *filter, p2_hit_t *hit, size_t size) {
     P2_READING(world);
     p2_query_t query;
-    if (!begin_query(&call, &query, P2_QUERY_OVERLAP, filter) || !set_origin(&call, &query, "point", point) ||
+    if (!begin_query(&call, &query, P2_ASK_OVERLAP, filter) || !set_origin(&call, &query, "point", point) ||
         !p2_check_float(problem, "max_distance", max_distance, 0, (double)FLT_MAX) ||
         !p2_check_out(&call, "hit", hit, size))
         return p2_end(&call);
     p2_hit_t own;
     p2_find_nearest(&query, max_distance, &own);
     p2_copy_out(hit, size, &own, sizeof own);
+    return p2_end(&call);
+}
+
+p2_status_t p2_world_explode(p2_world_t *world, p2_point_t center, float radius, float impulse,
+                             const p2_query_filter_t *filter) {
+    P2_CHANGING(world);
+    p2_query_t query;
+    begin_query(&call, &query, P2_ASK_OVERLAP, filter);
+    set_origin(&call, &query, "center", center);
+    p2_check_float(problem, "radius", radius, 0, P2_MAX_COORDINATE * (double)call.metre);
+    if (!p2_check_finite(problem, "impulse", impulse)) return p2_end(&call);
+    p2_explode(world, center, radius, impulse, &query.filter, problem);
+    p2_arena_reset(&world->arena);
     return p2_end(&call);
 }

@@ -77,16 +77,6 @@ p2_status_t p2_world_step(p2_world_t *world, float dt) {
     return p2_end(&call);
 }
 
-p2_status_t p2_world_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, uint64_t mask) {
-    P2_CHANGING(world);
-    p2_check_position(problem, "center", center, call.metre);
-    p2_check_float(problem, "radius", radius, 0, P2_MAX_COORDINATE * (double)call.metre);
-    if (!p2_check_finite(problem, "impulse", impulse)) return p2_end(&call);
-    p2_explode(world, center, radius, impulse, mask, problem);
-    p2_arena_reset(&world->arena);
-    return p2_end(&call);
-}
-
 p2_status_t p2_world_bodies(const p2_world_t *world, p2_body_id *bodies, int32_t capacity, int32_t *count) {
     P2_READING(world);
     if (!p2_check_list(&call, "bodies", bodies, sizeof *bodies, capacity, count)) return p2_end(&call);

@@ -1,4 +1,4 @@
-#include "body/bounds.h"
+#include "body/margin_lanes.h"
 #include "narrowphase/hull_lanes.h"
 
 #define SLACK 0.04f      /* of a collider's thickness, added all round a new box */
@@ -76,8 +76,7 @@ static bool update(const p2_bounds_job_t *job, uint32_t begin, uint32_t end) {
         load_hull(&hull, job->shapes->pool.units.at, head, where, &(frame_lanes){xy(pose), zw(pose), {zero(), zero()}});
 
         vf thickness = head.w, most_ahead = times(thickness, MOST_AHEAD);
-        vf margin = clamp(times(thickness, P2_MARGIN_SHARE / 2), splat(P2_LEAST_MARGIN / 2 * units.metre),
-                          splat(P2_MOST_MARGIN / 2 * units.metre));
+        vf margin = times(margin_for(thickness, units.metre), 0.5f);
         vec travel = vec_scale(xy(motion), splat(job->horizon));
         vec ahead = {within(times(travel.x, STEPS_AHEAD), most_ahead),
                      within(times(travel.y, STEPS_AHEAD), most_ahead)};

@@ -9,9 +9,9 @@
 
 enum { P2_GROUND = 0 };
 
-/* A body's flags begin with its def's. */
+/* A body's flags include its def's. */
 enum {
-    P2_BODY_FLAGS = (P2_BODY_CUSTOM_CENTER << 1) - 1,
+    P2_BODY_FLAGS = (P2_BODY_CUSTOM_CENTER << 1) - P2_BODY_BULLET,
     P2_IS_DYNAMIC = 1 << 16,
     P2_IS_KINEMATIC = 1 << 17,
     P2_IS_MOBILE = P2_IS_DYNAMIC | P2_IS_KINEMATIC,

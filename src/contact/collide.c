@@ -26,7 +26,7 @@ static uint32_t list_candidates(const p2_collide_job_t *job, uint32_t begin, uin
         }
         contact |= 0u - ((flags & (P2_PAIR_STALE | P2_PAIR_PRE_SOLVE)) != 0);
         memcpy(&strain, &loads[contact == P2_NONE ? 0 : contact].strain, sizeof strain);
-        uint32_t is_candidate = (contact | strain) >> 31;
+        uint32_t is_candidate = (contact | strain) >> 31; /* no contact, or a negative strain */
         sources[i] = contact | (0u - is_candidate);
         candidates[count] = i;
         count += is_candidate;
@@ -65,6 +65,7 @@ void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end,
     const p2_collide_kernels_t *kernels = p2_collide_kernels(job->simd);
     p2_collide_lists_t lists;
     uint32_t groups[P2_COLLIDE_ROOM], group_count = 0; /* a pair of each side a that needs refining */
+    _Static_assert(P2_COLLIDE_BLOCK < P2_COLLIDE_ROOM, "a block has no more sides a than its usual length");
     *tally = (p2_collide_tally_t){.next_fresh = tally->next_fresh};
     for (uint32_t first = begin; first < end; first += P2_COLLIDE_ROOM) {
         uint32_t candidates[P2_COLLIDE_ROOM];

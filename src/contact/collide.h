@@ -18,7 +18,7 @@ typedef struct {
     const p2_load_t *loads;
     p2_touch_t *fresh;    /* with room for one for each pair */
     uint32_t first_fresh; /* sources count through `touches`, and from here through `fresh` */
-    uint32_t *sources;    /* the result: each pair's touch, or P2_NONE */
+    uint32_t *sources;    /* the result: each pair's touch, P2_NONE or P2_DROPPED */
     bool renews_all;      /* touches that are reused are copied among the fresh ones */
     p2_units_t units;
     p2_simd_t simd;
@@ -71,7 +71,7 @@ float p2_rolling_radius(const p2_shapes_t *shapes, const p2_pair_t *pair);
 /* Drops the touches that exist only because of a seam, among pairs that share their side a. */
 void p2_drop_seam_touches(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
 
-/* Likewise, turns or drops the touches on corners that lie within a chain, outline or tile map. */
+/* Among the same pairs, turns or drops the touches on corners that lie within a chain, outline or tile map. */
 void p2_mend_corner_touches(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
 
 #endif

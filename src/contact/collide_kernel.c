@@ -1,5 +1,6 @@
 /* A pair that will meet later in the step is collided again at that time, and again, by Newton's method on its gap.
  * The touch that results has the normal of the real impact, and a near miss leaves none that would act. */
+#include "body/margin_lanes.h"
 #include "contact/collide.h"
 #include "narrowphase/manifold_lanes.h"
 
@@ -132,8 +133,7 @@ P2_INLINE vm may_touch(const p2_collide_job_t *job, const batch_t *batch, const 
     vf left = sub(splat(job->horizon), batch->time);
     vf nearest = least(plus(m->gap, least(rates->opening, zero()), left),
                        plus(m->second_gap, least(rates->second_opening, zero()), left));
-    vf margin = clamp(times(batch->size, P2_MARGIN_SHARE), splat(P2_LEAST_MARGIN * job->units.metre),
-                      splat(P2_MOST_MARGIN * job->units.metre));
+    vf margin = margin_for(batch->size, job->units.metre);
     vm has_passed =
         both(above(least(batch->time, rates->opening), zero()), above(m->gap, splat(MET * job->units.metre)));
     return unless(below(nearest, margin), unless(has_passed, below(rates->second_opening, zero())));

@@ -3,7 +3,7 @@
 #include "contact/collide.h"
 
 #define JOINED 0.001f /* metres between corners that are one */
-#define SUNK 0.003f   /* metres that a body may be behind the face that takes over from a corner */
+#define SUNK 0.003f   /* metres that a face which takes over from a corner may add to a body's overlap */
 #define BENT 0.001f   /* the sine of the least angle that is a bend */
 #define ON_FACE 0.99999f
 
@@ -127,7 +127,7 @@ static p2_vec2_t hiding_edge(const site_t *site, uint32_t begin, uint32_t end, p
 }
 
 /* Returns whether the touch stays. In a hollow, the face beyond the corner can be extended back past it. */
-static bool mend(const site_t *site, uint32_t begin, uint32_t end) {
+static bool mend(const site_t *site, uint32_t begin, uint32_t end, float least_gap) {
     const p2_hull_t *piece = &site->piece;
     const p2_touch_t *touch = site->touch;
     p2_vec2_t outward =
@@ -138,19 +138,23 @@ static bool mend(const site_t *site, uint32_t begin, uint32_t end) {
     p2_vec2_t edge = hiding_edge(site, begin, end, piece->points[corner], outward);
     if (p2_is_zero(edge)) return true;
     face_t face = best_face(site, first, 2);
-    if (p2_dot(edge, face.normal) < BENT || face.gap < -SUNK * site->job->units.metre)
-        return !is_one_way(site->job, site->pair);
+    if (p2_dot(edge, face.normal) < BENT || face.gap < least_gap) return !is_one_way(site->job, site->pair);
     move_to_face(site, face);
     return true;
 }
 
 void p2_mend_corner_touches(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {
+    float deepest = 0;
+    for (uint32_t i = begin; i < end; i++)
+        if (p2_is_touch(job->sources[i]) && !(job->pairs[i].flags & P2_PAIR_B_DYNAMIC))
+            deepest = p2_min(deepest, p2_source_touch(job, job->sources[i])->gap);
+    float least_gap = deepest - SUNK * job->units.metre;
     for (uint32_t i = begin; i < end; i++) {
         const p2_pair_t *pair = &job->pairs[i];
         if (!p2_is_fresh(job, job->sources[i])) continue;
         if (!(flags_of_b(job, pair) & (P2_COLLIDER_PIECE | P2_COLLIDER_KIND))) continue;
         site_t site;
         visit_site(&site, job, pair, job->sources[i]);
-        if (site.piece.count > 1 && !mend(&site, begin, end)) job->sources[i] = P2_NONE;
+        if (site.piece.count > 1 && !mend(&site, begin, end, least_gap)) job->sources[i] = P2_NONE;
     }
 }

@@ -5,6 +5,8 @@
 #include "body/store.h"
 #include "core/sort.h"
 
+enum { P2_MOST_PAIRS = 30000000 }; /* that max_pairs may be set to */
+
 /* Pairs of one kind are collided together. */
 enum { P2_CIRCLES, P2_CIRCLE_HULL, P2_HULL_CIRCLE, P2_SMALL_HULLS, P2_HULLS, P2_PAIR_KINDS };
 
@@ -36,7 +38,7 @@ typedef struct {
     p2_vec2_t normal; /* from a to b */
     float gap, second_gap;
     float arm_a, arm_b, height_a, height_b;
-    float span; /* from the first point to the second along t; 0 if there is one */
+    float span; /* from the first point to the second along t; if 0 there is one, and the second gap is P2_HUGE */
     float force, second_force, friction_force;
     float slide, turn_a, turn_b; /* since it was collided */
     float rolling_torque;

@@ -23,6 +23,8 @@ void *p2_arena_take_zeroed(p2_arena_t *arena, size_t count, size_t item_size);
 
 /* Gives back all that was taken since `mark`, an earlier copy of the arena. */
 void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark);
+/* Starts again at the beginning, and leaves the contents. Old pieces last until a new one is written, or a shed. */
+P2_INLINE void p2_arena_overlay(p2_arena_t *arena) { p2_arena_rewind(arena, &(p2_arena_t){0}); }
 /* Frees the blocks before the one in use, with all that was taken from them. */
 void p2_arena_shed(p2_arena_t *arena);
 /* Gives back everything, forgets a failure, and frees all blocks but the largest. */

@@ -18,10 +18,6 @@ void p2_bits_unite(p2_bits_t *to, const p2_bits_t *from, const p2_bits_t *except
     for (uint32_t i = 0, count = from->count; i < count; i++) to->at[i] |= from->at[i] & ~(except ? except->at[i] : 0);
 }
 
-void p2_bits_subtract(p2_bits_t *from, const p2_bits_t *members) {
-    for (uint32_t i = 0, count = members->count; i < count; i++) from->at[i] &= ~members->at[i];
-}
-
 p2_bits_t p2_bits_clone(const p2_bits_t *bits, p2_arena_t *arena) {
     p2_bits_t clone = {.at = P2_TAKE(arena, uint64_t, bits->count)};
     if (!clone.at) return clone;

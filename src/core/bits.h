@@ -51,7 +51,6 @@ bool p2_bits_cover_all(p2_heap_t *heap, p2_bits_t *const *sets, size_t count, ui
 uint32_t p2_bits_count(const p2_bits_t *bits);
 /* Adds the members of `from` that are not in `except`, which may be null. */
 void p2_bits_unite(p2_bits_t *to, const p2_bits_t *from, const p2_bits_t *except);
-void p2_bits_subtract(p2_bits_t *from, const p2_bits_t *members);
 /* Returns how many. */
 uint32_t p2_bits_write(const p2_bits_t *bits, uint32_t *members);
 P2_INLINE bool p2_bits_any(const p2_bits_t *bits) { return p2_bits_next(bits, 0) != P2_NONE; }

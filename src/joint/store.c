@@ -37,7 +37,7 @@ void p2_joints_unlink(p2_joints_t *joints, p2_bodies_t *bodies, uint32_t index) 
      (to)->reference_angle = (from)->reference_angle, (to)->ratio = (from)->ratio, (to)->length = (from)->length,      \
      (to)->lower = (from)->lower, (to)->upper = (from)->upper, (to)->motor_speed = (from)->motor_speed,                \
      (to)->max_motor_force = (from)->max_motor_force, (to)->max_motor_torque = (from)->max_motor_torque,               \
-     (to)->spring_hertz = (from)->spring_hertz, (to)->spring_damping = (from)->spring_damping,                         \
+     (to)->spring_hertz = (from)->spring_hertz, (to)->spring_damping_ratio = (from)->spring_damping_ratio,             \
      (to)->spring_target = (from)->spring_target, (to)->break_force = (from)->break_force,                             \
      (to)->break_torque = (from)->break_torque)
 
@@ -45,8 +45,8 @@ void p2_joint_configure(p2_joint_t *joint, const p2_units_t *units, const p2_joi
     COPY_SETTINGS(joint, def);
     if (def->flags & P2_JOINT_BROKEN) joint->load = (p2_joint_load_t){0};
     if (def->type == P2_JOINT_PULLEY) {
-        joint->place_a = p2_place(units, def->ground_a);
-        joint->place_b = p2_place(units, def->ground_b);
+        joint->place_a = p2_place(units, def->pulley_a);
+        joint->place_b = p2_place(units, def->pulley_b);
     } else if (joint->bodies[0] == P2_GROUND) {
         joint->place_a = p2_place(units, def->target);
         joint->anchor_a = p2_vec2(0, 0);
@@ -56,8 +56,8 @@ void p2_joint_configure(p2_joint_t *joint, const p2_units_t *units, const p2_joi
 p2_joint_def_t p2_joint_settings(const p2_joint_t *joint, const p2_units_t *units) {
     p2_joint_def_t def = {.struct_size = sizeof def};
     COPY_SETTINGS(&def, joint);
-    *(joint->type == P2_JOINT_PULLEY ? &def.ground_a : &def.target) = p2_place_point(units, joint->place_a);
-    def.ground_b = p2_place_point(units, joint->place_b);
+    *(joint->type == P2_JOINT_PULLEY ? &def.pulley_a : &def.target) = p2_place_point(units, joint->place_a);
+    def.pulley_b = p2_place_point(units, joint->place_b);
     return def;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     p2_vec2_t axis;
     float reference_angle, ratio;
     float lower, upper, motor_speed, length;
-    float spring_hertz, spring_damping, spring_target;
+    float spring_hertz, spring_damping_ratio, spring_target;
     uint32_t flags;
     float max_motor_force, max_motor_torque, break_force, break_torque;
     p2_place_t place_a, place_b; /* the target, or the pulleys; else zero */

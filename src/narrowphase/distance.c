@@ -162,6 +162,13 @@ static void hull_at(const p2_motion_t *motion, float time, p2_hull_t *hull) {
     p2_hull_place(hull, &motion->hull, frame);
 }
 
+float p2_starting_gap(const p2_motion_t *a, const p2_motion_t *b) {
+    p2_hull_t hull_a, hull_b;
+    hull_at(a, 0, &hull_a);
+    hull_at(b, 0, &hull_b);
+    return p2_gap(&hull_a, &hull_b).distance;
+}
+
 /* Conservative advancement: no gap closes faster than the centres do, plus what turning can add. */
 bool p2_motions_meet(const p2_motion_t *a, const p2_motion_t *b, float tolerance) {
     const p2_vec2_t center = {0, 0};

@@ -30,5 +30,6 @@ typedef struct {
 
 /* Whether the two overlap at any time of their motions, by about `tolerance` or more. */
 bool p2_motions_meet(const p2_motion_t *a, const p2_motion_t *b, float tolerance);
+float p2_starting_gap(const p2_motion_t *a, const p2_motion_t *b);
 
 #endif

@@ -54,7 +54,7 @@ void p2_survey_islands(p2_islands_t *islands, const p2_solver_input_t *input, p2
         p2_island_t *island = &all[islands->island_of[i]];
         island->bodies++;
         island->rest_time = p2_min(island->rest_time, body->rest_time);
-        island->effort = p2_max_u(island->effort, (body->flags & P2_EFFORT_BITS) >> P2_EFFORT_SHIFT);
+        island->held_effort = p2_max_u(island->held_effort, (body->flags & P2_EFFORT_BITS) >> P2_EFFORT_SHIFT);
     }
     add_links(islands, input, input->contact_links, false);
     add_links(islands, input, input->joint_links, true);
@@ -78,24 +78,24 @@ static uint32_t effort_for(const p2_island_t *island) {
     /* A single column buckles under its own weight when its strain times its length squared passes a few. */
     if (!island->joints && island->contacts <= island->bodies && weight < LONGEST_COLUMN)
         tolerance = p2_min(tolerance, BUCKLING / (1 + weight * weight));
-    uint32_t size = island->contacts + island->joints, last = island->effort >> P2_HOLD_BITS;
+    uint32_t size = island->contacts + island->joints, last = island->held_effort >> P2_HOLD_BITS;
     uint32_t worthwhile = doublings_for(island->strain, tolerance / 2, size);
     uint32_t doublings = p2_max_u(doublings_for(island->strain, tolerance, size), p2_min_u(worthwhile, last));
     uint32_t effort = doublings ? doublings << P2_HOLD_BITS | full_hold : 0;
-    bool may_wait = size && size <= (uint32_t)MOST_WORK >> (last + 3) && island->effort > 1u << P2_HOLD_BITS;
-    return may_wait ? p2_max_u(effort, island->effort - 1) : effort;
+    bool may_wait = size && size <= (uint32_t)MOST_WORK >> (last + 3) && island->held_effort > 1u << P2_HOLD_BITS;
+    return may_wait ? p2_max_u(effort, island->held_effort - 1) : effort;
 }
 
 void p2_choose_efforts(p2_islands_t *islands) {
     for (p2_island_t *island = islands->all; island < islands->all + islands->count; island++) {
-        island->effort = effort_for(island);
-        islands->any_effort |= island->effort > 0;
+        island->held_effort = effort_for(island);
+        islands->any_effort |= island->held_effort > 0;
     }
 }
 
 void p2_remember_efforts(const p2_islands_t *islands, const p2_solver_input_t *input) {
     for (uint32_t i = 0; islands->any_effort && i < input->awake.count; i++) {
-        uint32_t effort = islands->all[islands->island_of[i]].effort;
+        uint32_t effort = islands->all[islands->island_of[i]].held_effort;
         if (effort < 1u << P2_HOLD_BITS) continue;
         uint32_t *flags = &input->bodies->all.at[input->awake.at[i]].flags;
         *flags = (*flags & ~(uint32_t)P2_EFFORT_BITS) | effort << P2_EFFORT_SHIFT;

@@ -9,9 +9,10 @@ enum { P2_HOLD_BITS = 5 };
 
 typedef struct {
     uint32_t bodies, contacts, joints;
-    float strain;     /* the greatest */
-    float rest_time;  /* the least */
-    uint32_t effort;  /* how many times its sub-steps are doubled, above P2_HOLD_BITS of steps for which that holds */
+    float strain;    /* the greatest */
+    float rest_time; /* the least */
+    uint32_t
+        held_effort;  /* how many times its sub-steps are doubled, above P2_HOLD_BITS of steps for which that holds */
     uint32_t sleeper; /* the sleeping island that it becomes, or P2_NONE */
 } p2_island_t;
 

@@ -4,9 +4,11 @@
 
 #include "sleep/islands.h"
 
-enum { P2_PACK_BODIES = P2_SMALL_GROUP / 2 }; /* with their constraints, these fit a core's own cache */
+/* A pack is full at this many bodies, though its last island may add as many again. With their constraints, they fit
+ * a core's own cache. */
+enum { P2_PACK_BODIES = P2_SMALL_GROUP / 2 };
 
-/* `ends` gives, by body, its end of a link plus 1. No groups come back where one would do as well. Test
+/* `ends` is as for p2_end_of. No groups come back where one would do as well. Test
  * `arena->failed` afterwards. */
 p2_grouping_t p2_pack_islands(const p2_islands_t *islands, p2_indices_t awake, const uint32_t *ends, p2_arena_t *arena);
 

@@ -1,22 +1,23 @@
 #include "solver/bounce.h"
 
-#define TOUCHING 1.5e-4f /* metres: a little over what the last of Verlet's passes would stop */
-#define SLOWEST 1e-3f    /* metres a second: under this it is noise, whatever the threshold */
-enum { MOST_TURNS = 8 }; /* a wedged body would bounce for ever; after these the contact stops it */
+#define TOUCHING (1.5f * P2_TOUCHING) /* a little over what the last of Verlet's passes would stop */
+#define SLOWEST 1e-3f                 /* metres a second: under this it is noise, whatever the threshold */
+enum { MOST_TURNS = 8 };              /* a wedged body would bounce for ever; after these the contact stops it */
 
-void p2_find_bounces(p2_bounces_t *bounces, const p2_coloring_t *coloring, const p2_touch_t *touches,
+void p2_find_bounces(p2_bounces_t *bounces, const p2_batches_t *batches, const p2_touch_t *touches,
                      uint32_t slot_count) {
-    if (coloring->count) memset(bounces->first, 0xFF, slot_count * sizeof *bounces->first);
-    for (uint32_t i = 0; i < coloring->count; i++) {
-        if (!(touches[coloring->links[i].item].restitution > 0)) continue;
-        uint32_t a = coloring->links[i].a, b = coloring->links[i].b;
+    if (batches->count) memset(bounces->first, 0xFF, slot_count * sizeof *bounces->first);
+    for (uint32_t i = 0; i < batches->count; i++) {
+        if (!(touches[batches->links[i].item].restitution > 0)) continue;
+        uint32_t a = batches->links[i].a, b = batches->links[i].b;
         bounces->all[bounces->count] =
-            (p2_bouncer_t){coloring->links[i].item, {a, b}, .next = {bounces->first[a], bounces->first[b]}};
+            (p2_bouncer_t){batches->links[i].item, {a, b}, .next = {bounces->first[a], bounces->first[b]}};
         bounces->first[a] = 2 * bounces->count;
         bounces->first[b] = 2 * bounces->count++ + 1;
     }
 }
 
+/* The rows of ends_lanes.h, for one contact at a time. */
 typedef struct {
     p2_vec2_t n;
     float arm_a, arm_b;

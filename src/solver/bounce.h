@@ -22,8 +22,8 @@ typedef struct {
     uint32_t *queue;
 } p2_bounces_t;
 
-/* Lists the colouring's touches that have restitution. The arrays have the room. */
-void p2_find_bounces(p2_bounces_t *bounces, const p2_coloring_t *coloring, const p2_touch_t *touches,
+/* Lists the batches' touches that have restitution. The arrays have the room. */
+void p2_find_bounces(p2_bounces_t *bounces, const p2_batches_t *batches, const p2_touch_t *touches,
                      uint32_t slot_count);
 void p2_bounce(const p2_bounces_t *bounces, const p2_stage_t *stage);
 

@@ -25,6 +25,8 @@ typedef struct {
     uint32_t count;
 } p2_links_t;
 
+/* `ends` goes by body, and holds each end plus 1, so that zero stands for all that are not awake. */
+P2_INLINE uint32_t p2_end_of(const uint32_t *ends, uint32_t body) { return ends[body] - 1; }
 P2_INLINE bool p2_is_dynamic_end(uint32_t end) { return !(end & P2_DRIVEN); }
 P2_INLINE uint32_t p2_dynamic_end(const p2_link_t *link) { return p2_min_u(link->a, link->b); }
 P2_INLINE uint32_t p2_link_item(const p2_link_t *link) { return link->item & ((1u << P2_VARIANT_SHIFT) - 1); }

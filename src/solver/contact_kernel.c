@@ -1,5 +1,5 @@
 /* Contacts into batches, through the passes, and back. */
-#include "body/bounds.h"
+#include "body/margin_lanes.h"
 #include "solver/contact_lanes.h"
 
 #define PUSH 0.05f          /* metres a second: the most that recovering from sag adds to a velocity */
@@ -102,7 +102,6 @@ static void mark_overlap(const p2_stage_t *stage, p2_batch_t *batch, const pendi
     if (any(deep)) batch->needs |= P2_NEEDS_SEPARATING;
 }
 
-/* Each stage of a contact waits on the last, so a few batches of a colour go through each stage together. */
 static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
     const p2_pass_t pass = stage->pass;
@@ -110,9 +109,9 @@ static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) 
     p2_spatial_t *velocity = stage->slots.velocity, *moved = stage->slots.moved;
     pending_t pending[ABREAST];
     (void)worker;
-    for (uint32_t first = stage->first + begin, count; first < stage->first + end; first += count) {
-        p2_batch_t *batches = stage->coloring->batches + first;
-        count = p2_min_u(p2_min_u(batches->color_end, stage->first + end) - first, ABREAST);
+    for (uint32_t first = begin, count; first < end; first += count) {
+        p2_batch_t *batches = p2_stage_batches(stage) + first;
+        count = count_abreast(stage, first, end);
         for (uint32_t i = 0; i < count; i++) {
             contact_t *c = batches[i].data;
             bool has_second = batches[i].needs & NEEDS_SECOND;
@@ -157,7 +156,7 @@ static void separate(void *context, uint32_t begin, uint32_t end, uint32_t worke
 P2_INLINE vm is_reusable(const p2_stage_t *stage, const contact_t *c, two gap, quad drift) {
     float metre = stage->settings->units.metre;
     vf size = over(splat(1), c->inverse_size);
-    vf margin = clamp(times(size, P2_MARGIN_SHARE), splat(P2_LEAST_MARGIN * metre), splat(P2_MOST_MARGIN * metre));
+    vf margin = margin_for(size, metre);
     vf nearest = least(gap.first, gap.second);
     vm in_place = both(below(magnitude(drift.x), least(times(size, REUSE_SLIDE), margin)),
                        below(most(magnitude(drift.y), magnitude(drift.z)), splat(REUSE_TURN)));

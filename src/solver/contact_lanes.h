@@ -9,7 +9,6 @@
 #define RECOVERING 0.25f /* with this share of the push back's own speed, so that deep sag can still recover */
 #define SHED_GAIN 2.0f
 #define MOST_SHED 0.125f     /* of the load, in one pass. With twice this and twice the gain, deep piles chatter */
-#define TOUCHING 1e-4f       /* metres: when positions will not advance, a wider gap is no constraint */
 #define MOST_COUPLING 0.998f /* of two points, squared; at 1 they are the same constraint */
 
 typedef struct {
@@ -110,7 +109,7 @@ P2_INLINE two solve_both(const contact_t *c, two impulse, two surplus) {
  * Under a heavy body, one pass takes back only a sliver of the impulse that stopped it, and the rest would throw it
  * back up. So a point that is parting sheds its load faster. */
 P2_INLINE vf surplus_of(const contact_t *c, const p2_pass_t *pass, float metre, vf rate, vf gap, vf mass, vf load) {
-    if (!pass->drifts) gap = pick(above(gap, splat(TOUCHING * metre)), splat(1e6f), gap);
+    if (!pass->drifts) gap = pick(above(gap, splat(P2_TOUCHING * metre)), splat(1e6f), gap);
     vf leak = times(load, pass->leak), held = most(leak, zero());
     vf most_push = add(held, least(times(held, pass->reach), mul(mass, c->push)));
     vf push = mul(mass, least(times(gap, -pass->per_h), mul(gap, c->recovery)));

@@ -10,7 +10,7 @@ typedef struct {
     size_t tally_length;
     const uint32_t *items;
     const p2_seating_t *seating;
-    p2_coloring_t *coloring;
+    p2_batches_t *batches;
 } deal_t;
 
 static const p2_link_t *start_of(const deal_t *deal, uint32_t part) {
@@ -18,7 +18,7 @@ static const p2_link_t *start_of(const deal_t *deal, uint32_t part) {
 }
 
 static uint32_t *tally_of(const deal_t *deal, uint32_t part) {
-    return deal->coloring->tallies + part * deal->tally_length;
+    return deal->batches->tallies + part * deal->tally_length;
 }
 
 P2_INLINE uint32_t bucket_of(const p2_link_t *link, uint32_t variant_count) {
@@ -50,22 +50,22 @@ static uint32_t share_room(const deal_t *deal, size_t index, uint32_t start) {
 }
 
 static void cut_batches(const deal_t *deal, const p2_batching_t *batching) {
-    p2_coloring_t *coloring = deal->coloring;
-    uint32_t count = 0, first = 0, shades = 2 * coloring->color_count;
-    char *data = coloring->data;
+    p2_batches_t *batches = deal->batches;
+    uint32_t count = 0, first = 0, shades = 2 * batches->color_count;
+    char *data = batches->data;
     for (uint32_t shade = 0, bucket = BUCKETS; shade < shades; shade++) {
-        coloring->shade_starts[shade] = count;
+        batches->shade_starts[shade] = count;
         for (uint32_t variant = 0; variant < batching->variant_count; variant++) {
             uint32_t end = share_room(deal, bucket++, first);
             for (; first < end; first += batching->lanes, data += batching->batch_sizes[variant])
-                coloring->batches[count++] =
+                batches->all[count++] =
                     (p2_batch_t){data, first, p2_min_u(first + batching->lanes, end), .variant = (uint16_t)variant};
             first = end;
         }
-        for (uint32_t i = shade % 2 ? coloring->shade_starts[shade - 1] : count; i < count; i++)
-            coloring->batches[i].color_end = count;
+        for (uint32_t i = shade % 2 ? batches->shade_starts[shade - 1] : count; i < count; i++)
+            batches->all[i].color_end = count;
     }
-    coloring->shade_starts[shades] = count;
+    batches->shade_starts[shades] = count;
 }
 
 P2_INLINE uint32_t seat(uint32_t end, const p2_seating_t *seating, uint32_t *tally) {
@@ -77,7 +77,7 @@ P2_INLINE uint32_t seat(uint32_t end, const p2_seating_t *seating, uint32_t *tal
 static void deal_parts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const deal_t *deal = context;
     const uint32_t *items = deal->items;
-    p2_link_t *dealt = deal->coloring->links;
+    p2_link_t *dealt = deal->batches->links;
     (void)worker;
     for (uint32_t part = begin, variant_count = deal->variant_count; part < end; part++) {
         uint32_t *tally = tally_of(deal, part);
@@ -93,17 +93,17 @@ static void deal_parts(void *context, uint32_t begin, uint32_t end, uint32_t wor
 }
 
 void p2_deal(const p2_palette_t *palette, const p2_batching_t *batching, const uint32_t *items, p2_crew_t *crew,
-             p2_seating_t *seating, p2_coloring_t *coloring) {
-    coloring->count = palette->links.count, coloring->color_count = palette->color_count;
-    coloring->shade_starts[0] = 0;
-    if (!coloring->count) return;
+             p2_seating_t *seating, p2_batches_t *batches) {
+    batches->count = palette->links.count, batches->color_count = palette->color_count;
+    batches->shade_starts[0] = 0;
+    if (!batches->count) return;
     deal_t deal = {palette->links,
                    batching->variant_count,
-                   p2_min_u(p2_crew_size(crew), 1 + coloring->count / LEAST_PART),
+                   p2_min_u(p2_crew_size(crew), 1 + batches->count / LEAST_PART),
                    p2_tally_length(palette, batching),
                    items,
                    seating,
-                   coloring};
+                   batches};
     p2_crew_run(crew, count_parts, &deal, deal.parts, 1);
     share_room(&deal, DRIVEN_ENDS, seating->next_driven);
     share_room(&deal, FIXED_ENDS, seating->next_fixed);

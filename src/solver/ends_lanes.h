@@ -15,7 +15,12 @@ typedef struct {
     spatial a, b;
 } spatial_pair;
 
-enum { ABREAST = 6 }; /* batches that go through a stage of a pass together */
+/* Each stage of a constraint waits on the last, so a few batches of a colour go through each stage together. */
+enum { ABREAST = 6 };
+
+P2_INLINE uint32_t count_abreast(const p2_stage_t *stage, uint32_t first, uint32_t end) {
+    return p2_min_u(p2_min_u(p2_stage_batches(stage)[first].color_end - stage->first, end) - first, ABREAST);
+}
 
 typedef struct {
     uint32_t a[LANES], b[LANES]; /* slots, as offsets in bytes */
@@ -57,10 +62,10 @@ P2_INLINE void write_ends(p2_spatial_t *array, const ends_t *ends, spatial_pair 
 }
 
 P2_INLINE quad read_links(const p2_stage_t *stage, const p2_batch_t *batch) {
-    if (batch->end - batch->first == LANES) return gather_run(stage->coloring->links + batch->first);
+    if (batch->end - batch->first == LANES) return gather_run(stage->batches->links + batch->first);
     uint32_t index[LANES];
     count_from(index, batch->first, batch->end);
-    return shared_gather(stage->coloring->links, a, offsets_in(stage->coloring->links, index).at);
+    return shared_gather(stage->batches->links, a, offsets_in(stage->batches->links, index).at);
 }
 
 P2_INLINE vf slot_offsets(vf slots) {

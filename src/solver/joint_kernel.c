@@ -201,9 +201,9 @@ static void solve(void *context, uint32_t begin, uint32_t end, uint32_t worker) 
     const p2_pass_t pass = stage->pass;
     spatial_pair velocities[ABREAST];
     (void)worker;
-    for (uint32_t first = stage->first + begin, count; first < stage->first + end; first += count) {
-        const p2_batch_t *batches = stage->coloring->batches + first;
-        count = p2_min_u(p2_min_u(batches->color_end, stage->first + end) - first, ABREAST);
+    for (uint32_t first = begin, count; first < end; first += count) {
+        const p2_batch_t *batches = p2_stage_batches(stage) + first;
+        count = count_abreast(stage, first, end);
         if (!pass.repeats) place_pins(stage, batches, count);
         for (uint32_t i = 0; i < count; i++)
             velocities[i] = read_ends(stage->slots.velocity, &((joint_batch_t *)batches[i].data)->ends);

@@ -149,8 +149,10 @@ P2_INLINE vf limit_demand(const p2_pass_t *pass, vf firmness, drive_t *drive, vf
 P2_OUTLINE vf drive_impulse(const p2_pass_t *pass, joint_batch_t *j, vf inverse_mass, vf rate, vf value) {
     drive_t *drive = &j->drive;
     vf mass = inverse_or_zero(inverse_mass), spring = spring_demand(pass, drive, rate, sub(value, drive->rest));
-    drive->motor_impulse =
-        within(mul(mass, sub(drive->motor_speed, add(rate, spring))), times(drive->motor_limit, pass->share));
+    /* A motor that drove on into a limit would push the coordinate through it. */
+    vf speed = clamp(drive->motor_speed, times(least(sub(drive->lower, value), zero()), pass->per_h),
+                     times(most(sub(drive->upper, value), zero()), pass->per_h));
+    drive->motor_impulse = within(mul(mass, sub(speed, add(rate, spring))), times(drive->motor_limit, pass->share));
     vf driven = plus(add(rate, spring), drive->motor_impulse, inverse_mass);
     return plus(drive->motor_impulse, mass, add(spring, limit_demand(pass, j->firmness, drive, driven, value)));
 }

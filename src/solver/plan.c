@@ -80,7 +80,7 @@ static void color_groups(void *context, uint32_t begin, uint32_t end, uint32_t w
 static void take_workspace(p2_solver_t *solver, p2_arena_t *arena) {
     uint64_t small = 0, large = 0;
     for (const p2_group_t *group = solver->groups; group < solver->groups + solver->group_count; group++) {
-        uint64_t size = p2_workspace_size(solver, group), *most = p2_is_small(solver, group) ? &small : &large;
+        uint64_t size = p2_workspace_size(solver, group), *most = p2_is_for_one_thread(solver, group) ? &small : &large;
         *most = size > *most ? size : *most;
     }
     solver->bytes_per_worker = (size_t)small;

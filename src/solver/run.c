@@ -35,7 +35,7 @@ static void begin_pass(run_t *run, uint32_t number) {
 }
 
 /* A few blocks for each thread: enough to even out, and few enough to cost little. */
-static void share_out(run_t *run, p2_range_fn *work, uint32_t first, uint32_t end, uint32_t least) {
+static void over_range(run_t *run, p2_range_fn *work, uint32_t first, uint32_t end, uint32_t least) {
     uint32_t count = end - first;
     run->stage.first = first;
     if (run->crew)
@@ -43,36 +43,36 @@ static void share_out(run_t *run, p2_range_fn *work, uint32_t first, uint32_t en
     else if (count) work(&run->stage, 0, count, 0);
 }
 
-static void over_slots(run_t *run, p2_range_fn *work, uint32_t count) { share_out(run, work, 0, count, SLOT_GRAIN); }
+static void over_slots(run_t *run, p2_range_fn *work, uint32_t count) { over_range(run, work, 0, count, SLOT_GRAIN); }
 
-static void over_shades(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring, uint32_t first, uint32_t end) {
-    run->stage.coloring = coloring;
-    share_out(run, work, coloring->shade_starts[first], coloring->shade_starts[end],
-              CONSTRAINT_GRAIN / run->contact_kernels->batching.lanes);
+static void over_shades(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t first, uint32_t end) {
+    run->stage.batches = batches;
+    over_range(run, work, batches->shade_starts[first], batches->shade_starts[end],
+               CONSTRAINT_GRAIN / run->contact_kernels->batching.lanes);
 }
 
-static void over_all(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring) {
-    over_shades(run, work, coloring, 0, 2 * coloring->color_count);
+static void over_all(run_t *run, p2_range_fn *work, const p2_batches_t *batches) {
+    over_shades(run, work, batches, 0, 2 * batches->color_count);
 }
 
 /* One thread takes the colours in order anyway. */
-static void over_colors(run_t *run, p2_range_fn *work, const p2_coloring_t *coloring) {
-    if (!run->crew) over_all(run, work, coloring);
-    for (uint32_t color = 0; run->crew && color < coloring->color_count; color++)
-        over_shades(run, work, coloring, 2 * color, 2 * color + 2);
+static void over_colors(run_t *run, p2_range_fn *work, const p2_batches_t *batches) {
+    if (!run->crew) over_all(run, work, batches);
+    for (uint32_t color = 0; run->crew && color < batches->color_count; color++)
+        over_shades(run, work, batches, 2 * color, 2 * color + 2);
 }
 
 /* A link under tension F swings about its joint at omega^2 = F r / I. Where even the extra sub-steps are too long for
  * that, the link is given the inertia that they can follow. */
 static void steady_taut_links(const run_t *run) {
-    const p2_coloring_t *coloring = &run->workspace.joints;
+    const p2_batches_t *batches = &run->workspace.joints;
     float h = run->stage.pass.h;
-    for (uint32_t i = 0; i < coloring->count; i++) {
-        const p2_joint_t *joint = &run->stage.joints[coloring->links[i].item];
+    for (uint32_t i = 0; i < batches->count; i++) {
+        const p2_joint_t *joint = &run->stage.joints[batches->links[i].item];
         for (uint32_t side = 0; side < 2; side++) {
             p2_vec2_t arm =
                 p2_sub(side ? joint->anchor_b : joint->anchor_a, run->stage.bodies[joint->bodies[side]].center);
-            float *inverse = &run->stage.slots.mass[side ? coloring->links[i].b : coloring->links[i].a].turn;
+            float *inverse = &run->stage.slots.mass[side ? batches->links[i].b : batches->links[i].a].turn;
             float needed = 8 * h * h * p2_norm(joint->load.force_b) * p2_norm(arm);
             if (needed * *inverse > 1) *inverse = 1 / needed;
         }
@@ -80,15 +80,14 @@ static void steady_taut_links(const run_t *run) {
 }
 
 static void count_joints(run_t *run) {
-    const p2_coloring_t *coloring = &run->workspace.joints;
+    const p2_batches_t *batches = &run->workspace.joints;
     p2_spatial_t *base = run->stage.slots.base;
-    for (uint32_t i = 0; i < coloring->count; i++)
-        base[coloring->links[i].a].spare++, base[coloring->links[i].b].spare++;
+    for (uint32_t i = 0; i < batches->count; i++) base[batches->links[i].a].spare++, base[batches->links[i].b].spare++;
 }
 
-static bool any_needs(const p2_coloring_t *coloring, uint32_t need) {
-    for (uint32_t i = 0; i < p2_batch_count(coloring); i++)
-        if (coloring->batches[i].needs & need) return true;
+static bool any_needs(const p2_batches_t *batches, uint32_t need) {
+    for (uint32_t i = 0; i < p2_batch_count(batches); i++)
+        if (batches->all[i].needs & need) return true;
     return false;
 }
 
@@ -104,14 +103,14 @@ static void load(run_t *run) {
 }
 
 /* Through the colours, and back through the constraints that repeat. */
-static void make_pass(run_t *run, p2_range_fn *solve, const p2_coloring_t *coloring) {
-    over_colors(run, solve, coloring);
+static void make_pass(run_t *run, p2_range_fn *solve, const p2_batches_t *batches) {
+    over_colors(run, solve, batches);
     p2_pass_t pass = run->stage.pass;
     run->stage.pass.carry = 1;
     run->stage.pass.repeats = true;
-    for (uint32_t shade = 2 * coloring->color_count; shade; shade -= 2)
-        if (coloring->shade_starts[shade - 1] < coloring->shade_starts[shade])
-            over_shades(run, solve, coloring, shade - 1, shade);
+    for (uint32_t shade = 2 * batches->color_count; shade; shade -= 2)
+        if (batches->shade_starts[shade - 1] < batches->shade_starts[shade])
+            over_shades(run, solve, batches, shade - 1, shade);
     run->stage.pass = pass;
 }
 
@@ -167,7 +166,7 @@ static void solve_group(const p2_solver_t *solver, const p2_group_t *group, char
 static void solve_small_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_solver_t *solver = context;
     for (const p2_group_t *group = solver->groups + begin; group < solver->groups + end; group++)
-        if (p2_is_small(solver, group))
+        if (p2_is_for_one_thread(solver, group))
             solve_group(solver, group, solver->workspace + worker * solver->bytes_per_worker, NULL);
 }
 
@@ -175,8 +174,15 @@ void p2_solver_run(p2_solver_t *solver) {
     const p2_solver_input_t *in = &solver->input;
     p2_crew_run(in->crew, solve_small_groups, solver, solver->group_count, 1);
     for (uint32_t i = solver->group_count; i-- > 0;)
-        if (!p2_is_small(solver, &solver->groups[i]))
+        if (!p2_is_for_one_thread(solver, &solver->groups[i]))
             solve_group(solver, &solver->groups[i], solver->workspace, in->shares_groups ? in->crew : NULL);
+}
+
+bool p2_any_noted(const p2_solver_t *solver, uint8_t notes) {
+    uint64_t all = 0, eight;
+    for (uint32_t i = 0; i < solver->input.awake.count; i += sizeof eight)
+        all |= *(uint64_t *)memcpy(&eight, solver->notes + i, sizeof eight);
+    return all & notes * 0x0101010101010101u;
 }
 
 void p2_collect_noted(const p2_solver_t *solver, uint8_t note, p2_bits_t *bodies) {

@@ -47,7 +47,7 @@ typedef struct {
     size_t bytes_per_worker;
 } p2_solver_t;
 
-P2_INLINE bool p2_is_small(const p2_solver_t *solver, const p2_group_t *group) {
+P2_INLINE bool p2_is_for_one_thread(const p2_solver_t *solver, const p2_group_t *group) {
     return group != solver->groups && group->body_count <= P2_SMALL_GROUP;
 }
 
@@ -55,6 +55,8 @@ P2_INLINE bool p2_is_small(const p2_solver_t *solver, const p2_group_t *group) {
 void p2_solver_plan(p2_solver_t *solver, p2_arena_t *arena, p2_arena_t *workspace);
 /* Moves the bodies, updates the touches and the joints' loads, and leaves notes. */
 void p2_solver_run(p2_solver_t *solver);
+/* Whether any body has one of these notes. */
+bool p2_any_noted(const p2_solver_t *solver, uint8_t notes);
 /* Adds the bodies that have this note. */
 void p2_collect_noted(const p2_solver_t *solver, uint8_t note, p2_bits_t *bodies);
 

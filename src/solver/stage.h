@@ -14,6 +14,7 @@
 #include "solver/dealing.h"
 
 #define P2_NO_STRAIN 1e-9f /* not zero, since a contact's strain carries a sign */
+#define P2_TOUCHING 1e-4f  /* metres: when positions will not advance, a wider gap is no constraint */
 #define P2_STIFFNESS 0.62f /* of a rigid constraint, in effective masses over a sub-step squared */
 
 /* One body's share of an array. As arrays of these are plain floats, integration needs no shuffling. */
@@ -65,7 +66,7 @@ typedef struct {
     p2_pass_t pass;
     uint32_t effort;
     uint32_t first; /* added to a range: the first slot or batch */
-    const p2_coloring_t *coloring;
+    const p2_batches_t *batches;
     p2_body_t *bodies;
     p2_joint_t *joints;
     p2_touch_t *touches;
@@ -75,7 +76,7 @@ typedef struct {
 #define P2_EACH_BATCH(batch, stage, begin, end)                                                                        \
     for (p2_batch_t *batch = p2_stage_batches(stage) + (begin); (batch) < p2_stage_batches(stage) + (end); (batch)++)
 
-P2_INLINE p2_batch_t *p2_stage_batches(const p2_stage_t *stage) { return stage->coloring->batches + stage->first; }
+P2_INLINE p2_batch_t *p2_stage_batches(const p2_stage_t *stage) { return stage->batches->all + stage->first; }
 
 /* Each function takes a p2_stage_t. */
 typedef struct {

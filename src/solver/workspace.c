@@ -13,14 +13,14 @@ static void *cut(cutter_t *cutter, uint64_t count, size_t item_size) {
     return piece;
 }
 
-static void cut_coloring(cutter_t *cutter, const p2_palette_t *palette, const p2_batching_t *batching,
-                         p2_coloring_t *coloring) {
+static void cut_batches(cutter_t *cutter, const p2_palette_t *palette, const p2_batching_t *batching,
+                        p2_batches_t *batches) {
     uint64_t shades = 2 * (uint64_t)palette->color_count;
-    coloring->links = cut(cutter, palette->links.count, sizeof(p2_link_t));
-    coloring->shade_starts = cut(cutter, shades + 1, sizeof(uint32_t));
-    coloring->tallies = cut(cutter, (uint64_t)cutter->threads * p2_tally_length(palette, batching), sizeof(uint32_t));
-    coloring->batches = cut(cutter, palette->most_batches, sizeof(p2_batch_t));
-    coloring->data = cut(cutter, palette->most_bytes, 1);
+    batches->links = cut(cutter, palette->links.count, sizeof(p2_link_t));
+    batches->shade_starts = cut(cutter, shades + 1, sizeof(uint32_t));
+    batches->tallies = cut(cutter, (uint64_t)cutter->threads * p2_tally_length(palette, batching), sizeof(uint32_t));
+    batches->all = cut(cutter, palette->most_batches, sizeof(p2_batch_t));
+    batches->data = cut(cutter, palette->most_bytes, 1);
 }
 
 static uint64_t lay_out(p2_workspace_t *workspace, cutter_t cutter, const p2_solver_input_t *in,
@@ -36,8 +36,8 @@ static uint64_t lay_out(p2_workspace_t *workspace, cutter_t cutter, const p2_sol
     }
     slots->drag = in->any_damping ? cut(&cutter, moving, sizeof(p2_spatial_t)) : NULL;
     slots->bodies = cut(&cutter, moving, sizeof(uint32_t));
-    cut_coloring(&cutter, &group->contacts, &p2_contact_kernels(in->simd)->batching, &workspace->contacts);
-    cut_coloring(&cutter, &group->joints, &p2_joint_kernels(in->simd)->batching, &workspace->joints);
+    cut_batches(&cutter, &group->contacts, &p2_contact_kernels(in->simd)->batching, &workspace->contacts);
+    cut_batches(&cutter, &group->joints, &p2_joint_kernels(in->simd)->batching, &workspace->joints);
     uint32_t bouncers = in->any_bouncy ? group->contacts.links.count : 0;
     workspace->bounces.first = cut(&cutter, bouncers ? all : 0, sizeof(uint32_t));
     workspace->bounces.queue = cut(&cutter, bouncers, sizeof(uint32_t));

@@ -8,7 +8,7 @@
 typedef struct {
     p2_slot_arrays_t slots;
     uint32_t moving_slots, slot_count;
-    p2_coloring_t contacts, joints;
+    p2_batches_t contacts, joints;
     p2_bounces_t bounces;
 } p2_workspace_t;
 

@@ -63,7 +63,7 @@ bool p2_check_world_def(p2_problem_t *problem, const p2_world_def_t *def) {
     p2_check_range(problem, "restitution_rule", def->restitution_rule, 0, P2_MIX_PRODUCT);
     p2_check_float(problem, "fixed_step", def->fixed_step, P2_MIN_STEP, P2_MAX_STEP);
     p2_check_range(problem, "max_steps", def->max_steps, 1, 1000);
-    p2_check_range(problem, "max_pairs", def->max_pairs, 0, 3e7);
+    p2_check_range(problem, "max_pairs", def->max_pairs, 0, P2_MOST_PAIRS);
     check_hosting(problem, def);
     return !problem->status;
 }
@@ -102,6 +102,15 @@ static uint32_t joint_flags_for(p2_joint_type_t type) {
     return any | P2_JOINT_SPRING | P2_JOINT_MOTOR | (type == P2_JOINT_TARGET ? 0u : P2_JOINT_LIMIT);
 }
 
+/* A motor with only the other kind of cap would silently do nothing. */
+static void check_motor_cap(p2_problem_t *problem, const p2_joint_def_t *def) {
+    static const char *const names[] = {"max_motor_force", "max_motor_torque"};
+    const float caps[] = {def->max_motor_force, def->max_motor_torque};
+    bool turns = def->type == P2_JOINT_REVOLUTE || def->type == P2_JOINT_WHEEL;
+    if ((def->flags & P2_JOINT_MOTOR) && def->type != P2_JOINT_TARGET && caps[turns] == 0 && caps[!turns] > 0)
+        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "%s is set, but this motor needs %s", names[!turns], names[turns]);
+}
+
 static void check_joint_drive(p2_problem_t *problem, const p2_joint_def_t *def, double farthest) {
     p2_check_finite(problem, "lower", def->lower);
     p2_check_finite(problem, "upper", def->upper);
@@ -114,8 +123,12 @@ static void check_joint_drive(p2_problem_t *problem, const p2_joint_def_t *def, 
     p2_check_float(problem, "max_motor_force", def->max_motor_force, 0, ANY);
     p2_check_float(problem, "max_motor_torque", def->max_motor_torque, 0, ANY);
     p2_check_float(problem, "spring_hertz", def->spring_hertz, 0, ANY);
-    p2_check_float(problem, "spring_damping", def->spring_damping, 0, LARGE);
+    p2_check_float(problem, "spring_damping_ratio", def->spring_damping_ratio, 0, LARGE);
     p2_check_size(problem, "spring_target", def->spring_target, farthest);
+    if (def->type == P2_JOINT_DISTANCE && def->spring_target != 0)
+        p2_refuse(problem, P2_ERROR_OUT_OF_RANGE, "spring_target is %g, but a distance joint's spring rests at length",
+                  (double)def->spring_target);
+    check_motor_cap(problem, def);
     p2_check_float(problem, "break_force", def->break_force, 0, ANY);
     p2_check_float(problem, "break_torque", def->break_torque, 0, ANY);
 }
@@ -125,8 +138,8 @@ bool p2_check_joint_def(p2_problem_t *problem, const p2_joint_def_t *def, float 
     p2_check_range(problem, "type", def->type, 0, P2_JOINT_PULLEY);
     p2_check_flags(problem, "flags", def->flags, joint_flags_for(def->type));
     p2_check_position(problem, "target", def->target, metre);
-    p2_check_position(problem, "ground_a", def->ground_a, metre);
-    p2_check_position(problem, "ground_b", def->ground_b, metre);
+    p2_check_position(problem, "pulley_a", def->pulley_a, metre);
+    p2_check_position(problem, "pulley_b", def->pulley_b, metre);
     p2_check_vector(problem, "anchor_a", def->anchor_a, extent);
     p2_check_vector(problem, "anchor_b", def->anchor_b, extent);
     p2_check_vector(problem, "axis", def->axis, 1e15);

@@ -29,7 +29,7 @@ p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, u
 
 /* Without branches: every pair is listed, and only those with a touch stay on the list. */
 static void link_block(const p2_step_t *step, p2_pair_block_t *block, uint32_t first_link) {
-    const uint32_t *numbers = step->world->numbers.at, *sources = step->sources;
+    const uint32_t *ends = step->world->ends.at, *sources = step->collide.sources;
     const p2_load_t *loads = step->collide.loads;
     const p2_pair_t *pairs = step->pairs;
     p2_link_t *first = step->solver.input.contact_links.at + first_link, *end = first;
@@ -39,8 +39,8 @@ static void link_block(const p2_step_t *step, p2_pair_block_t *block, uint32_t f
     for (p2_link_t *link = first; link < end; link++) {
         const p2_pair_t *pair = &pairs[link->item];
         uint32_t is_new = pair->contact == P2_NONE;
-        link->strain = fabsf(loads[pair->contact + is_new].strain) * (float)(1 - is_new);
-        link->a = numbers[pair->body_a] - 1, link->b = numbers[pair->body_b] - 1;
+        link->strain = fabsf(loads[is_new ? 0 : pair->contact].strain) * (float)(1 - is_new);
+        link->a = p2_end_of(ends, pair->body_a), link->b = p2_end_of(ends, pair->body_b);
         newcomers += is_new;
         strain = p2_max(link->strain, strain);
         restitution = p2_max(pair->restitution, restitution);
@@ -72,11 +72,11 @@ static void ask_pre_solve(const p2_step_t *step, p2_pair_block_t *block, uint32_
     const p2_world_t *world = step->world;
     for (uint32_t i = block->begin; i < block->end; i++) {
         const p2_pair_t *pair = &step->pairs[i];
-        if (!(pair->flags & P2_PAIR_PRE_SOLVE) || !p2_is_touch(step->sources[i])) continue;
-        p2_touch_t *touch = p2_source_touch(&step->collide, step->sources[i]);
+        if (!(pair->flags & P2_PAIR_PRE_SOLVE) || !p2_is_touch(step->collide.sources[i])) continue;
+        p2_touch_t *touch = p2_source_touch(&step->collide, step->collide.sources[i]);
         const p2_load_t *load = pair->contact != P2_NONE ? &world->contacts.loads.at[pair->contact] : NULL;
         if (!p2_ask_pre_solve(world, pair, touch, p2_describe_contact(world, pair, touch, load)))
-            step->sources[i] = P2_NONE;
+            step->collide.sources[i] = P2_NONE;
     }
     link_block(step, block, first_link);
 }
@@ -105,7 +105,7 @@ bool p2_update_contacts(p2_step_t *step) {
     step->blocks = P2_TAKE(step->arena, p2_pair_block_t, step->block_count);
     step->collide = p2_collide_job(step, step->pairs, step->pair_count, step->staging);
     step->collide.renews_all = p2_touches_are_untidy(contacts);
-    input->touch_of = step->collide.sources = step->sources = P2_TAKE(step->arena, uint32_t, step->pair_count);
+    input->touch_of = step->collide.sources = P2_TAKE(step->arena, uint32_t, step->pair_count);
     input->contact_links.at = P2_TAKE(step->arena, p2_link_t, step->pair_count);
     if (step->arena->failed || step->staging->failed) return false;
     p2_crew_run(step->crew, collide_blocks, step, step->block_count, 1);
@@ -113,7 +113,7 @@ bool p2_update_contacts(p2_step_t *step) {
     p2_pair_block_t sum = sum_blocks(step);
     input->contact_links.count = sum.links;
     input->any_bouncy = sum.restitution > 0 || (sum.flags & P2_PAIR_PRE_SOLVE);
-    step->pair_flags = sum.flags, step->strain = sum.strain;
+    step->pair_flags = sum.flags, step->survey.strain = sum.strain;
     step->stored_pairs = sum.pairs;
     step->stored_touches = step->collide.renews_all ? sum.links : contacts->touches.count + sum.newcomers;
     world->stats.reused_contacts = (int32_t)sum.reused;
@@ -141,9 +141,9 @@ static void store_touches(const p2_step_t *step, const p2_pair_block_t *block) {
 
 static p2_pair_t *store_pairs(const p2_step_t *step, uint32_t begin, uint32_t end, p2_pair_t *stored) {
     if (stored != step->pairs + begin) memcpy(stored, step->pairs + begin, (end - begin) * sizeof *stored);
-    for (const uint32_t *source = step->sources + begin, *last = step->sources + end; source < last;
+    for (const uint32_t *source = step->collide.sources + begin, *last = step->collide.sources + end; source < last;
          source++, stored++) {
-        stored->contact = *source | (*source == P2_DROPPED);
+        stored->contact = p2_is_touch(*source) ? *source : P2_NONE;
         stored->flags &= ~(uint32_t)P2_PAIR_STALE;
     }
     return stored;
@@ -165,6 +165,7 @@ static void store_blocks(void *context, uint32_t begin, uint32_t end, uint32_t w
 void p2_commit_contacts(p2_step_t *step) {
     p2_contacts_t *contacts = &step->world->contacts;
     p2_crew_run(step->crew, store_blocks, step, step->block_count, 2);
+    step->collide.pairs = NULL, step->collide.fresh = NULL;
     step->pairs = contacts->pairs.at;
     step->pair_count = contacts->pairs.count = step->stored_pairs;
     contacts->touches.count = contacts->loads.count = step->stored_touches;

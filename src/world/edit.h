@@ -55,7 +55,4 @@ void p2_wake_joined(p2_world_t *world, uint32_t joint);
 /* After a change to whether the joint lets its bodies collide. */
 void p2_reconsider_joined(p2_world_t *world, uint32_t joint);
 
-bool p2_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, uint64_t mask,
-                p2_problem_t *problem);
-
 #endif

@@ -5,13 +5,13 @@
 
 bool p2_reserve_events(p2_step_t *step) {
     p2_world_t *world = step->world;
-    uint32_t sleep_events = step->any_sleep_events ? 2 * step->solver.input.awake.count : 0;
+    uint32_t sleep_events = step->survey.flags & P2_BODY_SLEEP_EVENTS ? 2 * step->solver.input.awake.count : 0;
     for (uint32_t i = 0; i < world->stepped.count; i++)
         if (world->stepped.at[i] & ~step->awake.at[i])
             sleep_events += p2_count_bits(world->stepped.at[i] & ~step->awake.at[i]);
     step->spare_faults = 16 + step->solver.input.awake.count / 16;
-    uint64_t most = (uint64_t)world->relations.count + 2 * (uint64_t)step->meeting_capacity + step->breakable_joints +
-                    sleep_events + step->spare_faults;
+    uint64_t most = (uint64_t)world->relations.count + 2 * (uint64_t)step->meeting_capacity +
+                    step->survey.breakable_joints + sleep_events + step->spare_faults;
     return P2_RESERVE(&world->heap, &world->events, most + (step->keeps_events ? world->events.count : 0)) &&
            P2_RESERVE(&world->heap, &world->relations, (uint64_t)world->relations.count + step->meeting_capacity);
 }
@@ -56,7 +56,9 @@ static p2_keyed_t *fold_meetings(p2_step_t *step) {
         for (i++; i < step->meeting_count && p2_keyed_equal(&keys[i], &key); i++) {
             p2_meeting_t *other = &step->meetings[keys[i].value];
             sum.impulse += other->impulse, sum.begins |= other->begins, sum.lasts |= other->lasts;
-            if (other->begins > best->begins || other->impulse > best->impulse) best = other, key.value = keys[i].value;
+            bool is_sooner = other->begins == best->begins && other->delay < best->delay;
+            if (other->begins > best->begins || other->impulse > best->impulse || is_sooner)
+                best = other, key.value = keys[i].value;
         }
         best->impulse = sum.impulse, best->begins = sum.begins, best->lasts = sum.lasts;
         keys[count++] = key;

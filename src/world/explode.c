@@ -1,5 +1,6 @@
 #include "narrowphase/distance.h"
 #include "world/edit.h"
+#include "world/query.h"
 
 static bool add_to_set(void *set, uint32_t collider) { return p2_bits_add(set, collider), true; }
 
@@ -21,17 +22,15 @@ static void blast(p2_world_t *world, uint32_t collider, p2_point_t center, float
 }
 
 /* Pieces are pushed in the order of their indices, since the broad phase's order is not part of the simulation. */
-bool p2_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, uint64_t mask,
+bool p2_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, const p2_query_filter_t *filter,
                 p2_problem_t *problem) {
     p2_bits_t nearby = p2_bits_empty_like(&world->broad.moving, &world->arena);
     if (world->arena.failed) return p2_refuse_memory(problem);
     p2_box_t box = p2_box_around(&world->units, p2_bounds_grown((p2_bounds_t){center, center}, radius));
     p2_broad_query(&world->broad, P2_IN_MOBILE, box, add_to_set, &nearby);
     P2_EACH_BIT(collider, &nearby) {
-        uint32_t flags = world->shapes.colliders.at[collider].flags;
-        bool wanted =
-            mask == UINT64_MAX || (world->shapes.all.at[world->shapes.colliders.at[collider].shape].category & mask);
-        if (wanted && (flags & P2_COLLIDER_DYNAMIC) && !(flags & P2_SHAPE_SENSOR))
+        const p2_collider_t *record = &world->shapes.colliders.at[collider];
+        if ((record->flags & P2_COLLIDER_DYNAMIC) && p2_filter_finds(world, filter, record))
             blast(world, collider, center, radius, impulse);
     }
     return true;

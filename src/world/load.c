@@ -29,7 +29,8 @@ static bool is_sound_body(const p2_world_t *world, const p2_saved_body_t *saved)
            within(saved->details.mass, dynamic ? P2_MIN_MASS / 2 : 0, dynamic ? 2 * P2_MAX_MASS : 0) &&
            (saved->details.inertia == 0 || (dynamic && within(saved->details.inertia, 1e-30, 2e30))) &&
            saved->details.time_to_target >= -1 && saved->effort >> P2_HOLD_BITS <= P2_MOST_EFFORT &&
-           (can_move || (!(saved->state & moving) && saved->details.island == P2_NONE)) &&
+           (can_move || !(saved->state & moving)) &&
+           (saved->details.island == P2_NONE || (can_move && !(saved->state & P2_SAVED_STEPPED))) &&
            (saved->type != P2_BODY_STATIC || !p2_is_moving(body)) &&
            (saved->type == P2_BODY_KINEMATIC || !(saved->state & (P2_SAVED_CHARACTER | P2_SAVED_TARGET)));
 }

@@ -17,12 +17,12 @@ p2_meeting_t *p2_add_meeting(p2_step_t *step, uint32_t a, p2_part_t b) {
 }
 
 /* One for each of the two that is a sensor. */
-static void add_visits(p2_step_t *step, uint32_t a, p2_part_t b, bool begins, bool lasts) {
+static void add_visits(p2_step_t *step, uint32_t a, p2_part_t b, bool begins, bool lasts, float delay) {
     const p2_collider_t *colliders = step->world->shapes.colliders.at;
     for (uint32_t side = 0; side < 2; side++) {
         if (!(colliders[side ? b.collider : a].flags & P2_SHAPE_SENSOR)) continue;
         p2_meeting_t *meeting = p2_add_meeting(step, a, b);
-        meeting->is_visit = true, meeting->begins = begins, meeting->lasts = lasts;
+        meeting->is_visit = true, meeting->begins = begins, meeting->lasts = lasts, meeting->delay = delay;
         if (side) meeting->shape_a = colliders[b.collider].shape, meeting->shape_b = colliders[a].shape;
     }
 }
@@ -56,17 +56,17 @@ bool p2_note_meetings(p2_step_t *step) {
     for (uint32_t i = 0; any && i < step->pair_count; i++) {
         uint32_t flags = step->pairs[i].flags;
         step->meeting_capacity +=
-            flags & P2_PAIR_SENSOR ? 2u : (flags & P2_PAIR_REPORTS) && p2_is_touch(step->sources[i]);
+            flags & P2_PAIR_SENSOR ? 2u : (flags & P2_PAIR_REPORTS) && p2_is_touch(step->collide.sources[i]);
     }
     step->meetings = P2_TAKE(step->arena, p2_meeting_t, step->meeting_capacity);
     step->meeting_keys = P2_TAKE(step->arena, p2_keyed_t, 2 * (size_t)step->meeting_capacity);
     if (step->arena->failed) return false;
     for (uint32_t i = 0; any && i < step->pair_count; i++) {
         const p2_pair_t *pair = &step->pairs[i];
-        if (!(pair->flags & P2_PAIR_REPORTS) || !p2_is_touch(step->sources[i])) continue;
+        if (!(pair->flags & P2_PAIR_REPORTS) || !p2_is_touch(step->collide.sources[i])) continue;
         p2_meeting_t *meeting = p2_add_meeting(step, pair->a, p2_part_b(pair));
         meeting->pair = i;
-        note_approach(step, pair, p2_source_touch(&step->collide, step->sources[i]), meeting);
+        note_approach(step, pair, p2_source_touch(&step->collide, step->collide.sources[i]), meeting);
     }
     return true;
 }
@@ -93,21 +93,36 @@ static void check_visit(p2_step_t *step, const p2_pair_t *pair) {
     float gap = p2_gap(&first.hull, &second.hull).distance, graze = p2_metres(world, GRAZE);
     float travel = p2_norm(p2_sub(a->moved, b->moved)) + fabsf(a->turned) * a->reach + fabsf(b->turned) * b->reach;
     bool begins = gap < 0;
-    if (!begins && gap < travel && step->horizon > 0) {
+    float delay = 0;
+    if ((!begins || pair->cell != P2_NONE) && gap < travel && step->horizon > 0) {
         retrace(world, p2_part_a(pair), origin, &first);
         retrace(world, p2_part_b(pair), origin, &second);
-        begins = p2_motions_meet(&first, &second, graze);
+        begins = begins || p2_motions_meet(&first, &second, graze);
+        if (pair->cell != P2_NONE) delay = p2_starting_gap(&first, &second);
     }
-    if (begins || gap < graze) add_visits(step, pair->a, p2_part_b(pair), begins, gap < graze);
+    if (begins || gap < graze) add_visits(step, pair->a, p2_part_b(pair), begins, gap < graze, delay);
+}
+
+/* An impact at the very end of a step is finished by the next. */
+static float impulse_to_come(const p2_world_t *world, const p2_meeting_t *meeting, const p2_touch_t *touch) {
+    const p2_body_t *a = &world->bodies.all.at[world->shapes.all.at[meeting->shape_a].body];
+    const p2_body_t *b = &world->bodies.all.at[world->shapes.all.at[meeting->shape_b].body];
+    p2_vec2_t n = touch->normal, linear = p2_add(a->inverse_mass, b->inverse_mass);
+    float inverse = n.x * n.x * linear.x + n.y * n.y * linear.y + touch->arm_a * touch->arm_a * a->inverse_inertia +
+                    touch->arm_b * touch->arm_b * b->inverse_inertia;
+    float closing = -p2_touch_opening(touch, a, b, false);
+    bool is_unfinished = closing > 0 && touch->gap < p2_metres(world, CLOSED_GAP) && inverse > 1e-30f;
+    return is_unfinished ? p2_min(closing / inverse, P2_HUGE) : 0;
 }
 
 void p2_complete_meetings(p2_step_t *step) {
     const p2_world_t *world = step->world;
     for (p2_meeting_t *meeting = step->meetings; meeting < step->meetings + step->meeting_count; meeting++) {
         if (meeting->pair == P2_NONE) continue;
-        const p2_touch_t *touch = &world->contacts.touches.at[step->sources[meeting->pair]];
-        const p2_load_t *load = &world->contacts.loads.at[step->sources[meeting->pair]];
+        const p2_touch_t *touch = &world->contacts.touches.at[step->collide.sources[meeting->pair]];
+        const p2_load_t *load = &world->contacts.loads.at[step->collide.sources[meeting->pair]];
         meeting->impulse = load->force * step->dt;
+        if (meeting->impulse > 0) meeting->impulse += impulse_to_come(world, meeting, touch);
         meeting->begins = p2_is_touching(world, touch, load);
         meeting->lasts = meeting->begins || p2_least_gap(touch) < p2_metres(world, LASTS);
     }

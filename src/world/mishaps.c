@@ -5,7 +5,7 @@
 void p2_break_joints(const p2_step_t *step) {
     p2_world_t *world = step->world;
     const p2_links_t *links = &step->solver.input.joint_links;
-    for (uint32_t i = 0; step->breakable_joints && i < links->count; i++) {
+    for (uint32_t i = 0; step->survey.breakable_joints && i < links->count; i++) {
         uint32_t index = p2_link_item(&links->at[i]);
         p2_joint_t *joint = &world->joints.all.at[index];
         if (joint->strain >= 0) continue;
@@ -29,7 +29,8 @@ void p2_break_joints(const p2_step_t *step) {
 /* Those that there is no room to report stay as they were put back, and fault again in the next step. */
 void p2_disable_faulty_bodies(p2_step_t *step) {
     const p2_solver_t *solver = &step->solver;
-    for (uint8_t note = P2_NOTE_NOT_FINITE; step->any_faulty && note <= P2_NOTE_OUT_OF_RANGE; note *= 2) {
+    for (uint8_t note = P2_NOTE_NOT_FINITE; note <= P2_NOTE_OUT_OF_RANGE; note *= 2) {
+        if (!p2_any_noted(solver, note)) continue;
         p2_collect_noted(solver, note, &step->noted);
         P2_EACH_BIT(body, &step->noted) {
             p2_bits_remove(&step->noted, body);

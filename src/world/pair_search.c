@@ -20,8 +20,13 @@ typedef struct {
     p2_indices_t requeried;
 } search_t;
 
+/* The default limit can be the larger. A pair's index goes under a link's variant, and its slot's offset in 32 bits. */
+enum { BASE_PAIRS = 1000000, PAIRS_PER_COLLIDER = 16 };
+_Static_assert((BASE_PAIRS + PAIRS_PER_COLLIDER * P2_MAX_OBJECTS) * 3 < 1 << P2_VARIANT_SHIFT, "indices fit");
+
 uint32_t p2_pair_limit(const p2_world_t *world) {
-    return world->def.max_pairs ? (uint32_t)world->def.max_pairs : 1000000 + 16 * world->shapes.collider_slots.count;
+    return world->def.max_pairs ? (uint32_t)world->def.max_pairs
+                                : BASE_PAIRS + PAIRS_PER_COLLIDER * world->shapes.collider_slots.count;
 }
 
 bool p2_refuse_pairs(const p2_step_t *step) {
@@ -112,47 +117,60 @@ static void search_requeried(void *context, uint32_t begin, uint32_t end, uint32
     }
 }
 
-/* Returns how many were found. They all fit if the fullest finder's count is within the capacity. */
-static uint64_t try_search(p2_step_t *step, search_t *search, bool with_moved, uint32_t capacity, uint32_t *fullest) {
-    uint32_t threads = p2_crew_size(step->crew);
+typedef struct {
+    uint64_t total;
+    bool fits;
+} haul_t;
+
+static haul_t try_search(p2_step_t *step, p2_crew_t *crew, search_t *search, bool with_moved, uint32_t capacity) {
+    uint32_t threads = p2_crew_size(crew);
     for (uint32_t i = 0; i < threads; i++)
         search->finders[i] = (finder_t){step, P2_TAKE(step->staging, p2_keyed_t, capacity), 0, capacity,
                                         .most = 2 * p2_pair_limit(step->world)};
-    if (step->staging->failed) return 0;
-    if (with_moved)
-        p2_crew_run(step->crew, search_moved, search, p2_broad_search_size(&step->world->broad), MOVED_GRAIN);
-    p2_crew_run(step->crew, search_requeried, search, search->requeried.count, REQUERY_GRAIN);
-    uint64_t total = 0;
+    haul_t haul = {0, true};
+    if (step->staging->failed) return haul;
+    if (with_moved) p2_crew_run(crew, search_moved, search, p2_broad_search_size(&step->world->broad), MOVED_GRAIN);
+    p2_crew_run(crew, search_requeried, search, search->requeried.count, REQUERY_GRAIN);
     for (uint32_t i = 0; i < threads; i++)
-        total += search->finders[i].count, *fullest = p2_max_u(*fullest, search->finders[i].count);
-    return total;
+        haul.total += search->finders[i].count, haul.fits &= search->finders[i].count <= capacity;
+    return haul;
 }
 
-/* A pair may be found both as moved and as requeried, so twice the limit is surely too many. */
+/* Waking may search many times, so from the second on the room doubles. */
+static bool keep_keys(p2_step_t *step, const finder_t *finders, uint32_t finder_count, uint32_t total) {
+    if (step->key_count + total > step->key_room) {
+        step->key_room = 2 * step->key_count + total;
+        p2_keyed_t *keys = P2_TAKE(step->arena, p2_keyed_t, step->key_room);
+        if (!keys) return false;
+        p2_copy_bytes(keys, step->keys, step->key_count * sizeof *keys);
+        step->keys = keys;
+    }
+    for (const finder_t *finder = finders; total && finder < finders + finder_count; finder++) {
+        p2_copy_bytes(step->keys + step->key_count, finder->keys, finder->count * sizeof *finder->keys);
+        step->key_count += finder->count;
+    }
+    return true;
+}
+
+/* A pair may be found both as moved and as requeried, so the search gives up at twice the limit. If a thread runs out
+ * of room, one thread searches again, since any of them might make all the finds. */
 bool p2_search_pairs(p2_step_t *step, const p2_bits_t *requeried, bool with_moved) {
     p2_world_t *world = step->world;
-    uint32_t threads = p2_crew_size(step->crew), capacity = p2_max_u(world->key_capacity, LEAST_CAPACITY), fullest = 0;
+    uint32_t threads = p2_crew_size(step->crew), capacity = world->key_capacity;
     p2_arena_reset(step->staging);
     search_t search = {P2_TAKE(step->staging, finder_t, threads), requeried, {0}};
     search.requeried = p2_bits_list(requeried, step->staging);
     if (step->staging->failed) return false;
     p2_arena_t mark = *step->staging;
-    uint64_t total = try_search(step, &search, with_moved, capacity, &fullest);
-    if (total > 2 * (uint64_t)p2_pair_limit(world)) return p2_refuse_pairs(step);
-    if (fullest > capacity) {
+    haul_t haul = try_search(step, step->crew, &search, with_moved,
+                             p2_max_u(capacity / p2_divide_up(threads, 2), LEAST_CAPACITY));
+    if (haul.total > 2 * (uint64_t)p2_pair_limit(world)) return p2_refuse_pairs(step);
+    if (!haul.fits) {
         p2_arena_rewind(step->staging, &mark);
-        try_search(step, &search, with_moved, (uint32_t)total, &fullest);
+        try_search(step, NULL, &search, with_moved, (uint32_t)haul.total);
     }
     if (with_moved)
         world->key_capacity =
-            p2_min_u(p2_max_u(2 * (uint32_t)total, capacity - capacity / 16), 4 * world->broad.state.mobile_count);
-    p2_keyed_t *keys = P2_TAKE(step->arena, p2_keyed_t, step->key_count + (size_t)total);
-    if (step->arena->failed || step->staging->failed) return false;
-    p2_copy_bytes(keys, step->keys, step->key_count * sizeof *keys);
-    for (const finder_t *finder = search.finders; finder < search.finders + threads; finder++) {
-        p2_copy_bytes(keys + step->key_count, finder->keys, finder->count * sizeof *keys);
-        step->key_count += finder->count;
-    }
-    step->keys = keys;
-    return true;
+            p2_min_u(p2_max_u(2 * (uint32_t)haul.total, capacity - capacity / 16), 4 * world->broad.state.mobile_count);
+    return !step->staging->failed && keep_keys(step, search.finders, haul.fits ? threads : 1, (uint32_t)haul.total);
 }

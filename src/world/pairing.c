@@ -138,7 +138,7 @@ static bool within_limit(const p2_step_t *step, uint32_t count) {
     return count <= p2_pair_limit(step->world) || p2_refuse_pairs(step);
 }
 
-static bool merge(p2_step_t *step) {
+bool p2_merge_pairs(p2_step_t *step) {
     p2_world_t *world = step->world;
     uint32_t dormant = count_dormant(step), count = step->key_count + dormant, old = world->contacts.pairs.count;
     p2_arena_reset(step->staging);
@@ -158,16 +158,14 @@ static bool merge(p2_step_t *step) {
 
 bool p2_update_pairs(p2_step_t *step) {
     p2_world_t *world = step->world;
-    step->old_touches = world->contacts.touches.count;
-    if (!P2_RESERVE(&world->heap, &world->contacts.pairs, 1)) return false;
+    if (!P2_RESERVE(&world->heap, &world->contacts.pairs, 1)) return false; /* so that no list is null */
     if (world->broad.state.any_moved || p2_bits_any(&step->requeried))
-        return p2_search_pairs(step, &step->requeried, true) && merge(step);
+        return p2_search_pairs(step, &step->requeried, true) && p2_merge_pairs(step);
     step->pairs = world->contacts.pairs.at;
     step->pair_count = world->contacts.pairs.count;
     return p2_reserve_touches(&world->heap, &world->contacts, 0) && within_limit(step, step->pair_count);
 }
 
-bool p2_add_pairs_of(p2_step_t *step, const p2_bits_t *colliders) {
-    p2_bits_unite(&step->requeried, colliders, NULL);
-    return p2_search_pairs(step, colliders, false) && merge(step);
+void p2_undo_revival(const p2_step_t *step) {
+    step->world->contacts.touches.count = step->world->contacts.loads.count = step->old_touches;
 }

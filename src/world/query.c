@@ -32,20 +32,11 @@ P2_INLINE bool entry_before(entry_t a, entry_t b) {
 static bool passes_filter(void *context, uint32_t collider) {
     const finder_t *finder = context;
     const p2_world_t *world = finder->query->world;
-    const p2_filter_t *filter = &finder->query->filter;
     const p2_collider_t *record = &world->shapes.colliders.at[collider];
     if (finder->only_shape != P2_NONE) return record->shape == finder->only_shape;
-    uint32_t skip = record->flags & P2_COLLIDER_DYNAMIC     ? P2_FILTER_SKIP_DYNAMIC
-                    : record->flags & P2_COLLIDER_KINEMATIC ? P2_FILTER_SKIP_KINEMATIC
-                                                            : P2_FILTER_SKIP_STATIC;
-    if ((filter->flags & skip) || ((record->flags & P2_SHAPE_SENSOR) && !(filter->flags & P2_FILTER_SENSORS)))
-        return false;
-    if (filter->exclude.bits && filter->exclude.bits == p2_body_id_of(world, record->body).bits) return false;
-    const p2_shape_t *shape = &world->shapes.all.at[record->shape];
-    P2_PREFETCH(shape);
+    P2_PREFETCH(&world->shapes.all.at[record->shape]);
     P2_PREFETCH(p2_collider_points(&world->shapes, record));
-    return (filter->mask == UINT64_MAX || (shape->category & filter->mask)) &&
-           (!filter->category || (shape->mask & filter->category));
+    return p2_filter_finds(world, &finder->query->filter, record);
 }
 
 static bool cast_at(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit, p2_impact_t *impact) {
@@ -53,8 +44,8 @@ static bool cast_at(const p2_query_t *query, p2_part_t part, const p2_hull_t *hu
     if (!p2_cast(&query->probe, query->translation, limit, hull, impact)) return false;
     const p2_collider_t *collider = &shapes->colliders.at[p2_part_collider(shapes, part)];
     bool one_way =
-        (query->filter.flags & P2_FILTER_ONE_WAY) && (collider->flags & (P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED));
-    if (impact->gap.distance < 0) return !one_way && !(query->filter.flags & P2_FILTER_SKIP_INSIDE);
+        (query->filter.flags & P2_QUERY_ONE_WAY) && (collider->flags & (P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED));
+    if (impact->gap.distance < 0) return !one_way && !(query->filter.flags & P2_QUERY_SKIP_INSIDE);
     if (!one_way && !(collider->flags & (P2_COLLIDER_PIECE | P2_COLLIDER_KIND))) return true;
     p2_vec2_t normal = p2_unrotate(query->world->bodies.all.at[collider->body].rotation, impact->gap.normal);
     bool hidden = !(query->pierces && part.cell != P2_NONE) && p2_part_face_is_inner(shapes, part, normal);
@@ -86,10 +77,10 @@ static bool overlap_bounds(const p2_query_t *query, p2_part_t part, p2_point_t *
 static bool test(const p2_query_t *query, p2_part_t part, float limit, p2_point_t *origin, p2_impact_t *impact) {
     *origin = query->origin;
     *impact = (p2_impact_t){0};
-    if (query->kind == P2_QUERY_BOUNDS) return overlap_bounds(query, part, origin, &impact->gap);
+    if (query->kind == P2_ASK_BOUNDS) return overlap_bounds(query, part, origin, &impact->gap);
     p2_hull_t hull;
     p2_hull_of(query->world, part, query->origin, &hull);
-    if (query->kind == P2_QUERY_CAST) return cast_at(query, part, &hull, limit, impact);
+    if (query->kind == P2_ASK_CAST) return cast_at(query, part, &hull, limit, impact);
     impact->gap = p2_gap(&query->probe, &hull);
     return impact->gap.distance <= 0;
 }
@@ -98,7 +89,7 @@ static void describe(const p2_query_t *query, p2_part_t part, p2_point_t origin,
                      p2_hit_t *hit) {
     const p2_world_t *world = query->world;
     const p2_collider_t *collider = &world->shapes.colliders.at[part.collider];
-    bool travelled = query->kind == P2_QUERY_CAST && impact->gap.distance >= 0;
+    bool travelled = query->kind == P2_ASK_CAST && impact->gap.distance >= 0;
     *hit = (p2_hit_t){.shape = p2_shape_id_of(world, collider->shape),
                       .body = p2_body_id_of(world, collider->body),
                       .shape_data = world->shapes.all.at[collider->shape].user_data,
@@ -112,9 +103,9 @@ static void describe(const p2_query_t *query, p2_part_t part, p2_point_t origin,
 }
 
 P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_fn *visit) {
-    const uint32_t mobile = P2_FILTER_SKIP_KINEMATIC | P2_FILTER_SKIP_DYNAMIC, flags = query->filter.flags;
+    const uint32_t mobile = P2_QUERY_SKIP_KINEMATIC | P2_QUERY_SKIP_DYNAMIC, flags = query->filter.flags;
     uint32_t where =
-        (flags & P2_FILTER_SKIP_STATIC ? 0u : P2_IN_FIXED) | ((flags & mobile) == mobile ? 0u : P2_IN_MOBILE);
+        (flags & P2_QUERY_SKIP_STATIC ? 0u : P2_IN_FIXED) | ((flags & mobile) == mobile ? 0u : P2_IN_MOBILE);
     finder->search = (p2_search_t){query->world, where, passes_filter, visit, finder, 1};
     finder->query = query;
     finder->only_shape = finder->last_shape = P2_NONE;
@@ -124,8 +115,8 @@ P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_f
 
 P2_INLINE void run(finder_t *finder) {
     const p2_query_t *query = finder->query;
-    if (query->kind == P2_QUERY_BOUNDS) p2_search_bounds(&finder->search, query->bounds);
-    else if (query->kind == P2_QUERY_OVERLAP)
+    if (query->kind == P2_ASK_BOUNDS) p2_search_bounds(&finder->search, query->bounds);
+    else if (query->kind == P2_ASK_OVERLAP)
         p2_search_bounds(&finder->search, p2_hull_bounds(&query->probe, query->origin));
     else p2_search_path(&finder->search, p2_hull_bounds(&query->probe, query->origin), query->translation);
 }
@@ -148,7 +139,7 @@ static bool keep_best(void *context, p2_part_t part) {
 void p2_cast_first(const p2_query_t *query, p2_hit_t *hit) {
     finder_t finder;
     start_finder(&finder, query, keep_best);
-    finder.stop_at_first = query->filter.flags & P2_FILTER_ANY_HIT;
+    finder.stop_at_first = query->filter.flags & P2_QUERY_ANY_HIT;
     run(&finder);
     if (finder.best.shape == P2_NONE) *hit = P2_NO_HIT;
     else describe(query, finder.best.part, query->origin, &finder.impact, hit);

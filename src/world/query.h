@@ -6,11 +6,11 @@
 
 #include <p2d/query.h>
 
-typedef enum { P2_QUERY_CAST, P2_QUERY_OVERLAP, P2_QUERY_BOUNDS } p2_query_kind_t;
+typedef enum { P2_ASK_CAST, P2_ASK_OVERLAP, P2_ASK_BOUNDS } p2_query_kind_t;
 
 typedef struct {
     const p2_world_t *world;
-    p2_filter_t filter;
+    p2_query_filter_t filter;
     p2_query_kind_t kind;
     bool pierces; /* a cast also finds the cells that it enters from other cells */
     p2_point_t origin;
@@ -24,9 +24,26 @@ enum { P2_LEAST_HIT_SIZE = 16 };
 
 #define P2_NO_HIT ((p2_hit_t){.fraction = 1, .column = -1, .row = -1})
 
+P2_INLINE bool p2_filter_finds(const p2_world_t *world, const p2_query_filter_t *filter,
+                               const p2_collider_t *collider) {
+    uint32_t skip = collider->flags & P2_COLLIDER_DYNAMIC     ? P2_QUERY_SKIP_DYNAMIC
+                    : collider->flags & P2_COLLIDER_KINEMATIC ? P2_QUERY_SKIP_KINEMATIC
+                                                              : P2_QUERY_SKIP_STATIC;
+    if ((filter->flags & skip) || ((collider->flags & P2_SHAPE_SENSOR) && !(filter->flags & P2_QUERY_SENSORS)))
+        return false;
+    if (filter->exclude.bits && filter->exclude.bits == p2_body_id_of(world, collider->body).bits) return false;
+    const p2_shape_t *shape = &world->shapes.all.at[collider->shape];
+    return (filter->mask == UINT64_MAX || (shape->category & filter->mask)) &&
+           (!filter->category || (shape->mask & filter->category));
+}
+
 void p2_cast_first(const p2_query_t *query, p2_hit_t *hit);
 /* Returns how many there are in all. */
 uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t capacity);
 void p2_find_nearest(const p2_query_t *query, float max_distance, p2_hit_t *hit);
+
+/* explode.c */
+bool p2_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, const p2_query_filter_t *filter,
+                p2_problem_t *problem);
 
 #endif

@@ -26,26 +26,37 @@ static bool refit_boxes(const p2_step_t *step, p2_indices_t colliders, bool pair
     return atomic_load(&refit.changed);
 }
 
+static void refile(p2_step_t *step, uint32_t *list) {
+    p2_broad_t *broad = &step->world->broad;
+    p2_broad_rebuild(broad, step->crew, (p2_indices_t){list, p2_bits_write(&broad->moving, list)});
+}
+
 /* The boxes of bodies that were stirred may not cover this step's motion. */
 bool p2_refit_stirred(p2_step_t *step, const p2_bits_t *colliders) {
     p2_broad_t *broad = &step->world->broad;
     bool all = step->horizon > step->world->clock.horizon;
     if (!all && !p2_bits_any(colliders)) return true;
-    p2_arena_t mark = *step->arena;
-    uint32_t most = p2_min_u(p2_bits_count(&broad->moving) + p2_bits_count(colliders), broad->state.mobile_count);
-    uint32_t resting = broad->resting_tree.state.count;
-    p2_indices_t list = {P2_TAKE(step->arena, uint32_t, most), 0};
-    if (!list.at || !p2_broad_reserve_moving(&step->world->heap, broad, most)) return false;
+    uint32_t stirred = p2_bits_count(colliders), resting = broad->resting_tree.state.count;
+    uint32_t most = p2_min_u(p2_bits_count(&broad->moving) + stirred, broad->state.mobile_count);
+    uint32_t *list = P2_TAKE(step->arena, uint32_t, most);
+    p2_box_t *boxes = P2_TAKE(step->arena, p2_box_t, all ? most : stirred);
+    uint32_t *moving = P2_TAKE(step->staging, uint32_t, most);
+    if (!list || !boxes || !moving || !p2_broad_reserve_moving(&step->world->heap, broad, most)) return false;
     p2_broad_start_moving(broad, colliders);
-    list.count = p2_bits_write(all ? &broad->moving : colliders, list.at);
-    bool grew = refit_boxes(step, list, false);
+    step->refitted = (p2_indices_t){list, p2_bits_write(all ? &broad->moving : colliders, list)};
+    step->former_boxes = boxes;
+    for (uint32_t i = 0; i < step->refitted.count; i++) boxes[i] = broad->proxies.at[list[i]].box;
+    bool grew = refit_boxes(step, step->refitted, false);
     broad->state.any_moved |= grew;
-    if (grew || resting != broad->resting_tree.state.count) {
-        list.count = p2_bits_write(&broad->moving, list.at);
-        p2_broad_rebuild(broad, step->crew, list);
-    }
-    p2_arena_rewind(step->arena, &mark);
+    if (grew || resting != broad->resting_tree.state.count) refile(step, moving);
     return true;
+}
+
+/* Boxes decide whom an edit wakes and how many pairs there are, so a failed step must not leave them grown. */
+void p2_undo_refit(p2_step_t *step) {
+    for (uint32_t i = 0; i < step->refitted.count; i++)
+        step->world->broad.proxies.at[step->refitted.at[i]].box = step->former_boxes[i];
+    if (step->refitted.count) refile(step, step->refitted.at);
 }
 
 bool p2_update_boxes(p2_step_t *step) {

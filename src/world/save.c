@@ -48,9 +48,7 @@ static void put_shape(p2_stream_t *stream, const p2_world_t *world, uint32_t sha
         if (record->flags & P2_COLLIDER_KIND) put_tile_kind(stream, shapes, record);
         if (!p2_broad_has(&world->broad, collider)) continue;
         put(stream, p2_bits_has(&world->contacts.edited, collider));
-        /* A step that fails may still have grown a box. */
-        if ((record->flags & P2_COLLIDER_MOBILE) && !stream->for_hash)
-            put_words(stream, &world->broad.proxies.at[collider].box, 4);
+        if (record->flags & P2_COLLIDER_MOBILE) put_words(stream, &world->broad.proxies.at[collider].box, 4);
     }
 }
 

@@ -54,8 +54,9 @@ void p2_note_dropping(const p2_step_t *step) {
     for (p2_steering_t *steering = step->steerings; steering < step->steerings + step->steering_count; steering++) {
         if (!(step->world->bodies.all.at[steering->body].flags & P2_IS_DROPPING)) continue;
         for (uint32_t i = 0; i < step->pair_count; i++)
-            steering->still_drops |= step->sources[i] == P2_DROPPED && (step->pairs[i].body_a == steering->body ||
-                                                                        step->pairs[i].body_b == steering->body);
+            steering->still_drops |=
+                step->collide.sources[i] == P2_DROPPED &&
+                (step->pairs[i].body_a == steering->body || step->pairs[i].body_b == steering->body);
     }
 }
 

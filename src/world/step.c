@@ -38,7 +38,7 @@ static bool find_out(p2_step_t *step, stopwatch_t *watch, p2_stats_t *stats) {
     lap(watch, &stats->pairs_ms);
     if (!p2_number_bodies(step) || !p2_update_contacts(step)) return false;
     lap(watch, &stats->collide_ms);
-    if (!p2_plan_solve(step) || !reserve_for_commit(step)) return false;
+    if (!p2_link_joints(step) || !p2_plan_solve(step) || !reserve_for_commit(step)) return false;
     lap(watch, &stats->plan_ms);
     return true;
 }
@@ -90,7 +90,7 @@ static void count_work(const p2_step_t *step, p2_stats_t *stats) {
 }
 
 /* Returns whether there was a choice to make. */
-static bool share_out(p2_step_t *step) {
+static bool choose_sharing(p2_step_t *step) {
     const p2_world_t *world = step->world;
     if (!world->crew) return false;
     uint32_t work =
@@ -115,8 +115,9 @@ bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *probl
                       .problem = problem,
                       .dt = dt,
                       .horizon = world->def.flags & P2_WORLD_NO_CONTINUOUS ? 0 : dt,
-                      .keeps_events = keeps_events};
-    bool paced = share_out(&step);
+                      .keeps_events = keeps_events,
+                      .old_touches = world->contacts.touches.count};
+    bool paced = choose_sharing(&step);
     stopwatch_t watch = {.start = p2_nanoseconds()};
     watch.lap = watch.start;
     p2_stats_t last = world->stats, *stats = &world->stats;
@@ -127,7 +128,7 @@ bool p2_step(p2_world_t *world, float dt, bool keeps_events, p2_problem_t *probl
 
     bool found = find_out(&step, &watch, stats);
     if (found) commit(&step, &watch, stats);
-    else p2_undo_steering(&step);
+    else p2_undo_revival(&step), p2_undo_refit(&step), p2_undo_steering(&step);
     p2_forget_numbers(&step);
 
     if (step.crew) p2_crew_close(step.crew);

@@ -1,5 +1,9 @@
-/* One step's working state, and its phases. Until the commit, a phase changes nothing that decides the future,
- * and returns false if it fails. After it, nothing can. */
+/* One step's working state, and its phases. Until the commit a phase may fail, and returns false. After it, nothing
+ * can.
+ *
+ * What the early phases change of the future, p2_undo_* puts back: steered velocities, boxes and revived touches. The
+ * rest decides no result: where awake colliders are filed, which idle joints are marked as stirring, and sizing hints.
+ */
 #ifndef P2_WORLD_STEP_H
 #define P2_WORLD_STEP_H
 
@@ -10,7 +14,7 @@
 /* Two shapes that are together in this step. The strongest of a pair's meetings speaks for it. */
 typedef struct {
     uint32_t shape_a, shape_b;
-    uint32_t pair; /* whose touch says the rest after the solve, or P2_NONE */
+    uint32_t pair; /* of the staged list, whose touch says the rest after the solve, or P2_NONE */
     bool is_visit;
     bool begins, lasts; /* it may last a little farther apart than it begins */
     bool closes;        /* it was not already bearing a load */
@@ -18,6 +22,7 @@ typedef struct {
     p2_point_t point;
     p2_vec2_t normal;
     float speed, impulse;
+    float delay; /* of a visit to a cell: how far off it was when the step began */
 } p2_meeting_t;
 
 /* A body whose velocity this step may set. */
@@ -30,7 +35,13 @@ typedef struct {
 } p2_steering_t;
 
 typedef struct p2_pair_block p2_pair_block_t;
-typedef struct p2_survey p2_survey_t;
+
+/* What the plan must know of all the awake bodies and their links. */
+typedef struct {
+    uint32_t flags;
+    float rest_time, damping, strain; /* the greatest */
+    uint32_t breakable_joints, idle_joints;
+} p2_survey_t;
 
 typedef struct {
     p2_world_t *world;
@@ -49,23 +60,25 @@ typedef struct {
     p2_steering_t *steerings;
     uint32_t steering_count;
 
+    p2_indices_t refitted; /* colliders, with room to list all that move */
+    p2_box_t *former_boxes;
+
     p2_keyed_t *keys; /* pairs that were found */
-    uint32_t key_count;
+    uint32_t key_count, key_room;
     p2_pair_t *pairs;
     uint32_t pair_count, pair_flags;
     uint32_t old_touches; /* before those of woken islands */
 
+    /* Its sources go by the staged list of pairs, fillers included, also once the commit has replaced that list.
+     * From then on they name stored touches. */
     p2_collide_job_t collide;
-    uint32_t *sources; /* by pair, as they were before the commit; from then on, where its touch is stored */
     p2_pair_block_t *blocks;
     uint32_t block_count, stored_pairs, stored_touches;
-    float strain;         /* the contacts' greatest */
-    p2_survey_t *surveys; /* one for each thread */
+    p2_survey_t survey, *thread_surveys;
 
     p2_solver_t solver;
     p2_islands_t islands;
-    bool may_sleep, any_edited, any_faulty, any_sleep_events;
-    uint32_t breakable_joints;
+    bool may_sleep, any_edited;
 
     p2_meeting_t *meetings;
     p2_keyed_t *meeting_keys; /* twice as many, for sorting */
@@ -93,8 +106,9 @@ void p2_put_islands_to_sleep(p2_step_t *step);
 
 /* pairing.c */
 bool p2_update_pairs(p2_step_t *step);
-/* Adds the pairs of colliders that have just woken. */
-bool p2_add_pairs_of(p2_step_t *step, const p2_bits_t *colliders);
+/* Makes the list anew, from the last step's and all the keys. */
+bool p2_merge_pairs(p2_step_t *step);
+void p2_undo_revival(const p2_step_t *step);
 
 /* contacts.c */
 /* All but its `sources`. Test `arena->failed` afterwards. */
@@ -102,10 +116,14 @@ p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, u
 bool p2_update_contacts(p2_step_t *step);
 void p2_commit_contacts(p2_step_t *step);
 
-/* planning.c */
+/* linking.c */
 bool p2_number_bodies(p2_step_t *step);
-bool p2_plan_solve(p2_step_t *step);
+/* Also sums the survey. */
+bool p2_link_joints(p2_step_t *step);
 void p2_forget_numbers(const p2_step_t *step);
+
+/* planning.c */
+bool p2_plan_solve(p2_step_t *step);
 
 /* sweep.c */
 void p2_sweep_fast_bodies(p2_step_t *step);
@@ -126,6 +144,7 @@ void p2_disable_faulty_bodies(p2_step_t *step);
 
 /* refit.c */
 bool p2_refit_stirred(p2_step_t *step, const p2_bits_t *colliders);
+void p2_undo_refit(p2_step_t *step);
 /* Returns whether the moving colliders must be filed anew. */
 bool p2_update_boxes(p2_step_t *step);
 void p2_refile_moving(p2_step_t *step, bool needed);

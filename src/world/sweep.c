@@ -272,16 +272,8 @@ static void spoil_diverted_touches(const p2_step_t *step) {
 
 void p2_sweep_fast_bodies(p2_step_t *step) {
     const p2_solver_t *solver = &step->solver;
-    uint32_t count = solver->input.awake.count;
-    uint64_t all_notes = 0;
-    for (uint32_t i = 0; i < count; i += sizeof all_notes) {
-        uint64_t notes;
-        memcpy(&notes, solver->notes + i, sizeof notes);
-        all_notes |= notes;
-    }
-    step->any_faulty = all_notes & ~(P2_NOTE_FAST * 0x0101010101010101u);
-    if (!all_notes || step->horizon == 0) return;
-    p2_crew_run(step->crew, rule_out, step, count, GRAIN);
+    if (step->horizon == 0 || !p2_any_noted(solver, P2_NOTE_FAST)) return;
+    p2_crew_run(step->crew, rule_out, step, solver->input.awake.count, GRAIN);
     p2_collect_noted(solver, P2_NOTE_FAST, &step->noted);
     P2_EACH_BIT(body, &step->noted) {
         p2_bits_remove(&step->noted, body);

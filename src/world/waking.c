@@ -1,5 +1,6 @@
 /* Who takes part in a step: waking at its start, and falling asleep at its end. */
-#include "world/step.h"
+#include "world/pair_search.h"
+#include "world/report.h"
 
 static bool can_disturb(const p2_body_t *body) { return (body->flags & P2_IS_DYNAMIC) || p2_is_moving(body); }
 
@@ -75,9 +76,9 @@ P2_INLINE uint32_t sleeper_in(const p2_step_t *step, const p2_pair_t *pair) {
 }
 
 /* Collides only the pairs with one side asleep. Returns whether any woke. */
-static bool rouse_touched(p2_step_t *step) {
+static bool rouse_touched(p2_step_t *step, const p2_pair_t *all, uint32_t all_count) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < step->pair_count; i++) count += sleeper_in(step, &step->pairs[i]) != P2_NONE;
+    for (uint32_t i = 0; i < all_count; i++) count += sleeper_in(step, &all[i]) != P2_NONE;
     if (!count) return false;
     p2_arena_t mark = *step->arena;
     p2_pair_t *pairs = P2_TAKE(step->arena, p2_pair_t, count);
@@ -85,8 +86,8 @@ static bool rouse_touched(p2_step_t *step) {
     p2_collide_job_t job = p2_collide_job(step, pairs, count, step->arena);
     if (step->arena->failed) return false;
     for (uint32_t i = 0, kept = 0; kept < count; i++) {
-        sleepers[kept] = sleeper_in(step, &step->pairs[i]);
-        if (sleepers[kept] != P2_NONE) pairs[kept++] = step->pairs[i];
+        sleepers[kept] = sleeper_in(step, &all[i]);
+        if (sleepers[kept] != P2_NONE) pairs[kept++] = all[i];
     }
     job.awake = NULL, job.sources = sources;
     p2_collide_tally_t tally = {.next_fresh = job.first_fresh};
@@ -99,17 +100,37 @@ static bool rouse_touched(p2_step_t *step) {
     return any;
 }
 
+/* Likewise, for the step's keys from `first` on. */
+static bool rouse_found(p2_step_t *step, uint32_t first) {
+    uint32_t found = step->key_count - first, count = 0;
+    if (!found) return false;
+    p2_keyed_t *keys = P2_TAKE(step->staging, p2_keyed_t, 2 * (size_t)found);
+    p2_pair_t *pairs = P2_TAKE(step->staging, p2_pair_t, found);
+    if (step->staging->failed) return false;
+    keys = p2_sort(memcpy(keys, step->keys + first, found * sizeof *keys), keys + found, found);
+    for (const p2_keyed_t *key = keys; key < keys + found; key++) {
+        pairs[count] = p2_make_pair(&step->world->shapes, *key, P2_MIX_MIN, P2_MIX_MIN);
+        count += sleeper_in(step, &pairs[count]) != P2_NONE && p2_ask_filter(step->world, key->first, key->second);
+    }
+    return rouse_touched(step, pairs, count);
+}
+
+/* An island that wakes may touch another. Each round looks only at the pairs of those that have just woken. */
 bool p2_wake_touched_islands(p2_step_t *step) {
     if (!step->world->broad.resting_tree.state.count) return true;
     p2_bits_t known = p2_bits_clone(&step->awake, step->arena),
               colliders = p2_bits_empty_like(&step->rising, step->arena);
-    while (!step->arena->failed && rouse_touched(step)) {
+    if (step->arena->failed || !rouse_touched(step, step->pairs, step->pair_count)) return !step->arena->failed;
+    uint32_t first;
+    do {
         p2_bits_clear(&colliders);
         take_in_risers(step, &known, &colliders);
         p2_bits_unite(&step->rising, &colliders, NULL);
-        if (!p2_add_pairs_of(step, &colliders)) return false;
-    }
-    return !step->arena->failed;
+        first = step->key_count;
+        if (!p2_search_pairs(step, &colliders, false)) return false;
+    } while (rouse_found(step, first));
+    p2_bits_unite(&step->requeried, &step->rising, NULL);
+    return !step->arena->failed && !step->staging->failed && p2_merge_pairs(step);
 }
 
 static void report_sleep(p2_world_t *world, uint32_t body, p2_event_type_t type) {
@@ -160,11 +181,12 @@ void p2_put_islands_to_sleep(p2_step_t *step) {
         uint32_t sleeper = islands->all[islands->island_of[i]].sleeper;
         if (sleeper != P2_NONE) send_to_sleep(world, input->awake.at[i], sleeper);
     }
-    const uint32_t *numbers = world->numbers.at;
+    const uint32_t *ends = world->ends.at;
     for (p2_pair_t *pair = step->pairs; pair < step->pairs + step->pair_count; pair++) {
         if (pair->contact == P2_NONE) continue;
         uint32_t sleeper =
-            islands->all[islands->island_of[p2_min_u(numbers[pair->body_a] - 1, numbers[pair->body_b] - 1)]].sleeper;
+            islands->all[islands->island_of[p2_min_u(p2_end_of(ends, pair->body_a), p2_end_of(ends, pair->body_b))]]
+                .sleeper;
         if (sleeper == P2_NONE) continue;
         p2_sleepers_add_contact(
             &world->sleepers, sleeper,

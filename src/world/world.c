@@ -91,7 +91,7 @@ void p2_world_free(p2_world_t *world) {
     p2_crew_destroy(&world->heap, world->crew);
     p2_arena_free(&world->arena);
     p2_arena_free(&world->staging);
-    P2_FREE(&world->heap, &world->numbers);
+    P2_FREE(&world->heap, &world->ends);
     p2_world_free_arrays(world);
     p2_heap_t heap = world->heap;
     p2_release(&heap, world, sizeof *world);

@@ -54,8 +54,8 @@ struct p2_world {
     p2_arena_t arena, staging;
     p2_crew_t *crew;
     atomic_uint callback_depth, *callbacks; /* reached through the pointer, since const calls count too */
-    P2_ARRAY(uint32_t) numbers;             /* by body: during a step, its end of a link plus 1; else 0 */
-    uint32_t key_capacity;                  /* how many new pairs each thread had room for */
+    P2_ARRAY(uint32_t) ends;                /* see p2_end_of; all zero between steps */
+    uint32_t key_capacity;                  /* how many new pairs to make room for */
     uint32_t packing_pause;                 /* steps until islands are worth packing again */
     p2_pacer_t pacer;
     bool stepping;

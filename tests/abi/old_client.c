@@ -87,7 +87,7 @@ static void crate_lands(game_t *game) {
 }
 
 static void ray_skips_the_crate(game_t *game) {
-    p2_filter_t filter = p2_filter();
+    p2_query_filter_t filter = p2_query_filter();
     filter.exclude = game->crate;
     p2_hit_t hit = {0};
     EXPECT(p2_world_cast_ray(game->world, p2_point(0, 5), p2_vec2(0, -10), &filter, &hit, sizeof hit) == P2_OK);

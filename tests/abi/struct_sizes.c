@@ -17,7 +17,7 @@ typedef union buffer_t {
     p2_geometry_t geometry;
     p2_joint_def_t joint;
     p2_character_def_t character;
-    p2_filter_t filter;
+    p2_query_filter_t filter;
     p2_draw_t draw;
 } buffer_t;
 
@@ -78,7 +78,7 @@ FILL(init_shape, p2_shape_def_init(out, size))
 FILL(init_geometry, p2_geometry_init(out, size))
 FILL(init_joint, p2_joint_def_init(out, size))
 FILL(init_character, p2_character_def_init(out, size))
-FILL(init_filter, p2_filter_init(out, size))
+FILL(init_filter, p2_query_filter_init(out, size))
 FILL(init_draw, p2_draw_init(out, size))
 FILL(get_world, p2_world_get_def(world, out, size))
 FILL(get_body, p2_body_get_def(world, crate, out, size))
@@ -185,7 +185,7 @@ int main(void) {
     CHECK_IN(p2_geometry_t, init_geometry, get_geometry, set_geometry);
     CHECK_IN(p2_joint_def_t, init_joint, get_joint, set_joint);
     CHECK_IN(p2_character_def_t, init_character, get_character, set_character);
-    CHECK_IN(p2_filter_t, init_filter, init_filter, use_filter);
+    CHECK_IN(p2_query_filter_t, init_filter, init_filter, use_filter);
     CHECK_IN(p2_draw_t, init_draw, init_draw, use_draw);
     missing_fields_take_their_defaults();
     p2_world_destroy(world);

@@ -86,7 +86,7 @@ static void add_sprung_chain(sim *s, trial t, p2_joint_type_t type, double hertz
         def.body_b = native_body(s, link);
         def.flags = P2_JOINT_SPRING;
         def.spring_hertz = (float)hertz;
-        def.spring_damping = 0;
+        def.spring_damping_ratio = 0;
         p2_point_t from = p2_body_position(world, def.body_a);
         p2_point_t to = type == P2_JOINT_DISTANCE ? p2_body_position(world, def.body_b) : from;
         assert_int_equal(p2_joint_def_anchor_at(&def, world, from, to), P2_OK);

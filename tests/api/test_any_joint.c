@@ -10,8 +10,8 @@ static p2_joint_def_t hang_crate(p2_world_t *world, int variant) {
     def.type = variant == P2_JOINT_GEAR ? P2_JOINT_PULLEY : variant;
     def.body_a = add_body(world, P2_BODY_STATIC, 0, 2);
     def.body_b = add_crate(world, 0, 0);
-    def.ground_a = p2_point(0, 5);
-    def.ground_b = p2_point(0, 5);
+    def.pulley_a = p2_point(0, 5);
+    def.pulley_b = p2_point(0, 5);
     def.user_data = 77;
     assert_ok(p2_joint_def_anchor_at(&def, world, p2_point(0, def.type == P2_JOINT_DISTANCE ? 2 : 0), ORIGIN));
     return def;
@@ -99,7 +99,7 @@ static void bodies_collide_again_once_their_joint_is_gone(p2_world_t *world, int
 
 static void a_joint_def_reads_back_as_it_went_in(p2_world_t *world) {
     p2_joint_def_t def = hang_crate(world, P2_JOINT_WHEEL);
-    def.ground_a = def.ground_b = ORIGIN;
+    def.pulley_a = def.pulley_b = ORIGIN;
     def.axis = p2_vec2(0, 1);
     def.reference_angle = 0.5f;
     def.spring_target = 0.25f;
@@ -174,6 +174,33 @@ static void a_body_with_many_joints_gains_no_energy(p2_world_t *world, int varia
     assert_below(energy, given);
 }
 
+/* As a pinball flipper does. Variants: a hinge or a slider, each way. */
+static void a_strong_motor_stops_at_the_limit(p2_world_t *world, int variant) {
+    double sign = variant % 2 ? -1 : 1;
+    p2_joint_def_t def =
+        joint_at_body(world, variant / 2 ? P2_JOINT_PRISMATIC : P2_JOINT_REVOLUTE, NO_BODY, add_crate(world, 0, 0));
+    use_limit(&def, -0.5, 0.5);
+    use_motor(&def, 25 * sign, 1e6);
+    p2_joint_id joint = add_joint(world, def);
+    for (int i = 0; i < 60; i++) {
+        step(world, 1);
+        assert_below(sign * state_of(world, joint).coordinate, 0.505);
+    }
+    assert_near(state_of(world, joint).coordinate, 0.5 * sign, 0.002);
+}
+
+static void a_rope_made_at_its_anchors_is_just_taut(p2_world_t *world) {
+    p2_body_id crate = add_crate(world, 0, -3);
+    p2_joint_def_t def = joint_between(world, P2_JOINT_DISTANCE, NO_BODY, crate, ORIGIN, p2_point(0, -3));
+    def.flags = P2_JOINT_LIMIT, def.user_data = 77;
+    assert_int_equal(p2_joint_user_data(world, add_joint(world, def)), 77);
+    step(world, 30);
+    assert_point(p2_body_position(world, crate), 0, -3, 0.005);
+    launch(world, crate, 0, 4);
+    step(world, 24);
+    assert_near(p2_body_position(world, crate).y, -3 + 4 * 4 / (2 * GRAVITY), 0.02);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_joint_holds_below_its_break_force_and_breaks_above, JOINT_TYPES - 1),
@@ -185,6 +212,8 @@ int main(void) {
         VARIANT_TEST(a_joint_keeps_momentum_and_adds_no_energy, JOINT_TYPES - 1),
         VARIANT_TEST(a_joint_that_can_move_nothing_is_harmless, JOINT_TYPES),
         VARIANT_TEST(a_body_with_many_joints_gains_no_energy, 40),
+        VARIANT_TEST(a_strong_motor_stops_at_the_limit, 4),
+        WORLD_TEST(a_rope_made_at_its_anchors_is_just_taut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -179,8 +179,8 @@ static void bad_numbers_are_kept_out_of_the_world(p2_world_t *world, int variant
     p2_body_id lift = add_body(world, P2_BODY_KINEMATIC, 0, 0);
     assert_bad(p2_world_step(world, bad), "dt");
     assert_bad(p2_world_advance(world, bad, NULL), "seconds");
-    assert_bad(p2_world_explode(world, p2_point(bad, 0), 1, 1, 1), "center");
-    assert_bad(p2_world_explode(world, ORIGIN, bad, 1, 1), "radius");
+    assert_bad(p2_world_explode(world, p2_point(bad, 0), 1, 1, NULL), "center");
+    assert_bad(p2_world_explode(world, ORIGIN, bad, 1, NULL), "radius");
     assert_bad(p2_body_set_pose(world, live.body, p2_point(0, bad), 0), "position");
     assert_bad(p2_body_set_pose(world, live.body, ORIGIN, bad), "angle");
     assert_bad(p2_body_set_velocity(world, live.body, p2_vec2(bad, 0)), "velocity");
@@ -192,7 +192,7 @@ static void bad_numbers_are_kept_out_of_the_world(p2_world_t *world, int variant
     assert_bad(p2_joint_set_motor_speed(world, live.joint, bad), "speed");
     assert_bad(p2_joint_set_target(world, live.joint, p2_point(bad, 0)), "target");
     if (isfinite(bad)) return;
-    assert_bad(p2_world_explode(world, ORIGIN, 5, bad, 1), "impulse");
+    assert_bad(p2_world_explode(world, ORIGIN, 5, bad, NULL), "impulse");
     assert_bad(p2_body_apply_force(world, live.body, p2_vec2(0, bad)), "force");
     assert_bad(p2_body_apply_torque(world, live.body, bad), "torque");
     assert_bad(p2_body_apply_impulse(world, live.body, p2_vec2(bad, 0)), "impulse");
@@ -225,7 +225,7 @@ static void arguments_out_of_range_are_refused(p2_world_t *world) {
     p2_hit_t hit;
     p2_body_id body;
     int32_t count = 0;
-    p2_filter_t filter = p2_filter();
+    p2_query_filter_t filter = p2_query_filter();
     filter.flags = 1 << 20;
     assert_out_of_range(p2_world_step(world, -DT), "dt", -DT);
     assert_out_of_range(p2_world_step(world, 9e-7f), "dt", 9e-7);
@@ -237,8 +237,8 @@ static void arguments_out_of_range_are_refused(p2_world_t *world) {
     assert_out_of_range(p2_world_nearest(world, ORIGIN, 1, &filter, &hit, sizeof hit), "flags", 1 << 20);
     assert_out_of_range(p2_world_write_bodies(world, NULL, sizeof(p2_body_state_t), 0, 4), "fields", 4);
     assert_refused(world, p2_world_nearest(world, ORIGIN, 1, NULL, &hit, 0), P2_ERROR_STRUCT_SIZE, "size", 0);
-    assert_refused(world, p2_world_nearest(world, ORIGIN, 1, &(p2_filter_t){0}, &hit, sizeof hit), P2_ERROR_STRUCT_SIZE,
-                   "p2_filter_init", 0);
+    assert_refused(world, p2_world_nearest(world, ORIGIN, 1, &(p2_query_filter_t){0}, &hit, sizeof hit),
+                   P2_ERROR_STRUCT_SIZE, "p2_query_filter_init", 0);
 }
 
 static void calls_for_another_type_of_object_are_refused(p2_world_t *world) {
@@ -287,7 +287,7 @@ static void intrude(intruder_t *intruder) {
     REFUSE(p2_world_step(world, DT));
     REFUSE(p2_world_advance(world, DT, NULL));
     REFUSE(p2_world_set_def(world, &def));
-    REFUSE(p2_world_explode(world, ORIGIN, 5, 1, 1));
+    REFUSE(p2_world_explode(world, ORIGIN, 5, 1, NULL));
     REFUSE(p2_world_destroy(world));
     assert_point(p2_body_position(world, intruder->objects.body), 1, 2, 1e-6);
     assert_int_equal(shapes_at(world, 1, 2.4), 1);

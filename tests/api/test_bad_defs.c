@@ -247,8 +247,8 @@ static void joint_defs_are_checked(p2_world_t *world) {
     static const field_t fields[] = {
         JOINT(flags, NO_VALUE, UNKNOWN_FLAG),
         JOINT(target.x, -1.61e7, 1.61e7),
-        JOINT(ground_a.x, -1.61e7, 1.61e7),
-        JOINT(ground_b.y, -1.61e7, 1.61e7),
+        JOINT(pulley_a.x, -1.61e7, 1.61e7),
+        JOINT(pulley_b.y, -1.61e7, 1.61e7),
         JOINT(anchor_a.x, -100100, 100100),
         JOINT(anchor_b.y, -100100, 100100),
         JOINT(axis.x, NO_VALUE, NO_VALUE),
@@ -261,7 +261,7 @@ static void joint_defs_are_checked(p2_world_t *world) {
         JOINT(max_motor_force, -1, NO_VALUE),
         JOINT(max_motor_torque, -1, NO_VALUE),
         JOINT(spring_hertz, -1, NO_VALUE),
-        JOINT(spring_damping, -1, NO_VALUE),
+        JOINT(spring_damping_ratio, -1, NO_VALUE),
         JOINT(spring_target, NO_VALUE, NO_VALUE),
         JOINT(break_force, -1, NO_VALUE),
         JOINT(break_torque, -1, NO_VALUE),
@@ -313,6 +313,28 @@ static void a_def_from_a_later_release_is_taken_only_if_its_new_fields_are_zero(
     assert_refused(world, p2_body_create(world, &later.def, NULL), P2_ERROR_STRUCT_SIZE, "struct_size", sizeof later);
 }
 
+/* Each of these would otherwise be taken for something else, or do nothing. */
+static void mix_ups_are_refused(p2_world_t *world) {
+    p2_body_def_t body = p2_body_def();
+    body.flags = P2_BODY_DYNAMIC;
+    assert_refused(world, p2_body_create(world, &body, NULL), P2_ERROR_OUT_OF_RANGE, "flags", P2_BODY_DYNAMIC);
+    const p2_joint_def_t hinge = joint_at_body(world, P2_JOINT_REVOLUTE, NO_BODY, add_crate(world, 0, 0));
+    p2_joint_def_t def = hinge;
+    def.flags = P2_JOINT_REVOLUTE;
+    assert_refused(world, p2_joint_create(world, &def, NULL), P2_ERROR_OUT_OF_RANGE, "flags", P2_JOINT_REVOLUTE);
+    def.flags = P2_JOINT_MOTOR, def.max_motor_force = 10;
+    assert_refused(world, p2_joint_create(world, &def, NULL), P2_ERROR_OUT_OF_RANGE, "max_motor_torque", NO_VALUE);
+    def.type = P2_JOINT_PRISMATIC, def.max_motor_force = 0, def.max_motor_torque = 10;
+    assert_refused(world, p2_joint_create(world, &def, NULL), P2_ERROR_OUT_OF_RANGE, "max_motor_force", NO_VALUE);
+    def = hinge;
+    def.type = P2_JOINT_DISTANCE, def.spring_target = 2;
+    assert_refused(world, p2_joint_create(world, &def, NULL), P2_ERROR_OUT_OF_RANGE, "spring_target", 2);
+
+    p2_body_id hero = add_box(world, P2_BODY_KINEMATIC, 5, 0, 1, 1);
+    assert_ok(p2_character_set_def(world, hero, NULL));
+    assert_refused(world, p2_body_set_velocity(world, hero, p2_vec2(1, 0)), P2_ERROR_WRONG_TYPE, "character", NO_VALUE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(world_defs_are_checked),
@@ -326,6 +348,7 @@ int main(void) {
         WORLD_TEST(joint_defs_that_contradict_themselves_are_refused),
         WORLD_TEST(a_joints_type_and_bodies_are_fixed),
         WORLD_TEST(a_def_from_a_later_release_is_taken_only_if_its_new_fields_are_zero),
+        WORLD_TEST(mix_ups_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -112,6 +112,16 @@ static void events_outlast_their_bodies_until_the_next_step(p2_world_t *world) {
     assert_int_equal(tally_steps(world, 1).last[P2_EVENT_CONTACT_END].reason, P2_REASON_DESTROYED);
 }
 
+static void a_hits_impulse_does_not_depend_on_when_in_the_step_it_comes(p2_world_t *world, int phase) {
+    const double speed = 12;
+    no_gravity(world);
+    add_shape_flags(world, add_ground(world), P2_SHAPE_HIT_EVENTS);
+    p2_body_id ball = add_ball(world, 0, 1.5 + speed * DT * phase / 24, 0.5);
+    set_mass(world, ball, 2);
+    launch(world, ball, 0, -speed);
+    assert_percent(step_until_event(world, P2_EVENT_HIT).impulse, 2 * speed, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_begin_names_both_sides_whichever_has_the_flag, 2),
@@ -122,6 +132,7 @@ int main(void) {
         WORLD_TEST(a_touch_outlasts_sleep_sliding_and_harmless_changes),
         WORLD_TEST(clearing_the_flag_ends_a_touch_and_setting_it_begins_one),
         WORLD_TEST(events_outlast_their_bodies_until_the_next_step),
+        VARIANT_TEST(a_hits_impulse_does_not_depend_on_when_in_the_step_it_comes, 24),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

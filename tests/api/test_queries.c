@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-static p2_hit_t cast_right(const p2_world_t *world, double x, const p2_filter_t *filter) {
+static p2_hit_t cast_right(const p2_world_t *world, double x, const p2_query_filter_t *filter) {
     p2_hit_t hit;
     assert_ok(p2_world_cast_ray(world, p2_point(x, 0), p2_vec2(20, 0), filter, &hit, sizeof hit));
     return hit;
@@ -39,8 +39,8 @@ static void a_cast_that_starts_inside_says_so_or_skips_the_shape(p2_world_t *wor
     assert_near(hit.fraction, 0, 0);
     assert_near(hit.distance, -0.3, 1e-5);
     assert_vec(hit.normal, 0, 1, 1e-6);
-    p2_filter_t filter = p2_filter();
-    filter.flags = P2_FILTER_SKIP_INSIDE;
+    p2_query_filter_t filter = p2_query_filter();
+    filter.flags = P2_QUERY_SKIP_INSIDE;
     assert_same_id(cast_right(world, 0, &filter).body, beyond);
 }
 
@@ -57,9 +57,9 @@ static void filters_pass_over_what_they_name(p2_world_t *world) {
     EDIT_SHAPE(world, shape_of(world, row[5]), edited.category = 1ULL << 63, edited.mask = 2);
     assert_same_id(cast_right(world, 0, NULL).body, row[1]);
 
-    p2_filter_t filter = p2_filter();
-    const uint32_t flags[] = {P2_FILTER_SENSORS, 0, P2_FILTER_SKIP_STATIC,
-                              P2_FILTER_SKIP_STATIC | P2_FILTER_SKIP_KINEMATIC};
+    p2_query_filter_t filter = p2_query_filter();
+    const uint32_t flags[] = {P2_QUERY_SENSORS, 0, P2_QUERY_SKIP_STATIC,
+                              P2_QUERY_SKIP_STATIC | P2_QUERY_SKIP_KINEMATIC};
     for (int i = 0; i < COUNT_OF(flags); i++) {
         filter.flags = flags[i];
         assert_same_id(cast_right(world, 0, &filter).body, row[i]);
@@ -72,12 +72,12 @@ static void filters_pass_over_what_they_name(p2_world_t *world) {
     assert_same_id(cast_right(world, 0, &filter).body, NO_BODY);
     filter.category = 2;
     assert_same_id(cast_right(world, 0, &filter).body, row[5]);
-    filter.flags = P2_FILTER_SKIP_DYNAMIC;
+    filter.flags = P2_QUERY_SKIP_DYNAMIC;
     assert_same_id(cast_right(world, 0, &filter).body, NO_BODY);
 }
 
 static void a_stale_exclusion_spares_the_body_that_took_its_place(p2_world_t *world) {
-    p2_filter_t filter = p2_filter();
+    p2_query_filter_t filter = p2_query_filter();
     filter.exclude = add_crate(world, 5, 0);
     assert_ok(p2_body_destroy(world, filter.exclude));
     p2_body_id heir = add_crate(world, 5, 0);

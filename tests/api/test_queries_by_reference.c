@@ -177,7 +177,7 @@ static void check_first_hit(crowd_t *crowd, const probe_t *probe, const p2_hit_t
 }
 
 static p2_hit_t cast(const p2_world_t *world, const probe_t *probe, bool is_ray, uint32_t flags) {
-    p2_filter_t filter = p2_filter();
+    p2_query_filter_t filter = p2_query_filter();
     filter.flags = flags;
     p2_hit_t hit;
     assert_ok(is_ray
@@ -194,7 +194,7 @@ static void casts_for_one_hit_match_brute_force(p2_world_t *world, int variant) 
         aim(&crowd, &probe, query % 2);
         p2_hit_t first = cast(world, &probe, query % 2, 0);
         check_first_hit(&crowd, &probe, &first);
-        p2_hit_t any = cast(world, &probe, query % 2, P2_FILTER_ANY_HIT);
+        p2_hit_t any = cast(world, &probe, query % 2, P2_QUERY_ANY_HIT);
         assert_int_equal(any.shape.bits != 0, first.shape.bits != 0);
         if (any.shape.bits) check_hit(&crowd, &probe, &any);
     }

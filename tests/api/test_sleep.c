@@ -130,6 +130,25 @@ static void calls_that_change_nothing_wake_nothing(p2_world_t *world) {
     assert_int_equal(stats_of(world).awake_bodies, 0);
 }
 
+/* Islands are solved in packs, and what shares a pack must make no difference. Sleep and extra sub-steps are off,
+ * since a large world reviews those less often. */
+static void a_pile_moves_alike_alone_and_among_strangers(p2_world_t *world) {
+    p2_world_t *worlds[] = {world, open_world()};
+    p2_body_id crates[2][20];
+    for (int w = 0; w < 2; w++) {
+        EDIT_WORLD(worlds[w], edited.flags |= P2_WORLD_NO_SLEEP | P2_WORLD_NO_EXTRA_SUBSTEPS);
+        add_ground(worlds[w]);
+        for (int i = 0; i < 20; i++) crates[w][i] = add_crate(worlds[w], 0.3 * (i % 3), 0.6 + 1.1 * i);
+    }
+    for (int i = 0; i < 3000; i++) add_ball(worlds[1], 1000 + 1.5 * (i - i % 2), 0.9 * (i % 2), 0.5);
+    step(worlds[0], 90), step(worlds[1], 90);
+    for (int i = 0; i < 20; i++) {
+        p2_point_t alone = p2_body_position(worlds[0], crates[0][i]);
+        assert_point(p2_body_position(worlds[1], crates[1][i]), alone.x, alone.y, 0);
+    }
+    close_world(worlds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_body_sleeps_after_the_set_time_below_the_set_speed),
@@ -141,6 +160,7 @@ int main(void) {
         WORLD_TEST(a_body_put_to_sleep_hangs_until_it_is_touched),
         WORLD_TEST(sleeping_and_waking_are_reported_to_those_who_ask),
         WORLD_TEST(calls_that_change_nothing_wake_nothing),
+        WORLD_TEST(a_pile_moves_alike_alone_and_among_strangers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

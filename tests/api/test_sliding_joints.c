@@ -47,7 +47,7 @@ static void a_sliders_spring_swings_about_its_loaded_target(p2_world_t *world, i
     p2_joint_id slider = add_joint(world, def);
     double rest = 1 - 6 / (4 * PI * PI);
     assert_percent(measure_period(world, slider, rest, 5), 1, 1);
-    EDIT_JOINT(world, slider, edited.spring_damping = 1);
+    EDIT_JOINT(world, slider, edited.spring_damping_ratio = 1);
     step(world, 180);
     assert_near(state_of(world, slider).coordinate, rest, 0.002);
 }
@@ -89,8 +89,8 @@ static p2_joint_def_t hang_over_pulleys(p2_world_t *world, float ratio) {
     def.type = P2_JOINT_PULLEY;
     def.body_a = add_crate(world, -2, 0);
     def.body_b = add_crate(world, 2, 0);
-    def.ground_a = p2_point(-2, 10);
-    def.ground_b = p2_point(2, 10);
+    def.pulley_a = p2_point(-2, 10);
+    def.pulley_b = p2_point(2, 10);
     def.ratio = ratio;
     set_mass(world, def.body_a, 3);
     assert_ok(p2_joint_def_anchor_at(&def, world, p2_point(-2, 0), p2_point(2, 0)));

@@ -146,7 +146,7 @@ static void an_explosion_pushes_by_width_and_fades_with_distance(p2_world_t *wor
     p2_body_id wide = add_box(world, P2_BODY_DYNAMIC, 0, -5.25, 2, 0.5);
     p2_body_id beyond = add_crate(world, -10.6, 0);
     step_until_asleep(world);
-    assert_ok(p2_world_explode(world, ORIGIN, 10, 20 * sign, UINT64_MAX));
+    assert_ok(p2_world_explode(world, ORIGIN, 10, 20 * sign, NULL));
     assert_vec(p2_body_velocity(world, near), 16 * sign, 0, 1e-3);
     assert_vec(p2_body_velocity(world, wide), 0, -20 * sign, 1e-3);
     assert_true(p2_body_is_awake(world, near));
@@ -155,12 +155,14 @@ static void an_explosion_pushes_by_width_and_fades_with_distance(p2_world_t *wor
 
 static void an_explosion_spares_sensors_masked_shapes_and_kinematic_bodies(p2_world_t *world) {
     const p2_body_id spared[] = {add_crate(world, 2, 0), add_crate(world, -2, 0),
-                                 add_box(world, P2_BODY_KINEMATIC, 0, 2, 1, 1)};
+                                 add_box(world, P2_BODY_KINEMATIC, 0, 2, 1, 1), add_crate(world, 0, -5)};
     add_shape_flags(world, spared[0], P2_SHAPE_SENSOR);
     EDIT_SHAPE(world, shape_of(world, spared[1]), edited.category = 2);
     p2_body_id plank = add_box(world, P2_BODY_DYNAMIC, 2, -2, 4, 0.2);
     p2_body_id engulfed = add_crate(world, 0.1, 0);
-    assert_ok(p2_world_explode(world, ORIGIN, 10, 1, 1));
+    p2_query_filter_t filter = p2_query_filter();
+    filter.mask = 1, filter.exclude = spared[3];
+    assert_ok(p2_world_explode(world, ORIGIN, 10, 1, &filter));
     for (int i = 0; i < COUNT_OF(spared); i++) assert_vec(p2_body_velocity(world, spared[i]), 0, 0, 0);
     assert_above(p2_body_angular_velocity(world, plank), 1);
     assert_between(p2_body_velocity(world, engulfed).x, 0.5, 1.5);

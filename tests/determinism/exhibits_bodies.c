@@ -125,7 +125,7 @@ void exhibit_denormals(stage_t *stage, int32_t step) {
 /* Enough bodies, contacts and joints that every phase of a step is shared among threads. */
 void exhibit_crowd(stage_t *stage, int32_t step) {
     enum { COLUMNS = 100, ROWS = 32 };
-    if (step == 4) MUST(stage, p2_world_explode(stage->world, stage_point(stage, 35, 10), 12, 25, UINT64_MAX));
+    if (step == 4) MUST(stage, p2_world_explode(stage->world, stage_point(stage, 35, 10), 12, 25, NULL));
     if (step != 0) return;
     add_floor(stage, 75);
     p2_body_id previous = {0};

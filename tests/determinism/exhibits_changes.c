@@ -88,7 +88,7 @@ static void push(stage_t *stage, p2_body_id body, int32_t step) {
     if (step % 3 == 0) MUST(stage, p2_body_apply_torque(world, body, amount.x));
     if (step % 7 == 0) MUST(stage, p2_body_apply_impulse_at(world, body, amount, point));
     if (step == 31) MUST(stage, p2_body_set_pose(world, body, stage_point(stage, 2.2f, 1.3f), 7));
-    if (step == 33) MUST(stage, p2_world_explode(world, stage_point(stage, 2.5f, 0), 3, 1, UINT64_MAX));
+    if (step == 33) MUST(stage, p2_world_explode(world, stage_point(stage, 2.5f, 0), 3, 1, NULL));
 }
 
 static void change_type(stage_t *stage, p2_body_id body) {

@@ -48,8 +48,8 @@ static void add_rig(stage_t *stage, const rig_t *rig, float x) {
     def.upper = is_apart ? 1.3f : 0.25f;
     def.axis = p2_vec2(0.6f, 0.8f);
     def.ratio = rig->type == P2_JOINT_GEAR ? -2 : 1.5f;
-    def.ground_a = stage_point(stage, x, 6);
-    def.ground_b = stage_point(stage, x + 1, 6);
+    def.pulley_a = stage_point(stage, x, 6);
+    def.pulley_b = stage_point(stage, x + 1, 6);
     def.motor_speed = 2;
     def.max_motor_force = def.max_motor_torque = rig->flags & MOTOR ? 3 : 0;
     def.spring_hertz = 2;

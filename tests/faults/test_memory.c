@@ -145,6 +145,31 @@ TEST(each_request_of_a_threaded_step_may_fail) {
     host_close(plain);
 }
 
+/* A long step grows boxes and wakes sleepers that a short one would not. */
+TEST(a_failed_long_step_leaves_no_trace_on_a_short_one) {
+    host_t *source = host_playing("everything", 40);
+    host_t *plain = host_open(NULL);
+    assert_ok(p2_world_copy(plain->world, source->world));
+    run_steps(plain->world, 3);
+    for (uint64_t request = 1;; request++) {
+        host_t *host = host_open(NULL);
+        assert_ok(p2_world_copy(host->world, source->world));
+        host->allocator.fail_at = host->allocator.requests + request;
+        bool failed = p2_world_step(host->world, 0.25f) != P2_OK;
+        if (failed) {
+            assert_int_equal(p2_world_hash(host->world), p2_world_hash(source->world));
+            run_steps(host->world, 3);
+            assert_int_equal(p2_world_hash(host->world), p2_world_hash(plain->world));
+        }
+        host_close(host);
+        if (failed) continue;
+        assert_true(request > 1);
+        break;
+    }
+    host_close(plain);
+    host_close(source);
+}
+
 TEST(a_failed_advance_keeps_its_time_and_events) {
     const float frame = 7.5f * STEP;
     host_t *plain = host_playing("events", 1);
@@ -280,6 +305,7 @@ int main(void) {
         cmocka_unit_test(many_requests_may_fail),
         cmocka_unit_test(each_request_of_a_scene_may_fail),
         cmocka_unit_test(each_request_of_a_threaded_step_may_fail),
+        cmocka_unit_test(a_failed_long_step_leaves_no_trace_on_a_short_one),
         cmocka_unit_test(a_failed_advance_keeps_its_time_and_events),
         cmocka_unit_test(each_request_of_a_copy_may_fail),
         cmocka_unit_test(each_request_of_a_load_may_fail),

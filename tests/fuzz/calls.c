@@ -55,7 +55,7 @@ static void alter_body(input_t *input, p2_body_def_t *def) {
                              &def->linear_damping, &def->angular_damping, &def->gravity_scale, &def->max_speed,
                              &def->mass,           &def->inertia,         &def->center.x,      &def->center.y};
     def->type = types[take_below(input, COUNT_OF(types))];
-    def->flags = take_chance(input, 2) ? take_flags(input, 8) : 0;
+    def->flags = take_chance(input, 2) ? take_flags(input, 8) << 8 : 0;
     take_some(input, fields, COUNT_OF(fields), 8);
 }
 
@@ -85,11 +85,11 @@ static void alter_joint(input_t *input, p2_joint_def_t *def) {
                              &def->max_motor_torque,
                              &def->reference_angle,
                              &def->spring_hertz,
-                             &def->spring_damping,
+                             &def->spring_damping_ratio,
                              &def->spring_target,
                              &def->break_force,
                              &def->break_torque};
-    def->flags = take_flags(input, 5);
+    def->flags = take_flags(input, 5) << 8;
     take_some(input, fields, COUNT_OF(fields), 4);
 }
 
@@ -114,10 +114,10 @@ static p2_status_t create_joint(p2_world_t *world, input_t *input) {
     def.type = (p2_joint_type_t)take_below(input, P2_JOINT_PULLEY + 1);
     if (!take_chance(input, 4)) def.body_a = take_body(world, input);
     def.body_b = take_body(world, input);
-    def.ground_a = take_point(input);
-    def.ground_b = take_point(input);
+    def.pulley_a = take_point(input);
+    def.pulley_b = take_point(input);
     if (!take_chance(input, 4))
-        p2_joint_def_anchor_at(&def, world, def.ground_b, take_chance(input, 2) ? def.ground_a : def.ground_b);
+        p2_joint_def_anchor_at(&def, world, def.pulley_b, take_chance(input, 2) ? def.pulley_a : def.pulley_b);
     alter_joint(input, &def);
     return p2_joint_create(world, &def, NULL);
 }
@@ -152,7 +152,7 @@ static p2_status_t move_body(p2_world_t *world, input_t *input) {
     case 7: return p2_body_apply_impulse(world, body, vector);
     case 8: return p2_body_apply_impulse_at(world, body, vector, point);
     case 9: return p2_body_apply_angular_impulse(world, body, vector.x);
-    case 10: return p2_world_explode(world, point, take_size(input, 4), vector.x, UINT64_MAX);
+    case 10: return p2_world_explode(world, point, take_size(input, 4), vector.x, NULL);
     default: return p2_world_write_bodies(world, &state, sizeof state, 1, take_byte(input) % 4);
     }
 }
@@ -225,8 +225,8 @@ p2_status_t make_change(p2_world_t *world, input_t *input) {
 }
 
 static p2_status_t query(const p2_world_t *world, input_t *input, p2_hit_t hits[MAX_LISTED], int32_t *count) {
-    p2_filter_t filter = p2_filter();
-    filter.flags = take_flags(input, 7) & ~(uint32_t)P2_FILTER_ANY_HIT;
+    p2_query_filter_t filter = p2_query_filter();
+    filter.flags = take_flags(input, 7) & ~(uint32_t)P2_QUERY_ANY_HIT;
     p2_transform_t at = take_transform(input);
     p2_vec2_t move = take_vec2(input, 8);
     geometry_arrays_t arrays;

@@ -35,7 +35,7 @@ bool hero_has(const hero_t *hero, uint32_t flag) { return hero->state.flags & fl
 
 bool hero_overlaps(const hero_t *hero) {
     p2_geometry_t geometry = level_figure(hero->figure);
-    p2_filter_t filter = p2_filter();
+    p2_query_filter_t filter = p2_query_filter();
     filter.exclude = hero->thing.body;
     int32_t count;
     OK(p2_world_overlap_shape(hero->level->world, &geometry, p2_transform(hero->at, 0), &filter, NULL, sizeof(p2_hit_t),

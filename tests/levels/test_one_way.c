@@ -132,8 +132,8 @@ static void casts_pass_through_only_when_asked(void **state) {
         level_restart(level, "plank %d", kind);
         level_add_plank(level, kind, P2_BODY_STATIC, p2_transform(p2_point(0, 0), 0.2f));
         CHECK(level, level_ray(level, p2_point(0.1, -2), p2_vec2(0, 4)).shape.bits);
-        p2_filter_t filter = p2_filter();
-        filter.flags = P2_FILTER_ONE_WAY;
+        p2_query_filter_t filter = p2_query_filter();
+        filter.flags = P2_QUERY_ONE_WAY;
         for (int side = -1; side <= 1; side += 2) {
             p2_hit_t hit;
             OK(p2_world_cast_ray(level->world, p2_point(0.1, 2 * side), p2_vec2(0, -4 * side), &filter, &hit,

@@ -12,8 +12,8 @@ static thing_t add_ball(level_t *level, double x, double y, p2_vec2_t velocity) 
 
 static void a_one_sided_chain_is_open_from_behind(void **state) {
     level_t *level = *state;
-    p2_filter_t filter = p2_filter();
-    filter.flags = P2_FILTER_ONE_WAY;
+    p2_query_filter_t filter = p2_query_filter();
+    filter.flags = P2_QUERY_ONE_WAY;
     for (strip_kind_t kind = STRIP_CHAIN; kind <= STRIP_ONE_SIDED; kind++) {
         for (int speed = 6; speed < 200; speed *= 3) {
             level_restart(level, "strip %d, %d m/s", kind, speed);
@@ -61,6 +61,29 @@ static void a_slider_keeps_its_energy_in_a_bowl(void **state) {
             highest = fmax(highest, level_position(level, ball).y);
         }
         CHECK_RANGE(level, highest, -6.92 - 0.15, -6.92 + 0.01);
+    }
+}
+
+/* At worst a ball is turned once a step, which keeps the cosine of that turn of its speed. */
+static void a_fast_ball_keeps_its_speed_round_a_loop(void **state) {
+    static const struct {
+        float loop, ball, speed;
+    } runs[] = {{5, 0.25f, 30}, {5, 0.25f, 60}, {0.25f, 0.0135f, 5}, {2.5f, 0.135f, 50}};
+    level_t *level = *state;
+    p2_shape_def_t ice = level_slippery();
+    for (int run = 0; run < LENGTH(runs); run++) {
+        level_restart(level, "run %d", run);
+        p2_vec2_t loop[256];
+        for (int i = 0; i < LENGTH(loop); i++)
+            loop[i] = p2_rotate(p2_rot(2 * P2_PI * i / LENGTH(loop)), p2_vec2(runs[run].loop, 0));
+        level_add(level, P2_BODY_STATIC, p2_point(0, 0), p2_chain(loop, LENGTH(loop), P2_CHAIN_LOOP), &ice);
+        float track = runs[run].loop - runs[run].ball, turn = runs[run].speed * DT / track;
+        thing_t ball =
+            level_add(level, P2_BODY_DYNAMIC, p2_point(0, -track), p2_circle(p2_vec2(0, 0), runs[run].ball), &ice);
+        OK(p2_body_set_velocity(level->world, ball.body, p2_vec2(runs[run].speed, 0)));
+        int steps = (int)(2 * P2_PI / turn);
+        level_step(level, steps);
+        CHECK_RANGE(level, p2_length(level_velocity(level, ball)) / runs[run].speed, pow(cos(turn), steps), 1);
     }
 }
 
@@ -204,6 +227,7 @@ int main(void) {
         LEVEL_TEST(a_one_sided_chain_is_open_from_behind),
         LEVEL_TEST(only_a_loop_has_its_last_side),
         LEVEL_TEST(a_slider_keeps_its_energy_in_a_bowl),
+        LEVEL_TEST(a_fast_ball_keeps_its_speed_round_a_loop),
         LEVEL_TEST(an_outline_has_the_mass_of_its_area),
         LEVEL_TEST(a_cup_holds_a_ball_on_each_type_of_body),
         LEVEL_TEST(outlines_nest_and_sleep),

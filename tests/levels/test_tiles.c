@@ -52,7 +52,7 @@ static void casts_agree_with_separate_boxes(void **state) {
         p2_transform_t from = p2_transform(p2_point(24 * spread(i, 3) - 12, 16 * spread(i, 5) - 8), i);
         p2_vec2_t move = p2_vec2(30 * spread(i, 7) - 15, 30 * spread(i, 11) - 15);
         p2_hit_t hits[2];
-        p2_filter_t filter = p2_filter();
+        p2_query_filter_t filter = p2_query_filter();
         for (filter.mask = 1; filter.mask <= 2; filter.mask++) {
             p2_hit_t *hit = &hits[filter.mask - 1];
             if (i % 2) OK(p2_world_cast_ray(level->world, from.position, move, &filter, hit, sizeof *hit));
@@ -213,6 +213,21 @@ static void misuse_is_refused(void **state) {
     assert_int_equal(p2_shape_create(level->world, crate.body, NULL, &tiles, NULL), P2_ERROR_WRONG_TYPE);
 }
 
+static void a_fast_visitor_names_the_cell_that_it_entered_first(void **state) {
+    level_t *level = *state;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        level_restart(level, "heading %d", sign);
+        p2_shape_def_t sensor = level_flagged(P2_SHAPE_SENSOR);
+        level_add_map(level, "#####|", &sensor);
+        thing_t crate = add_crate(level, 2.5 - 3.5 * sign, 0.5);
+        OK(p2_body_set_velocity(level->world, crate.body, p2_vec2(240 * sign, 0)));
+        level_step(level, 1);
+        p2_event_t event;
+        assert_int_equal(level_events(level, P2_EVENT_SENSOR_BEGIN, &event), 1);
+        assert_int_equal(event.column, 2 - 2 * sign);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LEVEL_TEST(rays_meet_each_kind_and_name_the_cell),
@@ -226,6 +241,7 @@ int main(void) {
         LEVEL_TEST(fast_bodies_do_not_pass_through),
         LEVEL_TEST(a_huge_map_adds_no_work_where_nothing_moves),
         LEVEL_TEST(misuse_is_refused),
+        LEVEL_TEST(a_fast_visitor_names_the_cell_that_it_entered_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,8 +109,8 @@ p2_joint_def_t sample_joint(int32_t index, const p2_body_id still[SAMPLE_STILL_C
         def.target = p2_point(1e7 + 0.001, -5e6 + 0.002);
     } else def.anchor_a = p2_vec2(0.1f, n);
     if (def.type == P2_JOINT_PULLEY) {
-        def.ground_a = p2_point(1e7 + 0.003, -5e6 + 10);
-        def.ground_b = p2_point(1e7 + 0.004, -5e6 + 11);
+        def.pulley_a = p2_point(1e7 + 0.003, -5e6 + 10);
+        def.pulley_b = p2_point(1e7 + 0.004, -5e6 + 11);
     }
     def.anchor_b = p2_vec2(-n, 0.2f);
     def.axis = p2_vec2(0, -1);
@@ -123,7 +123,7 @@ p2_joint_def_t sample_joint(int32_t index, const p2_body_id still[SAMPLE_STILL_C
     def.max_motor_force = 30 + n;
     def.max_motor_torque = 40 + n;
     def.spring_hertz = 2 + n;
-    def.spring_damping = 0.1f * n;
+    def.spring_damping_ratio = 0.1f * n;
     def.spring_target = 0.75f * n;
     def.break_force = 1e9f;
     def.break_torque = 2e9f;

@@ -92,8 +92,8 @@ static void shapes(void **state) {
 static void kinds_of_tile(void **state) {
     stage_t *stage = *state;
     p2_point_t corner = p2_body_position(stage->world, still_body(stage, P2_GEOMETRY_TILES));
-    p2_filter_t filter = p2_filter();
-    filter.flags = P2_FILTER_ONE_WAY;
+    p2_query_filter_t filter = p2_query_filter();
+    filter.flags = P2_QUERY_ONE_WAY;
     p2_hit_t hit;
     p2_point_t above = p2_point_add(corner, p2_vec2(0.25f, 3));
     assert_ok(p2_world_cast_ray(stage->world, above, p2_vec2(0, -5), &filter, &hit, sizeof hit));

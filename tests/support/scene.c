@@ -68,7 +68,7 @@ void use_limit(p2_joint_def_t *def, double lower, double upper) {
 void use_spring(p2_joint_def_t *def, double hertz, double damping) {
     def->flags |= P2_JOINT_SPRING;
     def->spring_hertz = (float)hertz;
-    def->spring_damping = (float)damping;
+    def->spring_damping_ratio = (float)damping;
 }
 
 void use_motor(p2_joint_def_t *def, double speed, double cap) {

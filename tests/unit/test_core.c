@@ -42,9 +42,7 @@ TEST(sets_match_arrays_of_flags) {
         }
         p2_bits_t clone = p2_bits_clone(&sets[0], &arena);
         p2_bits_unite(&clone, &sets[1], &sets[2]);
-        p2_bits_subtract(&sets[1], &sets[2]);
-        for (uint32_t i = 0; i < INDICES; i++) flags[1][i] = flags[1][i] && !flags[2][i];
-        for (uint32_t i = 0; i < INDICES; i++) flags[0][i] = flags[0][i] || flags[1][i];
+        for (uint32_t i = 0; i < INDICES; i++) flags[0][i] = flags[0][i] || (flags[1][i] && !flags[2][i]);
         check_members(&clone, flags[0], &arena);
         check_members(&sets[1], flags[1], &arena);
     }

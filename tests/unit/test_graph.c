@@ -16,28 +16,28 @@ static p2_links_t random_links(random_t *random, p2_link_t *links, uint32_t coun
     return (p2_links_t){links, count};
 }
 
-static p2_coloring_t dealt(p2_links_t given, uint32_t lanes, p2_crew_t *crew, p2_arena_t *arena) {
+static p2_batches_t dealt(p2_links_t given, uint32_t lanes, p2_crew_t *crew, p2_arena_t *arena) {
     const p2_batching_t batching = {lanes, VARIANTS, 3, 0, {1, 2, 3}};
     p2_links_t links = {P2_TAKE(arena, p2_link_t, given.count), given.count};
     memcpy(links.at, given.at, given.count * sizeof *given.at);
     p2_palette_t palette = p2_choose_colors(links, &batching, BODIES, P2_TAKE(arena, uint32_t, 2 * BODIES + 2));
-    p2_coloring_t coloring = {.links = P2_TAKE(arena, p2_link_t, links.count)};
+    p2_batches_t coloring = {.links = P2_TAKE(arena, p2_link_t, links.count)};
     coloring.shade_starts = P2_TAKE(arena, uint32_t, 2 * palette.color_count + 1);
-    coloring.batches = P2_TAKE(arena, p2_batch_t, palette.most_batches);
+    coloring.all = P2_TAKE(arena, p2_batch_t, palette.most_batches);
     coloring.data = P2_TAKE(arena, char, palette.most_bytes);
     coloring.tallies = P2_TAKE(arena, uint32_t, p2_crew_size(crew) * p2_tally_length(&palette, &batching));
     p2_deal(&palette, &batching, NULL, crew, &(p2_seating_t){.next_fixed = BODIES}, &coloring);
     assert_in_range(p2_batch_count(&coloring), 1, palette.most_batches);
-    const p2_batch_t *last = &coloring.batches[p2_batch_count(&coloring) - 1];
+    const p2_batch_t *last = &coloring.all[p2_batch_count(&coloring) - 1];
     assert_true((char *)last->data + batching.batch_sizes[last->variant] <= (char *)coloring.data + palette.most_bytes);
     return coloring;
 }
 
 /* Static ends count as bodies here, since each has a slot of its own. */
-static void check_color(const p2_coloring_t *coloring, size_t color, p2_links_t links, uint32_t lanes, uint32_t *next) {
+static void check_color(const p2_batches_t *coloring, size_t color, p2_links_t links, uint32_t lanes, uint32_t *next) {
     bool is_used[BODIES + MOST_LINKS] = {0};
     for (uint32_t i = coloring->shade_starts[2 * color]; i < coloring->shade_starts[2 * color + 2]; i++) {
-        p2_batch_t batch = coloring->batches[i];
+        p2_batch_t batch = coloring->all[i];
         assert_int_equal(batch.first, *next);
         assert_int_equal(batch.color_end, coloring->shade_starts[2 * color + 2]);
         assert_in_range(batch.end - batch.first, 1, lanes);
@@ -50,7 +50,7 @@ static void check_color(const p2_coloring_t *coloring, size_t color, p2_links_t 
     }
 }
 
-static void check_each_is_dealt_once(const p2_coloring_t *coloring, p2_links_t links) {
+static void check_each_is_dealt_once(const p2_batches_t *coloring, p2_links_t links) {
     bool is_listed[MOST_LINKS] = {0};
     for (const p2_link_t *link = coloring->links; link < coloring->links + links.count; link++) {
         p2_link_t given = links.at[link->item];
@@ -71,10 +71,10 @@ TEST(no_colour_uses_a_body_twice_and_lanes_and_threads_change_no_order) {
         p2_links_t links = random_links(&random, P2_TAKE(&arena, p2_link_t, count), count, count % 2 == 0);
         for (uint32_t i = 0; i < count; i++)
             links.at[i].item |= (uint32_t)random_below(&random, VARIANTS) << P2_VARIANT_SHIFT;
-        p2_coloring_t narrow = dealt(links, 1, NULL, &arena);
+        p2_batches_t narrow = dealt(links, 1, NULL, &arena);
         check_each_is_dealt_once(&narrow, links);
         for (uint32_t lanes = 4; lanes <= P2_MAX_LANES; lanes *= 2) {
-            p2_coloring_t wide = dealt(links, lanes, crew, &arena);
+            p2_batches_t wide = dealt(links, lanes, crew, &arena);
             assert_memory_equal(wide.links, narrow.links, count * sizeof *wide.links);
             uint32_t next = 0;
             for (uint32_t color = 0; color < wide.color_count; color++) check_color(&wide, color, links, lanes, &next);
@@ -146,7 +146,7 @@ TEST(packs_keep_islands_whole_and_efforts_apart) {
         island_of[i] = i > LARGE ? 2 + (i - LARGE - 1) / SMALL : i > 0;
         awake[i] = i, ends[i] = (i ? i : P2_DRIVEN) + 1;
     }
-    for (uint32_t i = 2; i < ISLANDS; i++) all[i].effort = i % 3 << P2_HOLD_BITS;
+    for (uint32_t i = 2; i < ISLANDS; i++) all[i].held_effort = i % 3 << P2_HOLD_BITS;
     p2_heap_t heap = {0};
     p2_arena_t arena = {.heap = &heap};
     p2_grouping_t grouping =
@@ -155,7 +155,7 @@ TEST(packs_keep_islands_whole_and_efforts_apart) {
     for (uint32_t i = 0; i < COUNT; i++) {
         uint32_t group = grouping.group_of[i];
         assert_int_equal(group == 0, i <= LARGE);
-        assert_int_equal(grouping.efforts[group], all[island_of[i]].effort >> P2_HOLD_BITS);
+        assert_int_equal(grouping.efforts[group], all[island_of[i]].held_effort >> P2_HOLD_BITS);
         if (i && island_of[i] == island_of[i - 1]) assert_int_equal(group, grouping.group_of[i - 1]);
         if (group) assert_in_range(++sizes[group], 1, P2_PACK_BODIES + SMALL);
     }

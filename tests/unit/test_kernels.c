@@ -63,7 +63,7 @@ static void add_joint(rig_t *rig, random_t *random) {
                           .max_motor_force = 5,
                           .max_motor_torque = 5,
                           .spring_hertz = 3};
-    def.ground_a = def.ground_b = p2_point(1e6, 9);
+    def.pulley_a = def.pulley_b = p2_point(1e6, 9);
     def.flags = def.type <= P2_JOINT_PRISMATIC ? joint / P2_JOINT_TYPES * 3 % 8 : 0;
     def.anchor_a = random_vec2(random, 1);
     p2_joints_link(&rig->joints, &rig->bodies, joint, a + 1, b + 1);

@@ -1,15 +1,15 @@
 import * as abi from "./abi.js";
-import type { BodyId, Draw, Event, Point, Stats, WorldDef } from "./abi.js";
+import type { BodyId, Draw, Event, Point, QueryFilter, Stats, WorldDef } from "./abi.js";
 import { Bodies } from "./bodies.js";
 import { type BodyStates, type Moved, MovedReader, writeBodies } from "./bulk.js";
 import { call, check, command, get, put, putDef, scratch } from "./call.js";
 import { type Callbacks, callbacksByKey, type Painter, strokes } from "./callbacks.js";
 import { Characters } from "./characters.js";
-import { bits64, type Fields, i32, u32, unsigned } from "./codec.js";
+import { type Fields, i32, u32, unsigned } from "./codec.js";
 import { Handle } from "./handle.js";
 import { Joints } from "./joints.js";
 import { bytesAt, c } from "./module.js";
-import { Queries } from "./queries.js";
+import { putFilter, Queries } from "./queries.js";
 import { Shapes } from "./shapes.js";
 
 let lastKey = 0;
@@ -106,8 +106,8 @@ export class World {
   }
 
   /** Pushes dynamic bodies away by `impulse` N s for each metre of width, fading to nothing at `radius`. */
-  explode(center: Point, radius: number, impulse: number, mask: bigint | number = ~0): void {
-    command(() => c.p2_world_explode(this.handle.world, put(abi.point, center), radius, impulse, bits64(mask)));
+  explode(center: Point, radius: number, impulse: number, filter?: Fields<QueryFilter>): void {
+    command(() => c.p2_world_explode(this.handle.world, put(abi.point, center), radius, impulse, putFilter(filter)));
   }
 
   /** A hash of all state that decides the future. The native library gives the same. */

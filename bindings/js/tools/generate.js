@@ -18,7 +18,7 @@ const SCALARS = {
 const BORROWED_FLAGS = { p2_joint_state_t: "P2_JOINT_BROKEN", p2_draw_t: "P2_DRAW_SHAPES" };
 
 /** The structs whose ids may be null. */
-const NULLABLE_IDS = /^p2_(event_t|character_state_t|filter_t|joint_def_t\.body_a)/;
+const NULLABLE_IDS = /^p2_(event_t|character_state_t|query_filter_t|joint_def_t\.body_a)/;
 
 /** The maths types are always written whole, from any object that has their fields. */
 const MATHS = /^p2_(vec2|point|rot|mat22|transform|bounds)_t$/;

@@ -53,8 +53,8 @@ static void assert_heard(const char *words) {
 }
 
 static p2_hit_t nearest(const level_t *level, double x, double y) {
-    p2_filter_t filter = p2_filter();
-    filter.flags = P2_FILTER_SENSORS;
+    p2_query_filter_t filter = p2_query_filter();
+    filter.flags = P2_QUERY_SENSORS;
     p2_hit_t hit;
     assert_int_equal(p2_world_nearest(level->world, p2_point(x, y), 1, &filter, &hit, sizeof hit), P2_OK);
     if (!hit.shape.bits) hit.distance = 1;

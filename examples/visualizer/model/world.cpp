@@ -67,8 +67,8 @@ p2_bounds_t bounds_of(const p2_world_t *world) {
 }
 
 p2_body_id body_near(const p2_world_t *world, p2_point_t point, float reach) {
-    for (const int flags : {P2_FILTER_SKIP_STATIC | P2_FILTER_SKIP_KINEMATIC, 0 | P2_FILTER_SENSORS}) {
-        p2_filter_t filter = p2_filter();
+    for (const int flags : {P2_QUERY_SKIP_STATIC | P2_QUERY_SKIP_KINEMATIC, 0 | P2_QUERY_SENSORS}) {
+        p2_query_filter_t filter = p2_query_filter();
         filter.flags = static_cast<uint32_t>(flags);
         p2_hit_t hit{};
         p2_world_nearest(world, point, reach, &filter, &hit, sizeof hit);

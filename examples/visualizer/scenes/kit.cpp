@@ -153,7 +153,7 @@ p2_joint_def_t with_limit(p2_joint_def_t def, double lower, double upper) {
 p2_joint_def_t with_spring(p2_joint_def_t def, double hertz, double damping) {
     def.flags |= P2_JOINT_SPRING;
     def.spring_hertz = narrow(hertz);
-    def.spring_damping = narrow(damping);
+    def.spring_damping_ratio = narrow(damping);
     return def;
 }
 

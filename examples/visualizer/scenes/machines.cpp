@@ -93,14 +93,14 @@ void pulleys(Stage &stage) {
         p2_joint_def_t def = p2_joint_def();
         def.type = P2_JOINT_PULLEY;
         def.ratio = narrow(1 + i);
-        def.ground_a = {x - 2.8, 11.6};
-        def.ground_b = {x + 2.8, 11.6};
+        def.pulley_a = {x - 2.8, 11.6};
+        def.pulley_b = {x + 2.8, 11.6};
         def.body_a = add_dynamic(world, {x - 2.8, 6}, box(3.4, 0.3), material(0.6, 0, 4), P2_BODY_LOCK_ROTATION);
         for (const int side : {-1, 1}) attach(world, def.body_a, box(0.25, 1.6, vec(1.575 * side, 0.95)));
         def.body_b = add_dynamic(world, {x + 2.8, 1 + 0.5 * i}, box(2, 2 + i), material(0.6, 0, 1.8 + 0.5 * i));
         p2_joint_def_anchor_at(&def, world, {x - 2.8, 6.15}, {x + 2.8, 2.0 + i});
         add_joint(world, def);
-        for (const p2_point_t wheel : {def.ground_a, def.ground_b}) add_static(world, at(wheel), ball(0.45));
+        for (const p2_point_t wheel : {def.pulley_a, def.pulley_b}) add_static(world, at(wheel), ball(0.45));
         for (int k = 0; k < 9; k++) {
             const int row = k / 3;
             add_pebble(world, {x - 2.8 + 0.92 * (k % 3 - 1), 7.5 + 1.2 * row}, 0.9, k);

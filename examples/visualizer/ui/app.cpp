@@ -120,7 +120,7 @@ void App::shoot(p2_point_t from, p2_vec2_t velocity) {
 
 void App::explode() {
     const float size = spawn_size();
-    p2_world_explode(simulation.world(), camera.to_world(mouse), 5 * size, 12 * size, UINT64_MAX);
+    p2_world_explode(simulation.world(), camera.to_world(mouse), 5 * size, 12 * size, NULL);
 }
 
 void App::remove_selected() {

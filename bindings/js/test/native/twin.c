@@ -87,7 +87,7 @@ static void play(p2_world_t *world) {
     p2_character_set_velocity(world, walker, p2_vec2(2, -1));
     for (int32_t step = 0; step < 180; step++) {
         p2_body_apply_force_at(world, paddle, p2_vec2(0, 3), p2_point(2, 3));
-        if (step == 120) p2_world_explode(world, p2_point(0, 0), 5, 2, UINT64_MAX);
+        if (step == 120) p2_world_explode(world, p2_point(0, 0), 5, 2, NULL);
         p2_world_step(world, 1.0f / 60);
     }
 }

@@ -1,9 +1,10 @@
 /** @file
  * Versions, statuses, ids, limits, and the conventions that every call follows.
  *
- * - **Refusals.** A refused call changes nothing, returns a status, and sends a sentence to the
+ * - **Refusals.** A refused call changes no world, returns a status, and sends a sentence to the
  *   world's error callback. Any call may refuse a null pointer, a bad id, or a number that is not
- *   finite or is past a limit. A plain getter returns zero instead of a status. A call that changes
+ *   finite or is past a limit. A plain getter returns zero instead of a status, and a
+ *   refused creation writes a null id. A call that changes
  *   a world is refused from inside one of that world's callbacks.
  * - **Structs that go in** begin with `struct_size`. Start from `p2_x_def()`, then set fields.
  * - **Structs that come out** are written to your memory: pass `sizeof` the struct as `size`.

@@ -15,16 +15,16 @@ enum {
     P2_BODY_DYNAMIC = 2    /**< Gravity, forces, contacts and joints. */
 };
 
-/** Flags of a #p2_body_def_t. */
+/** Flags of a #p2_body_def_t. No flag has the value of a type, so mixing them up is refused. */
 enum {
-    P2_BODY_BULLET = 1 << 0,        /**< Never passes through moving bodies either. */
-    P2_BODY_LOCK_ROTATION = 1 << 1, /**< Never turns. */
-    P2_BODY_LOCK_X = 1 << 2,        /**< Never moves along the world's x axis. */
-    P2_BODY_LOCK_Y = 1 << 3,        /**< Never moves along the world's y axis. */
-    P2_BODY_NO_SLEEP = 1 << 4,      /**< Stays awake, and keeps its island awake. */
-    P2_BODY_DISABLED = 1 << 5,      /**< Out of the simulation and of queries, with its joints. */
-    P2_BODY_SLEEP_EVENTS = 1 << 6,  /**< Reports sleeping and waking. */
-    P2_BODY_CUSTOM_CENTER = 1 << 7  /**< The def's `center` replaces that of the shapes. */
+    P2_BODY_BULLET = 1 << 8,        /**< Is swept against moving bodies too, for impacts that a step cannot foresee. */
+    P2_BODY_LOCK_ROTATION = 1 << 9, /**< Never turns. */
+    P2_BODY_LOCK_X = 1 << 10,       /**< Never moves along the world's x axis. */
+    P2_BODY_LOCK_Y = 1 << 11,       /**< Never moves along the world's y axis. */
+    P2_BODY_NO_SLEEP = 1 << 12,     /**< Stays awake, and keeps its island awake. */
+    P2_BODY_DISABLED = 1 << 13,     /**< Out of the simulation and of queries, with its joints. */
+    P2_BODY_SLEEP_EVENTS = 1 << 14, /**< Reports sleeping and waking. */
+    P2_BODY_CUSTOM_CENTER = 1 << 15 /**< The def's `center` replaces that of the shapes. */
 };
 
 /** A body's settings and state. */
@@ -92,15 +92,15 @@ P2_API bool p2_body_is_awake(const p2_world_t *world, p2_body_id body);
 
 /** Teleports the body, keeping its velocity. Joint limits, springs and gears count the angle's whole turns. */
 P2_API p2_status_t p2_body_set_pose(p2_world_t *world, p2_body_id body, p2_point_t position, float angle);
-/** Sets the velocity, within the speed cap and the locked axes. */
+/** Sets the velocity, within the speed cap and the locked axes. A character gives #P2_ERROR_WRONG_TYPE. */
 P2_API p2_status_t p2_body_set_velocity(p2_world_t *world, p2_body_id body, p2_vec2_t velocity);
 /** Sets the spin, up to #P2_MAX_SPIN. */
 P2_API p2_status_t p2_body_set_angular_velocity(p2_world_t *world, p2_body_id body, float angular_velocity);
 /** Wakes the body and its island, or stops the body and puts it to sleep until something touches it. */
 P2_API p2_status_t p2_body_set_awake(p2_world_t *world, p2_body_id body, bool awake);
 
-/** Gives a kinematic body the velocity that takes it to the pose in `seconds`, turning the short way, and
- * stops it there. Setting a velocity or a pose cancels that. Other bodies give #P2_ERROR_WRONG_TYPE. */
+/** Gives a kinematic body the velocity that takes it to the pose in `seconds`, #P2_MIN_STEP or more, turning the short
+ * way, and stops it there. Setting a velocity or a pose cancels that. Other bodies give #P2_ERROR_WRONG_TYPE. */
 P2_API p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_point_t position, float angle,
                                       float seconds);
 

@@ -1,6 +1,6 @@
 /** @file
  * The character controller. A character is a kinematic body that slides along what it meets instead
- * of passing through. It is named by its body's id, and is destroyed with that body. */
+ * of passing through. It is named by its body's id, and ends when that is destroyed or changes type. */
 #ifndef P2D_CHARACTER_H
 #define P2D_CHARACTER_H
 
@@ -33,7 +33,7 @@ typedef struct p2_character_state_t {
     p2_vec2_t ground_normal;   /**< Of that ground; else zero. */
     p2_vec2_t ground_velocity; /**< That the ground carried it at. */
     p2_vec2_t wall_normal;     /**< Of the wall that it met; else zero. */
-    p2_vec2_t velocity;        /**< What is left of the velocity asked for: start the next move from this. */
+    p2_vec2_t velocity;        /**< As last asked for, less what a step has since taken: add to this. */
     int32_t ground_column;     /**< The cell, where the ground is a tile map; else -1. */
     int32_t ground_row;        /**< See `ground_column`. */
     int32_t wall_column;       /**< Likewise for the wall. */

@@ -65,7 +65,7 @@ enum {
     P2_REASON_OUT_OF_RANGE = 6 /**< The body passed #P2_MAX_COORDINATE. */
 };
 
-/** One event. Fields that do not apply to its type are zero. Its ids may be stale by now. */
+/** One event. Fields that do not apply to its type are zero, or -1 for the cell. Its ids may be stale by now. */
 typedef struct p2_event_t {
     p2_event_type_t type;  /**< What happened. */
     p2_reason_t reason;    /**< Of an end or a fault. */
@@ -79,10 +79,10 @@ typedef struct p2_event_t {
     uint64_t body_data_b;  /**< User data of `body_b`. */
     p2_joint_id joint;     /**< That broke. */
     uint64_t joint_data;   /**< User data of `joint`. */
-    p2_point_t point;      /**< Of a hit or a contact's begin. */
+    p2_point_t point;      /**< Of a hit, a contact's begin, or the broken joint's anchor b. */
     p2_vec2_t normal;      /**< Of a hit or a contact's begin: unit, from a to b. */
     float speed;           /**< Of a hit or a contact's begin: how fast the surfaces closed. */
-    float impulse;         /**< Of a hit or a contact's begin: along the normal over the step, in N s. */
+    float impulse;         /**< Likewise: N s along the normal, with what it still takes to stop them. */
     float force;           /**< That the broken joint was asked to bear, in newtons. */
     float torque;          /**< Likewise, in N m. */
     int32_t column;        /**< The cell, where a shape is a tile map; else -1. */

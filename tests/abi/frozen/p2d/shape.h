@@ -27,7 +27,7 @@ typedef struct p2_shape_def_t {
     float friction;           /**< Coulomb's coefficient, 0 to 1e6. Default 0.6. */
     float restitution;        /**< 0 to 1. Default 0. */
     float rolling_resistance; /**< Resisting torque over normal force times radius, 0 to 1e6. */
-    float surface_speed;      /**< The surface runs clockwise, so a positive belt's top moves right. */
+    float surface_speed;      /**< Within #P2_MAX_SPEED. It runs clockwise: a positive belt's top moves right. */
     p2_vec2_t one_way;        /**< If not zero, only the side that faces this way, in the body's frame, is solid. */
 } p2_shape_def_t;
 

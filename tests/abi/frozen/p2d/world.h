@@ -87,7 +87,7 @@ typedef struct p2_world_def_t {
     uint32_t flags;                 /**< `P2_WORLD_*`. */
     p2_vec2_t gravity;              /**< In your units. Default (0, -9.8). */
     float length_unit;              /**< Your units in a metre, 0.001 to 10000. Default 1. Fixed at creation. */
-    int32_t substeps;               /**< Solver passes a step, 1 to #P2_MAX_SUBSTEPS. Default 8. */
+    int32_t substeps;               /**< Sub-steps in a step, 1 to #P2_MAX_SUBSTEPS. Default 8. */
     p2_integrator_t integrator;     /**< Default Euler. */
     p2_broadphase_t broadphase;     /**< Default the grid. */
     p2_simd_t simd;                 /**< Default automatic. */
@@ -151,11 +151,6 @@ P2_API p2_status_t p2_world_set_def(p2_world_t *world, const p2_world_def_t *def
  * 0 only clears the events. Keep `dt` constant. After #P2_ERROR_OUT_OF_MEMORY, or #P2_ERROR_LIMIT for
  * too many pairs, time has not advanced, and the world can be mended and stepped again. */
 P2_API p2_status_t p2_world_step(p2_world_t *world, float dt);
-
-/** Pushes dynamic bodies away from `center`. Each convex piece gets `impulse` N s for each metre of width
- * that it shows to the centre, at its nearest point, fading to nothing at `radius`. A negative impulse
- * pulls. Only shapes with a category in `mask` are pushed, and sensors never are. */
-P2_API p2_status_t p2_world_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, uint64_t mask);
 
 /** Lists every body. */
 P2_API p2_status_t p2_world_bodies(const p2_world_t *world, p2_body_id *bodies, int32_t capacity, int32_t *count);
