@@ -5,18 +5,22 @@ project(p2d_wasm LANGUAGES C)
 find_program(WASM_OPT wasm-opt REQUIRED)
 set(CMAKE_EXECUTABLE_SUFFIX .wasm)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-unroll-loops -DNDEBUG")
+set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -DNDEBUG")
 
 # The stack comes first so that overflowing it traps. Below 2 GiB, an address is a positive JavaScript number.
 add_link_options(LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648,--strip-debug)
 
 add_subdirectory(../../.. p2d EXCLUDE_FROM_ALL)
 
-# A download is paid for by the byte, so only what a step spends its time in is compiled for speed.
+# A download is paid for by the byte. Only the kernels are compiled for speed, and only the rest of a step for both.
 file(GLOB cold CONFIGURE_DEPENDS "${p2d_SOURCE_DIR}/src/*/*.c")
-list(FILTER cold EXCLUDE REGEX "_kernel\\.c$|/src/(broadphase|contact|solver|sleep)/[^/]+$")
-list(FILTER cold EXCLUDE REGEX "/(core|world)/(bits|sort|pair_search|pairing|planning|refit|search|query|sweep)\\.c$")
-set_source_files_properties(${cold} DIRECTORY "${p2d_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS -Oz)
+list(FILTER cold EXCLUDE REGEX "_kernel\\.c$")
+set(warm ${cold})
+set(in_a_step "/(broadphase/[a-z_]*|bits|sort|collide|islands|coloring|dealing|run|contacts|linking|pair[a-z_]*|search|world/query)\\.c$")
+list(FILTER warm INCLUDE REGEX "${in_a_step}")
+list(FILTER cold EXCLUDE REGEX "${in_a_step}")
+set_source_files_properties(${warm} DIRECTORY "${p2d_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(${cold} DIRECTORY "${p2d_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS "-Oz;-flto")
 
 add_subdirectory(../../../tests/determinism determinism EXCLUDE_FROM_ALL)
 
