@@ -102,6 +102,19 @@ static bool check_rays(p2_call_t *call, p2_query_t *query, const p2_ray_t *rays,
     return true;
 }
 
+static void cast_some(p2_query_t *query, const p2_coverage_t *coverage, const p2_ray_t *rays, uint32_t count,
+                      char *hits, size_t size) {
+    const p2_hit_t miss = P2_NO_HIT;
+    uint32_t kept[P2_SIFTED_CASTS], kept_count = coverage ? p2_sift_casts(coverage, rays, count, kept) : count;
+    for (uint32_t i = 0; coverage && i < count; i++) p2_copy_out(hits + i * size, size, &miss, sizeof miss);
+    for (uint32_t i = 0; i < kept_count; i++) {
+        uint32_t ray = coverage ? kept[i] : i;
+        query->origin = rays[ray].origin, query->translation = rays[ray].translation;
+        query->probe.radius = rays[ray].radius;
+        write_first(query, hits + ray * size, size);
+    }
+}
+
 p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count,
                                 const p2_query_filter_t *filter, p2_hit_t *hits, size_t size) {
     P2_READING(world);
@@ -110,17 +123,11 @@ p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, i
     if (!p2_check_range(problem, "count", count, 0, INT32_MAX) || !count || !p2_check_pointer(problem, "rays", rays) ||
         !p2_check_out(&call, "hits", hits, size) || !check_rays(&call, &query, rays, count))
         return p2_end(&call);
-    const p2_hit_t miss = P2_NO_HIT;
     p2_coverage_t coverage;
     bool painted = p2_paint_coverage(&coverage, world, (uint32_t)count);
-    for (int32_t i = 0; i < count; i++) {
-        if (painted && !p2_may_hit(&coverage, &rays[i])) {
-            p2_copy_out((char *)hits + (size_t)i * size, size, &miss, sizeof miss);
-            continue;
-        }
-        query.origin = rays[i].origin, query.translation = rays[i].translation, query.probe.radius = rays[i].radius;
-        write_first(&query, (char *)hits + (size_t)i * size, size);
-    }
+    for (uint32_t first = 0; first < (uint32_t)count; first += P2_SIFTED_CASTS)
+        cast_some(&query, painted ? &coverage : NULL, rays + first, p2_min_u((uint32_t)count - first, P2_SIFTED_CASTS),
+                  (char *)hits + first * size, size);
     return p2_end(&call);
 }
 

@@ -104,7 +104,8 @@ uint32_t p2_broad_search_size(const p2_broad_t *broad) {
 bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end, p2_visit_fn *moved,
                              p2_visit_pair_fn *found, void *context) {
     if (!broad->state.in_tree)
-        return p2_grid_kernels(broad->simd)->find_new_pairs(&broad->grid, begin, end, moved, found, context);
+        return p2_grid_kernels(broad->simd)
+            ->find_new_pairs(&broad->grid, broad->proxies.at, begin, end, moved, found, context);
     for (uint32_t item = begin; item < end; item++) {
         const p2_proxy_t *proxy = &broad->proxies.at[item];
         if (!p2_bits_has(&broad->moving, item) || !p2_proxy_moved(proxy)) continue;

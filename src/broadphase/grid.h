@@ -53,8 +53,8 @@ typedef struct {
     bool (*query)(const p2_grid_t *grid, p2_box_t box, p2_visit_fn *visit, void *context);
     /* For each entry of the range whose box changed: calls `moved` with its item, and `found` with each pair of
      * items that overlap now but did not before. */
-    bool (*find_new_pairs)(const p2_grid_t *grid, uint32_t begin, uint32_t end, p2_visit_fn *moved,
-                           p2_visit_pair_fn *found, void *context);
+    bool (*find_new_pairs)(const p2_grid_t *grid, const p2_proxy_t *proxies, uint32_t begin, uint32_t end,
+                           p2_visit_fn *moved, p2_visit_pair_fn *found, void *context);
 } p2_grid_kernels_t;
 
 P2_DECLARE_KERNELS(p2_grid_kernels_t, p2_grid_kernels)

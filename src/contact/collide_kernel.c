@@ -7,7 +7,7 @@
 #define MET 0.0005f       /* metres of gap at which the search for an impact stops */
 #define SIDEWAYS 0.02f    /* of the thinner collider: less sideways travel cannot change the manifold much */
 #define FACE_BIAS 0.0002f /* metres */
-enum { ROUNDS = 8 };
+enum { ROUNDS = 8, AHEAD = 16 };
 
 typedef struct {
     uint32_t pair[LANES], a[LANES], b[LANES], body_a[LANES], body_b[LANES], previous[LANES];
@@ -225,12 +225,20 @@ P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, con
     return above(dot(nearest, nearest), mul(reach, reach));
 }
 
+P2_INLINE void prefetch_bodies(const p2_collide_job_t *job, const uint32_t *pairs) {
+    P2_EACH_LANE(lane) {
+        const p2_pair_t *pair = &job->pairs[pairs[lane]];
+        P2_PREFETCH(&job->bodies->all.at[pair->body_a]), P2_PREFETCH(&job->bodies->all.at[pair->body_b]);
+    }
+}
+
 static void sift(const p2_collide_job_t *job, const uint32_t *candidates, uint32_t count, p2_collide_lists_t *lists) {
     uint32_t specials = 0;
     memset(lists->counts, 0, sizeof lists->counts);
     for (uint32_t first = 0; first < count; first += LANES) {
         uint32_t pair[LANES], body_a[LANES], body_b[LANES], kinds[LANES];
         read_list(pair, candidates, first, count);
+        if (first + AHEAD + LANES <= count) prefetch_bodies(job, candidates + first + AHEAD);
         quad sides = gather(job->pairs, restitution, pair);
         store(body_a, sides.y), store(body_b, sides.z);
         store(kinds, as_float(and_i(as_int(sides.w), splat_i(P2_PAIR_KIND_BITS))));

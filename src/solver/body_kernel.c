@@ -4,6 +4,7 @@
 
 #define FAST 0.4f /* of a body's size in one step: more could take its centre through a wall */
 
+enum { AHEAD = 16 };
 enum { LAPSING = P2_IS_AS_GIVEN | P2_EFFORT_BITS }; /* flags that a step clears, with the forces */
 
 P2_INLINE vm is_finite(vf a) { return below(magnitude(a), splat(3e38f)); }
@@ -31,6 +32,11 @@ P2_INLINE vf kicked(vf velocity, vf kick, vf drag, float share) {
 
 P2_INLINE quad all_zero(void) { return (quad){zero(), zero(), zero(), zero()}; }
 
+/* A pack's bodies may lie anywhere. Each record is two cache lines. */
+P2_INLINE void prefetch_bodies(const p2_body_t *bodies, const uint32_t *index) {
+    P2_EACH_LANE(lane) P2_PREFETCH(&bodies[index[lane]].place), P2_PREFETCH(&bodies[index[lane]].center);
+}
+
 static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_stage_t *stage = context;
     const p2_slot_arrays_t *slots = &stage->slots;
@@ -39,6 +45,7 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     for (uint32_t first = stage->first + begin; first < stage->first + end; first += LANES) {
         const uint32_t *body = slots->bodies + first;
+        if (first + AHEAD + LANES <= stage->first + end) prefetch_bodies(stage->bodies, body + AHEAD);
         quad v = gather(stage->bodies, velocity, body), mass = gather(stage->bodies, inverse_mass, body);
         quad force = gather(stage->bodies, force, body), limits = gather(stage->bodies, linear_damping, body);
         vm dynamic = has_flag(limits.w, P2_IS_DYNAMIC);

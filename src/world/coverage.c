@@ -1,14 +1,28 @@
 #include "world/coverage.h"
 
+#include "math/lanes.h"
 #include "world/edit.h"
 
 enum { LEAST_CASTS = 1024, CASTS_PER_COLLIDER = 16, BORDER = 2 };
 
+/* The outermost pixels stand for all that is beyond them. */
+P2_INLINE vf pixels_at(vf offset, float scale) {
+    return as_float(to_int(clamp(times(offset, scale), zero(), splat(P2_COVERAGE_SIDE - 1))));
+}
+
+static uint32_t pixel_at(double offset, float scale) {
+    uint32_t pixels[LANES];
+    store(pixels, pixels_at(splat((float)offset), scale));
+    return pixels[0];
+}
+
 static void paint(p2_coverage_t *coverage, p2_bounds_t bounds) {
-    p2_box_t box = p2_pixels_under(coverage, p2_point_sub(bounds.lower, coverage->corner),
-                                   p2_point_sub(bounds.upper, bounds.lower), 0);
-    for (int32_t row = box.min_y; row < box.max_y; row++)
-        for (int32_t column = box.min_x; column < box.max_x; column++) coverage->covered[row + 1][column + 1] = 1;
+    p2_point_t corner = coverage->corner;
+    p2_vec2_t scale = coverage->scale;
+    uint32_t left = pixel_at(bounds.lower.x - corner.x, scale.x), right = pixel_at(bounds.upper.x - corner.x, scale.x);
+    uint32_t low = pixel_at(bounds.lower.y - corner.y, scale.y), high = pixel_at(bounds.upper.y - corner.y, scale.y);
+    for (uint32_t row = low; row <= high; row++)
+        for (uint32_t column = left; column <= right; column++) coverage->covered[row + 1][column + 1] = 1;
 }
 
 /* With sums, a box of any size takes four look-ups. */
@@ -41,4 +55,34 @@ bool p2_paint_coverage(p2_coverage_t *coverage, const p2_world_t *world, uint32_
     }
     accumulate(coverage);
     return true;
+}
+
+/* In separate loops, so that none waits on its own stores. */
+uint32_t p2_sift_casts(const p2_coverage_t *coverage, const p2_ray_t *rays, uint32_t count, uint32_t *kept) {
+    float x[P2_SIFTED_CASTS], y[P2_SIFTED_CASTS];
+    uint32_t left[P2_SIFTED_CASTS], right[P2_SIFTED_CASTS], low[P2_SIFTED_CASTS], high[P2_SIFTED_CASTS], total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        p2_vec2_t start = p2_point_sub(rays[i].origin, coverage->corner);
+        x[i] = start.x, y[i] = start.y;
+    }
+    for (uint32_t i = count; i % LANES; i++) x[i] = y[i] = 0;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        uint32_t index[LANES];
+        count_from(index, i, count);
+        quad path = gather(rays, translation, index);
+        vec half = vec_scale(xy(path), splat(0.5f)), middle = vec_add((vec){load(x + i), load(y + i)}, half);
+        half = (vec){add(magnitude(half.x), path.z), add(magnitude(half.y), path.z)};
+        vf rounding = times(add(add(magnitude(middle.x), magnitude(middle.y)), add(half.x, half.y)), 1e-6f);
+        half = vec_add(half, (vec){rounding, rounding});
+        store(left + i, pixels_at(sub(middle.x, half.x), coverage->scale.x));
+        store(right + i, pixels_at(add(middle.x, half.x), coverage->scale.x));
+        store(low + i, pixels_at(sub(middle.y, half.y), coverage->scale.y));
+        store(high + i, pixels_at(add(middle.y, half.y), coverage->scale.y));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint16_t *bottom = coverage->covered[low[i]], *top = coverage->covered[high[i] + 1];
+        kept[total] = i;
+        total += top[right[i] + 1] - top[left[i]] != bottom[right[i] + 1] - bottom[left[i]];
+    }
+    return total;
 }

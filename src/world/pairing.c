@@ -77,9 +77,12 @@ static void revive_touches(const p2_step_t *step, p2_keyed_t *keys) {
 }
 
 static void merge_keys(merge_t *merge, const p2_keyed_t *keys, uint32_t count) {
+    const p2_collider_t *colliders = merge->step->world->shapes.colliders.at;
     for (uint32_t i = 0; i < count;) {
         p2_keyed_t key = keys[i];
         bool found = false;
+        const p2_keyed_t *ahead = &keys[p2_min_u(i + 8, count - 1)];
+        P2_PREFETCH(&colliders[ahead->first]), P2_PREFETCH(&colliders[ahead->second]);
         for (; i < count && p2_keyed_equal(&keys[i], &key); i++) {
             found |= keys[i].value == P2_NONE;
             key.value = p2_min_u(key.value, keys[i].value);
