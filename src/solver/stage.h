@@ -74,7 +74,7 @@ typedef struct {
 } p2_stage_t;
 
 #define P2_EACH_BATCH(batch, stage, begin, end)                                                                        \
-    for (p2_batch_t *batch = p2_stage_batches(stage) + (begin); (batch) < p2_stage_batches(stage) + (end); (batch)++)
+    for (p2_batch_t * (batch) = p2_stage_batches(stage) + (begin); (batch) < p2_stage_batches(stage) + (end); (batch)++)
 
 P2_INLINE p2_batch_t *p2_stage_batches(const p2_stage_t *stage) { return stage->batches->all + stage->first; }
 

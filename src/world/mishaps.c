@@ -29,7 +29,7 @@ void p2_break_joints(const p2_step_t *step) {
 /* Those that there is no room to report stay as they were put back, and fault again in the next step. */
 void p2_disable_faulty_bodies(p2_step_t *step) {
     const p2_solver_t *solver = &step->solver;
-    for (uint8_t note = P2_NOTE_NOT_FINITE; note <= P2_NOTE_OUT_OF_RANGE; note *= 2) {
+    for (uint8_t note = P2_NOTE_NOT_FINITE; note <= (uint8_t)P2_NOTE_OUT_OF_RANGE; note *= 2) {
         if (!p2_any_noted(solver, note)) continue;
         p2_collect_noted(solver, note, &step->noted);
         P2_EACH_BIT(body, &step->noted) {

@@ -83,7 +83,7 @@ static void a_fast_ball_keeps_its_speed_round_a_loop(void **state) {
         OK(p2_body_set_velocity(level->world, ball.body, p2_vec2(runs[run].speed, 0)));
         int steps = (int)(2 * P2_PI / turn);
         level_step(level, steps);
-        CHECK_RANGE(level, p2_length(level_velocity(level, ball)) / runs[run].speed, pow(cos(turn), steps), 1);
+        CHECK_RANGE(level, p2_length(level_velocity(level, ball)) / runs[run].speed, powf(cosf(turn), steps), 1);
     }
 }
 
