@@ -31,7 +31,7 @@ typedef struct p2_geometry_t {
     uint32_t struct_size;       /**< Set by p2_geometry_init(). */
     p2_geometry_type_t type;    /**< Which of the fields below count. */
     uint32_t flags;             /**< `P2_CHAIN_*`. */
-    float radius;               /**< Rounds the geometry outward. */
+    float radius;               /**< Of a circle or capsule, or rounds a box or polygon outward. Else 0. */
     p2_vec2_t center;           /**< Of a circle or box. */
     p2_vec2_t size;             /**< Full width and height of a box, or of one cell. */
     p2_vec2_t a;                /**< One end, or a tile map's lower left corner. */

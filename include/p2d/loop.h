@@ -36,7 +36,7 @@ P2_API p2_status_t p2_world_read_moved(const p2_world_t *world, p2_body_state_t 
 /** What p2_world_write_bodies() writes. */
 enum {
     P2_WRITE_POSE = 1 << 0,    /**< `position` and `angle`, as p2_body_set_pose(). */
-    P2_WRITE_VELOCITY = 1 << 1 /**< `velocity` and `angular_velocity`. */
+    P2_WRITE_VELOCITY = 1 << 1 /**< `velocity` and `angular_velocity`. Refused for a character. */
 };
 
 /** Writes the `P2_WRITE_*` fields of `count` bodies. If one is refused, none is written. */

@@ -117,7 +117,7 @@ p2_status_t p2_body_shapes(const p2_world_t *world, p2_body_id body, p2_shape_id
                            int32_t *count) {
     P2_READING(world);
     uint32_t index = p2_find_body(&call, "body", body);
-    if (!p2_check_list(&call, "shapes", shapes, sizeof *shapes, capacity, count)) return p2_end(&call);
+    if (!p2_check_array(&call, "shapes", shapes, capacity, count)) return p2_end(&call);
     *count = 0;
     P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, index)
         p2_list_id(shapes, capacity, count, p2_shape_id_of(world, shape).bits);
@@ -128,7 +128,7 @@ p2_status_t p2_body_joints(const p2_world_t *world, p2_body_id body, p2_joint_id
                            int32_t *count) {
     P2_READING(world);
     uint32_t index = p2_find_body(&call, "body", body);
-    if (!p2_check_list(&call, "joints", joints, sizeof *joints, capacity, count)) return p2_end(&call);
+    if (!p2_check_array(&call, "joints", joints, capacity, count)) return p2_end(&call);
     *count = 0;
     P2_EACH_JOINT(edge, &world->bodies, &world->joints, index)
         p2_list_id(joints, capacity, count, p2_joint_id_of(world, edge / 2).bits);

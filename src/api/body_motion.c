@@ -29,17 +29,16 @@ p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_point_t po
 p2_status_t p2_body_set_velocity(p2_world_t *world, p2_body_id body, p2_vec2_t velocity) {
     P2_CHANGING(world);
     uint32_t index = p2_find_body(&call, "body", body);
-    if (!p2_check_velocity(problem, "velocity", velocity, call.metre)) return p2_end(&call);
-    if (world->bodies.all.at[index].flags & P2_IS_CHARACTER)
-        p2_refuse(problem, P2_ERROR_WRONG_TYPE, "body is a character; use p2_character_set_velocity");
-    else p2_set_motion(world, index, p2_widened(velocity), (double)world->bodies.all.at[index].spin);
+    if (p2_check_velocity(problem, "velocity", velocity, call.metre) && p2_check_not_character(&call, index))
+        p2_set_motion(world, index, p2_widened(velocity), (double)world->bodies.all.at[index].spin);
     return p2_end(&call);
 }
 
 p2_status_t p2_body_set_angular_velocity(p2_world_t *world, p2_body_id body, float angular_velocity) {
     P2_CHANGING(world);
     uint32_t index = p2_find_body(&call, "body", body);
-    if (p2_check_size(problem, "angular_velocity", angular_velocity, P2_MAX_SPIN))
+    if (p2_check_size(problem, "angular_velocity", angular_velocity, P2_MAX_SPIN) &&
+        p2_check_not_character(&call, index))
         p2_set_motion(world, index, p2_widened(world->bodies.all.at[index].velocity), (double)angular_velocity);
     return p2_end(&call);
 }

@@ -53,6 +53,11 @@ uint32_t p2_find_joint(p2_call_t *call, const char *field, p2_joint_id id) {
     return index != P2_NONE ? index : refuse_id(call, field, id.bits, P2_KIND_JOINT);
 }
 
+bool p2_check_not_character(p2_call_t *call, uint32_t body) {
+    if (!p2_ok(call) || !(call->world->bodies.all.at[body].flags & P2_IS_CHARACTER)) return p2_ok(call);
+    return p2_refuse(&call->problem, P2_ERROR_WRONG_TYPE, "body is a character; use p2_character_set_velocity");
+}
+
 static bool is_struct_size(size_t size) { return size && size % 4 == 0 && size <= LARGEST_STRUCT; }
 
 bool p2_import(p2_call_t *call, const char *field, const char *init, void *defaults, size_t own_size,
@@ -84,8 +89,9 @@ bool p2_import_hull(p2_call_t *call, const char *field, p2_hull_t *hull, const p
            p2_geometry_to_hull(&geometry, call->metre, hull, &call->problem);
 }
 
+/* No struct is as small as a pointer, whose size is an easy slip. */
 static bool check_size(p2_call_t *call, const char *field, size_t size) {
-    if (is_struct_size(size)) return p2_ok(call);
+    if (is_struct_size(size) && size > sizeof(uint64_t)) return p2_ok(call);
     return p2_refuse(&call->problem, P2_ERROR_STRUCT_SIZE, "size is %.0f; pass sizeof the struct that %s points to",
                      (double)size, field);
 }
@@ -94,10 +100,15 @@ bool p2_check_out(p2_call_t *call, const char *field, const void *out, size_t si
     return p2_check_pointer(&call->problem, field, out) && check_size(call, field, size);
 }
 
+bool p2_check_array(p2_call_t *call, const char *field, const void *out, int32_t capacity, const int32_t *count) {
+    p2_check_range(&call->problem, "capacity", capacity, 0, INT32_MAX);
+    return p2_check_pointer(&call->problem, "count", count) &&
+           (!capacity || p2_check_pointer(&call->problem, field, out));
+}
+
 bool p2_check_list(p2_call_t *call, const char *field, const void *out, size_t size, int32_t capacity,
                    const int32_t *count) {
-    p2_check_range(&call->problem, "capacity", capacity, 0, INT32_MAX);
-    return p2_check_pointer(&call->problem, "count", count) && (!capacity || p2_check_out(call, field, out, size));
+    return p2_check_array(call, field, out, capacity, count) && (!capacity || check_size(call, field, size));
 }
 
 void p2_export_def(void *to, size_t size, const void *from, size_t own_size) {

@@ -62,7 +62,11 @@ bool p2_import(p2_call_t *call, const char *field, const char *init, void *defau
 bool p2_import_geometry(p2_call_t *call, const char *field, p2_geometry_t *to, const p2_geometry_t *given);
 bool p2_import_hull(p2_call_t *call, const char *field, p2_hull_t *hull, const p2_geometry_t *given);
 
+/* A character's motion comes from p2_character_set_velocity alone. */
+bool p2_check_not_character(p2_call_t *call, uint32_t body);
 bool p2_check_out(p2_call_t *call, const char *field, const void *out, size_t size);
+/* An array is of ids or vectors, and a list of structs that may grow. */
+bool p2_check_array(p2_call_t *call, const char *field, const void *out, int32_t capacity, const int32_t *count);
 bool p2_check_list(p2_call_t *call, const char *field, const void *out, size_t size, int32_t capacity,
                    const int32_t *count);
 /* For structs that begin with their size. */

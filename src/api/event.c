@@ -29,7 +29,7 @@ p2_status_t p2_sensor_visitors(const p2_world_t *world, p2_shape_id sensor, p2_s
     uint32_t index = p2_find_shape(&call, "sensor", sensor);
     if (p2_ok(&call) && !(p2_first_collider(&world->shapes, index)->flags & P2_SHAPE_SENSOR))
         p2_refuse(problem, P2_ERROR_WRONG_TYPE, "sensor is a shape, but not a sensor");
-    if (!p2_check_list(&call, "visitors", visitors, sizeof *visitors, capacity, count)) return p2_end(&call);
+    if (!p2_check_array(&call, "visitors", visitors, capacity, count)) return p2_end(&call);
     *count = 0;
     for (uint32_t i = p2_find_relation(world, index); i < world->relations.count; i++) {
         const p2_relation_t *relation = &world->relations.at[i];

@@ -95,8 +95,7 @@ p2_status_t p2_collide(const p2_geometry_t *a, p2_transform_t transform_a, const
 p2_status_t p2_convex_hull(const p2_vec2_t *points, int32_t point_count, p2_vec2_t *hull, int32_t capacity,
                            int32_t *count) {
     P2_ALONE();
-    if (!p2_check_list(&call, "hull", hull, sizeof *hull, capacity, count) ||
-        !p2_check_points(points, point_count, 3, 1, problem))
+    if (!p2_check_array(&call, "hull", hull, capacity, count) || !p2_check_points(points, point_count, 3, 1, problem))
         return p2_end(&call);
     if (p2_wrap_points(points, (uint32_t)point_count, NULL, 0, 2) < 3)
         p2_refuse(problem, P2_ERROR_COLLINEAR, "points are collinear");

@@ -63,7 +63,7 @@ static p2_body_state_t state_at(const p2_body_state_t *states, size_t size, int3
 }
 
 static bool check_state(p2_call_t *call, p2_body_state_t state, uint32_t fields) {
-    p2_find_body(call, "body", state.body);
+    uint32_t body = p2_find_body(call, "body", state.body);
     if (fields & P2_WRITE_POSE) {
         p2_check_position(&call->problem, "position", state.position, call->metre);
         p2_check_size(&call->problem, "angle", state.angle, P2_MAX_ANGLE);
@@ -71,6 +71,7 @@ static bool check_state(p2_call_t *call, p2_body_state_t state, uint32_t fields)
     if (fields & P2_WRITE_VELOCITY) {
         p2_check_velocity(&call->problem, "velocity", state.velocity, call->metre);
         p2_check_size(&call->problem, "angular_velocity", state.angular_velocity, P2_MAX_SPIN);
+        p2_check_not_character(call, body);
     }
     return p2_ok(call);
 }

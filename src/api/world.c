@@ -79,7 +79,7 @@ p2_status_t p2_world_step(p2_world_t *world, float dt) {
 
 p2_status_t p2_world_bodies(const p2_world_t *world, p2_body_id *bodies, int32_t capacity, int32_t *count) {
     P2_READING(world);
-    if (!p2_check_list(&call, "bodies", bodies, sizeof *bodies, capacity, count)) return p2_end(&call);
+    if (!p2_check_array(&call, "bodies", bodies, capacity, count)) return p2_end(&call);
     *count = 0;
     P2_EACH_BIT(body, &world->bodies.slots.used) {
         if (body != P2_GROUND) p2_list_id(bodies, capacity, count, p2_body_id_of(world, body).bits);
@@ -89,7 +89,7 @@ p2_status_t p2_world_bodies(const p2_world_t *world, p2_body_id *bodies, int32_t
 
 p2_status_t p2_world_joints(const p2_world_t *world, p2_joint_id *joints, int32_t capacity, int32_t *count) {
     P2_READING(world);
-    if (!p2_check_list(&call, "joints", joints, sizeof *joints, capacity, count)) return p2_end(&call);
+    if (!p2_check_array(&call, "joints", joints, capacity, count)) return p2_end(&call);
     *count = 0;
     P2_EACH_BIT(joint, &world->joints.slots.used)
         p2_list_id(joints, capacity, count, p2_joint_id_of(world, joint).bits);

@@ -53,6 +53,19 @@ static void refine_group(const p2_collide_job_t *job, uint32_t member, uint32_t 
     if (stop - first > 1 && any_fresh) p2_mend_corner_touches(job, first, stop);
 }
 
+void p2_smooth_after_pre_solve(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {
+    p2_collide_job_t settled = *job;
+    settled.in_doubt = 0;
+    for (uint32_t first = begin, stop; first < end; first = stop) {
+        uint32_t flags = 0;
+        for (stop = first; stop < end && job->pairs[stop].a == job->pairs[first].a; stop++)
+            flags |= job->pairs[stop].flags;
+        if (!(flags & P2_PAIR_PRE_SOLVE) || stop - first < 2) continue;
+        p2_drop_seam_touches(&settled, first, stop);
+        p2_mend_corner_touches(&settled, first, stop);
+    }
+}
+
 static void renew_reused(const p2_collide_job_t *job, uint32_t begin, uint32_t end, p2_collide_tally_t *tally) {
     for (uint32_t i = begin; i < end; i++) {
         if (job->sources[i] >= job->first_fresh) continue;

@@ -5,9 +5,10 @@
 #include "body/bounds.h"
 #include "contact/store.h"
 
-/* In place of a touch: there would be one, but a body is dropping through. */
+/* In place of a touch: there would be one, but a body is dropping through, or a callback has ruled it out. */
 #define P2_DROPPED (P2_NONE - 1)
-P2_INLINE bool p2_is_touch(uint32_t source) { return source < P2_DROPPED; }
+#define P2_DISABLED (P2_NONE - 2)
+P2_INLINE bool p2_is_touch(uint32_t source) { return source < P2_DISABLED; }
 
 typedef struct {
     const p2_bodies_t *bodies;
@@ -18,8 +19,9 @@ typedef struct {
     const p2_load_t *loads;
     p2_touch_t *fresh;    /* with room for one for each pair */
     uint32_t first_fresh; /* sources count through `touches`, and from here through `fresh` */
-    uint32_t *sources;    /* the result: each pair's touch, P2_NONE or P2_DROPPED */
+    uint32_t *sources;    /* the result: each pair's touch, or what stands in its place */
     bool renews_all;      /* touches that are reused are copied among the fresh ones */
+    uint32_t in_doubt;    /* P2_PAIR_PRE_SOLVE, while a callback has yet to say whether such touches stay */
     p2_units_t units;
     p2_simd_t simd;
     float dt;
@@ -68,6 +70,8 @@ bool p2_surface_touch(const p2_collide_job_t *job, const p2_pair_t *pair, uint32
 /* Applies one-way and inner faces, and surfaces, to a fresh touch. Returns the pair's source. */
 uint32_t p2_apply_specials(const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t source);
 float p2_rolling_radius(const p2_shapes_t *shapes, const p2_pair_t *pair);
+/* Once the pre-solve callback has had its say, does both of the following for the sides a that it was asked about. */
+void p2_smooth_after_pre_solve(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
 /* Drops the touches that exist only because of a seam, among pairs that share their side a. */
 void p2_drop_seam_touches(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
 

@@ -110,7 +110,8 @@ static p2_vec2_t hiding_edge(const site_t *site, uint32_t begin, uint32_t end, p
     p2_vec2_t best = {0, 0};
     for (const p2_pair_t *other = job->pairs + begin; other < job->pairs + end; other++) {
         if (other == site->pair || other->body_b != site->pair->body_b) continue;
-        if (other->flags & (P2_PAIR_SENSOR | P2_PAIR_PRE_SOLVE)) continue;
+        if ((other->flags & (P2_PAIR_SENSOR | job->in_doubt)) || job->sources[other - job->pairs] == P2_DISABLED)
+            continue;
         if (is_one_way(job, other) && !is_one_way(job, site->pair)) continue;
         p2_hull_t hull;
         place(site, p2_part_b(other), &hull);

@@ -40,7 +40,7 @@ static bool covers(const p2_collide_job_t *job, uint32_t first, uint32_t second)
     const p2_touch_t *plane = touch_of(job, first), *touch = touch_of(job, second);
     if (!plane || p2_same(plane->normal, touch->normal)) return false;
     if (((cover->flags | pair->flags) & P2_PAIR_B_DYNAMIC) && cover->body_b != pair->body_b) return false;
-    if (cover->flags & P2_PAIR_PRE_SOLVE) return false; /* it may yet be disabled */
+    if (cover->flags & job->in_doubt) return false;
     float cosine = p2_dot(plane->normal, touch->normal), metre = job->units.metre;
     if (cosine > SAME_NORMAL && touch->span != 0) return false;
 

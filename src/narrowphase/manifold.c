@@ -21,15 +21,17 @@ static manifold_lanes collide(const hull_lanes *a, const hull_lanes *b) {
 
 p2_manifold_t p2_manifold(const p2_hull_t *a, const p2_hull_t *b, p2_point_t origin) {
     p2_gap_t gap = p2_gap(b, a);
-    if (gap.distance > 0) {
-        p2_point_t middle = p2_point_add(origin, p2_plus(gap.point, gap.normal, gap.distance / 2));
-        return (p2_manifold_t){.point = middle, .normal = gap.normal, .penetration = -gap.distance};
-    }
+    p2_manifold_t plain = {.point = p2_point_add(origin, p2_plus(gap.point, gap.normal, gap.distance / 2)),
+                           .normal = gap.normal,
+                           .penetration = -gap.distance,
+                           .point_count = gap.distance <= 0};
+    if (gap.distance > 0) return plain;
     hull_lanes lanes_a, lanes_b;
     to_lanes(a, &lanes_a);
     to_lanes(b, &lanes_b);
     manifold_lanes m = collide(&lanes_a, &lanes_b);
     p2_vec2_t normal = {m.normal.x, m.normal.y}, first = {m.point.x, m.point.y};
+    if (p2_dot(normal, normal) < 0.99f) return plain; /* rounding has shrunk a far edge to nothing */
     p2_manifold_t result = {.point = p2_point_add(origin, p2_plus(first, normal, m.gap / 2)),
                             .normal = normal,
                             .penetration = p2_max(-m.gap, 0),

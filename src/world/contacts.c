@@ -21,6 +21,7 @@ p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, u
                               .loads = world->contacts.loads.at,
                               .first_fresh = world->contacts.touches.count,
                               .fresh = P2_TAKE(arena, p2_touch_t, count),
+                              .in_doubt = world->def.pre_solve ? P2_PAIR_PRE_SOLVE : 0,
                               .units = world->units,
                               .simd = world->broad.simd,
                               .dt = step->dt,
@@ -76,8 +77,9 @@ static void ask_pre_solve(const p2_step_t *step, p2_pair_block_t *block, uint32_
         p2_touch_t *touch = p2_source_touch(&step->collide, step->collide.sources[i]);
         const p2_load_t *load = pair->contact != P2_NONE ? &world->contacts.loads.at[pair->contact] : NULL;
         if (!p2_ask_pre_solve(world, pair, touch, p2_describe_contact(world, pair, touch, load)))
-            step->collide.sources[i] = P2_NONE;
+            step->collide.sources[i] = P2_DISABLED;
     }
+    if (block->flags & P2_PAIR_PRE_SOLVE) p2_smooth_after_pre_solve(&step->collide, block->begin, block->end);
     link_block(step, block, first_link);
 }
 

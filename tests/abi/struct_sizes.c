@@ -127,7 +127,7 @@ static bool all_equal(const unsigned char *from, const unsigned char *to, unsign
 static void check_fill(const char *name, fill_fn *fill, size_t full, size_t structs, bool has_struct_size) {
     subject = name;
     buffer_t whole = filled(fill, full);
-    size_t sizes[] = {full - 8, full + GROWTH}, skip = has_struct_size ? sizeof(uint32_t) : 0;
+    size_t sizes[] = {full > 16 ? full - 8 : full - 4, full + GROWTH}, skip = has_struct_size ? sizeof(uint32_t) : 0;
     for (int i = 0; i < 2; i++) {
         size_t size = sizes[i], known = size < full ? size : full;
         buffer_t got = filled(fill, size);

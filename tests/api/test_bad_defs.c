@@ -333,6 +333,12 @@ static void mix_ups_are_refused(p2_world_t *world) {
     p2_body_id hero = add_box(world, P2_BODY_KINEMATIC, 5, 0, 1, 1);
     assert_ok(p2_character_set_def(world, hero, NULL));
     assert_refused(world, p2_body_set_velocity(world, hero, p2_vec2(1, 0)), P2_ERROR_WRONG_TYPE, "character", NO_VALUE);
+    assert_refused(world, p2_body_set_angular_velocity(world, hero, 1), P2_ERROR_WRONG_TYPE, "character", NO_VALUE);
+    const p2_body_state_t state = {.body = hero, .velocity = {1, 0}};
+    assert_refused(world, p2_world_write_bodies(world, &state, sizeof state, 1, P2_WRITE_VELOCITY), P2_ERROR_WRONG_TYPE,
+                   "character", NO_VALUE);
+    assert_refused(world, p2_world_write_bodies(world, &state, sizeof(void *), 1, P2_WRITE_POSE), P2_ERROR_STRUCT_SIZE,
+                   "size", sizeof(void *));
 }
 
 int main(void) {

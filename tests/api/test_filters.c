@@ -169,6 +169,44 @@ static void pre_solve_values_out_of_range_are_ignored(p2_world_t *world) {
     assert_point(p2_body_position(world, crate), 3, 0.5, 0.03);
 }
 
+static void disable_ghosts(void *context, p2_contact_t *contact) {
+    (void)context;
+    if (contact->body_data_a || contact->body_data_b) contact->flags |= P2_CONTACT_DISABLED;
+}
+
+static p2_body_id add_watched_slider(p2_world_t *world, double y, double speed) {
+    EDIT_WORLD(world, edited.pre_solve = disable_ghosts);
+    p2_body_id slider = add_crate(world, 1, y);
+    add_body_flags(world, slider, P2_BODY_LOCK_ROTATION);
+    add_shape_flags(world, slider, P2_SHAPE_PRE_SOLVE);
+    set_material(world, slider, 0, 0);
+    launch(world, slider, speed, 0);
+    return slider;
+}
+
+/* Odd variants are on a chain, and even ones on separate boxes. */
+static void pre_solve_leaves_a_floor_seamless(p2_world_t *world, int variant) {
+    double speed = 1 + 0.7 * variant;
+    p2_vec2_t points[40];
+    for (int i = 0; i < COUNT_OF(points); i++) {
+        points[i] = p2_vec2(i, 0);
+        if (variant % 2 == 0) add_box(world, P2_BODY_STATIC, i, -0.5, 1, 1);
+    }
+    if (variant % 2) add_shape(world, add_body(world, P2_BODY_STATIC, 0, 0), p2_chain(points, COUNT_OF(points), 0));
+    p2_body_id slider = add_watched_slider(world, 0.5, speed);
+    step(world, 120);
+    assert_vec(p2_body_velocity(world, slider), speed, 0, 0.02);
+}
+
+static void a_disabled_tile_does_not_hide_its_neighbours_side(p2_world_t *world) {
+    p2_body_id ghost = add_box(world, P2_BODY_STATIC, 0, -1, 6, 2);
+    EDIT_BODY(world, ghost, edited.user_data = 1);
+    add_box(world, P2_BODY_STATIC, 4, -1, 2, 2);
+    p2_body_id slider = add_watched_slider(world, 0.49, 10);
+    step(world, 15);
+    assert_near(p2_body_position(world, slider).x, 2.5, 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(masks_and_groups_decide_what_collides, COUNT_OF(filter_cases)),
@@ -181,6 +219,8 @@ int main(void) {
         WORLD_TEST(pre_solve_can_make_a_belt),
         VARIANT_TEST(pre_solve_can_make_a_trampoline, 2),
         WORLD_TEST(pre_solve_values_out_of_range_are_ignored),
+        VARIANT_TEST(pre_solve_leaves_a_floor_seamless, 20),
+        WORLD_TEST(a_disabled_tile_does_not_hide_its_neighbours_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

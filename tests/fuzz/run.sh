@@ -11,7 +11,7 @@ shift
 cd "$(dirname "$0")/../.."
 build=build/fuzz
 
-cmake -B $build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DP2D_VALIDATE=ON -DP2D_LIBFUZZER=ON \
+cmake -B $build -G Ninja -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DP2D_VALIDATE=ON -DP2D_LIBFUZZER=ON \
     -DP2D_BUILD_TESTS=ON -DP2D_BUILD_EXAMPLES=OFF -DP2D_BUILD_BENCH=OFF \
     -DCMAKE_C_FLAGS="-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp"
 cmake --build $build --target tests_fuzz

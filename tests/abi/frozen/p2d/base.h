@@ -55,7 +55,7 @@ P2_API const char *p2_version_string(void);
 #define P2_MAX_SPIN 1e4          /**< Radians a second. Also the cap during a step. */
 #define P2_MAX_ANGLE 1e7         /**< Radians, of an angle that is passed in. */
 #define P2_MIN_MASS 1e-12        /**< Kilograms. A lighter dynamic body is given this mass. */
-#define P2_MAX_MASS 1e15         /**< Kilograms. Also the largest density. */
+#define P2_MAX_MASS 1e15         /**< Kilograms. Shapes that weigh more give this mass. Also the largest density. */
 #define P2_MIN_STEP 1e-6         /**< Seconds, of a step that is not 0. */
 #define P2_MAX_STEP 1.0          /**< Seconds. */
 #define P2_MAX_POLYGON_POINTS 64 /**< Corners of a convex polygon, once cleaned. */
@@ -76,7 +76,7 @@ enum {
     P2_ERROR_INVALID_ID = 2,         /**< An id is null, stale, of another kind, or was never issued. */
     P2_ERROR_NOT_FINITE = 3,         /**< A number is NaN or infinite. */
     P2_ERROR_OUT_OF_RANGE = 4,       /**< A number, flag or choice is outside what is allowed. */
-    P2_ERROR_STRUCT_SIZE = 5,        /**< A struct was not initialised, or uses fields of a later release. */
+    P2_ERROR_STRUCT_SIZE = 5,        /**< A struct was not initialised or is of a later release, or a size is wrong. */
     P2_ERROR_WRONG_TYPE = 6,         /**< The call does not apply to this type of object. */
     P2_ERROR_LOCKED = 7,             /**< The world was changed from inside one of its callbacks. */
     P2_ERROR_OUT_OF_MEMORY = 8,      /**< An allocation failed. The call can be tried again. */

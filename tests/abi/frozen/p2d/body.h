@@ -66,7 +66,7 @@ P2_API bool p2_body_is_valid(const p2_world_t *world, p2_body_id body);
 
 /** Copies out the body's settings and present state. */
 P2_API p2_status_t p2_body_get_def(const p2_world_t *world, p2_body_id body, p2_body_def_t *def, size_t size);
-/** Changes any of them. A body with a tile map must stay static. */
+/** Changes any of them. A body with a tile map must stay static. A character's next move replaces the velocities. */
 P2_API p2_status_t p2_body_set_def(p2_world_t *world, p2_body_id body, const p2_body_def_t *def);
 /** Copies out the mass in use. Mass and inertia are 0 unless the body is dynamic. */
 P2_API p2_status_t p2_body_get_mass(const p2_world_t *world, p2_body_id body, p2_mass_t *mass, size_t size);
@@ -94,13 +94,14 @@ P2_API bool p2_body_is_awake(const p2_world_t *world, p2_body_id body);
 P2_API p2_status_t p2_body_set_pose(p2_world_t *world, p2_body_id body, p2_point_t position, float angle);
 /** Sets the velocity, within the speed cap and the locked axes. A character gives #P2_ERROR_WRONG_TYPE. */
 P2_API p2_status_t p2_body_set_velocity(p2_world_t *world, p2_body_id body, p2_vec2_t velocity);
-/** Sets the spin, up to #P2_MAX_SPIN. */
+/** Sets the spin, up to #P2_MAX_SPIN. A character gives #P2_ERROR_WRONG_TYPE. */
 P2_API p2_status_t p2_body_set_angular_velocity(p2_world_t *world, p2_body_id body, float angular_velocity);
 /** Wakes the body and its island, or stops the body and puts it to sleep until something touches it. */
 P2_API p2_status_t p2_body_set_awake(p2_world_t *world, p2_body_id body, bool awake);
 
 /** Gives a kinematic body the velocity that takes it to the pose in `seconds`, #P2_MIN_STEP or more, turning the short
- * way, and stops it there. Setting a velocity or a pose cancels that. Other bodies give #P2_ERROR_WRONG_TYPE. */
+ * way, and stops it there. Setting a velocity or a pose cancels that. A character or other type gives
+ * #P2_ERROR_WRONG_TYPE. */
 P2_API p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_point_t position, float angle,
                                       float seconds);
 
