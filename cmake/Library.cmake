@@ -43,7 +43,7 @@ endfunction()
 # What is seldom run is compiled for size.
 set(p2d_cold ${p2d_sources})
 list(FILTER p2d_cold INCLUDE REGEX
-    "src/(api/[a-z_]*|(body|joint)/store|shape/(outline[a-z_]*|geometry|mass|pool|store)|narrowphase/manifold|contact/(corners|specials)|core/(heap|problem)|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|advance|copy|filing|format|mishaps|report|save|steering|validate|world))\\.c$")
+    "src/(api/[a-z_]*|(body|joint)/store|shape/(outline[a-z_]*|geometry|hull_wrap|mass|pool|store)|narrowphase/manifold|contact/(corners|specials)|core/(heap|problem)|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|advance|copy|filing|format|mishaps|report|save|steering|validate|world))\\.c$")
 list(FILTER p2d_cold EXCLUDE REGEX "src/(api/(query|call)|body/store)\\.c$")
 if(NOT MSVC)
     set_source_files_properties(${p2d_cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-Os>)

@@ -9,7 +9,7 @@ p2_status_t p2_query_filter_init(p2_query_filter_t *filter, size_t size) {
 }
 
 /* With a point for its probe. */
-P2_INLINE bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_query_filter_t *filter) {
+static bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_query_filter_t *filter) {
     query->world = call->world, query->kind = kind, query->filter = DEFAULTS, query->pierces = false;
     query->origin = p2_point(0, 0), query->translation = p2_vec2(0, 0);
     p2_hull_set_circle(&query->probe, p2_vec2(0, 0), 0);
@@ -35,7 +35,7 @@ static void set_probe(p2_call_t *call, p2_query_t *query, const p2_geometry_t *g
         p2_hull_place(&query->probe, &query->probe, (p2_frame_t){{0, 0}, transform.rotation});
 }
 
-P2_INLINE void write_first(const p2_query_t *query, void *hit, size_t size) {
+static void write_first(const p2_query_t *query, void *hit, size_t size) {
     p2_hit_t own;
     p2_cast_first(query, size == sizeof own ? hit : &own);
     if (size != sizeof own) p2_copy_out(hit, size, &own, sizeof own);

@@ -53,8 +53,8 @@ static void the_filter_callback_is_asked_only_about_flagged_pairs_that_pass(p2_w
     EDIT_WORLD(world, edited.filter = ask_gate, edited.filter_context = &gate);
     p2_body_id ground = add_ground(world);
     p2_body_id plain = add_crate(world, 0, 1);
-    EDIT_SHAPE(world, shape_of(world, add_crate(world, 3, 1)), edited.flags = P2_SHAPE_FILTER_CALLBACK,
-               edited.mask = 0);
+    p2_shape_id masked = shape_of(world, add_crate(world, 3, 1));
+    EDIT_SHAPE(world, masked, edited.flags = P2_SHAPE_FILTER_CALLBACK, edited.mask = 0);
     assert_true(lands(world, plain));
     assert_int_equal(gate.calls, 0);
 

@@ -1,0 +1,119 @@
+/* From points as users give them to the corners of their convex hull. */
+#include "shape/hull.h"
+
+/* A few units in the last place of the largest coordinate. */
+static double rounding_error(const p2_vec2_t *points, uint32_t count) {
+    float largest = 0;
+    for (uint32_t i = 0; i < count; i++) largest = p2_max(largest, p2_max(fabsf(points[i].x), fabsf(points[i].y)));
+    return 3e-7 * (double)largest;
+}
+
+static p2_point_t offset(p2_vec2_t from, p2_vec2_t to) {
+    return p2_point((double)to.x - (double)from.x, (double)to.y - (double)from.y);
+}
+
+static double wide_cross(p2_point_t a, p2_point_t b) { return a.x * b.y - a.y * b.x; }
+static double wide_dot(p2_point_t a, p2_point_t b) { return a.x * b.x + a.y * b.y; }
+
+/* How far the point is to the left of the line. */
+static double height_over(p2_vec2_t from, p2_vec2_t to, p2_vec2_t point) {
+    p2_point_t line = offset(from, to);
+    double size = sqrt(wide_dot(line, line));
+    return size > 0 ? wide_cross(line, offset(from, point)) / size : 0;
+}
+
+static p2_vec2_t farthest_from(p2_vec2_t from, const p2_vec2_t *points, uint32_t count) {
+    p2_vec2_t best = from;
+    for (uint32_t i = 0; i < count; i++) {
+        p2_point_t ours = offset(from, points[i]), theirs = offset(from, best);
+        if (wide_dot(ours, ours) > wide_dot(theirs, theirs)) best = points[i];
+    }
+    return best;
+}
+
+/* Finds the line from `corner` with every point on its left, then the last point along that line. */
+static p2_vec2_t next_corner(p2_vec2_t corner, p2_vec2_t start, const p2_vec2_t *points, uint32_t count, double error) {
+    p2_point_t line = {0, 0};
+    p2_vec2_t next = start;
+    for (uint32_t i = 0; i < count; i++) {
+        p2_point_t arm = offset(corner, points[i]);
+        if (wide_dot(arm, arm) <= 4 * error * error) continue;
+        if (wide_dot(line, line) == 0 || wide_cross(line, arm) < 0) line = arm, next = points[i];
+    }
+    double slack = error * sqrt(wide_dot(line, line));
+    p2_point_t home = offset(corner, start);
+    if (wide_dot(line, home) > 0 && wide_cross(line, home) <= slack) return start;
+    for (uint32_t i = 0; i < count; i++) {
+        p2_point_t arm = offset(corner, points[i]);
+        if (wide_cross(line, arm) <= slack && wide_dot(line, arm) > wide_dot(line, offset(corner, next)))
+            next = points[i];
+    }
+    /* From so near, the start would be passed over. */
+    p2_point_t short_of_start = offset(next, start);
+    return wide_dot(short_of_start, short_of_start) <= 4 * error * error ? start : next;
+}
+
+/* Gift wrapping, which needs no memory. */
+uint32_t p2_wrap_points(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corners, uint32_t capacity, uint32_t most) {
+    if (count < 3) return count;
+    double error = rounding_error(points, count);
+    p2_vec2_t start = farthest_from(farthest_from(points[0], points, count), points, count), kept = start;
+    p2_vec2_t corner = next_corner(start, start, points, count, error);
+    uint32_t found = 1;
+    if (capacity) corners[0] = start;
+    for (uint32_t turn = 0; !p2_same(corner, start) && found <= most && turn < count; turn++) {
+        p2_vec2_t next = next_corner(corner, start, points, count, error);
+        if (height_over(kept, next, corner) < -error || (found == 1 && p2_same(next, start))) {
+            if (found < capacity) corners[found] = corner;
+            found++;
+            kept = corner;
+        }
+        corner = next;
+    }
+    return found;
+}
+
+static double enclosed_area(const p2_vec2_t *points, uint32_t count) {
+    double twice = 0;
+    for (uint32_t i = 2; i < count; i++)
+        twice += wide_cross(offset(points[0], points[i - 1]), offset(points[0], points[i]));
+    return fabs(twice) / 2;
+}
+
+static bool refuse_concave(const p2_hull_t *hull, const p2_vec2_t *points, uint32_t count, p2_problem_t *problem) {
+    uint32_t deepest = P2_NONE;
+    double most_depth = rounding_error(points, count);
+    for (uint32_t i = 0; i < count; i++) {
+        double depth = (double)P2_HUGE;
+        for (uint32_t j = 0; j < hull->count; j++)
+            depth = fmin(depth, height_over(hull->points[j], hull->points[p2_after(j, hull->count)], points[i]));
+        if (depth > most_depth) most_depth = depth, deepest = i;
+    }
+    if (deepest == P2_NONE)
+        return p2_refuse(problem, P2_ERROR_CONCAVE,
+                         "points are concave or crossed: they do not go once round in order");
+    return p2_refuse(problem, P2_ERROR_CONCAVE, "points are concave at points[%u], (%g, %g); use an outline for that",
+                     (unsigned)deepest, (double)points[deepest].x, (double)points[deepest].y);
+}
+
+bool p2_hull_from_polygon(p2_hull_t *hull, const p2_vec2_t *points, uint32_t count, p2_problem_t *problem) {
+    p2_vec2_t corners[P2_MAX_POLYGON_POINTS];
+    uint32_t found = p2_wrap_points(points, count, corners, P2_MAX_POLYGON_POINTS, P2_MAX_POLYGON_POINTS), first = 0;
+    if (found < 3) return p2_refuse(problem, P2_ERROR_COLLINEAR, "points are collinear, so the polygon is flat");
+    if (found > P2_MAX_POLYGON_POINTS)
+        return p2_refuse(problem, P2_ERROR_LIMIT, "points have more than %d corners; use an outline for that",
+                         P2_MAX_POLYGON_POINTS);
+
+    /* Starting at the lower left makes the result the same however the input is ordered. */
+    for (uint32_t i = 1; i < found; i++)
+        if (corners[i].x < corners[first].x || (corners[i].x == corners[first].x && corners[i].y < corners[first].y))
+            first = i;
+    hull->count = found;
+    hull->radius = 0;
+    for (uint32_t i = 0; i < found; i++) hull->points[i] = corners[(first + i) % found];
+
+    /* Only a convex polygon encloses as much as its hull. */
+    double allowed = 8 * rounding_error(points, count) * (double)p2_hull_reach(hull, hull->points[0]);
+    if (fabs(enclosed_area(points, count) - enclosed_area(hull->points, found)) <= allowed) return true;
+    return refuse_concave(hull, points, count, problem);
+}
