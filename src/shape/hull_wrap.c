@@ -31,44 +31,57 @@ static p2_vec2_t farthest_from(p2_vec2_t from, const p2_vec2_t *points, uint32_t
     return best;
 }
 
-/* Finds the line from `corner` with every point on its left, then the last point along that line. */
-static p2_vec2_t next_corner(p2_vec2_t corner, p2_vec2_t start, const p2_vec2_t *points, uint32_t count, double error) {
-    p2_point_t line = {0, 0};
-    p2_vec2_t next = start;
-    for (uint32_t i = 0; i < count; i++) {
-        p2_point_t arm = offset(corner, points[i]);
-        if (wide_dot(arm, arm) <= 4 * error * error) continue;
-        if (wide_dot(line, line) == 0 || wide_cross(line, arm) < 0) line = arm, next = points[i];
-    }
-    double slack = error * sqrt(wide_dot(line, line));
-    p2_point_t home = offset(corner, start);
-    if (wide_dot(line, home) > 0 && wide_cross(line, home) <= slack) return start;
-    for (uint32_t i = 0; i < count; i++) {
-        p2_point_t arm = offset(corner, points[i]);
-        if (wide_cross(line, arm) <= slack && wide_dot(line, arm) > wide_dot(line, offset(corner, next)))
-            next = points[i];
-    }
-    /* From so near, the start would be passed over. */
-    p2_point_t short_of_start = offset(next, start);
-    return wide_dot(short_of_start, short_of_start) <= 4 * error * error ? start : next;
+/* The hull is two chains, from `start` to `end` and back. Each keeps to its own side and only goes forward along the
+ * axis, so no rounding can take the walk round twice. */
+typedef struct {
+    const p2_vec2_t *points;
+    uint32_t count;
+    p2_vec2_t start, end;
+    p2_point_t axis;
+    bool returning;
+} walk_t;
+
+/* Along the axis, and of equals from right to left. */
+static bool comes_before(const walk_t *walk, p2_vec2_t first, p2_vec2_t second) {
+    p2_point_t a = offset(walk->start, first), b = offset(walk->start, second), axis = walk->axis;
+    if (wide_dot(axis, a) != wide_dot(axis, b)) return wide_dot(axis, a) < wide_dot(axis, b);
+    return wide_cross(axis, a) < wide_cross(axis, b);
 }
 
-/* Gift wrapping, which needs no memory. */
+/* The point ahead that has all the others on its left. */
+static p2_vec2_t next_corner(walk_t *walk, p2_vec2_t corner) {
+    walk->returning |= p2_same(corner, walk->end);
+    p2_vec2_t next = walk->returning ? walk->start : walk->end;
+    p2_point_t divide = offset(walk->start, walk->end), line = offset(corner, next);
+    double x = (double)corner.x, y = (double)corner.y;
+    for (const p2_vec2_t *point = walk->points; point < walk->points + walk->count; point++) {
+        if (line.x * ((double)point->y - y) >= line.y * ((double)point->x - x)) continue;
+        double side = wide_cross(divide, offset(walk->start, *point));
+        if (walk->returning ? side > 0 && comes_before(walk, *point, corner)
+                            : side < 0 && comes_before(walk, corner, *point))
+            next = *point, line = offset(corner, next);
+    }
+    return next;
+}
+
+/* Gift wrapping, which needs no memory. It starts at a sure corner, and drops those that are within rounding of flat.
+ */
 uint32_t p2_wrap_points(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corners, uint32_t capacity, uint32_t most) {
     if (count < 3) return count;
     double error = rounding_error(points, count);
-    p2_vec2_t start = farthest_from(farthest_from(points[0], points, count), points, count), kept = start;
-    p2_vec2_t corner = next_corner(start, start, points, count, error);
+    p2_vec2_t opposite = farthest_from(points[0], points, count), kept = farthest_from(opposite, points, count);
+    walk_t walk = {points, count, kept, opposite, offset(kept, opposite), false};
+    for (uint32_t i = 0; i < count; i++)
+        if (comes_before(&walk, walk.end, points[i])) walk.end = points[i];
     uint32_t found = 1;
-    if (capacity) corners[0] = start;
-    for (uint32_t turn = 0; !p2_same(corner, start) && found <= most && turn < count; turn++) {
-        p2_vec2_t next = next_corner(corner, start, points, count, error);
-        if (height_over(kept, next, corner) < -error || (found == 1 && p2_same(next, start))) {
-            if (found < capacity) corners[found] = corner;
-            found++;
-            kept = corner;
-        }
-        corner = next;
+    if (capacity) corners[0] = kept;
+    for (p2_vec2_t corner = next_corner(&walk, kept), next; !p2_same(corner, walk.start) && found <= most;
+         corner = next) {
+        next = next_corner(&walk, corner);
+        if (height_over(kept, next, corner) >= -error) continue;
+        if (found < capacity) corners[found] = corner;
+        found++;
+        kept = corner;
     }
     return found;
 }

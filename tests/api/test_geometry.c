@@ -173,18 +173,17 @@ static void calls_without_a_world_refuse_bad_input(void **state) {
     assert_status(p2_convex_hull(points, -1, hull, 3, &count), P2_ERROR_OUT_OF_RANGE);
 }
 
-/* Each corner of a square has a twin that is a few roundings away, in any direction. */
+/* Each corner of a triangle has twins that are a few roundings away, in any direction. */
 static void corners_that_nearly_repeat_give_one_lap(void **state) {
     (void)state;
     random_t random = {9};
     for (int trial = 0; trial < 20000; trial++) {
-        p2_vec2_t points[8] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
-        for (int i = 0; i < 4; i++) points[4 + i] = p2_add(points[i], random_vec2(&random, 1e-6f));
-        p2_vec2_t hull[16];
+        p2_vec2_t points[12] = {{0, 0}, {-1, 0}, {-1, -1}}, hull[24];
+        for (int i = 3; i < COUNT_OF(points); i++) points[i] = p2_add(points[i % 3], random_vec2(&random, 6e-7f));
         int32_t corners = 0;
         assert_ok(p2_convex_hull(points, COUNT_OF(points), hull, COUNT_OF(hull), &corners));
-        assert_between(corners, 4, 8);
-        assert_percent(mass_at_density_2(p2_polygon(hull, corners)).mass, 2, 0.001);
+        assert_between(corners, 3, COUNT_OF(points));
+        assert_percent(mass_at_density_2(p2_polygon(hull, corners)).mass, 1, 0.001);
     }
 }
 

@@ -159,7 +159,7 @@ P2_API p2_status_t p2_collide(const p2_geometry_t *a, p2_transform_t transform_a
                               p2_transform_t transform_b, p2_manifold_t *manifold, size_t size);
 
 /** Lists the corners of the points' convex hull, anticlockwise. `hull` must not
- * overlap `points`. Points on one line give #P2_ERROR_COLLINEAR. */
+ * overlap `points`. Points on one line give #P2_ERROR_COLLINEAR. The time goes as points times corners. */
 P2_API p2_status_t p2_convex_hull(const p2_vec2_t *points, int32_t point_count, p2_vec2_t *hull, int32_t capacity,
                                   int32_t *count);
 
