@@ -25,7 +25,9 @@ function(p2d_add_objects target)
     target_include_directories(${target} PRIVATE include src)
     target_compile_definitions(${target} PRIVATE ${p2d_definitions} $<$<BOOL:${BUILD_SHARED_LIBS}>:P2D_BUILDING_SHARED>)
     target_compile_options(${target} PRIVATE ${P2D_EXACT_FLAGS})
-    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions>)
+    # These add size but no speed, since what must be inlined is marked so.
+    target_compile_options(${target} PRIVATE
+        $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions -fno-align-loops -fno-inline-functions>)
     # Unwind tables would be a tenth of a release library. Builds with debug information keep them.
     if(NOT WIN32 AND NOT APPLE)
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables -fno-unwind-tables>)
@@ -41,10 +43,15 @@ function(p2d_add_objects target)
 endfunction()
 
 # What is seldom run is compiled for size.
+set(p2d_cold_names
+    "api/[a-z_]*" "core/(heap|problem)" "shape/(outline[a-z_]*|geometry|hull_wrap|mass|pool|store)"
+    "narrowphase/manifold" "contact/(corners|specials)" "(joint|sleep)/store"
+    "world/(advance|character_[a-z_]*|checks|copy|crossing|draw|edit_[a-z]*|explode|filing|foresight|format)"
+    "world/(load[a-z_]*|meetings|mishaps|report|save|steering|validate|visits|waking|world)")
+list(JOIN p2d_cold_names "|" p2d_cold_names)
 set(p2d_cold ${p2d_sources})
-list(FILTER p2d_cold INCLUDE REGEX
-    "src/(api/[a-z_]*|(body|joint)/store|shape/(outline[a-z_]*|geometry|hull_wrap|mass|pool|store)|narrowphase/manifold|contact/(corners|specials)|core/(heap|problem)|world/(character_[a-z_]*|checks|draw|edit_[a-z]*|explode|load[a-z_]*|advance|copy|filing|format|mishaps|report|save|steering|validate|world))\\.c$")
-list(FILTER p2d_cold EXCLUDE REGEX "src/(api/(query|call)|body/store)\\.c$")
+list(FILTER p2d_cold INCLUDE REGEX "src/(${p2d_cold_names})\\.c$")
+list(FILTER p2d_cold EXCLUDE REGEX "src/api/(query|call)\\.c$")
 if(NOT MSVC)
     set_source_files_properties(${p2d_cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
 endif()

@@ -18,12 +18,12 @@ static bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind
     return p2_ok(call);
 }
 
-P2_INLINE bool set_origin(p2_call_t *call, p2_query_t *query, const char *field, p2_point_t origin) {
+P2_OUTLINE bool set_origin(p2_call_t *call, p2_query_t *query, const char *field, p2_point_t origin) {
     query->origin = origin;
     return p2_check_position(&call->problem, field, origin, call->metre);
 }
 
-P2_INLINE bool set_translation(p2_call_t *call, p2_query_t *query, p2_vec2_t translation) {
+P2_OUTLINE bool set_translation(p2_call_t *call, p2_query_t *query, p2_vec2_t translation) {
     query->translation = translation;
     return p2_check_vector(&call->problem, "translation", translation, 2 * P2_MAX_COORDINATE * (double)call->metre);
 }
@@ -35,7 +35,7 @@ static void set_probe(p2_call_t *call, p2_query_t *query, const p2_geometry_t *g
         p2_hull_place(&query->probe, &query->probe, (p2_frame_t){{0, 0}, transform.rotation});
 }
 
-static void write_first(const p2_query_t *query, void *hit, size_t size) {
+P2_OUTLINE void write_first(const p2_query_t *query, void *hit, size_t size) {
     p2_hit_t own;
     p2_cast_first(query, size == sizeof own ? hit : &own);
     if (size != sizeof own) p2_copy_out(hit, size, &own, sizeof own);
