@@ -84,6 +84,7 @@ void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end,
         uint32_t candidates[P2_COLLIDE_ROOM];
         uint32_t count = list_candidates(job, first, p2_min_u(first + P2_COLLIDE_ROOM, end), candidates, tally);
         kernels->sift(job, candidates, count, &lists);
+        tally->any_hasty |= lists.any_hasty;
         for (uint32_t kind = 0; kind < P2_PAIR_KINDS; kind++)
             if (lists.counts[kind])
                 tally->next_fresh =

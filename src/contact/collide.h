@@ -41,6 +41,7 @@ enum { P2_COLLIDE_BLOCK = 448, P2_COLLIDE_ROOM = 512 };
 typedef struct {
     uint32_t next_fresh;             /* a source */
     uint32_t reused, fillers, flags; /* of the last block */
+    bool any_hasty;
 } p2_collide_tally_t;
 
 /* A block is about P2_COLLIDE_BLOCK pairs. Those that share their side a stay together. */
@@ -51,6 +52,7 @@ void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end,
 typedef struct {
     uint32_t counts[P2_PAIR_KINDS], pairs[P2_PAIR_KINDS][P2_COLLIDE_ROOM + P2_MAX_LANES];
     uint32_t special_count, specials[P2_COLLIDE_ROOM + P2_MAX_LANES]; /* those that are special or seamed, again */
+    bool any_hasty; /* a pair's bodies move apart or together by more than the reach of one, in this step */
 } p2_collide_lists_t;
 
 typedef struct {

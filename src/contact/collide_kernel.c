@@ -212,17 +212,20 @@ static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pa
     return next_touch;
 }
 
-/* Whether circles about the two centres of mass stay apart for the whole step. */
-P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, const uint32_t *body_b) {
+/* Whether circles about two dynamic bodies' centres of mass stay apart for the whole step. */
+P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, const uint32_t *body_b, vm b_dynamic,
+                        vm *hasty) {
     const p2_body_t *bodies = job->bodies->all.at;
     vec offset = offset_between(gather(bodies, place, body_a), gather(bodies, place, body_b), job->units.quantum);
     quad a = gather(bodies, velocity, body_a), b = gather(bodies, velocity, body_b);
     vec closing = vec_sub(xy(a), xy(b));
     vf time =
         clamp(over(dot(offset, closing), most(dot(closing, closing), splat(1e-20f))), zero(), splat(job->horizon));
+    vf smaller = pick(b_dynamic, least(a.w, b.w), a.w);
+    *hasty = above(times(dot(closing, closing), job->horizon * job->horizon), mul(smaller, smaller));
     vec nearest = vec_sub(offset, vec_scale(closing, time));
     vf reach = plus(splat(P2_MOST_MARGIN * job->units.metre), add(a.w, b.w), splat(1.001f));
-    return above(dot(nearest, nearest), mul(reach, reach));
+    return both(b_dynamic, above(dot(nearest, nearest), mul(reach, reach)));
 }
 
 P2_INLINE void prefetch_bodies(const p2_collide_job_t *job, const uint32_t *pairs) {
@@ -233,7 +236,7 @@ P2_INLINE void prefetch_bodies(const p2_collide_job_t *job, const uint32_t *pair
 }
 
 static void sift(const p2_collide_job_t *job, const uint32_t *candidates, uint32_t count, p2_collide_lists_t *lists) {
-    uint32_t specials = 0;
+    uint32_t specials = 0, hasty_lanes = 0;
     memset(lists->counts, 0, sizeof lists->counts);
     for (uint32_t first = 0; first < count; first += LANES) {
         uint32_t pair[LANES], body_a[LANES], body_b[LANES], kinds[LANES];
@@ -242,8 +245,9 @@ static void sift(const p2_collide_job_t *job, const uint32_t *candidates, uint32
         quad sides = gather(job->pairs, restitution, pair);
         store(body_a, sides.y), store(body_b, sides.z);
         store(kinds, as_float(and_i(as_int(sides.w), splat_i(P2_PAIR_KIND_BITS))));
-        vm apart = both(stay_apart(job, body_a, body_b), has_flag(sides.w, P2_PAIR_B_DYNAMIC));
+        vm hasty, apart = stay_apart(job, body_a, body_b, has_flag(sides.w, P2_PAIR_B_DYNAMIC), &hasty);
         uint32_t near = ~lane_bits(apart) & lanes_before(first, count);
+        hasty_lanes |= near & lane_bits(hasty);
         uint32_t special = near & lane_bits(has_flag(sides.w, P2_PAIR_SPECIAL | P2_PAIR_SEAMED));
         P2_EACH_LANE(lane) {
             lists->pairs[kinds[lane]][lists->counts[kinds[lane]]] = pair[lane];
@@ -252,7 +256,7 @@ static void sift(const p2_collide_job_t *job, const uint32_t *candidates, uint32
         if (special)
             P2_EACH_LANE(lane) lists->specials[specials] = pair[lane], specials += special >> lane & 1;
     }
-    lists->special_count = specials;
+    lists->special_count = specials, lists->any_hasty = hasty_lanes;
 }
 
 const p2_collide_kernels_t P2_KERNEL(p2_collide_kernels) = {sift, collide};

@@ -146,6 +146,7 @@ void p2_shapes_set_def(p2_shapes_t *shapes, uint32_t shape, const p2_shape_def_t
     record->mask = def->mask;
     record->group = def->group;
     record->density = def->density;
+    if (def->flags & P2_SHAPE_SENSOR) shapes->had_sensors = true;
     P2_EACH_COLLIDER(index, shapes, shape) {
         p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
         collider->flags = (collider->flags & ~(uint32_t)P2_SHAPE_FLAGS) | def->flags;

@@ -75,6 +75,7 @@ typedef struct {
     P2_ARRAY(p2_collider_t) colliders;
     p2_pages_t pages, collider_pages;
     p2_pool_t pool;
+    bool had_sensors; /* at any time; it only saves work */
 } p2_shapes_t;
 
 #define P2_EACH_COLLIDER(index, shapes, shape)                                                                         \

@@ -143,11 +143,6 @@ P2_INLINE vf rest_time(const p2_solver_settings_t *settings, vf flags, vf so_far
                 add(so_far, splat(settings->dt)));
 }
 
-static void note(const p2_stage_t *stage, const uint32_t *slot, vm mask, uint8_t what) {
-    for (uint32_t lanes = lane_bits(mask); lanes; lanes &= lanes - 1)
-        stage->slots.notes[slot[p2_lowest_bit(lanes)]] = what;
-}
-
 /* A faulty body keeps the pose and velocity that it had. */
 P2_INLINE void put_back(const p2_stage_t *stage, const uint32_t *index, vm faulty, stance_t *stance, quad *velocity) {
     const offsets bodies = offsets_in(stage->bodies, index);
@@ -162,7 +157,8 @@ P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const 
     const p2_solver_settings_t *settings = stage->settings;
     quad v = gather(stage->slots.velocity, x, slot), moved = gather(stage->slots.moved, x, slot);
     quad limits = gather(stage->bodies, linear_damping, body), force = gather(stage->bodies, force, body);
-    vf inverse_size = gather(stage->slots.mass, x, slot).w, reach = gather(stage->bodies, velocity, body).w;
+    quad start = gather(stage->bodies, velocity, body);
+    vf inverse_size = gather(stage->slots.mass, x, slot).w, reach = start.w;
     vf sum = add(add(add(magnitude(v.x), magnitude(v.y)), add(magnitude(moved.x), magnitude(moved.y))),
                  add(magnitude(v.z), magnitude(moved.z)));
     vm sound = unless(is_finite(sum), below(inverse_size, zero())), unsound = unless(at_most(zero(), zero()), sound);
@@ -184,10 +180,13 @@ P2_INLINE void store_batch(const p2_stage_t *stage, const uint32_t *slot, const 
     vf lopsided = most(sub(mul(reach, inverse_size), splat(1)), zero());
     vm fast = above(plus(mul(distance, inverse_size), magnitude(turn), lopsided), splat(FAST)),
        faulty = either(unsound, astray);
-    if (any(fast)) note(stage, slot, fast, P2_NOTE_FAST);
+    if (any(fast)) p2_note(stage, slot, lane_bits(fast), P2_NOTE_AT_RISK);
+    vec surprise = vec_scale(vec_plus(step, xy(start), splat(-settings->dt)), inverse_size);
+    vm deflected = above(dot(surprise, surprise), splat(FAST * FAST));
+    if (any(deflected)) p2_note(stage, slot, lane_bits(deflected), P2_NOTE_DEFLECTED);
     if (any(faulty)) {
-        note(stage, slot, astray, P2_NOTE_OUT_OF_RANGE);
-        note(stage, slot, unsound, P2_NOTE_NOT_FINITE);
+        p2_note(stage, slot, lane_bits(astray), P2_NOTE_OUT_OF_RANGE);
+        p2_note(stage, slot, lane_bits(unsound), P2_NOTE_NOT_FINITE);
         put_back(stage, body, faulty, &stance, &v);
         moved = quad_pick(faulty, all_zero(), moved);
     }

@@ -7,6 +7,7 @@
 #define FIRM_CROWD 3.5f     /* a body among six of its own mass has 3 */
 #define REUSE_SLIDE 0.02f   /* of the thinner body's size */
 #define REUSE_TURN 0.01f    /* radians */
+#define SQUEEZED 0.1f       /* of the thinner body's size: from this deep, a slow step could take its centre through */
 #define ALLOWED_SHARE 0.01f /* of the thinner body's size: caps the allowed penetration */
 
 enum { NEEDS_ROLLING = P2_FIRST_OWN_NEED, NEEDS_SECOND = 2 * P2_FIRST_OWN_NEED };
@@ -95,8 +96,11 @@ static void mark_overlap(const p2_stage_t *stage, p2_batch_t *batch, const pendi
     two sag = sag_of(c, &stage->pass, batch->needs & NEEDS_SECOND);
     vf allowed = least(splat(stage->settings->allowed_penetration), over(splat(ALLOWED_SHARE), c->inverse_size));
     two depth = {add(allowed, sag.first), add(allowed, sag.second)};
-    vf lowest = add(pending->gap.first, depth.first);
-    if (batch->needs & NEEDS_SECOND) lowest = least(lowest, add(pending->gap.second, depth.second));
+    vf gap = pending->gap.first, lowest = add(gap, depth.first);
+    if (batch->needs & NEEDS_SECOND)
+        gap = least(gap, pending->gap.second), lowest = least(lowest, add(pending->gap.second, depth.second));
+    uint32_t squeezed = lane_bits(below(mul(gap, c->inverse_size), splat(-SQUEEZED)));
+    if (squeezed) p2_note_squeezed(stage, c->ends.a, c->ends.b, squeezed);
     vm deep = below(lowest, zero());
     c->allowance = (two){pick(deep, depth.first, splat(P2_HUGE)), depth.second};
     if (any(deep)) batch->needs |= P2_NEEDS_SEPARATING;

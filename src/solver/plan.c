@@ -92,6 +92,7 @@ void p2_solver_plan(p2_solver_t *solver, p2_arena_t *arena, p2_arena_t *workspac
     const p2_solver_input_t *in = &solver->input;
     uint32_t count = p2_max_u(in->grouping.count, 1);
     solver->notes = P2_TAKE_ZEROED(arena, uint8_t, in->awake.count + 8);
+    solver->courses = P2_TAKE(arena, p2_course_t, in->bodies->all.count);
     solver->groups = P2_TAKE_ZEROED(arena, p2_group_t, count);
     if (arena->failed) return;
     solver->group_count = count;

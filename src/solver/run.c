@@ -147,6 +147,7 @@ static void solve_group(const p2_solver_t *solver, const p2_group_t *group, char
     run_t run = {.stage = {.settings = &in->settings,
                            .effort = group->effort,
                            .bodies = in->bodies->all.at,
+                           .courses = solver->courses,
                            .joints = in->joints->all.at,
                            .touches = in->contacts->touches.at,
                            .loads = in->contacts->loads.at},
@@ -176,16 +177,4 @@ void p2_solver_run(p2_solver_t *solver) {
     for (uint32_t i = solver->group_count; i-- > 0;)
         if (!p2_is_for_one_thread(solver, &solver->groups[i]))
             solve_group(solver, &solver->groups[i], solver->workspace, in->shares_groups ? in->crew : NULL);
-}
-
-bool p2_any_noted(const p2_solver_t *solver, uint8_t notes) {
-    uint64_t all = 0, eight;
-    for (uint32_t i = 0; i < solver->input.awake.count; i += sizeof eight)
-        all |= *(uint64_t *)memcpy(&eight, solver->notes + i, sizeof eight);
-    return all & notes * 0x0101010101010101u;
-}
-
-void p2_collect_noted(const p2_solver_t *solver, uint8_t note, p2_bits_t *bodies) {
-    for (uint32_t i = 0; i < solver->input.awake.count; i++)
-        if (solver->notes[i] == note) p2_bits_add(bodies, solver->bodies[i]);
 }

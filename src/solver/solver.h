@@ -39,8 +39,9 @@ typedef struct {
 
 typedef struct {
     p2_solver_input_t input;
-    uint32_t *bodies; /* the awake ones, group by group */
-    uint8_t *notes;   /* beside them: P2_NOTE_*, padded with zeros to a whole number of 8 */
+    uint32_t *bodies;     /* the awake ones, group by group */
+    uint8_t *notes;       /* beside them: P2_NOTE_*, padded with zeros to a whole number of 8 */
+    p2_course_t *courses; /* by body; only those of deflected ones are set */
     p2_group_t *groups;
     uint32_t group_count;
     char *workspace;
@@ -57,7 +58,7 @@ void p2_solver_plan(p2_solver_t *solver, p2_arena_t *arena, p2_arena_t *workspac
 void p2_solver_run(p2_solver_t *solver);
 /* Whether any body has one of these notes. */
 bool p2_any_noted(const p2_solver_t *solver, uint8_t notes);
-/* Adds the bodies that have this note. */
-void p2_collect_noted(const p2_solver_t *solver, uint8_t note, p2_bits_t *bodies);
+/* Adds the bodies that have one of them. */
+void p2_collect_noted(const p2_solver_t *solver, uint8_t notes, p2_bits_t *bodies);
 
 #endif

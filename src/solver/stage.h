@@ -35,7 +35,16 @@ typedef struct {
     uint8_t *notes; /* P2_NOTE_* */
 } p2_slot_arrays_t;
 
-enum { P2_NOTE_FAST = 1, P2_NOTE_NOT_FINITE = 2, P2_NOTE_OUT_OF_RANGE = 4 };
+/* A body is at risk if its centre may have gone through a wall. One that is deflected also ended far from where it
+ * was heading. */
+enum { P2_NOTE_AT_RISK = 1, P2_NOTE_DEFLECTED = 2, P2_NOTE_NOT_FINITE = 4, P2_NOTE_OUT_OF_RANGE = 8 };
+
+/* How a deflected body set out. */
+typedef struct {
+    p2_vec2_t velocity;
+    float spin;
+    float kept; /* the share of the step for which it is known to have gone that way */
+} p2_course_t;
 
 /* In the world's units. */
 typedef struct {
@@ -68,6 +77,7 @@ typedef struct {
     uint32_t first; /* added to a range: the first slot or batch */
     const p2_batches_t *batches;
     p2_body_t *bodies;
+    p2_course_t *courses; /* by body */
     p2_joint_t *joints;
     p2_touch_t *touches;
     p2_load_t *loads;
@@ -75,6 +85,11 @@ typedef struct {
 
 #define P2_EACH_BATCH(batch, stage, begin, end)                                                                        \
     for (p2_batch_t * (batch) = p2_stage_batches(stage) + (begin); (batch) < p2_stage_batches(stage) + (end); (batch)++)
+
+/* For the chosen lanes, before their bodies' records are overwritten. */
+void p2_note(const p2_stage_t *stage, const uint32_t *slots, uint32_t lanes, uint8_t note);
+/* Notes the dynamic end of each chosen lane's contact, if the other end cannot give way. `a` and `b` are in bytes. */
+void p2_note_squeezed(const p2_stage_t *stage, const uint32_t *a, const uint32_t *b, uint32_t lanes);
 
 P2_INLINE p2_batch_t *p2_stage_batches(const p2_stage_t *stage) { return stage->batches->all + stage->first; }
 

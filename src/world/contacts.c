@@ -7,7 +7,7 @@ struct p2_pair_block {
     uint32_t pairs, links, newcomers; /* the last had no touch before */
     uint32_t first_pair, first_link, first_newcomer;
     uint32_t reused, flags;
-    bool any_fresh;
+    bool any_fresh, any_hasty;
     float strain, restitution; /* the greatest */
 };
 
@@ -63,13 +63,13 @@ static void collide_blocks(void *context, uint32_t begin, uint32_t end, uint32_t
         p2_collide_pairs(&step->collide, block->begin, block->end, &tally);
         block->any_fresh = tally.next_fresh > first_fresh;
         block->pairs = block->end - block->begin - tally.fillers;
-        block->reused = tally.reused, block->flags = tally.flags;
+        block->reused = tally.reused, block->flags = tally.flags, block->any_hasty = tally.any_hasty;
         if (!step->world->def.pre_solve) link_block(step, block, next_link);
         next_pair = block->end, next_link += block->links;
     }
 }
 
-static void ask_pre_solve(const p2_step_t *step, p2_pair_block_t *block, uint32_t first_link) {
+static void ask_pre_solve(const p2_step_t *step, const p2_pair_block_t *block) {
     const p2_world_t *world = step->world;
     for (uint32_t i = block->begin; i < block->end; i++) {
         const p2_pair_t *pair = &step->pairs[i];
@@ -80,22 +80,22 @@ static void ask_pre_solve(const p2_step_t *step, p2_pair_block_t *block, uint32_
             step->collide.sources[i] = P2_DISABLED;
     }
     if (block->flags & P2_PAIR_PRE_SOLVE) p2_smooth_after_pre_solve(&step->collide, block->begin, block->end);
-    link_block(step, block, first_link);
 }
 
 /* Closes the gaps between the blocks' links, and gives each block its place in what will be stored. */
-static p2_pair_block_t sum_blocks(const p2_step_t *step) {
+static p2_pair_block_t sum_blocks(p2_step_t *step, bool needs_linking) {
     p2_pair_block_t sum = {0};
     p2_link_t *links = step->solver.input.contact_links.at;
     for (p2_pair_block_t *block = step->blocks; block < step->blocks + step->block_count; block++) {
-        if (step->world->def.pre_solve) ask_pre_solve(step, block, sum.links);
+        if (needs_linking) link_block(step, block, sum.links);
         if (block->first_link != sum.links)
             memmove(links + sum.links, links + block->first_link, block->links * sizeof *links);
         block->first_pair = sum.pairs, block->first_link = sum.links, block->first_newcomer = sum.newcomers;
         sum.pairs += block->pairs, sum.links += block->links, sum.newcomers += block->newcomers;
-        sum.reused += block->reused, sum.flags |= block->flags;
+        sum.reused += block->reused, sum.flags |= block->flags, sum.any_hasty |= block->any_hasty;
         sum.strain = p2_max(block->strain, sum.strain), sum.restitution = p2_max(block->restitution, sum.restitution);
     }
+    step->solver.input.contact_links.count = sum.links;
     return sum;
 }
 
@@ -112,8 +112,10 @@ bool p2_update_contacts(p2_step_t *step) {
     if (step->arena->failed || step->staging->failed) return false;
     p2_crew_run(step->crew, collide_blocks, step, step->block_count, 1);
 
-    p2_pair_block_t sum = sum_blocks(step);
-    input->contact_links.count = sum.links;
+    for (uint32_t i = 0; world->def.pre_solve && i < step->block_count; i++) ask_pre_solve(step, &step->blocks[i]);
+    p2_pair_block_t sum = sum_blocks(step, world->def.pre_solve);
+    if (sum.any_hasty && p2_drop_unforeseeable_touches(step)) sum = sum_blocks(step, true);
+    if (step->arena->failed) return false;
     input->any_bouncy = sum.restitution > 0 || (sum.flags & P2_PAIR_PRE_SOLVE);
     step->pair_flags = sum.flags, step->survey.strain = sum.strain;
     step->stored_pairs = sum.pairs;

@@ -85,6 +85,7 @@ static const plain_field_t FIELDS[] = {
     SLOTS(shapes.slots),
     SLOTS(shapes.collider_slots),
     FIELD(shapes.pool.free_blocks),
+    FIELD(shapes.had_sensors),
     FIELD(broad.state),
     FIELD(broad.fixed_tree.state),
     FIELD(broad.resting_tree.state),

@@ -173,6 +173,7 @@ static void begin_relations(p2_step_t *step, const p2_keyed_t *keys, uint32_t be
 void p2_publish_events(p2_step_t *step) {
     if (!step->solver.input.awake.count && !step->any_edited) return;
     p2_complete_meetings(step);
+    p2_note_visits(step);
     const p2_keyed_t *keys = fold_meetings(step);
     end_relations(step, keys);
     begin_relations(step, keys, report_begins_and_hits(step, keys));

@@ -19,6 +19,19 @@ static void number_range(void *context, uint32_t begin, uint32_t end, uint32_t w
     step->thread_surveys[worker] = survey;
 }
 
+static p2_survey_t sum_surveys(const p2_step_t *step) {
+    p2_survey_t sum = step->survey;
+    for (const p2_survey_t *part = step->thread_surveys; part < step->thread_surveys + p2_crew_size(step->crew);
+         part++) {
+        sum.flags |= part->flags;
+        sum.rest_time = p2_max(part->rest_time, sum.rest_time);
+        sum.damping = p2_max(part->damping, sum.damping);
+        sum.strain = p2_max(part->strain, sum.strain);
+        sum.breakable_joints += part->breakable_joints, sum.idle_joints += part->idle_joints;
+    }
+    return sum;
+}
+
 bool p2_number_bodies(p2_step_t *step) {
     p2_world_t *world = step->world;
     if (!P2_EXTEND(&world->heap, &world->ends, world->bodies.all.count)) return false;
@@ -27,6 +40,7 @@ bool p2_number_bodies(p2_step_t *step) {
     if (step->arena->failed) return false;
     step->solver.input.awake = awake;
     p2_crew_run(step->crew, number_range, step, awake.count, GRAIN);
+    step->survey = sum_surveys(step);
     return true;
 }
 
@@ -76,19 +90,6 @@ static void drop_idle_joints(p2_step_t *step) {
         if (p2_dynamic_end(link) == P2_NONE) p2_bits_remove(&step->world->joints.stirring, link->item);
         else links->at[kept++] = *link;
     links->count = kept;
-}
-
-static p2_survey_t sum_surveys(const p2_step_t *step) {
-    p2_survey_t sum = step->survey;
-    for (const p2_survey_t *part = step->thread_surveys; part < step->thread_surveys + p2_crew_size(step->crew);
-         part++) {
-        sum.flags |= part->flags;
-        sum.rest_time = p2_max(part->rest_time, sum.rest_time);
-        sum.damping = p2_max(part->damping, sum.damping);
-        sum.strain = p2_max(part->strain, sum.strain);
-        sum.breakable_joints += part->breakable_joints, sum.idle_joints += part->idle_joints;
-    }
-    return sum;
 }
 
 bool p2_link_joints(p2_step_t *step) {

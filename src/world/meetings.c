@@ -1,10 +1,8 @@
 /* Which shapes that want events are together in this step, and how they met. */
-#include "narrowphase/distance.h"
 #include "world/report.h"
 #include "world/step.h"
 
 #define LASTS 0.005f       /* metres apart at which a contact ends */
-#define GRAZE 0.001f       /* metres: a sweep through a sensor must be this deep, and a visit lasts this far out */
 #define CLOSED_GAP 0.0005f /* metres: a wider one makes an impact new, even under load */
 
 p2_meeting_t *p2_add_meeting(p2_step_t *step, uint32_t a, p2_part_t b) {
@@ -14,17 +12,6 @@ p2_meeting_t *p2_add_meeting(p2_step_t *step, uint32_t a, p2_part_t b) {
     *meeting = (p2_meeting_t){shapes->colliders.at[a].shape, shapes->colliders.at[b.collider].shape, .pair = P2_NONE};
     p2_part_locate(shapes, b, &meeting->column, &meeting->row);
     return meeting;
-}
-
-/* One for each of the two that is a sensor. */
-static void add_visits(p2_step_t *step, uint32_t a, p2_part_t b, bool begins, bool lasts, float delay) {
-    const p2_collider_t *colliders = step->world->shapes.colliders.at;
-    for (uint32_t side = 0; side < 2; side++) {
-        if (!(colliders[side ? b.collider : a].flags & P2_SHAPE_SENSOR)) continue;
-        p2_meeting_t *meeting = p2_add_meeting(step, a, b);
-        meeting->is_visit = true, meeting->begins = begins, meeting->lasts = lasts, meeting->delay = delay;
-        if (side) meeting->shape_a = colliders[b.collider].shape, meeting->shape_b = colliders[a].shape;
-    }
 }
 
 /* The speed at which the faster point will meet, counting gravity over the gap. */
@@ -71,38 +58,6 @@ bool p2_note_meetings(p2_step_t *step) {
     return true;
 }
 
-/* The part as it was when the step began, and how it went from there. */
-static void retrace(const p2_world_t *world, p2_part_t part, p2_point_t origin, p2_motion_t *motion) {
-    uint32_t index = world->shapes.colliders.at[part.collider].body;
-    const p2_body_t *body = &world->bodies.all.at[index];
-    p2_point_t center = body->turned != 0 ? p2_center_of(world, index) : origin;
-    p2_hull_of(world, part, center, &motion->hull);
-    p2_hull_place(&motion->hull, &motion->hull, (p2_frame_t){{0, 0}, p2_rotation_by(-body->turned)});
-    motion->start = p2_sub(p2_point_sub(center, origin), body->moved);
-    motion->translation = body->moved;
-    motion->turn = body->turned;
-}
-
-static void check_visit(p2_step_t *step, const p2_pair_t *pair) {
-    const p2_world_t *world = step->world;
-    const p2_body_t *a = &world->bodies.all.at[pair->body_a], *b = &world->bodies.all.at[pair->body_b];
-    p2_point_t origin = p2_center_of(world, pair->body_a);
-    p2_motion_t first, second;
-    p2_hull_of(world, p2_part_a(pair), origin, &first.hull);
-    p2_hull_of(world, p2_part_b(pair), origin, &second.hull);
-    float gap = p2_gap(&first.hull, &second.hull).distance, graze = p2_metres(world, GRAZE);
-    float travel = p2_norm(p2_sub(a->moved, b->moved)) + fabsf(a->turned) * a->reach + fabsf(b->turned) * b->reach;
-    bool begins = gap < 0;
-    float delay = 0;
-    if ((!begins || pair->cell != P2_NONE) && gap < travel && step->horizon > 0) {
-        retrace(world, p2_part_a(pair), origin, &first);
-        retrace(world, p2_part_b(pair), origin, &second);
-        begins = begins || p2_motions_meet(&first, &second, graze);
-        if (pair->cell != P2_NONE) delay = p2_starting_gap(&first, &second);
-    }
-    if (begins || gap < graze) add_visits(step, pair->a, p2_part_b(pair), begins, gap < graze, delay);
-}
-
 /* An impact at the very end of a step is finished by the next. */
 static float impulse_to_come(const p2_world_t *world, const p2_meeting_t *meeting, const p2_touch_t *touch) {
     const p2_body_t *a = &world->bodies.all.at[world->shapes.all.at[meeting->shape_a].body];
@@ -126,6 +81,4 @@ void p2_complete_meetings(p2_step_t *step) {
         meeting->begins = p2_is_touching(world, touch, load);
         meeting->lasts = meeting->begins || p2_least_gap(touch) < p2_metres(world, LASTS);
     }
-    for (uint32_t i = 0; (step->pair_flags & P2_PAIR_SENSOR) && i < step->pair_count; i++)
-        if (step->pairs[i].flags & P2_PAIR_SENSOR) check_visit(step, &step->pairs[i]);
 }

@@ -95,3 +95,10 @@ void p2_search_path(p2_search_t *search, p2_bounds_t start, p2_vec2_t translatio
     walk.sweep.limit = search->limit;
     p2_broad_sweep(&search->world->broad, search->where, &walk.sweep);
 }
+
+void p2_search_way(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation, bool with_mobile) {
+    search->where = P2_IN_FIXED;
+    p2_search_path(search, start, translation);
+    search->where = P2_IN_MOBILE;
+    if (with_mobile) p2_search_bounds(search, p2_bounds_swept(start, translation));
+}

@@ -26,6 +26,7 @@ static bool reserve_for_commit(p2_step_t *step) {
     p2_world_t *world = step->world;
     uint32_t moving = p2_bits_count(&world->broad.moving) + p2_bits_count(&step->rising);
     step->colliders.at = P2_TAKE(step->arena, uint32_t, moving);
+    step->deflected = p2_bits_empty_like(&step->awake, step->arena);
     step->diverted = p2_bits_empty_like(&step->awake, step->arena);
     step->noted = p2_bits_empty_like(&step->awake, step->arena);
     return p2_reserve_events(step) && !step->arena->failed &&

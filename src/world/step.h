@@ -34,6 +34,16 @@ typedef struct {
     p2_character_move_t move;
 } p2_steering_t;
 
+/* A body's centre of mass and angle, measured from where the solver left them, at a share of the step. */
+typedef struct {
+    p2_vec2_t at;
+    float turn, time;
+} p2_stance_t;
+
+P2_INLINE p2_stance_t p2_on_course(p2_stance_t start, p2_course_t course, float time, float dt) {
+    return (p2_stance_t){p2_plus(start.at, course.velocity, time * dt), start.turn + course.spin * time * dt, time};
+}
+
 typedef struct p2_pair_block p2_pair_block_t;
 
 /* What the plan must know of all the awake bodies and their links. */
@@ -54,9 +64,10 @@ typedef struct {
 
     /* The world's sets, with what wakes during the step. */
     p2_bits_t awake, woken, requeried;
-    p2_bits_t rising;   /* colliders that wake during the step */
-    p2_bits_t diverted; /* bodies that the sweep moved */
-    p2_bits_t noted;    /* for taking bodies in order, however they were grouped; empty between phases */
+    p2_bits_t rising;    /* colliders that wake during the step */
+    p2_bits_t deflected; /* bodies that left their course */
+    p2_bits_t diverted;  /* those that the sweep moved */
+    p2_bits_t noted;     /* for taking bodies in order, however they were grouped; empty between phases */
     p2_steering_t *steerings;
     uint32_t steering_count;
 
@@ -116,9 +127,13 @@ p2_collide_job_t p2_collide_job(const p2_step_t *step, const p2_pair_t *pairs, u
 bool p2_update_contacts(p2_step_t *step);
 void p2_commit_contacts(p2_step_t *step);
 
+/* foresight.c */
+/* Clears their sources, but leaves their links. Returns whether there were any. Test `arena->failed` afterwards. */
+bool p2_drop_unforeseeable_touches(const p2_step_t *step);
+
 /* linking.c */
+/* Both add to the survey. */
 bool p2_number_bodies(p2_step_t *step);
-/* Also sums the survey. */
 bool p2_link_joints(p2_step_t *step);
 void p2_forget_numbers(const p2_step_t *step);
 
@@ -132,6 +147,12 @@ void p2_sweep_fast_bodies(p2_step_t *step);
 bool p2_note_meetings(p2_step_t *step);
 p2_meeting_t *p2_add_meeting(p2_step_t *step, uint32_t a, p2_part_t b);
 void p2_complete_meetings(p2_step_t *step);
+
+/* visits.c */
+/* Of the step's pairs, for as long as both bodies kept their course. */
+void p2_note_visits(p2_step_t *step);
+/* Along a straight leg of a deflected body's path. Returns false, and notes none, if there is no room for all. */
+bool p2_note_visits_on_leg(p2_step_t *step, uint32_t body, p2_stance_t from, p2_stance_t to);
 
 /* events.c */
 bool p2_reserve_events(p2_step_t *step);

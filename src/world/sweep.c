@@ -1,169 +1,16 @@
 /* The last guard against tunnelling. Contacts catch the impacts that could be foreseen when the step began; this
- * catches those after a bounce or a blow within it. A small circle at the core of each collider is swept from where
- * the body was to where it ended. The core is clear of whatever the body slides on, so only real crossings show. */
-#include "narrowphase/distance.h"
+ * catches those after a bounce or a blow within it, and a squeeze, by following the body's path leg by leg. */
+#include "world/crossing.h"
 #include "world/report.h"
-#include "world/search.h"
-#include "world/step.h"
 
-enum { MOST_BOUNCES = 64, GRAIN = 1024 };
+#define MOST_MISFIT 0.25f /* of the change of velocity, over a step */
+enum { MOST_BOUNCES = 64, GRAIN = 1024, SWEPT = P2_NOTE_AT_RISK | P2_NOTE_DEFLECTED };
 
-/* The centre of mass and the angle, measured from where the solver left them. */
-typedef struct {
-    p2_vec2_t at;
-    float turn;
-} stance_t;
-
-typedef struct {
-    p2_part_t part;
-    uint32_t collider;
-    float fraction;
-    float excess;     /* how far the end of the path is past touching, along the normal */
-    p2_vec2_t normal; /* out of the part */
-    p2_vec2_t arm;    /* from the centre of mass to where it touches */
-    p2_vec2_t carry;  /* how far a moving part took the start of the path along */
-} crossing_t;
-
-typedef struct {
-    p2_search_t search;
-    p2_step_t *step;
-    uint32_t body;
-    p2_point_t origin;
-    stance_t from, to;
-    /* The collider being swept. */
-    uint32_t collider;
-    p2_hull_t hull; /* about the centre of mass, as the solver left it */
-    p2_vec2_t core, start, end;
-    float core_radius;
-    bool crossed;
-    crossing_t first;
-} sweep_t;
-
-static bool may_hit(void *context, uint32_t other) {
-    const sweep_t *sweep = context;
-    const p2_world_t *world = sweep->search.world;
-    return !(world->shapes.colliders.at[other].flags & P2_SHAPE_SENSOR) && p2_may_pair(world, sweep->collider, other) &&
-           p2_ask_filter(world, sweep->collider, other);
-}
-
-static bool lets_through(const sweep_t *sweep, p2_part_t part, p2_vec2_t normal, float start_gap) {
-    const p2_world_t *world = sweep->search.world;
-    const p2_collider_t *collider = &world->shapes.colliders.at[p2_part_collider(&world->shapes, part)];
-    const p2_body_t *body = &world->bodies.all.at[sweep->body];
-    if (p2_part_is_open_toward(&world->shapes, part,
-                               p2_unrotate(world->bodies.all.at[collider->body].rotation, normal)))
-        return true;
-    if (p2_part_is_open_toward(&world->shapes, (p2_part_t){sweep->collider, P2_NONE},
-                               p2_unrotate(body->rotation, p2_neg(normal))))
-        return true;
-    float margin = p2_metres(world, P2_MOST_MARGIN);
-    return (collider->flags & P2_COLLIDER_ONE_WAY) && start_gap < (body->flags & P2_IS_DROPPING ? margin : -margin);
-}
-
-static p2_pair_t pair_for(const sweep_t *sweep, const crossing_t *crossing) {
-    return p2_mixed_pair(sweep->search.world,
-                         (p2_keyed_t){crossing->collider, crossing->part.collider, crossing->part.cell, P2_NONE});
-}
-
-/* The touch has the pair's material, as any pre-solve callback leaves it. Returns whether it stays. */
-static bool make_touch(const sweep_t *sweep, const crossing_t *crossing, const p2_pair_t *pair, p2_touch_t *touch) {
-    const p2_world_t *world = sweep->search.world;
-    *touch = (p2_touch_t){p2_neg(crossing->normal), 0, P2_HUGE, .friction = pair->friction,
-                          .restitution = pair->restitution};
-    if (!(pair->flags & P2_PAIR_PRE_SOLVE) || !world->def.pre_solve) return true;
-    p2_contact_t contact = p2_describe_contact(world, pair, touch, NULL);
-    p2_vec2_t at = p2_plus(sweep->from.at, p2_sub(sweep->to.at, sweep->from.at), crossing->fraction);
-    contact.point = p2_point_add(sweep->origin, p2_add(at, crossing->arm));
-    return p2_ask_pre_solve(world, pair, touch, contact);
-}
-
-/* Where a moving body has taken the point by the end of the step. */
-static p2_vec2_t carried(const sweep_t *sweep, uint32_t index, p2_vec2_t point) {
-    const p2_world_t *world = sweep->search.world;
-    const p2_body_t *body = &world->bodies.all.at[index];
-    if (!p2_bits_has(&sweep->step->awake, index)) return point;
-    p2_vec2_t center = p2_point_sub(p2_center_of(world, index), sweep->origin);
-    return p2_add(center, p2_rotate(p2_rotation_by(body->turned), p2_sub(point, p2_sub(center, body->moved))));
-}
-
-static bool is_earliest(const sweep_t *sweep, const crossing_t *crossing) {
-    if (!sweep->crossed) return true;
-    if (crossing->fraction != sweep->first.fraction) return crossing->fraction < sweep->first.fraction;
-    return sweep->first.collider == crossing->collider && p2_part_before(crossing->part, sweep->first.part);
-}
-
-static bool try_part(void *context, p2_part_t part) {
-    sweep_t *sweep = context;
-    const p2_world_t *world = sweep->search.world;
-    const p2_collider_t *colliders = world->shapes.colliders.at;
-    p2_vec2_t start = carried(sweep, colliders[part.collider].body, sweep->start), path = p2_sub(sweep->end, start);
-    p2_hull_t core, target;
-    p2_hull_set_circle(&core, start, sweep->core_radius);
-    p2_hull_of(world, part, sweep->origin, &target);
-    p2_impact_t impact;
-    if (!p2_cast(&core, path, 1, &target, &impact)) return true;
-    core.radius = 0;
-    if (impact.gap.distance < 0 && (!p2_cast(&core, path, 1, &target, &impact) || impact.gap.distance < 0)) return true;
-
-    /* Back from the core's impact to where the surface first reached the same plane. */
-    p2_vec2_t normal = impact.gap.normal;
-    float depth = p2_hull_extent(&sweep->hull, p2_neg(normal)) + p2_dot(sweep->core, normal),
-          closing = -p2_dot(path, normal);
-    float start_gap = p2_dot(p2_sub(start, impact.gap.point), normal) - depth;
-    if (!(closing > 0) || lets_through(sweep, part, normal, start_gap)) return true;
-    crossing_t crossing = {part,
-                           sweep->collider,
-                           p2_clamp(start_gap / closing, 0, impact.fraction),
-                           closing - p2_max(start_gap, 0),
-                           normal,
-                           p2_plus(sweep->core, normal, -depth),
-                           p2_sub(start, sweep->start)};
-    if (!is_earliest(sweep, &crossing)) return true;
-    if ((colliders[part.collider].flags | colliders[sweep->collider].flags) & P2_SHAPE_PRE_SOLVE) {
-        p2_pair_t pair = pair_for(sweep, &crossing);
-        p2_touch_t touch;
-        if (!make_touch(sweep, &crossing, &pair, &touch)) return true;
-    }
-    sweep->first = crossing, sweep->crossed = true;
-    return true;
-}
-
-static void take_collider(sweep_t *sweep, uint32_t collider) {
-    sweep->collider = collider;
-    p2_hull_of(sweep->search.world, (p2_part_t){collider, P2_NONE}, sweep->origin, &sweep->hull);
-    p2_hull_t middle;
-    p2_hull_set_circle(&middle, p2_vec2(0, 0), 0);
-    for (uint32_t i = 0; i < sweep->hull.count; i++)
-        middle.points[0] = p2_plus(middle.points[0], sweep->hull.points[i], 1 / (float)sweep->hull.count);
-    sweep->core = middle.points[0];
-    sweep->core_radius = p2_max(-p2_gap(&middle, &sweep->hull).distance, 0) / 2;
-    sweep->start = p2_add(sweep->from.at, p2_rotate(p2_rotation_by(sweep->from.turn), sweep->core));
-    sweep->end = p2_add(sweep->to.at, p2_rotate(p2_rotation_by(sweep->to.turn), sweep->core));
-}
-
-/* Returns whether a path crosses anything. Moving colliders' boxes still hold their way through the step. */
-static bool search_paths(sweep_t *sweep, uint32_t where) {
-    const p2_world_t *world = sweep->search.world;
-    sweep->search.where = where;
-    sweep->crossed = false;
-    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, sweep->body) {
-        if (p2_first_collider(&world->shapes, shape)->flags & P2_SHAPE_SENSOR) continue;
-        P2_EACH_COLLIDER(collider, &world->shapes, shape) {
-            take_collider(sweep, collider);
-            p2_point_t start = p2_point_add(sweep->origin, sweep->start);
-            p2_bounds_t bounds = p2_bounds_grown((p2_bounds_t){start, start}, 2 * sweep->core_radius);
-            if (where == P2_IN_FIXED) p2_search_path(&sweep->search, bounds, p2_sub(sweep->end, sweep->start));
-            else p2_search_bounds(&sweep->search, p2_bounds_swept(bounds, p2_sub(sweep->end, sweep->start)));
-        }
-    }
-    return sweep->crossed;
-}
-
-static stance_t stance_at_crossing(const sweep_t *sweep) {
+static p2_stance_t stance_at_crossing(const p2_sweeper_t *sweep) {
     float share = sweep->first.fraction;
-    p2_vec2_t from = p2_add(sweep->from.at, sweep->first.carry);
-    return (stance_t){p2_plus(from, p2_sub(sweep->to.at, from), share),
-                      sweep->from.turn + (sweep->to.turn - sweep->from.turn) * share};
+    return (p2_stance_t){p2_plus(sweep->from.at, p2_sub(sweep->to.at, sweep->from.at), share),
+                         sweep->from.turn + (sweep->to.turn - sweep->from.turn) * share,
+                         sweep->from.time + (sweep->to.time - sweep->from.time) * share};
 }
 
 /* The impulse along a direction at the crossing that changes the speed there by `change`, within `limit`. */
@@ -179,16 +26,20 @@ static float strike(p2_body_t *body, p2_vec2_t arm, p2_vec2_t direction, float c
 
 /* Bounces the body off static ground, and bends the rest of its path. Returns false if it must stop there instead,
  * and leave the impact to the next step's contact. */
-static bool bounce(sweep_t *sweep, stance_t touching) {
+static bool bounce(p2_sweeper_t *sweep, p2_stance_t touching) {
     p2_step_t *step = sweep->step;
     p2_body_t *body = &step->world->bodies.all.at[sweep->body], before = *body;
-    const crossing_t *crossing = &sweep->first;
-    p2_pair_t pair = pair_for(sweep, crossing);
+    const p2_crossing_t *crossing = &sweep->first;
+    p2_pair_t pair = p2_crossing_pair(sweep, crossing);
     p2_touch_t touch;
     float speed = -p2_dot(p2_velocity_at(body, crossing->arm), crossing->normal);
-    if (!(speed * step->dt > 0.5f * crossing->excess) || ((pair.flags & P2_PAIR_REPORTS) && !step->spare_meetings))
-        return false;
-    if (!make_touch(sweep, crossing, &pair, &touch)) return false;
+    if (!(speed * step->dt > 0.5f * crossing->excess)) {
+        /* A contact has taken its speed already, but let it sink: it slides along the surface. */
+        sweep->to.at = p2_plus(sweep->to.at, crossing->normal, crossing->excess);
+        return true;
+    }
+    if ((pair.flags & P2_PAIR_REPORTS) && !step->spare_meetings) return false;
+    if (!p2_crossing_touch(sweep, crossing, &pair, &touch)) return false;
 
     float restitution = speed > step->solver.input.settings.bounce_threshold ? touch.restitution : 0;
     float impulse = strike(body, crossing->arm, crossing->normal, (1 + restitution) * speed, P2_HUGE);
@@ -208,7 +59,7 @@ static bool bounce(sweep_t *sweep, stance_t touching) {
     return true;
 }
 
-static void settle(const sweep_t *sweep) {
+static void settle(const p2_sweeper_t *sweep) {
     p2_world_t *world = sweep->step->world;
     p2_body_t *body = &world->bodies.all.at[sweep->body];
     if (p2_is_zero(sweep->to.at) && sweep->to.turn == 0) return;
@@ -224,23 +75,57 @@ static void settle(const sweep_t *sweep) {
     p2_bits_add(&sweep->step->diverted, sweep->body);
 }
 
+/* Where one impact explains the solver's result, moved = first * time + last * (1 - time), with the first and last
+ * velocities taken over a step. The sweep begins at that impact, or at the first thing in the way to it. */
+static void skip_to_bend(p2_sweeper_t *sweep, const p2_body_t *body, p2_course_t *course) {
+    float dt = sweep->step->dt;
+    p2_vec2_t change = p2_scale(p2_sub(course->velocity, body->velocity), dt);
+    p2_vec2_t lead = p2_plus(body->moved, body->velocity, -dt);
+    float size = p2_norm(change), time = p2_clamp(p2_dot(lead, change) / p2_max(size * size, 1e-30f), 0, 1);
+    if (!(p2_norm(p2_plus(lead, change, -time)) < MOST_MISFIT * size)) return;
+    p2_stance_t end = sweep->to;
+    sweep->to = p2_on_course(sweep->from, *course, time, dt);
+    sweep->from = p2_find_crossing(sweep, body->flags & P2_BODY_BULLET) ? stance_at_crossing(sweep) : sweep->to;
+    sweep->to = end;
+    course->kept = sweep->from.time;
+}
+
+/* Ends the path where the leg begins if there is no room to report its sensors: the next step will foresee them. */
+static bool take_leg(p2_sweeper_t *sweep, p2_stance_t end) {
+    p2_step_t *step = sweep->step;
+    if (!p2_bits_has(&step->deflected, sweep->body)) step->solver.courses[sweep->body] = (p2_course_t){0};
+    p2_bits_add(&step->deflected, sweep->body);
+    bool has_room = p2_note_visits_on_leg(step, sweep->body, sweep->from, end);
+    if (!has_room) sweep->to = sweep->from;
+    return has_room;
+}
+
+static void follow_path(p2_sweeper_t *sweep, bool is_bullet) {
+    const p2_collider_t *colliders = sweep->step->world->shapes.colliders.at;
+    for (int bounces = 0; p2_find_crossing(sweep, is_bullet);) {
+        p2_stance_t touching = stance_at_crossing(sweep);
+        if (colliders[sweep->first.part.collider].flags & P2_COLLIDER_MOBILE) {
+            /* A bullet stops against a moving body, and the next step's contact does the rest. */
+            touching.at = p2_plus(touching.at, sweep->first.carry, 1 - sweep->first.fraction);
+            sweep->to = touching, is_bullet = false;
+            continue;
+        }
+        if (!take_leg(sweep, touching)) return;
+        if (bounces++ == MOST_BOUNCES || !bounce(sweep, touching)) {
+            sweep->to = touching;
+            return;
+        }
+        sweep->from = touching;
+    }
+    if (p2_bits_has(&sweep->step->deflected, sweep->body)) take_leg(sweep, sweep->to);
+}
+
 static void sweep_body(p2_step_t *step, uint32_t index) {
     const p2_body_t *body = &step->world->bodies.all.at[index];
-    sweep_t sweep = {{step->world, 0, may_hit, try_part, &sweep, 1},
-                     step,
-                     index,
-                     p2_center_of(step->world, index),
-                     .from = {p2_neg(body->moved), -body->turned}};
-    /* A bullet stops against a moving body, and the next step's contact does the rest. */
-    if ((body->flags & P2_BODY_BULLET) && search_paths(&sweep, P2_IN_MOBILE)) sweep.to = stance_at_crossing(&sweep);
-    for (int bounces = 0; search_paths(&sweep, P2_IN_FIXED); bounces++) {
-        stance_t touching = stance_at_crossing(&sweep);
-        if (bounces == MOST_BOUNCES || !bounce(&sweep, touching)) {
-            sweep.to = touching;
-            break;
-        }
-        sweep.from = touching;
-    }
+    p2_sweeper_t sweep = {step, index, p2_center_of(step->world, index),
+                          .from = {p2_neg(body->moved), -body->turned, 0}, .to.time = 1};
+    if (p2_bits_has(&step->deflected, index)) skip_to_bend(&sweep, body, &step->solver.courses[index]);
+    follow_path(&sweep, body->flags & P2_BODY_BULLET);
     settle(&sweep);
 }
 
@@ -253,12 +138,15 @@ static void rule_out(void *context, uint32_t begin, uint32_t end, uint32_t worke
     const p2_solver_t *solver = &step->solver;
     (void)worker;
     for (uint32_t i = begin; i < end; i++) {
-        if (solver->notes[i] != P2_NOTE_FAST) continue;
+        if (!(solver->notes[i] & SWEPT)) continue;
         const p2_body_t *body = &world->bodies.all.at[solver->bodies[i]];
-        if (body->flags & P2_BODY_BULLET) continue;
+        bool is_deflected = solver->notes[i] == P2_NOTE_DEFLECTED;
+        if ((body->flags & P2_BODY_BULLET) || (is_deflected && world->shapes.had_sensors)) continue;
+        p2_vec2_t detour =
+            is_deflected ? p2_scale(solver->courses[solver->bodies[i]].velocity, step->dt) : p2_vec2(0, 0);
         float scale = world->units.per_quantum;
-        int32_t across = (int32_t)((fabsf(body->moved.x) + body->reach) * scale) + 2,
-                up = (int32_t)((fabsf(body->moved.y) + body->reach) * scale) + 2;
+        int32_t across = (int32_t)((fabsf(body->moved.x) + fabsf(detour.x) + body->reach) * scale) + 2,
+                up = (int32_t)((fabsf(body->moved.y) + fabsf(detour.y) + body->reach) * scale) + 2;
         p2_box_t box = {body->place.x - across, body->place.y - up, body->place.x + across, body->place.y + up};
         if (p2_tree_query(&world->broad.fixed_tree, box, stop, NULL)) solver->notes[i] = 0;
     }
@@ -272,9 +160,10 @@ static void spoil_diverted_touches(const p2_step_t *step) {
 
 void p2_sweep_fast_bodies(p2_step_t *step) {
     const p2_solver_t *solver = &step->solver;
-    if (step->horizon == 0 || !p2_any_noted(solver, P2_NOTE_FAST)) return;
+    if (step->horizon == 0 || !p2_any_noted(solver, SWEPT)) return;
     p2_crew_run(step->crew, rule_out, step, solver->input.awake.count, GRAIN);
-    p2_collect_noted(solver, P2_NOTE_FAST, &step->noted);
+    p2_collect_noted(solver, SWEPT, &step->noted);
+    p2_collect_noted(solver, P2_NOTE_DEFLECTED, &step->deflected);
     P2_EACH_BIT(body, &step->noted) {
         p2_bits_remove(&step->noted, body);
         sweep_body(step, body);

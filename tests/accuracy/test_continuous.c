@@ -60,6 +60,31 @@ static void a_struck_body_is_not_driven_through_a_wall(trial t) {
     at_most(escaped, 0, "the number of escapes in 20");
 }
 
+/* The press has no limit to its force, and goes on through the wall. */
+static void a_press_does_not_squeeze_a_body_through_a_wall(trial t) {
+    static const double sizes_a_step[] = {0.01, 0.05, 0.15, 0.35};
+    double half = 2 + 6 * t.size, width = extent_of(t.shape, t.size).x;
+    int escaped = 0;
+    for (int run = 0; run < 2 * COUNT(sizes_a_step); run++) {
+        double speed = fmin(sizes_a_step[run / 2] * t.size / SIM_DT, SPEED_CAP);
+        sim *s = in_space(t);
+        add_thin_room(s, half);
+        body_def def = dynamic_at(half - width, 0);
+        def.angle = run % 2 ? uniform(0, PI) : 0;
+        int subject = add_subject(s, t, def, WOOD);
+        def = (body_def){.kind = KINEMATIC, .position = {half - 2 * width - t.size, 0}, .velocity = {speed, 0}};
+        add_box(s, def, WOOD, 2 * t.size, 8 * t.size);
+        bool is_out = false;
+        for (int step = 0; step * speed * SIM_DT < 2 * width + 3 * t.size; step++) {
+            sim_step(s);
+            is_out |= !(sim_state(s, subject).position.x < half);
+        }
+        escaped += is_out;
+        sim_destroy(s);
+    }
+    at_most(escaped, 0, "the number of escapes in 8");
+}
+
 /* Sends a body from 7 m short of the origin along the x axis. */
 static int fire(sim *s, trial t, material m, double speed, bool bullet) {
     body_def def = dynamic_at(-7 - 2 * t.size, 0);
@@ -158,6 +183,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         VARIED(nothing_leaves_a_thin_room, ALL_SHAPES),
         VARIED(a_struck_body_is_not_driven_through_a_wall, ALL_SHAPES),
+        VARIED(a_press_does_not_squeeze_a_body_through_a_wall, ALL_SHAPES),
         VARIED(a_bullet_hands_over_its_momentum, ALL_SHAPES),
         VARIED(a_bullet_hits_a_kinematic_plate, ALL_SHAPES),
         VARIED(a_bounce_keeps_the_rest_of_the_step, ALL_SHAPES),

@@ -30,6 +30,7 @@ enum {
 void exhibit_pairs(stage_t *stage, int32_t step);
 void exhibit_sleep(stage_t *stage, int32_t step);
 void exhibit_fast(stage_t *stage, int32_t step);
+void exhibit_ricochets(stage_t *stage, int32_t step);
 void exhibit_bounces(stage_t *stage, int32_t step);
 void exhibit_heavy(stage_t *stage, int32_t step);
 void exhibit_denormals(stage_t *stage, int32_t step);

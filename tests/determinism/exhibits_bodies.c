@@ -69,6 +69,32 @@ void exhibit_fast(stage_t *stage, int32_t step) {
     add_kind(stage, &shot, &material, step / 4);
 }
 
+/* Shots rattle among plates and sensors, some of them moving, while a press crushes a crate against the floor. */
+void exhibit_ricochets(stage_t *stage, int32_t step) {
+    if (step != 0) return;
+    build_range(stage);
+    for (int32_t i = 0; i < 36; i++) {
+        p2_body_def_t def = body_at(stage, i % 3 ? P2_BODY_STATIC : P2_BODY_KINEMATIC, 1 + (float)(i % 9),
+                                    1.5f + 1.5f * (float)(i - i % 9) / 9);
+        def.angle = random_between(&stage->random, 0, 3);
+        def.angular_velocity = i % 3 ? 0 : 4;
+        p2_shape_def_t shape = flagged_shape(i % 4 ? P2_SHAPE_SENSOR : 0);
+        add_solid(stage, &def, &shape, p2_box(0.8f, 0.04f));
+    }
+    for (int32_t i = 0; i < 24; i++) {
+        p2_body_def_t shot = body_at(stage, P2_BODY_DYNAMIC, 0.5f + 0.4f * (float)i, 0.8f);
+        shot.flags = i % 2 ? P2_BODY_BULLET : 0;
+        shot.velocity = random_vec2(&stage->random, 200);
+        p2_shape_def_t material = flagged_shape(P2_SHAPE_HIT_EVENTS);
+        material.restitution = 0.9f;
+        add_solid(stage, &shot, &material, i % 3 ? p2_circle(p2_vec2(0, 0), 0.06f) : p2_box(0.2f, 0.1f));
+    }
+    p2_body_def_t press = body_at(stage, P2_BODY_KINEMATIC, 12, 1.5f);
+    press.velocity.y = -3;
+    add_solid(stage, &press, NULL, p2_box(3, 1));
+    drop_kind(stage, 12, 0.5f, KIND_BOX);
+}
+
 void exhibit_bounces(stage_t *stage, int32_t step) {
     if (step != 0) return;
     add_floor(stage, 30);

@@ -62,6 +62,7 @@ const scene_t scenes[] = {
     {"joints", exhibit_joints, 60, BREAKS},
     {"sleep", exhibit_sleep, 110, NAPS},
     {"fast", exhibit_fast, 50, HITS | SHOWS_SWEEPS},
+    {"ricochets", exhibit_ricochets, 40, HITS | VISITS | SHOWS_SWEEPS},
     {"bounces", exhibit_bounces, 70, HITS},
     {"heavy", exhibit_heavy, 40, SHOWS_EXTRA_SUBSTEPS},
     {"sensors", exhibit_sensors, 60, VISITS},
