@@ -4,6 +4,8 @@
 #include "world/report.h"
 #include "world/search.h"
 
+#define ON_CENTER 0.9999f /* of a core's radius: a centre right on the seam between two pieces is in them */
+
 static bool may_hit(void *context, uint32_t other) {
     const p2_sweeper_t *sweep = context;
     const p2_world_t *world = sweep->step->world;
@@ -59,6 +61,11 @@ static bool is_earliest(const p2_sweeper_t *sweep, const p2_crossing_t *crossing
     return sweep->first.collider == crossing->collider && p2_part_before(crossing->part, sweep->first.part);
 }
 
+static bool can_bury(const p2_world_t *world, p2_part_t part, const p2_hull_t *hull) {
+    uint32_t flags = world->shapes.colliders.at[p2_part_collider(&world->shapes, part)].flags;
+    return hull->count > 2 && !(flags & (P2_COLLIDER_MOBILE | P2_COLLIDER_ONE_WAY));
+}
+
 static bool try_part(void *context, p2_part_t part) {
     p2_sweeper_t *sweep = context;
     const p2_world_t *world = sweep->step->world;
@@ -71,6 +78,7 @@ static bool try_part(void *context, p2_part_t part) {
     p2_impact_t impact;
     if (!p2_cast(&core, path, 1, &target, &impact)) return true;
     core.radius = 0;
+    sweep->is_buried |= impact.gap.distance < -ON_CENTER * sweep->core_radius && can_bury(world, part, &target);
     if (impact.gap.distance < 0 && (!p2_cast(&core, path, 1, &target, &impact) || impact.gap.distance < 0)) return true;
 
     /* Back from the core's impact to where the surface first reached the same plane. */
@@ -113,7 +121,7 @@ static void take_collider(p2_sweeper_t *sweep, uint32_t collider) {
 bool p2_find_crossing(p2_sweeper_t *sweep, bool with_mobile) {
     const p2_world_t *world = sweep->step->world;
     p2_search_t search = {world, 0, may_hit, try_part, sweep, 1};
-    sweep->crossed = false;
+    sweep->crossed = sweep->is_buried = false;
     P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, sweep->body) {
         if (p2_first_collider(&world->shapes, shape)->flags & P2_SHAPE_SENSOR) continue;
         P2_EACH_COLLIDER(collider, &world->shapes, shape) {
@@ -123,5 +131,7 @@ bool p2_find_crossing(p2_sweeper_t *sweep, bool with_mobile) {
             p2_search_way(&search, bounds, p2_sub(sweep->end, sweep->start), with_mobile);
         }
     }
-    return sweep->crossed;
+    /* A buried body eases out through the pieces above it. */
+    bool is_slow = p2_norm(p2_sub(sweep->to.at, sweep->from.at)) < world->bodies.all.at[sweep->body].size / 2;
+    return sweep->crossed && !(sweep->is_buried && is_slow);
 }

@@ -26,6 +26,7 @@ typedef struct {
     p2_vec2_t core, start, end;
     float core_radius;
     bool crossed;
+    bool is_buried; /* a core's centre begins in static ground */
     p2_crossing_t first;
 } p2_sweeper_t;
 

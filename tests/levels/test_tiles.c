@@ -148,6 +148,20 @@ static void a_body_set_into_tiles_comes_out_at_the_surface(void **state) {
     }
 }
 
+/* The guard against squeezing must not take the cells above it for a wall. */
+static void a_body_rises_through_several_rows_of_tiles(void **state) {
+    level_t *level = *state;
+    for (int i = 0; i < 10; i++) {
+        level_restart(level, "depth %d", i);
+        level_add_map(level, "################|################|################|################|################|",
+                      NULL);
+        thing_t ball =
+            level_add(level, P2_BODY_DYNAMIC, p2_point(8 + 0.1 * i, 3.6 + 0.1 * i), p2_circle(p2_vec2(0, 0), 2), NULL);
+        level_step(level, 240);
+        CHECK_NEAR(level, level_position(level, ball).y, 7, 0.01);
+    }
+}
+
 static void events_and_contacts_name_the_cell(void **state) {
     level_t *level = *state;
     p2_shape_def_t def = level_flagged(P2_SHAPE_CONTACT_EVENTS | P2_SHAPE_HIT_EVENTS);
@@ -237,6 +251,7 @@ int main(void) {
         LEVEL_TEST(digging_wakes_only_what_rested_there),
         LEVEL_TEST(cells_set_under_a_moving_body_act_at_once),
         LEVEL_TEST(a_body_set_into_tiles_comes_out_at_the_surface),
+        LEVEL_TEST(a_body_rises_through_several_rows_of_tiles),
         LEVEL_TEST(events_and_contacts_name_the_cell),
         LEVEL_TEST(fast_bodies_do_not_pass_through),
         LEVEL_TEST(a_huge_map_adds_no_work_where_nothing_moves),
