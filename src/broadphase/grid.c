@@ -56,8 +56,14 @@ static void survey_part(void *context, uint32_t begin, uint32_t end, uint32_t wo
     for (uint32_t i = begin, *class_of = build->grid->workspace.at; i < end; i++) {
         p2_box_t box = proxies[items[i]].box;
         class_of[i] = size_class_of(box);
-        add_to_class(&classes[class_of[i]], (p2_box_t){box.min_x, box.min_y, box.min_x, box.min_y},
-                     box.max_x - box.min_x, box.max_y - box.min_y, 1);
+        size_class_t *class = &classes[class_of[i]];
+        p2_box_t corner = {box.min_x, box.min_y, box.min_x, box.min_y}, span = class->corners;
+        int32_t width = box.max_x - box.min_x, height = box.max_y - box.min_y;
+        /* Most boxes set no record. */
+        if (box.min_x < span.min_x || box.min_y < span.min_y || box.min_x > span.max_x || box.min_y > span.max_y ||
+            width > class->width || height > class->height)
+            add_to_class(class, corner, width, height, 0);
+        class->count++;
     }
 }
 

@@ -57,6 +57,8 @@ typedef struct {
                            p2_visit_fn *moved, p2_visit_pair_fn *found, void *context);
 } p2_grid_kernels_t;
 
+/* A row has few entries to test, so sixteen lanes are no faster than eight. */
+#define p2_grid_kernels_avx512 p2_grid_kernels_avx2
 P2_DECLARE_KERNELS(p2_grid_kernels_t, p2_grid_kernels)
 
 bool p2_grid_reserve(p2_heap_t *heap, p2_grid_t *grid, uint32_t count);

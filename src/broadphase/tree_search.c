@@ -2,6 +2,7 @@
 #include "broadphase/tree.h"
 #include "math/lanes.h"
 
+enum { CACHED_ITEMS = 1024 }; /* a tree this small needs no prefetching */
 enum { STACK_SIZE = (P2_TREE_WAYS - 1) * P2_TREE_MAX_HEIGHT + P2_TREE_WAYS };
 
 P2_INLINE vi load_i(const int32_t *at) { return as_int(load(at)); }
@@ -13,8 +14,10 @@ P2_INLINE void prefetch_line(uintptr_t at, uintptr_t line) { P2_PREFETCH((void *
  * fetching a node's next four with it saves a level of waiting. */
 P2_INLINE const p2_node_t *fetch(const p2_tree_t *tree, uint32_t index) {
     uintptr_t at = (uintptr_t)&tree->nodes.at[index];
-    prefetch_line(at, 1), prefetch_line(at, 2), prefetch_line(at, 3);
-    prefetch_line(at, 4), prefetch_line(at, 5), prefetch_line(at, 6);
+    if (tree->state.count > CACHED_ITEMS) {
+        prefetch_line(at, 1), prefetch_line(at, 2), prefetch_line(at, 3);
+        prefetch_line(at, 4), prefetch_line(at, 5), prefetch_line(at, 6);
+    }
     return &tree->nodes.at[index];
 }
 

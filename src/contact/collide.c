@@ -25,7 +25,7 @@ static uint32_t list_candidates(const p2_collide_job_t *job, uint32_t begin, uin
             continue;
         }
         contact |= 0u - ((flags & (P2_PAIR_STALE | P2_PAIR_PRE_SOLVE)) != 0);
-        memcpy(&strain, &loads[contact == P2_NONE ? 0 : contact].strain, sizeof strain);
+        memcpy(&strain, &loads[p2_or_first(contact)].strain, sizeof strain);
         uint32_t is_candidate = (contact | strain) >> 31; /* no contact, or a negative strain */
         sources[i] = contact | (0u - is_candidate);
         candidates[count] = i;

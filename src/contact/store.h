@@ -76,6 +76,9 @@ P2_INLINE bool p2_touches_are_untidy(const p2_contacts_t *contacts) {
     return count - p2_min_u(contacts->order.in_use, contacts->order.in_order) > count / 6 + 32;
 }
 
+/* A contact, or 0 for P2_NONE. Compilers would make a branch of a plain choice, and it is hard to predict. */
+P2_INLINE uint32_t p2_or_first(uint32_t contact) { return contact & ((contact >> 31) - 1); }
+
 P2_INLINE p2_keyed_t p2_pair_key(const p2_pair_t *pair) {
     return (p2_keyed_t){pair->a, pair->b, pair->cell, pair->contact};
 }

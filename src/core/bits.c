@@ -26,10 +26,18 @@ p2_bits_t p2_bits_clone(const p2_bits_t *bits, p2_arena_t *arena) {
     return clone;
 }
 
+static void write_whole_word(uint32_t first, uint32_t *members) {
+    for (uint32_t *end = members + 64; members < end; members += 4, first += 4)
+        members[0] = first, members[1] = first + 1, members[2] = first + 2, members[3] = first + 3;
+}
+
 uint32_t p2_bits_write(const p2_bits_t *bits, uint32_t *members) {
     uint32_t count = 0;
-    for (uint32_t i = 0, words = bits->count; i < words; i++)
-        for (uint64_t word = bits->at[i]; word; word &= word - 1) members[count++] = i * 64 + p2_lowest_bit(word);
+    for (uint32_t i = 0, words = bits->count; i < words; i++) {
+        uint64_t word = bits->at[i];
+        if (word == UINT64_MAX) write_whole_word(64 * i, members + count), count += 64, word = 0;
+        for (; word; word &= word - 1) members[count++] = i * 64 + p2_lowest_bit(word);
+    }
     return count;
 }
 

@@ -29,6 +29,7 @@ static void prepare_batch(const p2_stage_t *stage, p2_batch_t *batch) {
     contact_t *c = batch->data;
     float time = stage->pass.h * stage->pass.share;
     uint32_t touch[LANES];
+    prefetch_items(stage, batch, stage->touches, sizeof(p2_touch_t));
     quad links = read_links(stage, batch);
     store(touch, links.z);
     c->inverse_size = load_ends(stage, links, &c->ends);
@@ -195,6 +196,7 @@ static void store_contacts(void *context, uint32_t begin, uint32_t end, uint32_t
     P2_EACH_BATCH(batch, stage, begin, end) {
         const contact_t *c = batch->data;
         uint32_t touch[LANES];
+        prefetch_items(stage, batch, stage->touches, sizeof(p2_touch_t));
         store(touch, read_links(stage, batch).z);
         quad old_forces = gather(touches, span, touch), drift = gather(touches, slide, touch);
         spatial_pair moved = read_ends(stage->slots.moved, &c->ends);

@@ -68,6 +68,16 @@ P2_INLINE quad read_links(const p2_stage_t *stage, const p2_batch_t *batch) {
     return shared_gather(stage->batches->links, a, offsets_in(stage->batches->links, index).at);
 }
 
+/* For a later batch. The touches or joints of one colour lie too far apart for the hardware to foresee. */
+P2_INLINE void prefetch_items(const p2_stage_t *stage, const p2_batch_t *batch, const void *items, size_t size) {
+    const uint32_t ahead = 24, end = p2_min_u(batch->end + ahead, stage->batches->count);
+    for (uint32_t i = batch->first + ahead; i < end; i++) {
+        const char *item = (const char *)items + stage->batches->links[i].item * size;
+        P2_PREFETCH(item), P2_PREFETCH(item + size - 1);
+        if (size > 2 * (size_t)P2_CACHE_LINE) P2_PREFETCH(item + size / 2);
+    }
+}
+
 P2_INLINE vf slot_offsets(vf slots) {
     vi offset = as_int(slots);
     offset = add_i(offset, offset), offset = add_i(offset, offset), offset = add_i(offset, offset);

@@ -113,6 +113,7 @@ static void prepare(void *context, uint32_t begin, uint32_t end, uint32_t worker
     (void)worker;
     P2_EACH_BATCH(batch, stage, begin, end) {
         joint_batch_t *j = batch->data;
+        prefetch_items(stage, batch, stage->joints, sizeof(p2_joint_t));
         quad links = read_links(stage, batch);
         const offsets joints = joint_offsets(links);
         const uint32_t *joint = joints.at;
@@ -247,6 +248,7 @@ static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
     (void)worker;
     P2_EACH_BATCH(batch, stage, begin, end) {
         const joint_batch_t *j = batch->data;
+        prefetch_items(stage, batch, stage->joints, sizeof(p2_joint_t));
         const offsets joints = joint_offsets(read_links(stage, batch));
         const uint32_t *joint = joints.at;
         spatial_pair load = scaled(j->impulse, per_time);

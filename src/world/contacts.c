@@ -39,8 +39,8 @@ static void link_block(const p2_step_t *step, p2_pair_block_t *block, uint32_t f
     float strain = 0, restitution = 0;
     for (p2_link_t *link = first; link < end; link++) {
         const p2_pair_t *pair = &pairs[link->item];
-        uint32_t is_new = pair->contact == P2_NONE;
-        link->strain = fabsf(loads[is_new ? 0 : pair->contact].strain) * (float)(1 - is_new);
+        uint32_t is_new = pair->contact >> 31;
+        link->strain = fabsf(loads[p2_or_first(pair->contact)].strain) * (float)(1 - is_new);
         link->a = p2_end_of(ends, pair->body_a), link->b = p2_end_of(ends, pair->body_b);
         newcomers += is_new;
         strain = p2_max(link->strain, strain);
@@ -145,11 +145,11 @@ static void store_touches(const p2_step_t *step, const p2_pair_block_t *block) {
 
 static p2_pair_t *store_pairs(const p2_step_t *step, uint32_t begin, uint32_t end, p2_pair_t *stored) {
     if (stored != step->pairs + begin) memcpy(stored, step->pairs + begin, (end - begin) * sizeof *stored);
+    for (uint32_t i = 0; (step->pair_flags & P2_PAIR_STALE) && i < end - begin; i++)
+        stored[i].flags &= ~(uint32_t)P2_PAIR_STALE;
     for (const uint32_t *source = step->collide.sources + begin, *last = step->collide.sources + end; source < last;
-         source++, stored++) {
+         source++, stored++)
         stored->contact = p2_is_touch(*source) ? *source : P2_NONE;
-        stored->flags &= ~(uint32_t)P2_PAIR_STALE;
-    }
     return stored;
 }
 
