@@ -45,9 +45,9 @@ endfunction()
 # What is seldom run is compiled for size.
 set(p2d_cold_names
     "api/[a-z_]*" "core/(heap|problem)" "shape/(outline[a-z_]*|geometry|hull_wrap|mass|pool|store)"
-    "narrowphase/manifold" "contact/(corners|specials)" "(joint|sleep)/store"
-    "world/(advance|character_[a-z_]*|checks|copy|crossing|draw|edit_[a-z]*|explode|filing|foresight|format)"
-    "world/(load[a-z_]*|meetings|mishaps|report|save|steering|validate|visits|waking|world)")
+    "narrowphase/manifold" "contact/(corners|specials)" "joint/store"
+    "world/(advance|character_[a-z_]*|checks|copy|draw|edit_[a-z]*|explode|filing|format)"
+    "world/(load[a-z_]*|mishaps|report|save|steering|validate|world)")
 list(JOIN p2d_cold_names "|" p2d_cold_names)
 set(p2d_cold ${p2d_sources})
 list(FILTER p2d_cold INCLUDE REGEX "src/(${p2d_cold_names})\\.c$")
