@@ -50,7 +50,9 @@ p2_gap_t p2_gap(const p2_hull_t *probe, const p2_hull_t *target) {
         ours = nearest_corner(target, probe, face.normal);
         theirs = nearest_corner(probe, target, p2_neg(face.normal));
         gap = ours.distance <= theirs.distance ? from_target_face(ours) : from_probe_face(theirs);
-        if (gap.distance <= face.distance) gap.normal = face.normal; /* corners that meet have no direction */
+        /* Where the two just meet, rounding gives the direction. A true one never opposes a separating face's. */
+        bool opposes = face.distance >= 0 && p2_dot(gap.normal, face.normal) < -1e-3f;
+        if (gap.distance <= face.distance || opposes) gap.normal = face.normal;
     }
     gap.distance -= probe->radius + target->radius;
     gap.point = p2_plus(gap.point, gap.normal, target->radius);

@@ -105,10 +105,24 @@ static void only_convex_geometry_can_be_collided(void **state) {
     assert_status(p2_collide(&box, here, NULL, here, &manifold, sizeof manifold), P2_ERROR_NULL);
 }
 
+/* Which side of the bar the stem's end is on is left to rounding, but the rest of the stem is below. */
+static void a_segment_that_ends_on_another_leaves_on_its_own_side(void **state) {
+    (void)state;
+    p2_geometry_t bar = p2_segment(p2_vec2(-0.125f, -0.125f), p2_vec2(-1.125f, -0.125f));
+    p2_geometry_t stem = p2_segment(p2_vec2(-1.5625f, -0.1875f), p2_vec2(-0.1875f, -0.125f));
+    for (int i = 0; i < 2000; i++) {
+        p2_transform_t both = p2_transform(p2_point(0, 0), 0.003f * (float)i);
+        p2_manifold_t manifold;
+        assert_ok(p2_collide(&bar, both, &stem, both, &manifold, sizeof manifold));
+        assert_vec(manifold.normal, both.rotation.s, -both.rotation.c, 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_circle_centred_on_or_in_a_box_leaves_by_the_nearest_face),
         cmocka_unit_test(coincident_shapes_still_get_a_unit_normal),
+        cmocka_unit_test(a_segment_that_ends_on_another_leaves_on_its_own_side),
         cmocka_unit_test(faces_meet_at_the_ends_of_their_overlap),
         cmocka_unit_test(shapes_apart_report_their_shortest_gap),
         cmocka_unit_test(random_pairs_agree_with_the_reference_near_and_far),

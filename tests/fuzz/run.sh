@@ -1,6 +1,7 @@
 #!/bin/sh
 # Fuzzes each target for SECONDS, under AddressSanitizer, UndefinedBehaviorSanitizer and the library's own
 # checks. Needs Clang and its runtime. The corpus grows from run to run in build/fuzz/corpus.
+# The search is random unless P2D_FUZZ_SEED is set.
 #
 # A failing input is written to build/fuzz/TARGET-crash-*. Pass it to build/fuzz/bin/fuzz_TARGET to see the
 # failure again, and once it is mended copy it to tests/fuzz/regressions/, where ctest replays it.
@@ -19,5 +20,5 @@ cmake --build $build --target tests_fuzz
 for target in "$@"; do
     mkdir -p "$build/corpus/$target"
     "$build/bin/fuzz_$target" "$build/corpus/$target" -max_total_time="$seconds" -max_len=2048 -len_control=0 \
-        -timeout=120 -artifact_prefix="$build/$target-"
+        -seed="${P2D_FUZZ_SEED:-0}" -reload=0 -timeout=120 -artifact_prefix="$build/$target-"
 done
