@@ -41,11 +41,20 @@ static p2_gap_t from_target_face(p2_gap_t gap) {
 
 static p2_gap_t from_probe_face(p2_gap_t gap) { return (p2_gap_t){gap.distance, p2_neg(gap.normal), gap.point}; }
 
+/* Segments in one line can seem to cross by rounding alone, and no face of theirs shows that they are apart. */
+static bool are_end_to_end(const p2_hull_t *a, const p2_hull_t *b) {
+    if (a->count != 2 || b->count != 2) return false;
+    p2_vec2_t along = p2_sub(b->points[1], b->points[0]);
+    float first = p2_dot(p2_sub(a->points[0], b->points[0]), along),
+          second = p2_dot(p2_sub(a->points[1], b->points[0]), along);
+    return p2_max(first, second) < 0 || p2_min(first, second) > p2_dot(along, along);
+}
+
 p2_gap_t p2_gap(const p2_hull_t *probe, const p2_hull_t *target) {
     p2_gap_t ours = best_face(target, probe), theirs = best_face(probe, target);
     p2_gap_t gap = ours.distance >= theirs.distance ? from_target_face(ours) : from_probe_face(theirs);
     bool has_area = probe->count + target->count > 3; /* a point is never inside a segment */
-    if (!has_area || gap.distance >= 0) {
+    if (!has_area || gap.distance >= 0 || are_end_to_end(probe, target)) {
         p2_gap_t face = gap;
         ours = nearest_corner(target, probe, face.normal);
         theirs = nearest_corner(probe, target, p2_neg(face.normal));

@@ -118,11 +118,25 @@ static void a_segment_that_ends_on_another_leaves_on_its_own_side(void **state) 
     }
 }
 
+static void capsules_in_one_line_are_as_far_apart_as_their_ends(void **state) {
+    (void)state;
+    p2_geometry_t first = p2_capsule(p2_vec2(1.375f, -1.7f), p2_vec2(-0.5f, -1.7f), 0.25f);
+    p2_geometry_t second = p2_capsule(p2_vec2(-1.375f, -1.7f), p2_vec2(-1.7f, -1.7f), 0.25f);
+    for (int i = 0; i < 20000; i++) {
+        p2_transform_t both = p2_transform(p2_point(0, 0), 0.0003f * (float)i);
+        p2_manifold_t manifold;
+        assert_ok(p2_collide(&first, both, &second, both, &manifold, sizeof manifold));
+        assert_int_equal(manifold.point_count, 0);
+        assert_near(manifold.penetration, -0.375, 1e-5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_circle_centred_on_or_in_a_box_leaves_by_the_nearest_face),
         cmocka_unit_test(coincident_shapes_still_get_a_unit_normal),
         cmocka_unit_test(a_segment_that_ends_on_another_leaves_on_its_own_side),
+        cmocka_unit_test(capsules_in_one_line_are_as_far_apart_as_their_ends),
         cmocka_unit_test(faces_meet_at_the_ends_of_their_overlap),
         cmocka_unit_test(shapes_apart_report_their_shortest_gap),
         cmocka_unit_test(random_pairs_agree_with_the_reference_near_and_far),
