@@ -87,12 +87,15 @@ test("contacts are red, normals green and penetration yellow, while they are swi
 });
 
 test("the mouse drags a body, and lets go", async () => {
-  await openScene("Playground", false);
+  // Paused until it is held, or on a slow machine it would fall away from the pointer.
+  await openScene("Playground", true);
+  await nextFrame();
   const canvas = (await page.locator("canvas").boundingBox())!;
   const from = await page.evaluate(() => demo.painter.toPixel(demo.world.bodies.position(demo.hero)));
   const to = { x: from.x - 40, y: from.y - 120 };
   await page.mouse.move(canvas.x + from.x, canvas.y + from.y);
   await page.mouse.down();
+  await page.getByLabel("Pause").dispatchEvent("click");
   await page.mouse.move(canvas.x + to.x, canvas.y + to.y, { steps: 4 });
   await page.waitForFunction((to) => {
     const { x, y } = demo.painter.toPixel(demo.world.bodies.position(demo.hero));
