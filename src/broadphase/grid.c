@@ -40,10 +40,9 @@ typedef struct {
     size_class_t classes[MOST_PARTS][SIZE_CLASSES];
 } build_t;
 
-P2_INLINE void add_to_class(size_class_t *class, p2_box_t corners, int32_t width, int32_t height, uint32_t count) {
+P2_INLINE void widen_class(size_class_t *class, p2_box_t corners, int32_t width, int32_t height) {
     class->corners = p2_box_union(class->corners, corners);
     class->width = p2_max_i(class->width, width), class->height = p2_max_i(class->height, height);
-    class->count += count;
 }
 
 static void survey_part(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -62,7 +61,7 @@ static void survey_part(void *context, uint32_t begin, uint32_t end, uint32_t wo
         /* Most boxes set no record. */
         if (box.min_x < span.min_x || box.min_y < span.min_y || box.min_x > span.max_x || box.min_y > span.max_y ||
             width > class->width || height > class->height)
-            add_to_class(class, corner, width, height, 0);
+            widen_class(class, corner, width, height);
         class->count++;
     }
 }
@@ -74,7 +73,8 @@ static void survey(build_t *build, p2_crew_t *crew) {
     for (uint32_t part = 1; part < p2_divide_up(count, build->part_size); part++)
         for (uint32_t i = 0; i < SIZE_CLASSES; i++) {
             const size_class_t *class = &build->classes[part][i];
-            add_to_class(&build->classes[0][i], class->corners, class->width, class->height, class->count);
+            widen_class(&build->classes[0][i], class->corners, class->width, class->height);
+            build->classes[0][i].count += class->count;
         }
 }
 

@@ -27,6 +27,13 @@ static bool lets_through(const p2_sweeper_t *sweep, p2_part_t part, p2_vec2_t no
     return (collider->flags & P2_COLLIDER_ONE_WAY) && start_gap < (body->flags & P2_IS_DROPPING ? margin : -margin);
 }
 
+p2_stance_t p2_crossing_stance(const p2_sweeper_t *sweep, const p2_crossing_t *crossing) {
+    float share = crossing->fraction;
+    return (p2_stance_t){p2_plus(sweep->from.at, p2_sub(sweep->to.at, sweep->from.at), share),
+                         sweep->from.turn + (sweep->to.turn - sweep->from.turn) * share,
+                         sweep->from.time + (sweep->to.time - sweep->from.time) * share};
+}
+
 p2_pair_t p2_crossing_pair(const p2_sweeper_t *sweep, const p2_crossing_t *crossing) {
     return p2_mixed_pair(sweep->step->world,
                          (p2_keyed_t){crossing->collider, crossing->part.collider, crossing->part.cell, P2_NONE});
@@ -39,8 +46,7 @@ bool p2_crossing_touch(const p2_sweeper_t *sweep, const p2_crossing_t *crossing,
                           .restitution = pair->restitution};
     if (!(pair->flags & P2_PAIR_PRE_SOLVE) || !world->def.pre_solve) return true;
     p2_contact_t contact = p2_describe_contact(world, pair, touch, NULL);
-    p2_vec2_t at = p2_plus(sweep->from.at, p2_sub(sweep->to.at, sweep->from.at), crossing->fraction);
-    contact.point = p2_point_add(sweep->origin, p2_add(at, crossing->arm));
+    contact.point = p2_point_add(sweep->origin, p2_add(p2_crossing_stance(sweep, crossing).at, crossing->arm));
     return p2_ask_pre_solve(world, pair, touch, contact);
 }
 

@@ -32,6 +32,7 @@ typedef struct {
 
 /* Returns whether there is one, and sets `first`. */
 bool p2_find_crossing(p2_sweeper_t *sweep, bool with_mobile);
+p2_stance_t p2_crossing_stance(const p2_sweeper_t *sweep, const p2_crossing_t *crossing);
 p2_pair_t p2_crossing_pair(const p2_sweeper_t *sweep, const p2_crossing_t *crossing);
 /* The touch has the pair's material, as any pre-solve callback leaves it. Returns whether it stays. */
 bool p2_crossing_touch(const p2_sweeper_t *sweep, const p2_crossing_t *crossing, const p2_pair_t *pair,

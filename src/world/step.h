@@ -40,6 +40,11 @@ typedef struct {
     float turn, time;
 } p2_stance_t;
 
+/* As if the body went straight from the start of the step to its end. */
+P2_INLINE p2_stance_t p2_stance_at(const p2_body_t *body, float time) {
+    return (p2_stance_t){p2_scale(body->moved, time - 1), body->turned * (time - 1), time};
+}
+
 P2_INLINE p2_stance_t p2_on_course(p2_stance_t start, p2_course_t course, float time, float dt) {
     return (p2_stance_t){p2_plus(start.at, course.velocity, time * dt), start.turn + course.spin * time * dt, time};
 }

@@ -6,13 +6,6 @@
 #define MOST_MISFIT 0.25f /* of the change of velocity, over a step */
 enum { MOST_BOUNCES = 64, GRAIN = 1024, SWEPT = P2_NOTE_AT_RISK | P2_NOTE_DEFLECTED };
 
-static p2_stance_t stance_at_crossing(const p2_sweeper_t *sweep) {
-    float share = sweep->first.fraction;
-    return (p2_stance_t){p2_plus(sweep->from.at, p2_sub(sweep->to.at, sweep->from.at), share),
-                         sweep->from.turn + (sweep->to.turn - sweep->from.turn) * share,
-                         sweep->from.time + (sweep->to.time - sweep->from.time) * share};
-}
-
 /* The impulse along a direction at the crossing that changes the speed there by `change`, within `limit`. */
 static float strike(p2_body_t *body, p2_vec2_t arm, p2_vec2_t direction, float change, float limit) {
     p2_vec2_t give = {body->inverse_mass.x * direction.x, body->inverse_mass.y * direction.y};
@@ -85,7 +78,8 @@ static void skip_to_bend(p2_sweeper_t *sweep, const p2_body_t *body, p2_course_t
     if (!(p2_norm(p2_plus(lead, change, -time)) < MOST_MISFIT * size)) return;
     p2_stance_t end = sweep->to;
     sweep->to = p2_on_course(sweep->from, *course, time, dt);
-    sweep->from = p2_find_crossing(sweep, body->flags & P2_BODY_BULLET) ? stance_at_crossing(sweep) : sweep->to;
+    sweep->from =
+        p2_find_crossing(sweep, body->flags & P2_BODY_BULLET) ? p2_crossing_stance(sweep, &sweep->first) : sweep->to;
     sweep->to = end;
     course->kept = sweep->from.time;
 }
@@ -103,7 +97,7 @@ static bool take_leg(p2_sweeper_t *sweep, p2_stance_t end) {
 static void follow_path(p2_sweeper_t *sweep, bool is_bullet) {
     const p2_collider_t *colliders = sweep->step->world->shapes.colliders.at;
     for (int bounces = 0; p2_find_crossing(sweep, is_bullet);) {
-        p2_stance_t touching = stance_at_crossing(sweep);
+        p2_stance_t touching = p2_crossing_stance(sweep, &sweep->first);
         if (colliders[sweep->first.part.collider].flags & P2_COLLIDER_MOBILE) {
             /* A bullet stops against a moving body, and the next step's contact does the rest. */
             touching.at = p2_plus(touching.at, sweep->first.carry, 1 - sweep->first.fraction);
@@ -122,8 +116,7 @@ static void follow_path(p2_sweeper_t *sweep, bool is_bullet) {
 
 static void sweep_body(p2_step_t *step, uint32_t index) {
     const p2_body_t *body = &step->world->bodies.all.at[index];
-    p2_sweeper_t sweep = {step, index, p2_center_of(step->world, index),
-                          .from = {p2_neg(body->moved), -body->turned, 0}, .to.time = 1};
+    p2_sweeper_t sweep = {step, index, p2_center_of(step->world, index), .from = p2_stance_at(body, 0), .to.time = 1};
     if (p2_bits_has(&step->deflected, index)) skip_to_bend(&sweep, body, &step->solver.courses[index]);
     follow_path(&sweep, body->flags & P2_BODY_BULLET);
     settle(&sweep);

@@ -29,11 +29,6 @@ static void trace(const p2_world_t *world, p2_part_t part, p2_point_t origin, p2
     motion->turn = to.turn - from.turn;
 }
 
-/* As if the body went straight from the start of the step to its end. */
-static p2_stance_t stance_at(const p2_body_t *body, float time) {
-    return (p2_stance_t){p2_scale(body->moved, time - 1), body->turned * (time - 1), time};
-}
-
 static float time_on_course(const p2_step_t *step, uint32_t body) {
     return p2_bits_has(&step->deflected, body) ? step->solver.courses[body].kept : 1;
 }
@@ -41,7 +36,7 @@ static float time_on_course(const p2_step_t *step, uint32_t body) {
 static void trace_course(const p2_step_t *step, p2_part_t part, p2_point_t origin, float time, p2_motion_t *motion) {
     uint32_t index = step->world->shapes.colliders.at[part.collider].body;
     const p2_body_t *body = &step->world->bodies.all.at[index];
-    p2_stance_t from = stance_at(body, 0), to = stance_at(body, time);
+    p2_stance_t from = p2_stance_at(body, 0), to = p2_stance_at(body, time);
     if (p2_bits_has(&step->deflected, index)) to = p2_on_course(from, step->solver.courses[index], time, step->dt);
     trace(step->world, part, origin, from, to, motion);
 }
@@ -96,7 +91,7 @@ static bool check_entry(void *context, p2_part_t part) {
     const p2_collider_t *colliders = world->shapes.colliders.at;
     const p2_body_t *other = &world->bodies.all.at[colliders[part.collider].body];
     p2_motion_t motion;
-    trace(world, part, leg->origin, stance_at(other, leg->from_time), stance_at(other, leg->to_time), &motion);
+    trace(world, part, leg->origin, p2_stance_at(other, leg->from_time), p2_stance_at(other, leg->to_time), &motion);
     float graze = p2_metres(world, GRAZE), gap = p2_starting_gap(&leg->motion, &motion);
     if (gap < -2 * graze || !p2_motions_meet(&leg->motion, &motion, graze)) return true;
     bool is_mutual = colliders[leg->collider].flags & colliders[part.collider].flags & P2_SHAPE_SENSOR;
