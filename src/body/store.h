@@ -118,10 +118,13 @@ P2_INLINE p2_body_t *p2_bodies_edit(p2_bodies_t *bodies, uint32_t body) {
     return &bodies->all.at[body];
 }
 
-/* The bits of P2_COLLIDER_MOBILE that its colliders have. */
-P2_INLINE uint32_t p2_traits_for_body(const p2_body_t *body) {
-    return p2_flag_if(body->state & P2_IS_DYNAMIC, P2_COLLIDER_DYNAMIC) |
-           p2_flag_if(body->state & P2_IS_KINEMATIC, P2_COLLIDER_KINEMATIC);
+/* The bits of P2_TRAITS_FROM_BODY that a shape's colliders have. */
+P2_INLINE uint32_t p2_traits_from_body(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t shape) {
+    const p2_shape_t *record = &shapes->all.at[shape];
+    uint32_t state = bodies->all.at[record->body].state;
+    return p2_flag_if(state & P2_IS_DYNAMIC, P2_COLLIDER_DYNAMIC) |
+           p2_flag_if(state & P2_IS_KINEMATIC, P2_COLLIDER_KINEMATIC) |
+           p2_flag_if((state & P2_IS_MOBILE) && record->next != shape, P2_COLLIDER_COMPOUND);
 }
 
 P2_INLINE bool p2_can_move(const p2_body_t *body) {

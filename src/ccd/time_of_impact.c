@@ -18,10 +18,11 @@ static bool lets_through(const p2_path_t *path, p2_part_t part, p2_vec2_t normal
     const p2_scene_t *scene = path->rules->scene;
     const p2_collider_t *collider = p2_collider_at(scene, p2_part_collider(scene->shapes, part));
     const p2_body_t *body = p2_body_at(scene, path->body);
-    if (p2_part_is_open_toward(scene->shapes, part, p2_unrotate(p2_body_at(scene, collider->body)->rotation, normal)))
+    if (!p2_is_solid_toward(p2_part_sidedness(scene->shapes, part, p2_body_at(scene, collider->body)->rotation),
+                            normal))
         return true;
-    if (p2_part_is_open_toward(scene->shapes, (p2_part_t){path->collider, P2_NONE},
-                               p2_unrotate(body->rotation, p2_neg(normal))))
+    if (!p2_is_solid_toward(p2_part_sidedness(scene->shapes, (p2_part_t){path->collider, P2_NONE}, body->rotation),
+                            p2_neg(normal)))
         return true;
     float margin = p2_metres(scene, P2_MAX_MARGIN);
     return (collider->traits & P2_COLLIDER_ONE_WAY) &&

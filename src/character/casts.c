@@ -105,7 +105,7 @@ static bool holds(const query_t *query, const obstacle_t *obstacle, p2_vec2_t no
     if (query->see & P2_SEE_NO_ONE_WAY) return false;
     bool entered = obstacle->was_entered || has_entered(mover, query->probe, obstacle);
     if (entered || wants_entered) return entered && wants_entered;
-    if (p2_part_is_open_toward(&mover->world->shapes, obstacle->part, p2_unrotate(obstacle->body->rotation, normal)))
+    if (!p2_is_solid_toward(p2_part_sidedness(&mover->world->shapes, obstacle->part, obstacle->body->rotation), normal))
         return false;
     return !mover->passing || has_face(&obstacle->hull, normal);
 }

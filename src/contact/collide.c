@@ -47,8 +47,6 @@ static void renew_reused(const p2_collide_job_t *job, uint32_t begin, uint32_t e
 void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end, p2_collide_tally_t *tally) {
     const p2_collide_kernels_t *kernels = p2_collide_kernels(job->scene.broad->simd);
     p2_collide_lists_t lists;
-    uint32_t groups[P2_COLLIDE_ROOM], group_count = 0; /* a pair of each side a that needs refining */
-    _Static_assert(P2_COLLIDE_BLOCK < P2_COLLIDE_ROOM, "a block has no more sides a than its usual length");
     *tally = (p2_collide_tally_t){.next_fresh = tally->next_fresh};
     for (uint32_t first = begin; first < end; first += P2_COLLIDE_ROOM) {
         uint32_t candidates[P2_COLLIDE_ROOM];
@@ -59,11 +57,7 @@ void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end,
             if (lists.counts[kind])
                 tally->next_fresh =
                     kernels->collide(job, kind, lists.pairs[kind], lists.counts[kind], tally->next_fresh);
-        for (const uint32_t *pair = lists.to_refine; pair < lists.to_refine + lists.refine_count; pair++)
-            if (job->manifold_of[*pair] != P2_NONE &&
-                (!group_count || job->pairs[groups[group_count - 1]].a != job->pairs[*pair].a))
-                groups[group_count++] = *pair;
+        for (uint32_t i = 0; i < lists.refine_count; i++) p2_refine_contact(job, lists.to_refine[i], begin, end);
     }
-    for (uint32_t i = 0; i < group_count; i++) p2_refine_contacts(job, groups[i], begin, end);
     if (job->renews_all) renew_reused(job, begin, end, tally);
 }

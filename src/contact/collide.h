@@ -3,8 +3,7 @@
 #define P2_CONTACT_COLLIDE_H
 
 #include "body/bounds.h"
-#include "body/scene.h"
-#include "contact/store.h"
+#include "contact/rules.h"
 
 /* In place of a manifold's index: there would be one, but a body is dropping through, or a callback has ruled it out.
  */
@@ -14,7 +13,8 @@ P2_INLINE bool p2_is_manifold(uint32_t manifold_index) { return manifold_index <
 
 typedef struct {
     p2_scene_t scene;
-    const p2_bits_t *awake; /* if set, pairs with no awake dynamic body are passed over */
+    const p2_pair_rules_t *rules; /* of which no callback is asked */
+    const p2_bits_t *awake;       /* if set, pairs with no awake dynamic body are passed over */
     const p2_pair_t *pairs;
     p2_contact_manifold_t *manifolds;
     const p2_contact_load_t *loads;
@@ -22,7 +22,7 @@ typedef struct {
     uint32_t first_fresh;         /* manifold indices count through `manifolds`, and from here through `fresh` */
     uint32_t *manifold_of;        /* the result: each pair's manifold, or what stands in its place */
     bool renews_all;              /* manifolds that are reused are copied among the fresh ones */
-    uint32_t undecided;           /* P2_PAIR_PRE_SOLVE, while a callback has yet to say whether such manifolds stay */
+    enum { P2_PRE_SOLVE_NONE, P2_PRE_SOLVE_PENDING, P2_PRE_SOLVE_ASKED } pre_solve; /* the callback */
 
     float dt;
     float horizon; /* dt, or 0 without continuous collision */

@@ -4,11 +4,11 @@
 #include "body/body_lanes.h"
 #include "contact/collide.h"
 #include "contact/contact_lanes.h"
+#include "narrowphase/manifold.h"
 #include "narrowphase/manifold_lanes.h"
 
-#define MET 0.0005f       /* metres of separation at which the search for an impact stops */
-#define SIDEWAYS 0.02f    /* of the thinner collider: less sideways travel cannot change the manifold much */
-#define FACE_BIAS 0.0002f /* metres */
+#define MET 0.0005f    /* metres of separation at which the search for an impact stops */
+#define SIDEWAYS 0.02f /* of the thinner collider: less sideways travel cannot change the manifold much */
 enum { ROUNDS = 8, AHEAD = 16 };
 
 typedef struct {
@@ -93,7 +93,7 @@ P2_INLINE void find_manifolds(const p2_collide_job_t *job, uint32_t kind, batch_
         batch->manifold = flipped(collide_hull_circle(&hull_b, place_point(&frame_a, a.first_point), a.radius));
     else if (kind == P2_HULL_CIRCLE)
         batch->manifold = collide_hull_circle(&hull_a, place_point(&frame_b, b.first_point), b.radius);
-    else batch->manifold = collide_hulls(&hull_a, &hull_b, splat(FACE_BIAS * job->scene.units->metre));
+    else batch->manifold = collide_hulls(&hull_a, &hull_b, splat(P2_FACE_BIAS * job->scene.units->metre));
 }
 
 /* The constraint that a manifold makes, and its velocities. */
@@ -273,7 +273,7 @@ static void cull(const p2_collide_job_t *job, const uint32_t *candidates, uint32
         vm fast, apart = stay_apart(job, body_a, body_b, has_flag(sides.flags, P2_PAIR_B_DYNAMIC), &fast);
         uint32_t near = ~lane_bits(apart) & lanes_before(first, count);
         fast_lanes |= near & lane_bits(fast);
-        uint32_t special = near & lane_bits(has_flag(sides.flags, P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE));
+        uint32_t special = near & lane_bits(has_flag(sides.flags, P2_PAIR_REFINED));
         P2_EACH_LANE(lane) {
             lists->pairs[kinds[lane]][lists->counts[kinds[lane]]] = pair[lane];
             lists->counts[kinds[lane]] += near >> lane & 1;

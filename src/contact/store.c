@@ -46,15 +46,13 @@ static uint32_t kind_of(const p2_collider_t *a, const p2_collider_t *b) {
 p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t friction, p2_mix_rule_t restitution) {
     const p2_collider_t *a = &shapes->colliders.at[key.first];
     const p2_collider_t *b = &shapes->colliders.at[p2_part_collider(shapes, (p2_part_t){key.second, key.third})];
-    const uint32_t special = P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED | P2_COLLIDER_SURFACE | P2_COLLIDER_KIND |
-                             P2_COLLIDER_INTERNAL_EDGES;
     uint32_t either = a->traits | b->traits, flags = kind_of(a, b) | P2_PAIR_STALE;
     if (either & P2_COLLIDER_SENSOR) flags |= P2_PAIR_SENSOR;
     if (either & (P2_COLLIDER_CONTACT_EVENTS | P2_COLLIDER_HIT_EVENTS)) flags |= P2_PAIR_REPORTS;
     if (either & P2_COLLIDER_PRE_SOLVE) flags |= P2_PAIR_PRE_SOLVE;
-    if (either & special) flags |= P2_PAIR_SURFACE_RULES;
+    if (either & (P2_COLLIDER_SIDED | P2_COLLIDER_SURFACE)) flags |= P2_PAIR_SURFACE_RULES;
     if (b->traits & P2_COLLIDER_DYNAMIC) flags |= P2_PAIR_B_DYNAMIC;
-    if (!(b->traits & P2_COLLIDER_DYNAMIC) || (b->traits & P2_COLLIDER_PIECE)) flags |= P2_PAIR_GHOST_PRONE;
+    if (p2_may_lie_flush(a) || p2_may_lie_flush(b)) flags |= P2_PAIR_GHOST_PRONE;
     return (p2_pair_t){key.first,
                        key.second,
                        key.third,

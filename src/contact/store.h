@@ -15,9 +15,10 @@ enum {
     P2_PAIR_SENSOR = 1 << 3,
     P2_PAIR_REPORTS = 1 << 4, /* contact or hit events */
     P2_PAIR_PRE_SOLVE = 1 << 5,
-    P2_PAIR_SURFACE_RULES = 1 << 6, /* a side is one-way, has internal edges or has a moving surface */
-    P2_PAIR_GHOST_PRONE = 1 << 7,   /* b may lie flush with others */
-    P2_PAIR_B_DYNAMIC = 1 << 8,     /* a always is, unless the pair is a sensor's */
+    P2_PAIR_SURFACE_RULES = 1 << 6, /* a side is one-way or one-sided, resists rolling or is a conveyor */
+    P2_PAIR_GHOST_PRONE = 1 << 7,   /* a side may lie flush with other parts */
+    P2_PAIR_REFINED = P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE,
+    P2_PAIR_B_DYNAMIC = 1 << 8, /* a always is, unless the pair is a sensor's */
     P2_PAIR_FILLER = 1 << 9,
     P2_PAIR_STALE =
         1 << 10 /* a side was edited, or moved by continuous collision, so the contact is good only for its forces */

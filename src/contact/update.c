@@ -22,11 +22,12 @@ typedef struct {
 p2_collide_job_t p2_collide_job(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, p2_arena_t *arena,
                                 p2_arena_t *fresh) {
     p2_collide_job_t job = {.scene = *narrow->rules->scene,
+                            .rules = narrow->rules,
                             .pairs = pairs.at,
                             .manifolds = narrow->contacts->manifolds.at,
                             .loads = narrow->contacts->loads.at,
                             .first_fresh = narrow->contacts->manifolds.count,
-                            .undecided = narrow->rules->def->pre_solve ? P2_PAIR_PRE_SOLVE : 0,
+                            .pre_solve = narrow->rules->def->pre_solve ? P2_PRE_SOLVE_PENDING : P2_PRE_SOLVE_NONE,
                             .dt = narrow->dt,
                             .horizon = narrow->horizon};
     job.fresh = P2_TAKE(fresh, p2_contact_manifold_t, pairs.count);

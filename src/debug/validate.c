@@ -13,8 +13,10 @@ static void check_collider(const p2_world_t *world, uint32_t index, uint32_t sha
     const p2_broad_t *broad = &world->broad;
     expect(error, collider->shape == shape && collider->body == world->shapes.all.at[shape].body,
            "a collider has the wrong owner", index);
-    expect(error, (collider->traits & P2_COLLIDER_MOBILE) == p2_traits_for_body(body), "a collider has the wrong type",
-           index);
+    expect(error,
+           (collider->traits & P2_TRAITS_FROM_BODY) ==
+               p2_traits_from_body(&world->bodies, &world->shapes, collider->shape),
+           "a collider has the wrong type", index);
     bool has_proxy = !(body->state & P2_IS_DISABLED) && !(collider->traits & P2_COLLIDER_KIND);
     if (!expect(error, p2_broad_has(broad, index) == has_proxy, "a collider's proxy is missing or stray", index) ||
         !has_proxy)

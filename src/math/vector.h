@@ -14,6 +14,7 @@ P2_INLINE p2_vec2_t p2_neg(p2_vec2_t v) { return p2_vec2(-v.x, -v.y); }
 P2_INLINE p2_vec2_t p2_mul_add(p2_vec2_t a, p2_vec2_t b, float factor) { return p2_add(a, p2_scale(b, factor)); }
 P2_INLINE float p2_norm(p2_vec2_t v) { return sqrtf(p2_dot(v, v)); }
 P2_INLINE p2_point_t p2_widened(p2_vec2_t v) { return p2_point((double)v.x, (double)v.y); }
+P2_INLINE p2_vec2_t p2_narrowed(p2_point_t p) { return p2_vec2((float)p.x, (float)p.y); }
 P2_INLINE bool p2_is_zero(p2_vec2_t v) { return v.x == 0 && v.y == 0; }
 P2_INLINE bool p2_same(p2_vec2_t a, p2_vec2_t b) { return a.x == b.x && a.y == b.y; }
 P2_INLINE p2_vec2_t p2_lower(p2_vec2_t a, p2_vec2_t b) { return p2_vec2(p2_min(a.x, b.x), p2_min(a.y, b.y)); }
@@ -38,6 +39,19 @@ typedef struct {
 
 P2_INLINE p2_vec2_t p2_frame_apply(p2_frame_t frame, p2_vec2_t local) {
     return p2_add(frame.offset, p2_rotate(frame.rotation, local));
+}
+
+P2_INLINE p2_rot_t p2_rot_mul(p2_rot_t a, p2_rot_t b) {
+    return (p2_rot_t){a.c * b.c - a.s * b.s, a.s * b.c + a.c * b.s};
+}
+
+#define P2_SAME_FRAME                                                                                                  \
+    {                                                                                                                  \
+        {0, 0}, { 1, 0 }                                                                                               \
+    }
+
+P2_INLINE p2_frame_t p2_frame_inverse(p2_frame_t frame) {
+    return (p2_frame_t){p2_neg(p2_unrotate(frame.rotation, frame.offset)), {frame.rotation.c, -frame.rotation.s}};
 }
 
 /* The transform as seen from `origin`, in the world's axes. */

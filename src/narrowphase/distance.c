@@ -76,30 +76,41 @@ static p2_impact_t impact_at(float fraction, p2_vec2_t normal, p2_vec2_t point) 
     return (p2_impact_t){fraction, {0, normal, point}};
 }
 
-/* Clips a ray by each face in turn. The normals need no unit length until one is chosen. */
-static bool cast_ray_at_polygon(p2_vec2_t origin, p2_vec2_t translation, float limit, const p2_hull_t *target,
-                                p2_impact_t *impact) {
-    float enter = -1, leave = limit;
-    uint32_t face = 0;
-    bool inside = true;
+static bool starts_inside(p2_vec2_t origin, const p2_hull_t *target, p2_impact_t *impact) {
+    p2_hull_t point;
+    p2_hull_set_circle(&point, origin, 0);
+    *impact = (p2_impact_t){0, p2_separation(&point, target)};
+    impact->separation.distance = p2_min(impact->separation.distance, -1e-30f);
+    return true;
+}
+
+/* A ray meets a face that looks toward it, and whose ends lie on either side of its line, give or take the tolerance.
+ * Where two do, it is at a corner, and comes a little late, so that a face which continues the surface comes first. */
+bool p2_cast_ray(p2_vec2_t origin, p2_vec2_t translation, float limit, float tolerance, const p2_hull_t *target,
+                 p2_impact_t *impact) {
+    float length = p2_norm(translation), slack = tolerance * length, enter = -1, best_closing = 0;
+    uint32_t face = 0, face_count = 0;
+    bool inside = target->count > 2;
     for (uint32_t i = 0; i < target->count; i++) {
+        p2_vec2_t from = p2_sub(target->points[i], origin),
+                  to = p2_sub(target->points[p2_after(i, target->count)], origin);
         p2_vec2_t edge = p2_sub(target->points[p2_after(i, target->count)], target->points[i]);
-        float height = p2_cross(p2_sub(origin, target->points[i]), edge), closing = p2_cross(edge, translation);
+        float height = p2_cross(edge, from), closing = p2_cross(edge, translation);
+        float left = p2_cross(translation, from), right = p2_cross(translation, to);
         inside &= height < 0;
-        if (closing > 0 && height >= 0 && height / closing > enter) enter = height / closing, face = i;
-        else if (closing < 0) leave = p2_min(leave, height / closing);
-        else if (closing == 0 && height > 0) return false;
+        if (!(closing > 0) || left < -slack || right > slack) continue;
+        float fraction = left < 0    ? p2_dot(from, translation) / (length * length)
+                         : right > 0 ? p2_dot(to, translation) / (length * length)
+                                     : height / closing;
+        if (fraction < 0) continue;
+        closing /= p2_norm(edge), face_count++;
+        if (closing > best_closing) enter = fraction, face = i, best_closing = closing;
     }
-    if (inside) {
-        p2_hull_t point;
-        p2_hull_set_circle(&point, origin, 0);
-        *impact = (p2_impact_t){0, p2_separation(&point, target)};
-        impact->separation.distance = p2_min(impact->separation.distance, -1e-30f);
-        return true;
-    }
-    if (enter < 0 || enter > leave) return false;
-    p2_vec2_t normal = p2_outward(target->points[face], target->points[p2_after(face, target->count)]);
-    *impact = impact_at(enter, normal, p2_mul_add(origin, translation, enter));
+    if (inside) return starts_inside(origin, target, impact);
+    if (enter < 0 || enter > limit) return false;
+    p2_vec2_t point = p2_mul_add(origin, translation, enter);
+    if (face_count > 1) enter += 2 * tolerance / length;
+    *impact = impact_at(p2_min(enter, 1), p2_face_normal(target, face), point);
     return true;
 }
 
@@ -165,8 +176,7 @@ static bool cast_hull(const p2_hull_t *probe, p2_vec2_t translation, float limit
 
 bool p2_cast(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p2_hull_t *target, p2_impact_t *impact) {
     bool round = probe->count == 1;
-    if (round && probe->radius + target->radius == 0 && target->count > 2)
-        return cast_ray_at_polygon(probe->points[0], translation, limit, target, impact);
+    if (p2_is_ray_at_edges(probe, target)) return p2_cast_ray(probe->points[0], translation, limit, 0, target, impact);
     *impact = (p2_impact_t){0, p2_separation(probe, target)};
     if (impact->separation.distance < 0) return true;
     if (!(p2_dot(translation, translation) > 1e-30f)) return false;

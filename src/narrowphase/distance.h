@@ -21,6 +21,15 @@ typedef struct {
  * moves inward. */
 bool p2_cast(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p2_hull_t *target, p2_impact_t *impact);
 
+P2_INLINE bool p2_is_ray_at_edges(const p2_hull_t *probe, const p2_hull_t *target) {
+    return probe->count == 1 && probe->radius + target->radius == 0 && target->count > 1;
+}
+
+/* Likewise, for such a probe and target. A ray that passes within `tolerance` of a corner hits it, so that none slips
+ * between two hulls that rounding has parted. */
+bool p2_cast_ray(p2_vec2_t origin, p2_vec2_t translation, float limit, float tolerance, const p2_hull_t *target,
+                 p2_impact_t *impact);
+
 /* A hull about its centre of mass, which goes from `start` by `translation` while it turns by `turn`. */
 typedef struct {
     p2_hull_t hull;

@@ -5,19 +5,28 @@
 #include "narrowphase/manifold_lanes.h"
 
 static void to_lanes(const p2_hull_t *hull, hull_lanes *lanes) {
-    for (uint32_t i = 0; i <= hull->count; i++)
-        lanes->points[i] = (vec){hull->points[i % hull->count].x, hull->points[i % hull->count].y};
+    for (uint32_t i = 0; i < hull->count; i++) lanes->points[i] = (vec){hull->points[i].x, hull->points[i].y};
+    lanes->points[hull->count] = (vec){hull->points[0].x, hull->points[0].y};
     lanes->count = (float)hull->count;
     lanes->radius = hull->radius;
     lanes->max_count = hull->count;
 }
 
-static manifold_lanes collide(const hull_lanes *a, const hull_lanes *b) {
+static manifold_lanes collide(const hull_lanes *a, const hull_lanes *b, float face_bias) {
     if (a->max_count == 1 && b->max_count == 1)
         return collide_circles(a->points[0], a->radius, b->points[0], b->radius);
     if (b->max_count == 1) return collide_hull_circle(a, b->points[0], b->radius);
     if (a->max_count == 1) return flipped(collide_hull_circle(b, a->points[0], a->radius));
-    return collide_hulls(a, b, 0);
+    return collide_hulls(a, b, face_bias);
+}
+
+p2_hull_manifold_t p2_collide_hulls(const p2_hull_t *a, const p2_hull_t *b, float face_bias) {
+    hull_lanes lanes_a, lanes_b;
+    to_lanes(a, &lanes_a);
+    to_lanes(b, &lanes_b);
+    manifold_lanes m = collide(&lanes_a, &lanes_b, face_bias);
+    return (p2_hull_manifold_t){
+        {m.normal.x, m.normal.y}, {m.point.x, m.point.y}, m.span, m.separation, m.second_separation};
 }
 
 p2_manifold_t p2_manifold(const p2_hull_t *a, const p2_hull_t *b, p2_point_t origin) {
@@ -28,11 +37,8 @@ p2_manifold_t p2_manifold(const p2_hull_t *a, const p2_hull_t *b, p2_point_t ori
         .penetration = -separation.distance,
         .point_count = separation.distance <= 0};
     if (separation.distance > 0) return plain;
-    hull_lanes lanes_a, lanes_b;
-    to_lanes(a, &lanes_a);
-    to_lanes(b, &lanes_b);
-    manifold_lanes m = collide(&lanes_a, &lanes_b);
-    p2_vec2_t normal = {m.normal.x, m.normal.y}, first = {m.point.x, m.point.y};
+    p2_hull_manifold_t m = p2_collide_hulls(a, b, 0);
+    p2_vec2_t normal = m.normal, first = m.point;
     if (p2_dot(normal, normal) < 0.99f) return plain; /* rounding has shrunk a far edge to nothing */
     p2_manifold_t result = {.point = p2_point_add(origin, p2_mul_add(first, normal, m.separation / 2)),
                             .normal = normal,

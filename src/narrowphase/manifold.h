@@ -4,7 +4,20 @@
 
 #include "shape/hull.h"
 
-/* The hulls are measured from `origin`. */
+#define P2_FACE_BIAS 0.0002f /* metres by which a face of a must be better than one of b, so ground gives the normal   \
+                              */
+
+/* The first point is the deeper. A lone point has a span of 0 and a second separation of P2_HUGE. */
+typedef struct {
+    p2_vec2_t normal; /* from a to b */
+    p2_vec2_t point;  /* on a's surface */
+    float span;       /* from there to the second point, along perp(normal) */
+    float separation, second_separation;
+} p2_hull_manifold_t;
+
+/* At any separation. */
+p2_hull_manifold_t p2_collide_hulls(const p2_hull_t *a, const p2_hull_t *b, float face_bias);
+/* As users see it. The hulls are measured from `origin`. */
 p2_manifold_t p2_manifold(const p2_hull_t *a, const p2_hull_t *b, p2_point_t origin);
 
 #endif

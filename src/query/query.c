@@ -2,6 +2,10 @@
 
 #include "narrowphase/distance.h"
 
+#include <float.h>
+
+#define MIN_GAP 2e-5f /* metres: a float's rounding at 300 m */
+
 enum {
     KNOWN_FLAGS = P2_QUERY_SENSORS | P2_QUERY_SKIP_STATIC | P2_QUERY_SKIP_KINEMATIC | P2_QUERY_SKIP_DYNAMIC |
                   P2_QUERY_SKIP_INSIDE | P2_QUERY_ANY_HIT | P2_QUERY_ONE_WAY
@@ -57,17 +61,56 @@ static bool passes_filter(void *context, uint32_t collider) {
     return p2_filter_finds(world, &finder->query->filter, record);
 }
 
+/* The widest that rounding can part two flush hulls. Each is placed from its body's origin, through two roundings of
+ * the sum of the two distances; and a level's own floats are good to MIN_GAP. */
+static float rounding_gap(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull) {
+    const p2_scene_t *scene = &query->world->scene;
+    p2_vec2_t offset =
+        p2_point_sub(p2_transform_of(scene, p2_collider_at(scene, part.collider)->body).position, query->origin);
+    float distances = fabsf(offset.x) + fabsf(offset.y) + fabsf(hull->points[0].x) + fabsf(hull->points[0].y);
+    return p2_metres(scene, MIN_GAP) + 2 * FLT_EPSILON * distances;
+}
+
+/* Whether the ray starts on the part's outline, but only where that is an internal edge. */
+static bool starts_on_internal_edge(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float gap) {
+    const p2_scene_t *scene = &query->world->scene;
+    const p2_collider_t *collider = p2_collider_at(scene, part.collider);
+    if (!(collider->traits & (P2_COLLIDER_INTERNAL_EDGES | P2_COLLIDER_MAP))) return false;
+    for (uint32_t i = 0; i < hull->count; i++) {
+        p2_vec2_t normal = p2_face_normal(hull, i);
+        float height = p2_dot(p2_sub(query->probe.points[0], hull->points[i]), normal);
+        if (height > gap || (height > -gap && !p2_part_edge_is_internal(
+                                                  scene->shapes, part,
+                                                  p2_unrotate(p2_body_at(scene, collider->body)->rotation, normal))))
+            return false;
+    }
+    return true;
+}
+
+static bool cast_watertight(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit,
+                            p2_impact_t *impact) {
+    if (!p2_is_ray_at_edges(&query->probe, hull))
+        return p2_cast(&query->probe, query->translation, limit, hull, impact);
+    float gap = rounding_gap(query, part, hull);
+    if (!starts_on_internal_edge(query, part, hull, gap))
+        return p2_cast_ray(query->probe.points[0], query->translation, limit, gap, hull, impact);
+    *impact = (p2_impact_t){0, p2_separation(&query->probe, hull)};
+    impact->separation.distance = p2_min(impact->separation.distance, -1e-30f);
+    return true;
+}
+
 static bool cast_at(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit, p2_impact_t *impact) {
     const p2_shapes_t *shapes = &query->world->shapes;
-    if (!p2_cast(&query->probe, query->translation, limit, hull, impact)) return false;
+    if (!cast_watertight(query, part, hull, limit, impact)) return false;
     const p2_collider_t *collider = &shapes->colliders.at[p2_part_collider(shapes, part)];
-    bool one_way =
-        (query->filter.flags & P2_QUERY_ONE_WAY) && (collider->traits & (P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED));
+    bool one_way = (query->filter.flags & P2_QUERY_ONE_WAY) && (collider->traits & P2_COLLIDER_SIDED);
     if (impact->separation.distance < 0) return !one_way && !(query->filter.flags & P2_QUERY_SKIP_INSIDE);
     if (!one_way && !(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_KIND))) return true;
-    p2_vec2_t normal = p2_unrotate(query->world->bodies.all.at[collider->body].rotation, impact->separation.normal);
-    bool hidden = !(query->pierces && part.cell != P2_NONE) && p2_part_edge_is_internal(shapes, part, normal);
-    return !hidden && !(one_way && p2_part_is_open_toward(shapes, part, normal));
+    p2_rot_t rotation = query->world->bodies.all.at[collider->body].rotation;
+    p2_vec2_t normal = impact->separation.normal;
+    bool hidden = !(query->pierces && part.cell != P2_NONE) &&
+                  p2_part_edge_is_internal(shapes, part, p2_unrotate(rotation, normal));
+    return !hidden && (!one_way || p2_is_solid_toward(p2_part_sidedness(shapes, part, rotation), normal));
 }
 
 /* The AABB is first cut down to near the part, so that it fits a float. */

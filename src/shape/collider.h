@@ -21,10 +21,12 @@ enum {
     P2_COLLIDER_SURFACE = 1 << 9,       /* has rolling resistance or a surface speed */
     P2_COLLIDER_OWN_MATERIAL = 1 << 10, /* a kind of tile that does not follow its map */
 
-    /* From its body's type. */
+    /* From its body. */
     P2_COLLIDER_DYNAMIC = 1 << 11,
     P2_COLLIDER_KINEMATIC = 1 << 12,
     P2_COLLIDER_MOBILE = P2_COLLIDER_DYNAMIC | P2_COLLIDER_KINEMATIC,
+    P2_COLLIDER_COMPOUND = 1 << 18, /* the body is mobile, and has other shapes */
+    P2_TRAITS_FROM_BODY = P2_COLLIDER_MOBILE | P2_COLLIDER_COMPOUND,
 
     /* From its geometry. */
     P2_COLLIDER_ONE_SIDED = 1 << 13, /* a segment that is solid from its left only */
@@ -33,7 +35,9 @@ enum {
     P2_COLLIDER_KIND = 1 << 16,      /* a kind of tile, which is never in the broad phase */
     P2_COLLIDER_FULL = 1 << 17,      /* a kind that fills its cell */
     P2_INTERNAL_EDGE_SHIFT = 23,     /* the bit this far up, plus i, says that edge i is internal */
-    P2_COLLIDER_INTERNAL_EDGES = 0xFF << P2_INTERNAL_EDGE_SHIFT
+    P2_COLLIDER_INTERNAL_EDGES = 0xFF << P2_INTERNAL_EDGE_SHIFT,
+
+    P2_COLLIDER_SIDED = P2_COLLIDER_ONE_WAY | P2_COLLIDER_ONE_SIDED
 };
 
 typedef struct {
@@ -51,5 +55,10 @@ typedef struct {
     uint32_t traits;
     p2_vec2_t one_way;
 } p2_collider_t;
+
+/* With other colliders of its body or, if that is static, of any static body. */
+P2_INLINE bool p2_may_lie_flush(const p2_collider_t *collider) {
+    return !(collider->traits & P2_COLLIDER_MOBILE) || (collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_COMPOUND));
+}
 
 #endif

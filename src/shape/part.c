@@ -1,7 +1,6 @@
 #include "shape/part.h"
 
-#define ALIGNED 0.9999f     /* the cosine within which a normal is a face's own */
-#define ONE_WAY_COSINE 0.3f /* a one-way shape is solid within 72 degrees of its direction */
+#define ALIGNED 0.9999f /* the cosine within which a normal is a face's own */
 
 bool p2_part_exists(const p2_shapes_t *shapes, p2_part_t part) {
     if (!p2_slots_has(&shapes->collider_slots, part.collider)) return false;
@@ -52,14 +51,16 @@ bool p2_part_edge_is_internal(const p2_shapes_t *shapes, p2_part_t part, p2_vec2
     return best != P2_NONE && (inner >> best & 1);
 }
 
-bool p2_part_is_open_toward(const p2_shapes_t *shapes, p2_part_t part, p2_vec2_t normal) {
+p2_sidedness_t p2_part_sidedness(const p2_shapes_t *shapes, p2_part_t part, p2_rot_t rotation) {
     const p2_collider_t *collider = &shapes->colliders.at[p2_part_collider(shapes, part)];
+    p2_sidedness_t sidedness = {{0, 0}, {0, 0}};
     if (collider->traits & P2_COLLIDER_ONE_SIDED) {
         const p2_vec2_t *ends = p2_collider_points(shapes, collider);
-        if (p2_dot(p2_outward(ends[1], ends[0]), normal) < -0.01f) return true;
+        sidedness.front = p2_rotate(rotation, p2_outward(ends[1], ends[0]));
     }
-    return (collider->traits & P2_COLLIDER_ONE_WAY) &&
-           p2_dot(p2_direction(collider->one_way, normal), normal) < ONE_WAY_COSINE;
+    if (collider->traits & P2_COLLIDER_ONE_WAY)
+        sidedness.one_way = p2_rotate(rotation, p2_direction(collider->one_way, p2_vec2(0, 0)));
+    return sidedness;
 }
 
 void p2_part_locate(const p2_shapes_t *shapes, p2_part_t part, int32_t *column, int32_t *row) {

@@ -27,9 +27,23 @@ bool p2_part_exists(const p2_shapes_t *shapes, p2_part_t part);
 void p2_part_hull(const p2_shapes_t *shapes, p2_part_t part, p2_frame_t frame, p2_hull_t *hull);
 /* Whether the face with this outward normal, in the body's frame, lies against another piece of its shape. */
 bool p2_part_edge_is_internal(const p2_shapes_t *shapes, p2_part_t part, p2_vec2_t normal);
-/* Whether the part lets through what meets it with this outward normal, in the body's frame. */
-bool p2_part_is_open_toward(const p2_shapes_t *shapes, p2_part_t part, p2_vec2_t normal);
 /* Both are -1 unless the part is a cell. */
 void p2_part_locate(const p2_shapes_t *shapes, p2_part_t part, int32_t *column, int32_t *row);
+
+/* The directions from which a part is solid. Each is a unit vector, or zero where it does not apply. */
+typedef struct {
+    p2_vec2_t front;   /* of a one-sided segment */
+    p2_vec2_t one_way; /* of a one-way shape */
+} p2_sidedness_t;
+
+/* With its body at this rotation. */
+p2_sidedness_t p2_part_sidedness(const p2_shapes_t *shapes, p2_part_t part, p2_rot_t rotation);
+
+/* The one side test, for contacts, casts and characters. A one-way shape is solid within 72 degrees of its direction. A
+ * one-sided segment is solid round to its ends, and a little past for rounding. */
+P2_INLINE bool p2_is_solid_toward(p2_sidedness_t sidedness, p2_vec2_t outward) {
+    return p2_dot(sidedness.front, outward) >= -0.01f &&
+           (p2_is_zero(sidedness.one_way) || p2_dot(sidedness.one_way, outward) >= 0.3f);
+}
 
 #endif

@@ -66,7 +66,8 @@ bool p2_load_shape(p2_loader_t *loader, uint32_t body) {
     p2_bodies_attach(&world->bodies, shapes, body, shape);
     p2_shapes_add_colliders(shapes, shape, &geometry, pieces.indices);
     p2_shapes_set_def(shapes, shape, &def);
-    p2_copy_body_type(world, shape);
+    p2_copy_body_traits(world, shape);
+    p2_copy_body_traits(world, world->shapes.all.at[shape].next); /* the first, which may have been alone */
     if (!(world->bodies.all.at[body].state & P2_IS_DISABLED)) p2_restore_proxies(world, shape, pieces.proxies);
     P2_EACH_COLLIDER(collider, shapes, shape) {
         if ((shapes->colliders.at[collider].traits & P2_COLLIDER_KIND) && !load_tile_kind(loader, shape, ++kind))

@@ -49,10 +49,11 @@ static void follow_circle(const p2_direct_t *island, p2_direct_contact_t *contac
     if (2 * p2_wide_length(velocity) * island->h > contact->radius_a + contact->radius_b || pair->cell != P2_NONE)
         return;
     if (a->count > 1 && b->count > 1) return;
-    if ((pair->flags & P2_PAIR_SURFACE_RULES) || (b->count > 1 && (pair->flags & P2_PAIR_GHOST_PRONE))) return;
-    contact->corners_are_b = b->count > 1;
-    const p2_collider_t *hull = p2_collider_at(island->scene, contact->corners_are_b ? pair->b : pair->a),
-                        *circle = p2_collider_at(island->scene, contact->corners_are_b ? pair->a : pair->b);
+    bool on_b = b->count > 1;
+    const p2_collider_t *hull = p2_collider_at(island->scene, on_b ? pair->b : pair->a),
+                        *circle = p2_collider_at(island->scene, on_b ? pair->a : pair->b);
+    if ((pair->flags & P2_PAIR_SURFACE_RULES) || (hull->count > 1 && p2_may_lie_flush(hull))) return;
+    contact->corners_are_b = on_b;
     contact->corners = p2_collider_points(island->scene->shapes, hull), contact->corner_count = hull->count;
     *(contact->corners_are_b ? contact->r_a : contact->r_b) =
         p2_arm_to(p2_body_at(island->scene, circle->body), *p2_collider_points(island->scene->shapes, circle));

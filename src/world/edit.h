@@ -17,8 +17,8 @@ void p2_refilter_collider(p2_world_t *world, uint32_t collider);
 /* Into and out of the broad phase, which has the room. `is_new` says that old contacts do not carry over. */
 void p2_insert_proxies(p2_world_t *world, uint32_t shape, bool is_new);
 void p2_remove_proxies(p2_world_t *world, uint32_t shape);
-/* Has the shape's colliders mirror its body's type. */
-void p2_copy_body_type(p2_world_t *world, uint32_t shape);
+/* Brings P2_TRAITS_FROM_BODY up to date in the shape's colliders. Returns whether they changed. */
+bool p2_copy_body_traits(p2_world_t *world, uint32_t shape);
 
 /* These give the new index, or P2_NONE. */
 uint32_t p2_add_body(p2_world_t *world, const p2_body_def_t *def, p2_error_t *error);

@@ -26,6 +26,13 @@ static void update_mass(p2_world_t *world, uint32_t body) {
                            p2_metres(&world->scene, world->def.max_speed));
 }
 
+/* Only the first shape can cease to be alone, or come to be. */
+static void update_first_shape(p2_world_t *world, uint32_t body) {
+    uint32_t first = world->bodies.details.at[body].first_shape;
+    if (first == P2_NONE || !p2_copy_body_traits(world, first)) return;
+    P2_EACH_COLLIDER(collider, &world->shapes, first) p2_refilter_collider(world, collider);
+}
+
 uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *def, const p2_prepared_t *geometry,
                       p2_error_t *error) {
     if (!p2_reserve_geometry(world, body, geometry, 0, error)) return P2_NONE;
@@ -35,6 +42,7 @@ uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *de
     p2_shapes_set_def(&world->shapes, shape, def);
     update_mass(world, body);
     p2_insert_proxies(world, shape, true);
+    update_first_shape(world, body);
     return shape;
 }
 
@@ -45,6 +53,7 @@ void p2_remove_shape(p2_world_t *world, uint32_t shape) {
     p2_shapes_edit(&world->shapes, shape)->generation++;
     p2_slots_free(&world->shapes.slots, shape);
     update_mass(world, world->shapes.all.at[shape].body);
+    update_first_shape(world, world->shapes.all.at[shape].body);
 }
 
 void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *def) {

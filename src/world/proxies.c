@@ -57,18 +57,19 @@ void p2_put_to_sleep(p2_world_t *world, uint32_t body) {
     }
 }
 
-void p2_copy_body_type(p2_world_t *world, uint32_t shape) {
-    uint32_t type = p2_traits_for_body(&world->bodies.all.at[world->shapes.all.at[shape].body]);
+bool p2_copy_body_traits(p2_world_t *world, uint32_t shape) {
+    uint32_t wanted = p2_traits_from_body(&world->bodies, &world->shapes, shape);
+    if ((p2_first_collider(&world->shapes, shape)->traits & P2_TRAITS_FROM_BODY) == wanted) return false;
     P2_EACH_COLLIDER(collider, &world->shapes, shape) {
-        uint32_t traits = world->shapes.colliders.at[collider].traits;
-        if ((traits & P2_COLLIDER_MOBILE) != type)
-            p2_shapes_edit_collider(&world->shapes, collider)->traits = (traits & ~(uint32_t)P2_COLLIDER_MOBILE) | type;
+        uint32_t *traits = &p2_shapes_edit_collider(&world->shapes, collider)->traits;
+        *traits = (*traits & ~(uint32_t)P2_TRAITS_FROM_BODY) | wanted;
     }
+    return true;
 }
 
 void p2_insert_proxies(p2_world_t *world, uint32_t shape, bool is_new) {
     uint32_t body = world->shapes.all.at[shape].body, state = world->bodies.all.at[body].state;
-    p2_copy_body_type(world, shape);
+    p2_copy_body_traits(world, shape);
     if (state & P2_IS_DISABLED) return;
     p2_wake(world, body);
     if (state & P2_IS_MOBILE) p2_bits_add(&world->bodies.dirty, body);

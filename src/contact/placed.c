@@ -1,0 +1,175 @@
+#include "contact/placed.h"
+
+#include "body/bounds.h"
+#include "body/search.h"
+#include "math/wide.h"
+#include "narrowphase/distance.h"
+
+static const p2_collider_t *collider_of(const p2_scene_t *scene, p2_part_t part) {
+    return p2_collider_at(scene, p2_part_collider(scene->shapes, part));
+}
+
+static p2_sidedness_t sidedness_of(const p2_scene_t *scene, p2_part_t part, p2_frame_t motion) {
+    p2_rot_t rotation = p2_body_at(scene, p2_collider_at(scene, part.collider)->body)->rotation;
+    return p2_part_sidedness(scene->shapes, part, p2_rot_mul(motion.rotation, rotation));
+}
+
+/* The search for one side's neighbours. */
+typedef struct {
+    const p2_placed_pair_t *pair;
+    uint32_t side;
+    p2_bounds_t region; /* in the pair's frame */
+    p2_surface_t *surface;
+    p2_part_t parts[P2_MAX_NEIGHBORS];
+} gathering_t;
+
+static bool is_of_same_solid(void *context, uint32_t index) {
+    const gathering_t *gathering = context;
+    const p2_scene_t *scene = gathering->pair->rules->scene;
+    const p2_placed_part_t *sides = gathering->pair->sides;
+    const p2_collider_t *neighbor = p2_collider_at(scene, index);
+    if (neighbor->traits & P2_COLLIDER_SENSOR) return false;
+    if ((neighbor->traits & P2_COLLIDER_MOBILE) &&
+        neighbor->body != p2_collider_at(scene, sides[gathering->side].part.collider)->body)
+        return false;
+    return p2_may_pair(gathering->pair->rules, sides[1 - gathering->side].part.collider, index);
+}
+
+/* A solid part leans on a one-way or one-sided neighbour only while that holds the other side up. */
+static bool bears_other_side(const gathering_t *gathering, p2_part_t part, const p2_hull_t *hull) {
+    const p2_scene_t *scene = gathering->pair->rules->scene;
+    const p2_placed_part_t *own = &gathering->pair->sides[gathering->side],
+                           *other = &gathering->pair->sides[1 - gathering->side];
+    uint32_t traits = collider_of(scene, part)->traits;
+    if (!(traits & P2_COLLIDER_SIDED & ~collider_of(scene, own->part)->traits)) return true;
+    uint32_t state = p2_body_at(scene, p2_collider_at(scene, other->part.collider)->body)->state;
+    if ((traits & P2_COLLIDER_ONE_WAY) && (state & P2_IS_DROPPING)) return false;
+    p2_sidedness_t sidedness = sidedness_of(scene, part, own->motion);
+    p2_vec2_t up = p2_is_zero(sidedness.front) ? sidedness.one_way : sidedness.front;
+    float margin = p2_metres(scene, P2_MAX_MARGIN);
+    if (-p2_hull_support(&other->hull, p2_neg(up)) > p2_hull_support(hull, up) - margin) return true;
+    p2_separation_t separation = p2_separation(&other->hull, hull);
+    return separation.distance > -margin && p2_is_solid_toward(sidedness, separation.normal);
+}
+
+static bool bounds_overlap(p2_bounds_t a, p2_bounds_t b) {
+    return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
+}
+
+/* With too many, those of the lowest indices stay, so that the order of the search does not matter. */
+static void add_neighbor(gathering_t *gathering, p2_part_t part, const p2_hull_t *hull) {
+    uint32_t at = gathering->surface->neighbor_count;
+    if (at < P2_MAX_NEIGHBORS) gathering->surface->neighbor_count++;
+    else {
+        at = 0;
+        for (uint32_t i = 1; i < P2_MAX_NEIGHBORS; i++)
+            if (p2_part_before(gathering->parts[at], gathering->parts[i])) at = i;
+        if (p2_part_before(gathering->parts[at], part)) return;
+    }
+    gathering->parts[at] = part, gathering->surface->neighbors[at] = *hull;
+}
+
+static bool visit_neighbor(void *context, p2_part_t part) {
+    gathering_t *gathering = context;
+    const p2_placed_pair_t *pair = gathering->pair;
+    const p2_placed_part_t *own = &pair->sides[gathering->side];
+    if (part.collider == own->part.collider && part.cell == own->part.cell) return true;
+    p2_hull_t hull;
+    p2_hull_of(pair->rules->scene, part, pair->origin, &hull);
+    p2_hull_place(&hull, &hull, own->motion);
+    if (!bounds_overlap(p2_hull_bounds(&hull, p2_point(0, 0)), gathering->region)) return true;
+    uint32_t traits = p2_collider_at(pair->rules->scene, part.collider)->traits |
+                      p2_collider_at(pair->rules->scene, pair->sides[1 - gathering->side].part.collider)->traits;
+    bool has_callback = traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE);
+    if (bears_other_side(gathering, part, &hull) &&
+        (!has_callback || pair->admits(pair->context, gathering->side, part)))
+        add_neighbor(gathering, part, &hull);
+    return true;
+}
+
+/* The stretch of `own` that is nearest to the other hull, or to the point. */
+static p2_bounds_t region_between(const p2_hull_t *own, const p2_hull_t *other, p2_vec2_t point, float margin) {
+    p2_bounds_t limits = p2_hull_bounds(own, p2_point(0, 0));
+    p2_bounds_t near =
+        p2_bounds_enclosing(p2_hull_bounds(other, p2_point(0, 0)), (p2_bounds_t){p2_widened(point), p2_widened(point)});
+    p2_point_t lower = {p2_clamp_d(near.lower.x, limits.lower.x, limits.upper.x),
+                        p2_clamp_d(near.lower.y, limits.lower.y, limits.upper.y)};
+    p2_point_t upper = {p2_clamp_d(near.upper.x, limits.lower.x, limits.upper.x),
+                        p2_clamp_d(near.upper.y, limits.lower.y, limits.upper.y)};
+    return p2_bounds_grown((p2_bounds_t){lower, upper}, margin);
+}
+
+static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_t point, p2_surface_t *surface) {
+    const p2_scene_t *scene = pair->rules->scene;
+    const p2_placed_part_t *own = &pair->sides[side];
+    const p2_collider_t *collider = p2_collider_at(scene, own->part.collider);
+    surface->hull = own->hull, surface->flush = p2_metres(scene, P2_FLUSH), surface->neighbor_count = 0;
+    if (own->is_alone || !p2_may_lie_flush(collider)) return;
+    gathering_t gathering = {pair,
+                             side,
+                             region_between(&own->hull, &pair->sides[1 - side].hull, point, 3 * surface->flush),
+                             surface,
+                             {{0, 0}}};
+    p2_hull_t box;
+    p2_hull_set_box(&box, p2_narrowed(gathering.region.lower), p2_narrowed(gathering.region.upper));
+    p2_hull_place(&box, &box, p2_frame_inverse(own->motion));
+    uint32_t where = collider->traits & P2_COLLIDER_MOBILE ? P2_IN_MOBILE : P2_IN_STATIC;
+    p2_search_bounds(&(p2_search_t){scene, where, is_of_same_solid, visit_neighbor, &gathering, 1},
+                     p2_hull_bounds(&box, pair->origin));
+}
+
+p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
+    p2_fit_t fit = {.verdict = P2_FIT_DROPPED};
+    p2_surface_t surfaces[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        surfaces[side].sidedness = sidedness_of(pair->rules->scene, pair->sides[side].part, pair->sides[side].motion);
+        if (!p2_is_solid_toward(surfaces[side].sidedness, witnesses[side].outward)) return fit;
+    }
+    bool is_ghost = false;
+    for (uint32_t side = 0; side < 2; side++) {
+        const p2_witness_t *witness = &witnesses[side];
+        const p2_hull_t *other = &pair->sides[1 - side].hull;
+        gather_surface(pair, side, witness->point, &surfaces[side]);
+        is_ghost = is_ghost || p2_surface_hides(&surfaces[side], witness->outward, witness->point, other);
+        if (!p2_is_zero(surfaces[side].sidedness.one_way))
+            fit.depth_beside = p2_depth_in_neighbors(&surfaces[side], other);
+    }
+    if (!is_ghost) fit.verdict = P2_FIT_KEPT;
+    else if (p2_collide_surfaces(&surfaces[0], &surfaces[1], &fit.moved)) fit.verdict = P2_FIT_MOVED;
+    return fit;
+}
+
+p2_one_way_t p2_check_one_way(const p2_scene_t *scene, const p2_pair_t *pair, float separation, float max_depth) {
+    bool is_b = collider_of(scene, p2_part_b(pair))->traits & P2_COLLIDER_ONE_WAY;
+    if (!is_b && !(p2_collider_at(scene, pair->a)->traits & P2_COLLIDER_ONE_WAY)) return P2_ONE_WAY_HOLDS;
+    float margin = p2_metres(scene, P2_MAX_MARGIN);
+    if (separation < -max_depth - margin) return P2_ONE_WAY_IS_ENTERED;
+    bool is_dropping = p2_body_at(scene, is_b ? pair->body_a : pair->body_b)->state & P2_IS_DROPPING;
+    return is_dropping && separation < margin ? P2_ONE_WAY_IS_DROPPED_THROUGH : P2_ONE_WAY_HOLDS;
+}
+
+void p2_add_surface_material(const p2_shapes_t *shapes, const p2_pair_t *pair, p2_contact_manifold_t *manifold) {
+    const p2_material_t *a = &shapes->colliders.at[pair->a].material,
+                        *b = &shapes->colliders.at[p2_part_collider(shapes, p2_part_b(pair))].material;
+    manifold->surface_speed = a->surface_speed + b->surface_speed;
+    manifold->rolling_coefficient =
+        p2_max(a->rolling_resistance, b->rolling_resistance) * p2_rolling_radius(shapes, pair);
+}
+
+p2_contact_manifold_t p2_make_manifold(const p2_shapes_t *shapes, const p2_pair_t *pair, const p2_hull_manifold_t *m,
+                                       p2_vec2_t center_a, p2_vec2_t center_b) {
+    p2_vec2_t n = m->normal, r_a = p2_sub(m->point, center_a),
+              r_b = p2_sub(p2_mul_add(m->point, n, m->separation), center_b);
+    p2_contact_manifold_t manifold = {n,
+                                      m->separation,
+                                      m->second_separation,
+                                      p2_cross(r_a, n),
+                                      p2_cross(r_b, n),
+                                      p2_dot(r_a, n),
+                                      p2_dot(r_b, n),
+                                      m->span,
+                                      .friction = pair->friction,
+                                      .restitution = pair->restitution};
+    p2_add_surface_material(shapes, pair, &manifold);
+    return manifold;
+}

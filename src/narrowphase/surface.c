@@ -1,0 +1,189 @@
+#include "narrowphase/surface.h"
+
+#include "narrowphase/distance.h"
+
+#define NEARLY_FLAT 0.05f /* a sine: the tilt of a body that rocks or settles */
+#define ON_FACE 1e-4f     /* the sine between a face and a normal that was made from it, with room for rounding */
+
+static bool touches(const p2_hull_t *hull, p2_vec2_t point, float tolerance) {
+    p2_hull_t probe;
+    p2_hull_set_circle(&probe, point, 0);
+    return p2_separation(&probe, hull).distance <= tolerance;
+}
+
+/* How steeply the neighbours at a point of the hull reach past the hull: the sine of their angle with its supporting
+ * plane, or 0. A step within the tolerance is never steep. */
+static float overhang(const p2_surface_t *surface, p2_vec2_t point, p2_vec2_t outward) {
+    p2_vec2_t core = surface->hull.points[p2_support_vertex(&surface->hull, outward)];
+    float steepest = 0;
+    for (const p2_hull_t *other = surface->neighbors; other < surface->neighbors + surface->neighbor_count; other++) {
+        p2_vec2_t reach = p2_sub(other->points[p2_support_vertex(other, outward)], core);
+        float beyond = p2_dot(reach, outward) + (other->radius - surface->hull.radius);
+        if (beyond > 0 && touches(other, point, surface->flush))
+            steepest = p2_max(steepest, beyond / p2_max(p2_norm(reach), p2_max(beyond, surface->flush / NEARLY_FLAT)));
+    }
+    return steepest;
+}
+
+/* At the point of a contact, or at the corner that leads there: clipping and rounding can put the two apart. */
+static float overhang_at_contact(const p2_surface_t *surface, p2_vec2_t point, p2_vec2_t outward) {
+    const p2_hull_t *hull = &surface->hull;
+    p2_vec2_t corner = p2_mul_add(hull->points[p2_support_vertex(hull, outward)], outward, hull->radius);
+    float sine = overhang(surface, corner, outward);
+    return p2_norm(p2_sub(point, corner)) > surface->flush ? p2_max(sine, overhang(surface, point, outward)) : sine;
+}
+
+/* A face's own axes: x runs along it from its first corner, and y out of it. */
+typedef struct {
+    p2_vec2_t start, normal;
+    float length;
+} face_t;
+
+static face_t face_of(const p2_hull_t *hull, uint32_t index) {
+    p2_vec2_t start = hull->points[index], end = hull->points[p2_after(index, hull->count)];
+    p2_vec2_t normal = p2_outward(start, end);
+    return (face_t){start, normal, p2_cross(normal, p2_sub(end, start))};
+}
+
+static p2_vec2_t to_face(const face_t *face, p2_vec2_t point) {
+    p2_vec2_t offset = p2_sub(point, face->start);
+    return p2_vec2(p2_cross(face->normal, offset), p2_dot(face->normal, offset));
+}
+
+static p2_vec2_t from_face(const face_t *face, float x, float y) {
+    return p2_mul_add(p2_mul_add(face->start, p2_perp(face->normal), x), face->normal, y);
+}
+
+/* A neighbour holds the point just outside the face, twice the tolerance out so as to be clear of one that only
+ * continues it. Or, however sharp a wedge it is, it lies against the face, and not just at an end. */
+static bool is_covered_at(const p2_surface_t *surface, const face_t *face, float x) {
+    float flush = surface->flush, radius = surface->hull.radius, inset = p2_min(2 * flush, face->length / 2);
+    p2_vec2_t outside = from_face(face, x, radius + 2 * flush),
+              on = from_face(face, p2_clamp(x, inset, face->length - inset), radius);
+    for (const p2_hull_t *other = surface->neighbors; other < surface->neighbors + surface->neighbor_count; other++) {
+        float level = p2_dot(on, face->normal);
+        if (p2_hull_support(other, face->normal) <= level + flush) continue;
+        bool is_in_front = other->count > 2 && -p2_hull_support(other, p2_neg(face->normal)) > level - flush;
+        if ((is_in_front && touches(other, on, flush)) || touches(other, outside, flush)) return true;
+    }
+    return false;
+}
+
+/* At the ends and the middle of the stretch that `other` and `point` lie over. A one-way shape's faces stay, so that
+ * each of a stack can be stood on. */
+static bool is_covered(const p2_surface_t *surface, const face_t *face, p2_vec2_t point, const p2_hull_t *other) {
+    if (!surface->neighbor_count || !p2_is_zero(surface->sidedness.one_way)) return false;
+    float low = to_face(face, point).x, high = low;
+    for (uint32_t i = 0; i < other->count; i++) {
+        float x = to_face(face, other->points[i]).x;
+        low = p2_min(low, x), high = p2_max(high, x);
+    }
+    low = p2_clamp(low, 0, face->length), high = p2_clamp(high, 0, face->length);
+    return is_covered_at(surface, face, (low + high) / 2) &&
+           (high - low < surface->flush || (is_covered_at(surface, face, low) && is_covered_at(surface, face, high)));
+}
+
+bool p2_surface_hides(const p2_surface_t *surface, p2_vec2_t outward, p2_vec2_t point, const p2_hull_t *other) {
+    const p2_hull_t *hull = &surface->hull;
+    if (!surface->neighbor_count) return false;
+    for (uint32_t i = 0; hull->count > 1 && i < hull->count; i++) {
+        p2_vec2_t edge = p2_sub(hull->points[p2_after(i, hull->count)], hull->points[i]);
+        if (fabsf(p2_dot(edge, outward)) >= ON_FACE * p2_cross(outward, edge)) continue;
+        face_t face = face_of(hull, i);
+        return is_covered(surface, &face, point, other);
+    }
+    return overhang_at_contact(surface, point, outward) > 0;
+}
+
+static p2_vec2_t middle_of(const p2_hull_t *hull) {
+    p2_vec2_t sum = {0, 0};
+    for (uint32_t i = 0; i < hull->count; i++) sum = p2_add(sum, hull->points[i]);
+    return p2_scale(sum, 1 / (float)hull->count);
+}
+
+/* A hull that is wholly behind a face has come from another side, unless its middle is in that very part. */
+static bool may_leave_by(const p2_surface_t *owner, const face_t *face, const p2_hull_t *other) {
+    float level = p2_dot(face->start, face->normal) + owner->hull.radius;
+    return p2_hull_support(other, face->normal) > level || touches(&owner->hull, middle_of(other), owner->flush);
+}
+
+/* The hull's lowest corner, and the far end of the flatter edge from it, in the face's axes. */
+static void find_incident_edge(const face_t *face, const p2_hull_t *hull, p2_vec2_t *low, p2_vec2_t *high) {
+    uint32_t lowest = p2_support_vertex(hull, p2_neg(face->normal));
+    *low = to_face(face, hull->points[lowest]);
+    p2_vec2_t before = p2_sub(to_face(face, hull->points[p2_before(lowest, hull->count)]), *low),
+              after = p2_sub(to_face(face, hull->points[p2_after(lowest, hull->count)]), *low);
+    *high = p2_add(*low, before.y * fabsf(after.x) < after.y * fabsf(before.x) ? before : after);
+}
+
+/* From the face's owner to the other side. In a hollow the face goes on under the neighbour, and so can be met in good
+ * time. False if the other side is past an end; the point is then under its lowest corner. */
+static bool clip_to_face(const p2_surface_t *owner, const face_t *face, const p2_hull_t *other,
+                         p2_hull_manifold_t *manifold) {
+    p2_vec2_t low, high;
+    find_incident_edge(face, other, &low, &high);
+    float radius = owner->hull.radius, begin = 0, end = face->length;
+    float left = p2_min(low.x, high.x), right = p2_max(low.x, high.x);
+    if (left < begin && overhang(owner, from_face(face, begin, radius), face->normal) > 0) begin = -P2_HUGE;
+    if (right > end && overhang(owner, from_face(face, end, radius), face->normal) > 0) end = P2_HUGE;
+    bool meets = right >= begin && left <= end;
+    float first = meets ? p2_clamp(low.x, begin, end) : low.x, span = p2_clamp(high.x, begin, end) - first;
+    bool is_upright = right - left <= ON_FACE * (high.y - low.y);
+    float slope = is_upright ? 0 : (high.y - low.y) / (high.x - low.x);
+    float separation = low.y + slope * (first - low.x) - radius - other->radius;
+    bool is_lone = is_upright || fabsf(span) <= ON_FACE * (right - left);
+    *manifold = (p2_hull_manifold_t){face->normal, from_face(face, first, radius), is_lone ? 0 : span, separation,
+                                     is_lone ? P2_HUGE : separation + slope * span};
+    return meets;
+}
+
+typedef struct {
+    float separation;
+    const p2_surface_t *owner;
+    bool meets;
+    p2_hull_manifold_t manifold;
+} axis_t;
+
+/* The separating axis test, over the exposed faces. One must beat `best` by `bias`. */
+static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, float bias, axis_t *best) {
+    const p2_hull_t *hull = &other->hull;
+    float to_beat = best->separation + bias;
+    for (uint32_t i = 0; owner->hull.count > 1 && i < owner->hull.count; i++) {
+        face_t face = face_of(&owner->hull, i);
+        p2_vec2_t inward = p2_neg(face.normal), deepest = hull->points[p2_support_vertex(hull, inward)];
+        float separation = to_face(&face, deepest).y - hull->radius - owner->hull.radius;
+        if (separation <= to_beat || !p2_is_solid_toward(owner->sidedness, face.normal) ||
+            !p2_is_solid_toward(other->sidedness, inward) || !may_leave_by(owner, &face, hull) ||
+            is_covered(owner, &face, deepest, hull))
+            continue;
+        p2_hull_manifold_t m;
+        bool meets = clip_to_face(owner, &face, hull, &m);
+        /* Two surfaces that lie nearly flat on each other hide all of each other's corners, and must meet somewhere. */
+        float sine = overhang_at_contact(other, p2_mul_add(m.point, m.normal, m.separation), inward);
+        if (sine > 0)
+            separation = p2_min(separation, 0) - sine * p2_min(face.length, p2_hull_max_extent(hull, deepest));
+        if (sine <= NEARLY_FLAT && separation > to_beat)
+            *best = (axis_t){separation, owner, meets, m}, to_beat = separation;
+    }
+}
+
+bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_manifold_t *manifold) {
+    axis_t best = {.separation = -P2_HUGE};
+    try_faces(b, a, 0, &best);
+    try_faces(a, b, a->flush, &best);
+    p2_hull_manifold_t m = best.manifold;
+    *manifold = best.owner == a ? m
+                                : (p2_hull_manifold_t){p2_neg(m.normal), p2_mul_add(m.point, m.normal, m.separation),
+                                                       -m.span, m.separation, m.second_separation};
+    return best.meets;
+}
+
+float p2_depth_in_neighbors(const p2_surface_t *surface, const p2_hull_t *other) {
+    p2_vec2_t up = surface->sidedness.one_way;
+    float top = p2_hull_support(&surface->hull, up), depth = 0;
+    for (const p2_hull_t *next = surface->neighbors; next < surface->neighbors + surface->neighbor_count; next++) {
+        bool is_stacked = next->count > 2 && -p2_hull_support(next, p2_neg(up)) > top - surface->flush;
+        if (!is_stacked) depth = p2_max(depth, -p2_separation(other, next).distance);
+    }
+    return depth;
+}
