@@ -31,8 +31,8 @@ P2_DEFINE_DEF(p2_body_def, ROWS);
 
 uint32_t p2_state_for_def(p2_body_type_t type, uint32_t flags) {
     return p2_flag_if(type == P2_BODY_DYNAMIC, P2_IS_DYNAMIC) | p2_flag_if(type == P2_BODY_KINEMATIC, P2_IS_KINEMATIC) |
-           p2_flag_if(flags & P2_BODY_BULLET, P2_IS_BULLET) | p2_flag_if(flags & P2_BODY_DISABLED, P2_IS_DISABLED) |
-           p2_flag_if(flags & P2_BODY_LOCK_X, P2_LOCKS_X) | p2_flag_if(flags & P2_BODY_LOCK_Y, P2_LOCKS_Y) |
+           p2_flag_if(flags & P2_BODY_DISABLED, P2_IS_DISABLED) | p2_flag_if(flags & P2_BODY_LOCK_X, P2_LOCKS_X) |
+           p2_flag_if(flags & P2_BODY_LOCK_Y, P2_LOCKS_Y) |
            p2_flag_if(flags & P2_BODY_LOCK_ROTATION, P2_LOCKS_ROTATION) |
            p2_flag_if(flags & P2_BODY_NO_SLEEP, P2_NEVER_SLEEPS) |
            p2_flag_if(flags & P2_BODY_SLEEP_EVENTS, P2_REPORTS_SLEEP);

@@ -4,7 +4,7 @@ enum { GRAIN = 512 };
 
 typedef struct {
     uint32_t state;
-    float rest_time, damping;
+    float rest_time, damping, force;
 } summary_t;
 
 typedef struct {
@@ -23,6 +23,7 @@ static void map_range(void *context, uint32_t begin, uint32_t end, uint32_t work
         summary.state |= body->state;
         summary.rest_time = p2_max(body->rest_time, summary.rest_time);
         summary.damping = p2_max(body->linear_damping + body->angular_damping, summary.damping);
+        summary.force = p2_max(fabsf(body->force.x) + fabsf(body->force.y) + fabsf(body->torque), summary.force);
     }
     job.summaries[worker] = summary;
 }
@@ -39,7 +40,7 @@ bool p2_list_awake_bodies(const p2_bodies_t *bodies, const p2_bits_t *awake, con
     for (const summary_t *summary = job.summaries; summary < job.summaries + workers; summary++) {
         result->any_state |= summary->state;
         result->max_rest_time = p2_max(summary->rest_time, result->max_rest_time);
-        result->any_damping |= summary->damping > 0;
+        result->any_damping |= summary->damping > 0, result->any_force |= summary->force > 0;
     }
     return true;
 }

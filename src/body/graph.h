@@ -19,7 +19,7 @@ typedef struct {
     const uint32_t *map;
     uint32_t any_state; /* the bits that any of them has */
     float max_rest_time;
-    bool any_damping;
+    bool any_damping, any_force;
 } p2_awake_bodies_t;
 
 P2_INLINE uint32_t p2_awake_index(const uint32_t *map, uint32_t body) { return map[body] - 1; }

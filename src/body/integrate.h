@@ -115,7 +115,6 @@ typedef struct {
     const p2_pass_t *pass;
     const p2_solver_bodies_t *solver_bodies;
     p2_body_t *bodies;
-    p2_start_motion_t *start_motions;
 } p2_integration_t;
 
 /* Each takes a p2_integration_t, and a range of solver bodies from a multiple of P2_MAX_LANES. */

@@ -179,26 +179,16 @@ P2_INLINE vf rest_time(const p2_solver_settings_t *settings, vi state, vf so_far
                           add(so_far, splat(settings->dt)));
 }
 
-/* For the chosen lanes, before their bodies' records are overwritten. */
 static void note(const p2_integration_t *job, const uint32_t *solver_body, uint32_t lanes, uint8_t what) {
-    for (; lanes; lanes &= lanes - 1) {
-        uint32_t index = solver_body[p2_lowest_bit(lanes)], body = job->solver_bodies->body[index];
-        job->solver_bodies->notes[index] = what;
-        if (what == P2_NOTE_DEFLECTED)
-            job->start_motions[body] =
-                (p2_start_motion_t){job->bodies[body].velocity, job->bodies[body].angular_velocity, 0};
-    }
+    for (; lanes; lanes &= lanes - 1) job->solver_bodies->notes[solver_body[p2_lowest_bit(lanes)]] = what;
 }
 
-P2_INLINE void note_fast(const p2_integration_t *job, const uint32_t *solver_body, body_motion start, spatial step,
-                         vf inverse_thickness) {
-    /* Turning about a distant centre carries a thin shape as far as moving would. */
+/* Speculative contacts cover the straight path that a body set out on. Turning about a distant centre takes a thin
+ * shape off that as surely as a blow does. */
+P2_INLINE vm left_its_path(const p2_integration_t *job, body_motion start, spatial step, vf inverse_thickness) {
     vf lopsided = vmax(sub(mul(start.max_extent, inverse_thickness), splat(1)), zero());
-    vm fast = greater(mul_add(mul(length(step.linear), inverse_thickness), vabs(step.angular), lopsided), splat(FAST));
-    if (any(fast)) note(job, solver_body, lane_bits(fast), P2_NOTE_MAY_TUNNEL);
-    vec deviation = vec_scale(vec_mul_add(step.linear, start.velocity, splat(-job->settings->dt)), inverse_thickness);
-    vm deflected = greater(dot(deviation, deviation), splat(FAST * FAST));
-    if (any(deflected)) note(job, solver_body, lane_bits(deflected), P2_NOTE_DEFLECTED);
+    vf deviation = length(vec_mul_add(step.linear, start.velocity, splat(-job->settings->dt)));
+    return greater(mul_add(mul(deviation, inverse_thickness), vabs(step.angular), lopsided), splat(FAST));
 }
 
 /* A faulty body keeps the pose and velocity that it had. */
@@ -264,7 +254,7 @@ P2_INLINE void store_batch(const p2_integration_t *job, const uint32_t *solver_b
         {snapped(step.linear.x), snapped(step.linear.y)},
         snapped(step.angular),
         rest_time(settings, limits.state, gather(body_deltas, job->bodies, body).rest_time, to.motion, step)};
-    note_fast(job, solver_body, start, step, inverse_thickness);
+    note(job, solver_body, lane_bits(left_its_path(job, start, step, inverse_thickness)), P2_NOTE_MAY_TUNNEL);
 
     vm out_of_range = mask_or(is_beyond(to.center.x, to.pose.to_origin.x, &settings->units),
                               is_beyond(to.center.y, to.pose.to_origin.y, &settings->units));

@@ -31,3 +31,9 @@ p2_bounds_t p2_bounds_of_shape(const p2_scene_t *scene, uint32_t shape) {
     }
     return bounds;
 }
+
+void p2_add_colliders(const p2_scene_t *scene, uint32_t body, p2_bits_t *colliders) {
+    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, body) {
+        P2_EACH_COLLIDER(collider, scene->shapes, shape) p2_bits_add(colliders, collider);
+    }
+}

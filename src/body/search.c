@@ -96,9 +96,9 @@ void p2_search_path(p2_search_t *search, p2_bounds_t start, p2_vec2_t translatio
     p2_broad_cast(search->scene->broad, search->where, &walk.cast);
 }
 
-void p2_search_after_solve(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation, bool with_mobile) {
+void p2_search_sweep(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation, uint32_t mobile) {
     search->where = P2_IN_STATIC;
     p2_search_path(search, start, translation);
-    search->where = P2_IN_MOBILE;
-    if (with_mobile) p2_search_bounds(search, p2_bounds_swept(start, translation));
+    search->where = mobile;
+    p2_search_bounds(search, p2_bounds_swept(start, translation));
 }

@@ -20,9 +20,9 @@ typedef struct {
 
 void p2_search_bounds(p2_search_t *search, p2_bounds_t bounds);
 void p2_search_path(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation);
-/* For use after a solve, when a moving collider may have left its fat AABB. Those are then found by an exact test of
- * AABBs, so that the broad phase does not decide which. */
-void p2_search_after_solve(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation, bool with_mobile);
+/* The static parts along a path, and those of `mobile`, P2_IN_*, about it. A mobile collider may leave its fat AABB, so
+ * these are found by an exact test of AABBs, and the kind of broad phase does not decide which. */
+void p2_search_sweep(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation, uint32_t mobile);
 /* Visits the map's filled cells that may overlap the bounds. Returns false if the visitor stopped. */
 bool p2_search_cells(const p2_scene_t *scene, uint32_t map_collider, p2_bounds_t bounds, p2_part_fn *visit,
                      void *context);

@@ -3,6 +3,7 @@
 #define P2_BODY_STORE_H
 
 #include "math/position.h"
+#include "math/wide.h"
 #include "shape/part.h"
 
 #include <p2d/body.h>
@@ -17,7 +18,6 @@ enum {
     P2_IS_DYNAMIC = 1 << 0,
     P2_IS_KINEMATIC = 1 << 1,
     P2_IS_DISABLED = 1 << 2,
-    P2_IS_BULLET = 1 << 3,
     P2_LOCKS_X = 1 << 4,
     P2_LOCKS_Y = 1 << 5,
     P2_LOCKS_ROTATION = 1 << 6,
@@ -127,6 +127,13 @@ P2_INLINE uint32_t p2_traits_from_body(const p2_bodies_t *bodies, const p2_shape
            p2_flag_if((state & P2_IS_MOBILE) && record->next != shape, P2_COLLIDER_COMPOUND);
 }
 
+enum { P2_BLOW_HOLD = 2 }; /* steps: a blow is over in one or two */
+
+P2_INLINE uint32_t p2_hold_of(const p2_body_t *body) { return (body->state & P2_HOLD_BITS) >> P2_HOLD_SHIFT; }
+P2_INLINE void p2_set_hold(p2_body_t *body, uint32_t steps) {
+    body->state = (body->state & ~(uint32_t)P2_HOLD_BITS) | steps << P2_HOLD_SHIFT;
+}
+
 P2_INLINE bool p2_can_move(const p2_body_t *body) {
     return (body->state & P2_IS_MOBILE) && !(body->state & P2_IS_DISABLED);
 }
@@ -144,6 +151,11 @@ P2_INLINE p2_vec2_t p2_velocity_at(const p2_body_t *body, p2_vec2_t r) {
     return p2_mul_add(body->velocity, p2_perp(r), body->angular_velocity);
 }
 
+/* How fast a spin moves the body's outline, which for a disc it does not. */
+P2_INLINE float p2_rim_speed(const p2_body_t *body, float spin) {
+    return fabsf(spin) * p2_max(body->max_extent - body->thickness / 2, 0);
+}
+
 bool p2_bodies_reserve(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end);
 /* A static body at the origin, with the slot's generation. */
 void p2_bodies_reset(p2_bodies_t *bodies, uint32_t index);
@@ -155,6 +167,8 @@ void p2_bodies_store_def(p2_bodies_t *bodies, uint32_t index, const p2_body_def_
 void p2_bodies_configure(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, const p2_body_def_t *def);
 p2_body_def_t p2_bodies_get_def(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index);
 void p2_bodies_set_pose(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_point_t position, float angle);
+/* Within a step: moves the centre of mass, turns the body about it, and adds both to its deltas. */
+void p2_body_move(p2_body_t *body, const p2_units_t *units, p2_triple_t by);
 /* Keeps to the body's locks and to both speed caps. */
 void p2_body_store_velocity(p2_body_t *body, p2_point_t velocity, double angular_velocity, float world_cap);
 /* Forgets forces, any target, the last step and any island. Halting also forgets the velocity. */

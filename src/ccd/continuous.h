@@ -1,32 +1,53 @@
-/* Continuous collision: the last guard against tunnelling. Speculative contacts catch the impacts that could be seen
- * when the step began. This catches those after a bounce or a blow within it, and a squeeze, by following the body's
- * path leg by leg. */
+/* Continuous collision. Before the solve, a time-of-impact loop takes the bodies that the solver's contacts would get
+ * wrong, and moves them through the whole step, from one event to the next. docs/continuous.md has the method. */
 #ifndef P2_CCD_CONTINUOUS_H
 #define P2_CCD_CONTINUOUS_H
 
 #include "body/integrate.h"
 #include "event/touching.h"
+#include "joint/store.h"
+#include "sleep/store.h"
 
+/* All of these must last until the step ends. */
 typedef struct {
     const p2_pair_rules_t *rules;
     const p2_solver_settings_t *settings;
+    const p2_joints_t *joints;
+    const p2_sleeping_t *sleeping;
     const p2_bits_t *awake;
-    p2_bits_t pending, diverted; /* scratch sets of bodies */
+    const p2_graph_t *graph;
+    const p2_staged_contacts_t *contacts;
+} p2_continuous_input_t;
+
+typedef struct p2_toi_loop p2_toi_loop_t;
+
+/* All zero if no body is taken. */
+typedef struct {
+    p2_toi_loop_t *loop;
+    p2_bits_t taken;
+    uint32_t taken_count;
+    p2_touching_pair_t *touched; /* the contacts and sensor entries of taken bodies */
+    uint32_t touched_count;
+    p2_indices_t broken_joints;
+    p2_indices_t woken; /* bodies that slept, and have been moved or given a velocity */
 } p2_continuous_t;
 
-/* False for lack of memory. */
-bool p2_reserve_continuous(const p2_pair_rules_t *rules, const p2_solver_settings_t *settings, const p2_bits_t *awake,
-                           p2_arena_t *arena, p2_continuous_t *continuous);
+P2_INLINE bool p2_was_taken(const p2_continuous_t *continuous, uint32_t body) {
+    return continuous->loop && p2_bits_has(&continuous->taken, body);
+}
 
-/* What it changes. */
-typedef struct {
-    p2_bodies_t *bodies;     /* the poses, velocities and rest times of those that it stops or bounces */
-    p2_contacts_t *contacts; /* marks their pairs as stale */
-    p2_motion_t *motion;     /* which paths are not straight, and from when */
-    p2_touching_t *touching; /* adds the impacts, and the sensors on the way */
-} p2_continuous_output_t;
+/* Changes nothing in the world, but may ask the user's callbacks. False for lack of memory. */
+bool p2_solve_continuous(const p2_continuous_input_t *input, const p2_resources_t *resources, p2_continuous_t *result);
+/* The graph without the taken bodies' constraints, for the solver. Test `arena->failed` afterwards. */
+p2_graph_t p2_graph_for_solver(const p2_continuous_t *continuous, const p2_graph_t *graph, p2_arena_t *arena);
 
-/* Follows the bodies that the solver noted. Returns how many there were. */
-uint32_t p2_solve_continuous(p2_continuous_t *continuous, p2_continuous_output_t output, p2_thread_pool_t *threads);
+/* Before the solve: the velocities that the loop has left its guests with. */
+void p2_commit_guests(const p2_continuous_t *continuous, p2_bodies_t *bodies);
+/* After it: the taken bodies, their joints, and the contacts that the step began with. `manifold_of` is by staged pair.
+ * None of those bodies has rested. */
+void p2_commit_taken(const p2_continuous_t *continuous, p2_bodies_t *bodies, p2_joints_t *joints,
+                     p2_contacts_t *contacts, const uint32_t *manifold_of);
+/* Once islands have gone to sleep, which a taken body's must not without its constraints. */
+void p2_commit_rest_times(const p2_continuous_t *continuous, p2_bodies_t *bodies);
 
 #endif

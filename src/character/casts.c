@@ -23,12 +23,6 @@ typedef struct {
     p2_hull_t hull;
 } obstacle_t;
 
-static p2_vec2_t middle_of(const p2_hull_t *hull) {
-    p2_vec2_t sum = {0, 0};
-    for (uint32_t i = 0; i < hull->count; i++) sum = p2_add(sum, hull->points[i]);
-    return p2_scale(sum, 1 / (float)hull->count);
-}
-
 static bool has_face(const p2_hull_t *hull, p2_vec2_t normal) {
     for (uint32_t i = 0; hull->count > 1 && i < hull->count; i++)
         if (p2_dot(p2_outward(hull->points[i], hull->points[p2_after(i, hull->count)]), normal) > 0.99999f) return true;
@@ -93,7 +87,7 @@ static void place(const p2_mover_t *mover, p2_part_t part, obstacle_t *obstacle)
 static bool is_behind_chain(const query_t *query, const obstacle_t *obstacle) {
     const p2_vec2_t *ends = obstacle->hull.points;
     return obstacle->collider->traits & P2_COLLIDER_ONE_SIDED && !(query->see & P2_SEE_BACKS) &&
-           p2_cross(p2_sub(ends[1], ends[0]), p2_sub(middle_of(query->probe), ends[0])) < 0;
+           p2_cross(p2_sub(ends[1], ends[0]), p2_sub(p2_hull_middle(query->probe), ends[0])) < 0;
 }
 
 /* Nothing is remembered about one-way pieces: one holds unless the probe is already in it. While it is in any, the
@@ -121,7 +115,7 @@ static bool comes_first(const p2_impact_t *impact, p2_part_t part, const p2_enco
 
 static bool cast_at(const query_t *query, const obstacle_t *obstacle, p2_impact_t *impact) {
     p2_vec2_t motion = query->motion;
-    if (query->see & P2_SEE_MOTION) motion = p2_sub(motion, shift_at(obstacle, middle_of(query->probe)));
+    if (query->see & P2_SEE_MOTION) motion = p2_sub(motion, shift_at(obstacle, p2_hull_middle(query->probe)));
     p2_hull_t grown;
     p2_hull_place(&grown, query->probe, (p2_frame_t){{0, 0}, {1, 0}});
     grown.radius += query->mover->margin;

@@ -21,7 +21,9 @@ typedef struct {
     p2_contact_manifold_t *fresh; /* with room for one for each pair */
     uint32_t first_fresh;         /* manifold indices count through `manifolds`, and from here through `fresh` */
     uint32_t *manifold_of;        /* the result: each pair's manifold, or what stands in its place */
-    bool renews_all;              /* manifolds that are reused are copied among the fresh ones */
+    uint8_t *is_fast; /* another: by pair, and zero at first. Its bodies pass by more than the thickness of one in the
+                         step */
+    bool renews_all;  /* manifolds that are reused are copied among the fresh ones */
     enum { P2_PRE_SOLVE_NONE, P2_PRE_SOLVE_PENDING, P2_PRE_SOLVE_ASKED } pre_solve; /* the callback */
 
     float dt;
@@ -35,6 +37,10 @@ P2_INLINE bool p2_is_fresh(const p2_collide_job_t *job, uint32_t manifold_index)
 P2_INLINE p2_contact_manifold_t *p2_manifold_at(const p2_collide_job_t *job, uint32_t manifold_index) {
     return manifold_index < job->first_fresh ? &job->manifolds[manifold_index]
                                              : &job->fresh[manifold_index - job->first_fresh];
+}
+
+P2_INLINE bool p2_held_last_step(const p2_collide_job_t *job, const p2_pair_t *pair) {
+    return pair->contact != P2_NONE && job->manifolds[pair->contact].separation < p2_metres(&job->scene, P2_MAX_MARGIN);
 }
 
 enum { P2_COLLIDE_BLOCK = 448, P2_COLLIDE_ROOM = 512 };
@@ -53,7 +59,7 @@ void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end,
 typedef struct {
     uint32_t counts[P2_PAIR_KINDS], pairs[P2_PAIR_KINDS][P2_COLLIDE_ROOM + P2_MAX_LANES];
     uint32_t refine_count, to_refine[P2_COLLIDE_ROOM + P2_MAX_LANES]; /* those that contact/refine.h must see, again */
-    bool any_fast; /* a pair's bodies move apart or together by more than the size of one, in this step */
+    bool any_fast;
 } p2_collide_lists_t;
 
 typedef struct {

@@ -236,6 +236,11 @@ static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pa
     return next_manifold;
 }
 
+/* As p2_rim_speed. */
+P2_INLINE vf rim_speed(body_motion motion, vf thickness) {
+    return mul(vabs(motion.angular_velocity), vmax(mul_sub(motion.max_extent, thickness, splat(0.5f)), zero()));
+}
+
 /* Whether circles about two dynamic bodies' centres of mass stay apart for the whole step. */
 P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, const uint32_t *body_b, vm b_dynamic,
                         vm *fast) {
@@ -246,8 +251,10 @@ P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, con
     vec closing = vec_sub(a.velocity, b.velocity);
     vf time =
         clamp(vdiv(dot(offset, closing), vmax(dot(closing, closing), splat(1e-20f))), zero(), splat(job->horizon));
-    vf smaller = vselect(b_dynamic, vmin(a.max_extent, b.max_extent), a.max_extent);
-    *fast = greater(mul_by(dot(closing, closing), job->horizon * job->horizon), mul(smaller, smaller));
+    vf thickness_a = gather(body_mass, bodies, body_a).thickness,
+       thickness_b = gather(body_mass, bodies, body_b).thickness;
+    vf speed = add(length(closing), add(rim_speed(a, thickness_a), rim_speed(b, thickness_b)));
+    *fast = greater(mul_by(speed, job->horizon), vselect(b_dynamic, vmin(thickness_a, thickness_b), thickness_a));
     vec nearest = vec_sub(offset, vec_scale(closing, time));
     vf reach = mul_add(splat(P2_MAX_MARGIN * job->scene.units->metre), add(a.max_extent, b.max_extent), splat(1.001f));
     return mask_and(b_dynamic, greater(dot(nearest, nearest), mul(reach, reach)));
@@ -272,7 +279,8 @@ static void cull(const p2_collide_job_t *job, const uint32_t *candidates, uint32
         store_i(kinds, and_i(sides.flags, splat_i(P2_PAIR_KIND_BITS)));
         vm fast, apart = stay_apart(job, body_a, body_b, has_flag(sides.flags, P2_PAIR_B_DYNAMIC), &fast);
         uint32_t near = ~lane_bits(apart) & lanes_before(first, count);
-        fast_lanes |= near & lane_bits(fast);
+        for (uint32_t lanes = near & lane_bits(fast); lanes; lanes &= lanes - 1)
+            job->is_fast[pair[p2_lowest_bit(lanes)]] = 1, fast_lanes = 1;
         uint32_t special = near & lane_bits(has_flag(sides.flags, P2_PAIR_REFINED));
         P2_EACH_LANE(lane) {
             lists->pairs[kinds[lane]][lists->counts[kinds[lane]]] = pair[lane];

@@ -47,8 +47,8 @@ static bool bears_other_side(const gathering_t *gathering, p2_part_t part, const
     p2_sidedness_t sidedness = sidedness_of(scene, part, own->motion);
     p2_vec2_t up = p2_is_zero(sidedness.front) ? sidedness.one_way : sidedness.front;
     float margin = p2_metres(scene, P2_MAX_MARGIN);
-    if (-p2_hull_support(&other->hull, p2_neg(up)) > p2_hull_support(hull, up) - margin) return true;
-    p2_separation_t separation = p2_separation(&other->hull, hull);
+    if (-p2_hull_support(other->hull, p2_neg(up)) > p2_hull_support(hull, up) - margin) return true;
+    p2_separation_t separation = p2_separation(other->hull, hull);
     return separation.distance > -margin && p2_is_solid_toward(sidedness, separation.normal);
 }
 
@@ -56,17 +56,16 @@ static bool bounds_overlap(p2_bounds_t a, p2_bounds_t b) {
     return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
 }
 
-/* With too many, those of the lowest indices stay, so that the order of the search does not matter. */
+/* They are kept sorted, and with too many the last are left out, so that the order of the search does not matter. */
 static void add_neighbor(gathering_t *gathering, p2_part_t part, const p2_hull_t *hull) {
-    uint32_t at = gathering->surface->neighbor_count;
-    if (at < P2_MAX_NEIGHBORS) gathering->surface->neighbor_count++;
-    else {
-        at = 0;
-        for (uint32_t i = 1; i < P2_MAX_NEIGHBORS; i++)
-            if (p2_part_before(gathering->parts[at], gathering->parts[i])) at = i;
-        if (p2_part_before(gathering->parts[at], part)) return;
-    }
-    gathering->parts[at] = part, gathering->surface->neighbors[at] = *hull;
+    p2_surface_t *surface = gathering->surface;
+    uint32_t at = surface->neighbor_count;
+    if (at < P2_MAX_NEIGHBORS) surface->neighbor_count++;
+    else if (p2_part_before(gathering->parts[--at], part)) return;
+    for (; at > 0 && p2_part_before(part, gathering->parts[at - 1]); at--)
+        gathering->parts[at] = gathering->parts[at - 1],
+        p2_hull_copy(&surface->neighbors[at], &surface->neighbors[at - 1]);
+    gathering->parts[at] = part, p2_hull_copy(&surface->neighbors[at], hull);
 }
 
 static bool visit_neighbor(void *context, p2_part_t part) {
@@ -107,7 +106,7 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
     if (own->is_alone || !p2_may_lie_flush(collider)) return;
     gathering_t gathering = {pair,
                              side,
-                             region_between(&own->hull, &pair->sides[1 - side].hull, point, 3 * surface->flush),
+                             region_between(own->hull, pair->sides[1 - side].hull, point, 3 * surface->flush),
                              surface,
                              {{0, 0}}};
     p2_hull_t box;
@@ -121,20 +120,20 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
     p2_fit_t fit = {.verdict = P2_FIT_DROPPED};
     p2_surface_t surfaces[2];
+    bool is_ghost = false, is_solid = true;
     for (uint32_t side = 0; side < 2; side++) {
         surfaces[side].sidedness = sidedness_of(pair->rules->scene, pair->sides[side].part, pair->sides[side].motion);
-        if (!p2_is_solid_toward(surfaces[side].sidedness, witnesses[side].outward)) return fit;
-    }
-    bool is_ghost = false;
-    for (uint32_t side = 0; side < 2; side++) {
+        is_solid = is_solid && p2_is_solid_toward(surfaces[side].sidedness, witnesses[side].outward);
         const p2_witness_t *witness = &witnesses[side];
-        const p2_hull_t *other = &pair->sides[1 - side].hull;
+        const p2_hull_t *other = pair->sides[1 - side].hull;
         gather_surface(pair, side, witness->point, &surfaces[side]);
         is_ghost = is_ghost || p2_surface_hides(&surfaces[side], witness->outward, witness->point, other);
         if (!p2_is_zero(surfaces[side].sidedness.one_way))
             fit.depth_beside = p2_depth_in_neighbors(&surfaces[side], other);
     }
-    if (!is_ghost) fit.verdict = P2_FIT_KEPT;
+    is_ghost = is_ghost || (is_solid && p2_is_on_far_side(&surfaces[1], witnesses[1].outward, &surfaces[0]) &&
+                            p2_separation(surfaces[0].hull, surfaces[1].hull).distance < 0);
+    if (!is_ghost) fit.verdict = is_solid ? P2_FIT_KEPT : P2_FIT_DROPPED;
     else if (p2_collide_surfaces(&surfaces[0], &surfaces[1], &fit.moved)) fit.verdict = P2_FIT_MOVED;
     return fit;
 }

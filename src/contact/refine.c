@@ -14,12 +14,11 @@ static bool admits(void *context, uint32_t side, p2_part_t neighbor) {
     const refining_t *refining = context;
     const p2_collide_job_t *job = refining->job;
     const p2_pair_t *pairs = job->pairs, *own = &pairs[refining->index];
-    uint32_t i = refining->begin + p2_first_pair_from(pairs + refining->begin, sizeof *pairs,
-                                                      refining->end - refining->begin, own->a, neighbor.collider);
-    for (; side && i < refining->end && pairs[i].a == own->a && pairs[i].b == neighbor.collider; i++)
-        if (pairs[i].cell == neighbor.cell)
-            return !(pairs[i].flags & P2_PAIR_PRE_SOLVE) || job->pre_solve == P2_PRE_SOLVE_NONE ||
-                   (job->pre_solve == P2_PRE_SOLVE_ASKED && job->manifold_of[i] != P2_DISABLED);
+    p2_keyed_t key = {own->a, neighbor.collider, neighbor.cell, 0};
+    uint32_t i = side ? p2_find_pair(pairs + refining->begin, refining->end - refining->begin, key) : P2_NONE;
+    if (i != P2_NONE)
+        return !(pairs[refining->begin + i].flags & P2_PAIR_PRE_SOLVE) || job->pre_solve == P2_PRE_SOLVE_NONE ||
+               (job->pre_solve == P2_PRE_SOLVE_ASKED && job->manifold_of[refining->begin + i] != P2_DISABLED);
     return p2_collider_at(&job->scene, neighbor.collider)->shape ==
            p2_collider_at(&job->scene, side ? own->b : own->a)->shape;
 }
@@ -44,17 +43,9 @@ static p2_witness_t witness_of(p2_vec2_t center, p2_vec2_t normal, float rn, flo
     return (p2_witness_t){p2_scale(normal, sign), p2_mul_add(p2_mul_add(center, normal, rt), p2_perp(normal), -rn)};
 }
 
-/* A manifold that moves keeps its material, and its warm start so far as that lies along the new normal. */
 static void move_manifold(p2_contact_manifold_t *manifold, p2_contact_manifold_t moved) {
-    float alike = p2_dot(manifold->normal, moved.normal), load = manifold->force + manifold->second_force;
-    if (alike > 0.5f) {
-        float moment = load * (moved.rn_a - manifold->rn_a) + manifold->span * manifold->second_force;
-        moved.second_force = moved.span != 0 ? alike * p2_clamp(moment / moved.span, 0, load) : 0;
-        moved.force = p2_max(alike * load - moved.second_force, 0);
-        moved.friction_force = manifold->friction_force, moved.rolling_torque = manifold->rolling_torque;
-    }
-    moved.friction = manifold->friction, moved.restitution = manifold->restitution;
-    moved.surface_speed = manifold->surface_speed, moved.rolling_coefficient = manifold->rolling_coefficient;
+    p2_copy_material(&moved, manifold);
+    p2_warm_start_from(&moved, manifold);
     *manifold = moved;
 }
 
@@ -62,16 +53,20 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
     const p2_scene_t *scene = &refining->job->scene;
     const p2_pair_t *pair = &refining->job->pairs[refining->index];
     bool b_is_alone = !p2_may_lie_flush(p2_collider_at(scene, pair->b)) || has_no_rival(refining);
-    if (b_is_alone && !p2_may_lie_flush(p2_collider_at(scene, pair->a)) && !(pair->flags & P2_PAIR_SURFACE_RULES))
+    bool is_sunk = m->separation < -p2_body_at(scene, pair->body_a)->thickness / 4;
+    if (b_is_alone && !is_sunk && !p2_may_lie_flush(p2_collider_at(scene, pair->a)) &&
+        !(pair->flags & P2_PAIR_SURFACE_RULES))
         return (p2_fit_t){.verdict = P2_FIT_KEPT};
+    p2_point_t origin = p2_center_of(scene, pair->body_a);
+    p2_hull_t a, b;
+    p2_hull_of(scene, p2_part_a(pair), origin, &a);
+    p2_hull_of(scene, p2_part_b(pair), origin, &b);
     p2_placed_pair_t placed = {
         refining->job->rules,
-        p2_center_of(scene, pair->body_a),
-        {{p2_part_a(pair), .motion = P2_SAME_FRAME}, {p2_part_b(pair), P2_SAME_FRAME, .is_alone = b_is_alone}},
+        origin,
+        {{p2_part_a(pair), P2_SAME_FRAME, &a, false}, {p2_part_b(pair), P2_SAME_FRAME, &b, b_is_alone}},
         admits,
         refining};
-    for (p2_placed_part_t *side = placed.sides; side < placed.sides + 2; side++)
-        p2_hull_of(scene, side->part, placed.origin, &side->hull);
     p2_vec2_t center_a = {0, 0}, center_b = p2_point_sub(p2_center_of(scene, pair->body_b), placed.origin);
     const p2_witness_t witnesses[] = {witness_of(center_a, m->normal, m->rn_a, m->rt_a, m->turn_a, 1),
                                       witness_of(center_b, m->normal, m->rn_b, m->rt_b, m->turn_b, -1)};
@@ -87,7 +82,7 @@ static uint32_t check_one_way(const p2_collide_job_t *job, const p2_pair_t *pair
     const p2_scene_t *scene = &job->scene;
     float velocity =
         p2_normal_velocity(manifold, p2_body_at(scene, pair->body_a), p2_body_at(scene, pair->body_b), false);
-    float max_depth = pair->contact != P2_NONE ? P2_HUGE : p2_max(-velocity, 0) * job->dt;
+    float max_depth = p2_held_last_step(job, pair) ? P2_HUGE : p2_max(-velocity, 0) * job->dt;
     p2_one_way_t verdict =
         p2_check_one_way(scene, pair, p2_separation_from_all(manifold->separation, depth_beside), max_depth);
     return verdict == P2_ONE_WAY_HOLDS ? index : verdict == P2_ONE_WAY_IS_ENTERED ? P2_NONE : P2_PASSING_THROUGH;
@@ -105,6 +100,12 @@ void p2_refine_contact(const p2_collide_job_t *job, uint32_t index, uint32_t beg
     }
 }
 
+/* A reused manifold may have been copied among the fresh ones, so its place does not tell. */
+static bool was_reused(const p2_collide_job_t *job, const p2_pair_t *pair) {
+    return pair->contact != P2_NONE && !(pair->flags & (P2_PAIR_STALE | P2_PAIR_PRE_SOLVE)) &&
+           job->loads[pair->contact].reusable;
+}
+
 void p2_refine_after_pre_solve(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {
     p2_collide_job_t settled = *job;
     settled.pre_solve = P2_PRE_SOLVE_ASKED;
@@ -113,7 +114,7 @@ void p2_refine_after_pre_solve(const p2_collide_job_t *job, uint32_t begin, uint
         for (stop = first; stop < end && job->pairs[stop].a == job->pairs[first].a; stop++)
             flags |= job->pairs[stop].flags;
         for (uint32_t i = first; (flags & P2_PAIR_PRE_SOLVE) && stop - first > 1 && i < stop; i++)
-            if (p2_is_fresh(job, job->manifold_of[i]) &&
+            if (p2_is_manifold(job->manifold_of[i]) && !was_reused(job, &job->pairs[i]) &&
                 fit_to_surfaces(&(refining_t){&settled, i, first, stop}, p2_manifold_at(job, job->manifold_of[i]))
                         .verdict == P2_FIT_DROPPED)
                 job->manifold_of[i] = P2_NONE;

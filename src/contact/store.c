@@ -74,3 +74,25 @@ uint32_t p2_first_pair_from(const p2_pair_t *pairs, size_t stride, uint32_t coun
     }
     return low;
 }
+
+/* Fillers lie among a side a's pairs as if they were the next pair that is not one. */
+uint32_t p2_find_pair(const p2_pair_t *pairs, uint32_t count, p2_keyed_t key) {
+    for (uint32_t low = 0, high = count; low < high;) {
+        uint32_t middle = low + (high - low) / 2, real = middle;
+        while (real < high && (pairs[real].flags & P2_PAIR_FILLER)) real++;
+        p2_keyed_t found = real < high ? p2_pair_key(&pairs[real]) : (p2_keyed_t){P2_NONE, P2_NONE, P2_NONE, 0};
+        if (p2_keyed_equal(&found, &key)) return real;
+        if (p2_keyed_before(&found, &key)) low = real + 1;
+        else high = middle;
+    }
+    return P2_NONE;
+}
+
+void p2_warm_start_from(p2_contact_manifold_t *manifold, const p2_contact_manifold_t *old) {
+    float alike = p2_dot(old->normal, manifold->normal), load = old->force + old->second_force;
+    if (!(alike > 0.5f)) return;
+    float moment = load * (manifold->rn_a - old->rn_a) + old->span * old->second_force;
+    manifold->second_force = fabsf(manifold->span) > 1e-12f ? alike * p2_clamp(moment / manifold->span, 0, load) : 0;
+    manifold->force = p2_max(alike * load - manifold->second_force, 0);
+    manifold->friction_force = old->friction_force, manifold->rolling_torque = old->rolling_torque;
+}

@@ -109,6 +109,20 @@ P2_INLINE float p2_normal_velocity(const p2_contact_manifold_t *manifold, const 
            a->angular_velocity * (manifold->rn_a - span);
 }
 
+P2_INLINE void p2_copy_material(p2_contact_manifold_t *to, const p2_contact_manifold_t *from) {
+    to->friction = from->friction, to->restitution = from->restitution;
+    to->surface_speed = from->surface_speed, to->rolling_coefficient = from->rolling_coefficient;
+}
+
+/* Of the thinner dynamic body. */
+P2_INLINE float p2_pair_thickness(const p2_bodies_t *bodies, const p2_pair_t *pair) {
+    float thickness = bodies->all.at[pair->body_a].thickness;
+    return pair->flags & P2_PAIR_B_DYNAMIC ? p2_min(thickness, bodies->all.at[pair->body_b].thickness) : thickness;
+}
+
+/* Gives a manifold that has no forces those of `old`, along the same line, so far as its normal is alike. */
+void p2_warm_start_from(p2_contact_manifold_t *manifold, const p2_contact_manifold_t *old);
+
 /* Kernels may read the first manifold and load even when there are none. */
 bool p2_reserve_manifolds(p2_heap_t *heap, p2_contacts_t *contacts, uint32_t count);
 /* Whether the first collider is side a. The more mobile and the simpler one is, so that all which one dynamic
@@ -120,6 +134,9 @@ bool p2_colliders_may_pair(const p2_shapes_t *shapes, uint32_t a, uint32_t b);
 p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t friction, p2_mix_rule_t restitution);
 /* The index of the first pair that is not before (a, b). Pairs are `stride` bytes apart. */
 uint32_t p2_first_pair_from(const p2_pair_t *pairs, size_t stride, uint32_t count, uint32_t a, uint32_t b);
+
+/* The index of the pair with this key, or P2_NONE. The list may have fillers. */
+uint32_t p2_find_pair(const p2_pair_t *pairs, uint32_t count, p2_keyed_t key);
 
 P2_INLINE float p2_rolling_radius(const p2_shapes_t *shapes, const p2_pair_t *pair) {
     float radius = shapes->colliders.at[pair->a].radius;

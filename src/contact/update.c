@@ -2,7 +2,6 @@
 
 #include "contact/describe.h"
 #include "contact/refine.h"
-#include "contact/speculative.h"
 
 struct p2_pair_block {
     uint32_t begin, end;
@@ -32,6 +31,7 @@ p2_collide_job_t p2_collide_job(const p2_narrow_phase_t *narrow, p2_pairs_t pair
                             .horizon = narrow->horizon};
     job.fresh = P2_TAKE(fresh, p2_contact_manifold_t, pairs.count);
     job.manifold_of = P2_TAKE(arena, uint32_t, pairs.count);
+    job.is_fast = P2_TAKE_ZEROED(arena, uint8_t, pairs.count);
     return job;
 }
 
@@ -92,12 +92,12 @@ static void ask_pre_solve(const p2_pair_rules_t *rules, const p2_collide_job_t *
 }
 
 /* Closes up the blocks' constraints, and gives each block its place in what will be stored. */
-static p2_pair_block_t sum_blocks(const staging_t *staging, bool lists_again) {
+static p2_pair_block_t sum_blocks(const staging_t *staging) {
     p2_staged_contacts_t *staged = staging->staged;
     p2_constraint_t *constraints = staged->constraints.at;
     p2_pair_block_t sum = {0};
     for (p2_pair_block_t *block = staged->blocks; block < staged->blocks + staged->block_count; block++) {
-        if (lists_again) list_constraints(staging, block, sum.constraints);
+        if (staging->has_pre_solve) list_constraints(staging, block, sum.constraints);
         if (block->first_constraint != sum.constraints)
             memmove(constraints + sum.constraints, constraints + block->first_constraint,
                     block->constraints * sizeof *constraints);
@@ -125,9 +125,8 @@ bool p2_stage_contacts(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, const 
 
     for (uint32_t i = 0; staging.has_pre_solve && i < staged->block_count; i++)
         ask_pre_solve(narrow->rules, &staged->job, &staged->blocks[i]);
-    p2_pair_block_t sum = sum_blocks(&staging, staging.has_pre_solve);
-    if (sum.any_fast && p2_drop_stale_speculative_contacts(&staged->job, staged->constraints, awake, resources->arena))
-        sum = sum_blocks(&staging, true);
+    p2_pair_block_t sum = sum_blocks(&staging);
+    staged->any_fast = sum.any_fast;
     staged->any_restitution = sum.max_restitution > 0 || (sum.flags & P2_PAIR_PRE_SOLVE);
     staged->pair_flags = sum.flags, staged->reused_count = sum.reused;
     staged->pair_count = sum.pairs;

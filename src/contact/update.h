@@ -30,7 +30,7 @@ typedef struct {
     const uint32_t *manifold_of;
     p2_constraints_t constraints; /* one for each pair with a manifold */
     uint32_t pair_flags;          /* those that any pair has */
-    bool any_restitution;
+    bool any_restitution, any_fast;
     uint32_t reused_count;
 
     p2_pair_block_t *blocks;

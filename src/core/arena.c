@@ -41,6 +41,15 @@ void *p2_arena_take_zeroed(p2_arena_t *arena, size_t count, size_t item_size) {
     return piece ? memset(piece, 0, count * item_size) : NULL;
 }
 
+bool p2_arena_grow(p2_arena_t *arena, p2_array_t *array, size_t item_size, uint32_t wanted) {
+    uint32_t capacity = p2_max_u(p2_max_u(wanted, 2 * array->capacity), 8);
+    void *items = p2_arena_take(arena, capacity, item_size);
+    if (!items) return false;
+    p2_copy_bytes(items, array->at, array->count * item_size);
+    array->at = items, array->capacity = capacity;
+    return true;
+}
+
 void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark) {
     arena->block = mark->block;
     arena->used = mark->used;

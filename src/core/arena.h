@@ -21,6 +21,14 @@ void *p2_arena_take_zeroed(p2_arena_t *arena, size_t count, size_t item_size);
 #define P2_TAKE(arena, type, count) ((type *)p2_arena_take(arena, count, sizeof(type)))
 #define P2_TAKE_ZEROED(arena, type, count) ((type *)p2_arena_take_zeroed(arena, count, sizeof(type)))
 
+bool p2_arena_grow(p2_arena_t *arena, p2_array_t *array, size_t item_size, uint32_t wanted);
+/* As P2_RESERVE, for an array that lives in an arena. What it outgrows is not reused. */
+#define P2_GROW(arena, array, wanted)                                                                                  \
+    ((wanted) <= (array)->capacity || p2_arena_grow(arena, &(array)->any, sizeof *(array)->at, wanted))
+/* Adds the item at the end. False for lack of memory. */
+#define P2_PUSH(arena, array, ...)                                                                                     \
+    (P2_GROW(arena, array, (array)->count + 1) && ((array)->at[(array)->count++] = (__VA_ARGS__), true))
+
 /* Gives back all that was taken since `mark`, an earlier copy of the arena. */
 void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark);
 /* Starts again at the beginning, and leaves the contents. Old pieces last until a new one is written, or a shed. */

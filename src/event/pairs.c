@@ -35,7 +35,7 @@ static folded_t fold(p2_touching_t *touching) {
         for (i++; i < touching->count && p2_keyed_equal(&keys[i], &key); i++) {
             p2_touching_pair_t *other = &touching->at[keys[i].value];
             sum.impulse += other->impulse, sum.begins |= other->begins, sum.lasts |= other->lasts;
-            bool is_sooner = other->begins == best->begins && other->start_distance < best->start_distance;
+            bool is_sooner = other->begins == best->begins && other->entry_time < best->entry_time;
             if (other->begins > best->begins || other->impulse > best->impulse || is_sooner)
                 best = other, key.value = keys[i].value;
         }

@@ -2,15 +2,23 @@
 #ifndef P2_EVENT_SENSORS_H
 #define P2_EVENT_SENSORS_H
 
-#include "body/motion.h"
 #include "event/touching.h"
+#include "narrowphase/time_of_impact.h"
 
-/* Among the stored pairs, for as long as both bodies went straight. Without a `horizon`, only the end of the step
- * counts. */
+typedef struct {
+    bool begins, lasts;
+    float entry_time;
+} p2_overlap_t;
+
+/* Writes one for each of the two that is a sensor, and returns how many. */
+uint32_t p2_describe_overlap(const p2_shapes_t *shapes, uint32_t a, p2_part_t b, p2_overlap_t overlap,
+                             p2_touching_pair_t *to);
+/* When the two first overlap by more than a graze. */
+p2_toi_t p2_time_of_overlap(const p2_scene_t *scene, const p2_sweep_t *a, const p2_sweep_t *b, double from, double to);
+
+/* Among the stored pairs, as if each body had gone straight through the step. Only the end of the step counts without a
+ * `horizon`, and for the bodies that continuous collision has `taken`, which may be null. */
 void p2_find_sensor_overlaps(p2_touching_t *touching, const p2_scene_t *scene, const p2_contacts_t *contacts,
-                             const p2_motion_t *motion, float dt, float horizon);
-/* Along a straight leg of a deflected body's path. Returns false, and adds none, if there is no room for all. */
-bool p2_find_sensor_overlaps_on_leg(p2_touching_t *touching, const p2_pair_rules_t *rules, uint32_t body,
-                                    p2_pose_t from, p2_pose_t to);
+                             const p2_bits_t *taken, float horizon);
 
 #endif

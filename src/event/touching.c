@@ -5,14 +5,16 @@
 #define LASTS 0.005f   /* metres apart at which a contact ends */
 #define CLOSED 0.0005f /* metres: a wider separation makes an impact new, even under load */
 
-p2_touching_pair_t *p2_add_touching_pair(p2_touching_t *touching, const p2_shapes_t *shapes, uint32_t collider,
-                                         p2_part_t part) {
-    P2_ASSERT(touching->count < touching->capacity);
-    p2_touching_pair_t *touched = &touching->at[touching->count++];
-    *touched = (p2_touching_pair_t){shapes->colliders.at[collider].shape, shapes->colliders.at[part.collider].shape,
-                                    .pair = P2_NONE};
-    p2_part_locate(shapes, part, &touched->column, &touched->row);
+p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part) {
+    p2_touching_pair_t touched = {shapes->colliders.at[collider].shape, shapes->colliders.at[part.collider].shape,
+                                  .pair = P2_NONE};
+    p2_part_locate(shapes, part, &touched.column, &touched.row);
     return touched;
+}
+
+void p2_judge_touching(const p2_scene_t *scene, const p2_contact_manifold_t *manifold, p2_touching_pair_t *touched) {
+    touched->begins = p2_is_touching(scene, manifold, &(p2_contact_load_t){.force = touched->impulse});
+    touched->lasts = touched->begins || p2_min_separation(manifold) < p2_metres(scene, LASTS);
 }
 
 /* The speed at which the faster point will meet, counting gravity over the separation. */
@@ -39,25 +41,27 @@ static void note_approach(const p2_collide_job_t *job, p2_vec2_t gravity, const 
     touched->normal = manifold->normal;
 }
 
-static bool is_reported(const p2_staged_contacts_t *contacts, uint32_t pair) {
-    return (contacts->pairs.at[pair].flags & P2_PAIR_REPORTS) && p2_is_manifold(contacts->manifold_of[pair]);
+static bool is_reported(const p2_staged_contacts_t *contacts, const p2_bits_t *taken, uint32_t index) {
+    const p2_pair_t *pair = &contacts->pairs.at[index];
+    return (pair->flags & P2_PAIR_REPORTS) && p2_is_manifold(contacts->manifold_of[index]) &&
+           !(taken && (p2_bits_has(taken, pair->body_a) || p2_bits_has(taken, pair->body_b)));
 }
 
-bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, p2_vec2_t gravity, uint32_t awake_count,
+bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, p2_vec2_t gravity, p2_found_touching_t found,
                             p2_arena_t *arena, p2_touching_t *touching) {
     uint32_t pair_count = contacts->pair_flags & (P2_PAIR_SENSOR | P2_PAIR_REPORTS) ? contacts->pairs.count : 0;
-    touching->count = 0;
-    touching->capacity = touching->continuous_room = 32 + awake_count / 16;
+    touching->count = touching->capacity = found.count;
     for (uint32_t i = 0; i < pair_count; i++)
-        touching->capacity += contacts->pairs.at[i].flags & P2_PAIR_SENSOR ? 2u : is_reported(contacts, i);
+        touching->capacity += contacts->pairs.at[i].flags & P2_PAIR_SENSOR ? 2u : is_reported(contacts, found.taken, i);
     touching->at = P2_TAKE(arena, p2_touching_pair_t, touching->capacity);
     touching->keys = P2_TAKE(arena, p2_keyed_t, 2 * (size_t)touching->capacity);
     if (arena->failed) return false;
+    p2_copy_bytes(touching->at, found.at, found.count * sizeof *found.at);
     for (uint32_t i = 0; i < pair_count; i++) {
-        if (!is_reported(contacts, i)) continue;
+        if (!is_reported(contacts, found.taken, i)) continue;
         const p2_pair_t *pair = &contacts->pairs.at[i];
-        p2_touching_pair_t *touched =
-            p2_add_touching_pair(touching, contacts->job.scene.shapes, pair->a, p2_part_b(pair));
+        p2_touching_pair_t *touched = &touching->at[touching->count++];
+        *touched = p2_touching_pair(contacts->job.scene.shapes, pair->a, p2_part_b(pair));
         touched->pair = i;
         note_approach(&contacts->job, gravity, pair, p2_manifold_at(&contacts->job, contacts->manifold_of[i]), touched);
     }
@@ -85,7 +89,6 @@ void p2_complete_touching_pairs(p2_touching_t *touching, const p2_scene_t *scene
         const p2_contact_load_t *load = &contacts->loads.at[manifold_of[touched->pair]];
         touched->impulse = load->force * dt;
         if (touched->impulse > 0) touched->impulse += impulse_to_come(scene, touched, manifold);
-        touched->begins = p2_is_touching(scene, manifold, load);
-        touched->lasts = touched->begins || p2_min_separation(manifold) < p2_metres(scene, LASTS);
+        p2_judge_touching(scene, manifold, touched);
     }
 }

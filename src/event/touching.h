@@ -15,23 +15,30 @@ typedef struct {
     p2_point_t point;
     p2_vec2_t normal;
     float speed, impulse;
-    float start_distance; /* of a sensor's overlap with a cell: how far off that was when the step began */
+    float entry_time; /* of a sensor's overlap with a cell, so that the first is named */
 } p2_touching_pair_t;
 
 typedef struct {
     p2_touching_pair_t *at;
     p2_keyed_t *keys; /* twice as many, for sorting */
     uint32_t count, capacity;
-    uint32_t
-        continuous_room; /* of the capacity: for what continuous collision finds, which cannot be counted beforehand */
 } p2_touching_t;
 
+/* What continuous collision has found, in place of the contacts of the bodies that it has `taken`, which may be null.
+ */
+typedef struct {
+    const p2_bits_t *taken;
+    const p2_touching_pair_t *at;
+    uint32_t count;
+} p2_found_touching_t;
+
 /* Before the solve, while velocities are those of the approach. False for lack of memory. */
-bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, p2_vec2_t gravity, uint32_t awake_count,
+bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, p2_vec2_t gravity, p2_found_touching_t found,
                             p2_arena_t *arena, p2_touching_t *touching);
-/* There must be room. */
-p2_touching_pair_t *p2_add_touching_pair(p2_touching_t *touching, const p2_shapes_t *shapes, uint32_t collider,
-                                         p2_part_t part);
+/* With only its shapes and its cell set. */
+p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part);
+/* Sets whether it begins and lasts, from its impulse and the manifold that it ends the step with. */
+void p2_judge_touching(const p2_scene_t *scene, const p2_contact_manifold_t *manifold, p2_touching_pair_t *touched);
 /* After the solve, adds each one's impulse and whether it really touched. */
 void p2_complete_touching_pairs(p2_touching_t *touching, const p2_scene_t *scene, const p2_contacts_t *contacts,
                                 const uint32_t *manifold_of, float dt);

@@ -41,6 +41,7 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 const p2_joint_kind_t P2_KERNEL(p2_gear_joint) = {
     .check = check,
     .fit = fit,
+    .is_angular = true,
     .measure = measure,
     .path = p2_path_between_centers,
     .reacts_on_world = true,

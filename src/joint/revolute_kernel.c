@@ -15,6 +15,7 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 const p2_joint_kind_t P2_KERNEL(p2_revolute_joint) = {
     .drives = P2_JOINT_DRIVES,
     .motor_cap = P2_TORQUE_CAP,
+    .is_angular = true,
     .measure = p2_measure_angle,
     .path = p2_path_between_centers,
     .is_point_unless_driven = true,

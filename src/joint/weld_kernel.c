@@ -15,6 +15,7 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 
 const p2_joint_kind_t P2_KERNEL(p2_weld_joint) = {
     .drives = P2_JOINT_SPRING,
+    .is_angular = true,
     .measure = p2_measure_angle,
     .path = p2_path_between_centers,
     .needs_direct_solver = true,

@@ -182,34 +182,3 @@ bool p2_cast(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p
     if (!(p2_dot(translation, translation) > 1e-30f)) return false;
     return (round ? cast_circle : cast_hull)(probe, translation, limit, target, impact);
 }
-
-static void hull_at(const p2_hull_sweep_t *motion, float time, p2_hull_t *hull) {
-    p2_frame_t frame = {p2_mul_add(motion->start, motion->translation, time), p2_rotation_by(motion->turn * time)};
-    p2_hull_place(hull, &motion->hull, frame);
-}
-
-float p2_starting_separation(const p2_hull_sweep_t *a, const p2_hull_sweep_t *b) {
-    p2_hull_t hull_a, hull_b;
-    hull_at(a, 0, &hull_a);
-    hull_at(b, 0, &hull_b);
-    return p2_separation(&hull_a, &hull_b).distance;
-}
-
-/* Conservative advancement: no separation closes faster than the centres do, plus what turning can add. */
-bool p2_sweeps_overlap(const p2_hull_sweep_t *a, const p2_hull_sweep_t *b, float tolerance) {
-    const p2_vec2_t center = {0, 0};
-    float turning =
-        fabsf(a->turn) * p2_hull_max_extent(&a->hull, center) + fabsf(b->turn) * p2_hull_max_extent(&b->hull, center);
-    float time = 0;
-    for (int iteration = 0; iteration < 64 && time <= 1; iteration++) {
-        p2_hull_t hull_a, hull_b;
-        hull_at(a, time, &hull_a);
-        hull_at(b, time, &hull_b);
-        p2_separation_t separation = p2_separation(&hull_a, &hull_b);
-        if (separation.distance < -tolerance / 2) return true;
-        float closing = turning - p2_dot(p2_sub(a->translation, b->translation), separation.normal);
-        if (closing <= 0) return false;
-        time += (separation.distance + tolerance) / closing;
-    }
-    return false;
-}

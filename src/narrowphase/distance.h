@@ -30,15 +30,4 @@ P2_INLINE bool p2_is_ray_at_edges(const p2_hull_t *probe, const p2_hull_t *targe
 bool p2_cast_ray(p2_vec2_t origin, p2_vec2_t translation, float limit, float tolerance, const p2_hull_t *target,
                  p2_impact_t *impact);
 
-/* A hull about its centre of mass, which goes from `start` by `translation` while it turns by `turn`. */
-typedef struct {
-    p2_hull_t hull;
-    p2_vec2_t start, translation;
-    float turn;
-} p2_hull_sweep_t;
-
-/* Whether the two overlap at any time of their motions, by about `tolerance` or more. */
-bool p2_sweeps_overlap(const p2_hull_sweep_t *a, const p2_hull_sweep_t *b, float tolerance);
-float p2_starting_separation(const p2_hull_sweep_t *a, const p2_hull_sweep_t *b);
-
 #endif

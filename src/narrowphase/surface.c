@@ -2,6 +2,7 @@
 
 #include "narrowphase/distance.h"
 
+#define MAX_SUNK 20 /* tolerances, which make the widest speculative margin: a hull that is deeper did not slide in */
 #define NEARLY_FLAT 0.05f /* a sine: the tilt of a body that rocks or settles */
 #define ON_FACE 1e-4f     /* the sine between a face and a normal that was made from it, with room for rounding */
 
@@ -14,11 +15,11 @@ static bool touches(const p2_hull_t *hull, p2_vec2_t point, float tolerance) {
 /* How steeply the neighbours at a point of the hull reach past the hull: the sine of their angle with its supporting
  * plane, or 0. A step within the tolerance is never steep. */
 static float overhang(const p2_surface_t *surface, p2_vec2_t point, p2_vec2_t outward) {
-    p2_vec2_t core = surface->hull.points[p2_support_vertex(&surface->hull, outward)];
+    p2_vec2_t core = surface->hull->points[p2_support_vertex(surface->hull, outward)];
     float steepest = 0;
     for (const p2_hull_t *other = surface->neighbors; other < surface->neighbors + surface->neighbor_count; other++) {
         p2_vec2_t reach = p2_sub(other->points[p2_support_vertex(other, outward)], core);
-        float beyond = p2_dot(reach, outward) + (other->radius - surface->hull.radius);
+        float beyond = p2_dot(reach, outward) + (other->radius - surface->hull->radius);
         if (beyond > 0 && touches(other, point, surface->flush))
             steepest = p2_max(steepest, beyond / p2_max(p2_norm(reach), p2_max(beyond, surface->flush / NEARLY_FLAT)));
     }
@@ -27,7 +28,7 @@ static float overhang(const p2_surface_t *surface, p2_vec2_t point, p2_vec2_t ou
 
 /* At the point of a contact, or at the corner that leads there: clipping and rounding can put the two apart. */
 static float overhang_at_contact(const p2_surface_t *surface, p2_vec2_t point, p2_vec2_t outward) {
-    const p2_hull_t *hull = &surface->hull;
+    const p2_hull_t *hull = surface->hull;
     p2_vec2_t corner = p2_mul_add(hull->points[p2_support_vertex(hull, outward)], outward, hull->radius);
     float sine = overhang(surface, corner, outward);
     return p2_norm(p2_sub(point, corner)) > surface->flush ? p2_max(sine, overhang(surface, point, outward)) : sine;
@@ -54,22 +55,33 @@ static p2_vec2_t from_face(const face_t *face, float x, float y) {
     return p2_mul_add(p2_mul_add(face->start, p2_perp(face->normal), x), face->normal, y);
 }
 
-/* A neighbour holds the point just outside the face, twice the tolerance out so as to be clear of one that only
- * continues it. Or, however sharp a wedge it is, it lies against the face, and not just at an end. */
-static bool is_covered_at(const p2_surface_t *surface, const face_t *face, float x) {
-    float flush = surface->flush, radius = surface->hull.radius, inset = p2_min(2 * flush, face->length / 2);
-    p2_vec2_t outside = from_face(face, x, radius + 2 * flush),
-              on = from_face(face, p2_clamp(x, inset, face->length - inset), radius);
+/* Whether a segment lies between the point and `viewer`, and beside the point. */
+static bool screens(const p2_hull_t *segment, p2_vec2_t point, p2_vec2_t viewer) {
+    face_t line = face_of(segment, 0);
+    p2_vec2_t at = to_face(&line, point);
+    return at.x > 0 && at.x < line.length && at.y * to_face(&line, viewer).y < 0;
+}
+
+/* The test is twice the tolerance in from the face's ends and out from the face, so as to be clear of a neighbour that
+ * only meets it at an angle. A solid one holds that point or, however sharp a wedge it is, lies against the face there.
+ * A segment has no inside, but screens what is behind it. */
+static bool is_covered_at(const p2_surface_t *surface, const face_t *face, float x, p2_vec2_t viewer) {
+    float flush = surface->flush, radius = surface->hull->radius, inset = p2_min(2 * flush, face->length / 2);
+    x = p2_clamp(x, inset, face->length - inset);
+    p2_vec2_t on = from_face(face, x, radius), outside = from_face(face, x, radius + 2 * flush);
+    float level = p2_dot(on, face->normal);
     for (const p2_hull_t *other = surface->neighbors; other < surface->neighbors + surface->neighbor_count; other++) {
-        float level = p2_dot(on, face->normal);
         if (p2_hull_support(other, face->normal) <= level + flush) continue;
         bool is_in_front = other->count > 2 && -p2_hull_support(other, p2_neg(face->normal)) > level - flush;
-        if ((is_in_front && touches(other, on, flush)) || touches(other, outside, flush)) return true;
+        if ((is_in_front && touches(other, on, flush)) || touches(other, outside, flush) ||
+            (other->count == 2 && screens(other, outside, viewer)))
+            return true;
     }
     return false;
 }
 
-/* At the ends and the middle of the stretch that `other` and `point` lie over. A one-way shape's faces stay, so that
+/* At the ends and the middle of the stretch that `other` and `point` lie over, and a little past it: a corner
+ * in a hollow meets each face just where the other hides it. A one-way shape's faces stay, so that
  * each of a stack can be stood on. */
 static bool is_covered(const p2_surface_t *surface, const face_t *face, p2_vec2_t point, const p2_hull_t *other) {
     if (!surface->neighbor_count || !p2_is_zero(surface->sidedness.one_way)) return false;
@@ -78,13 +90,16 @@ static bool is_covered(const p2_surface_t *surface, const face_t *face, p2_vec2_
         float x = to_face(face, other->points[i]).x;
         low = p2_min(low, x), high = p2_max(high, x);
     }
-    low = p2_clamp(low, 0, face->length), high = p2_clamp(high, 0, face->length);
-    return is_covered_at(surface, face, (low + high) / 2) &&
-           (high - low < surface->flush || (is_covered_at(surface, face, low) && is_covered_at(surface, face, high)));
+    low = p2_clamp(low - 3 * surface->flush, 0, face->length),
+    high = p2_clamp(high + 3 * surface->flush, 0, face->length);
+    p2_vec2_t viewer = p2_hull_middle(other);
+    return is_covered_at(surface, face, (low + high) / 2, viewer) &&
+           (high - low < surface->flush ||
+            (is_covered_at(surface, face, low, viewer) && is_covered_at(surface, face, high, viewer)));
 }
 
 bool p2_surface_hides(const p2_surface_t *surface, p2_vec2_t outward, p2_vec2_t point, const p2_hull_t *other) {
-    const p2_hull_t *hull = &surface->hull;
+    const p2_hull_t *hull = surface->hull;
     if (!surface->neighbor_count) return false;
     for (uint32_t i = 0; hull->count > 1 && i < hull->count; i++) {
         p2_vec2_t edge = p2_sub(hull->points[p2_after(i, hull->count)], hull->points[i]);
@@ -95,16 +110,17 @@ bool p2_surface_hides(const p2_surface_t *surface, p2_vec2_t outward, p2_vec2_t 
     return overhang_at_contact(surface, point, outward) > 0;
 }
 
-static p2_vec2_t middle_of(const p2_hull_t *hull) {
-    p2_vec2_t sum = {0, 0};
-    for (uint32_t i = 0; i < hull->count; i++) sum = p2_add(sum, hull->points[i]);
-    return p2_scale(sum, 1 / (float)hull->count);
+bool p2_is_on_far_side(const p2_surface_t *surface, p2_vec2_t outward, const p2_surface_t *other) {
+    bool goes_by_middle =
+        surface->hull->count == 2 && (!other->neighbor_count || !p2_is_zero(surface->sidedness.front));
+    return goes_by_middle && p2_dot(p2_sub(p2_hull_middle(other->hull), p2_hull_middle(surface->hull)), outward) < 0;
 }
 
 /* A hull that is wholly behind a face has come from another side, unless its middle is in that very part. */
-static bool may_leave_by(const p2_surface_t *owner, const face_t *face, const p2_hull_t *other) {
-    float level = p2_dot(face->start, face->normal) + owner->hull.radius;
-    return p2_hull_support(other, face->normal) > level || touches(&owner->hull, middle_of(other), owner->flush);
+static bool may_leave_by(const p2_surface_t *owner, const face_t *face, const p2_surface_t *other) {
+    float level = p2_dot(face->start, face->normal) + owner->hull->radius;
+    if (touches(owner->hull, p2_hull_middle(other->hull), owner->flush) && owner->hull->count > 2) return true;
+    return p2_hull_support(other->hull, face->normal) > level && !p2_is_on_far_side(owner, face->normal, other);
 }
 
 /* The hull's lowest corner, and the far end of the flatter edge from it, in the face's axes. */
@@ -117,15 +133,17 @@ static void find_incident_edge(const face_t *face, const p2_hull_t *hull, p2_vec
 }
 
 /* From the face's owner to the other side. In a hollow the face goes on under the neighbour, and so can be met in good
- * time. False if the other side is past an end; the point is then under its lowest corner. */
+ * time by what is in front of it. False if the other side is past an end; the point is then under its lowest corner. */
 static bool clip_to_face(const p2_surface_t *owner, const face_t *face, const p2_hull_t *other,
                          p2_hull_manifold_t *manifold) {
     p2_vec2_t low, high;
     find_incident_edge(face, other, &low, &high);
-    float radius = owner->hull.radius, begin = 0, end = face->length;
+    float radius = owner->hull->radius, begin = 0, end = face->length;
     float left = p2_min(low.x, high.x), right = p2_max(low.x, high.x);
-    if (left < begin && overhang(owner, from_face(face, begin, radius), face->normal) > 0) begin = -P2_HUGE;
-    if (right > end && overhang(owner, from_face(face, end, radius), face->normal) > 0) end = P2_HUGE;
+    bool is_in_front = low.y - radius - other->radius > -MAX_SUNK * owner->flush;
+    if (is_in_front && left < begin && overhang(owner, from_face(face, begin, radius), face->normal) > 0)
+        begin = -P2_HUGE;
+    if (is_in_front && right > end && overhang(owner, from_face(face, end, radius), face->normal) > 0) end = P2_HUGE;
     bool meets = right >= begin && left <= end;
     float first = meets ? p2_clamp(low.x, begin, end) : low.x, span = p2_clamp(high.x, begin, end) - first;
     bool is_upright = right - left <= ON_FACE * (high.y - low.y);
@@ -146,14 +164,14 @@ typedef struct {
 
 /* The separating axis test, over the exposed faces. One must beat `best` by `bias`. */
 static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, float bias, axis_t *best) {
-    const p2_hull_t *hull = &other->hull;
+    const p2_hull_t *hull = other->hull;
     float to_beat = best->separation + bias;
-    for (uint32_t i = 0; owner->hull.count > 1 && i < owner->hull.count; i++) {
-        face_t face = face_of(&owner->hull, i);
+    for (uint32_t i = 0; owner->hull->count > 1 && i < owner->hull->count; i++) {
+        face_t face = face_of(owner->hull, i);
         p2_vec2_t inward = p2_neg(face.normal), deepest = hull->points[p2_support_vertex(hull, inward)];
-        float separation = to_face(&face, deepest).y - hull->radius - owner->hull.radius;
+        float separation = to_face(&face, deepest).y - hull->radius - owner->hull->radius;
         if (separation <= to_beat || !p2_is_solid_toward(owner->sidedness, face.normal) ||
-            !p2_is_solid_toward(other->sidedness, inward) || !may_leave_by(owner, &face, hull) ||
+            !p2_is_solid_toward(other->sidedness, inward) || !may_leave_by(owner, &face, other) ||
             is_covered(owner, &face, deepest, hull))
             continue;
         p2_hull_manifold_t m;
@@ -175,12 +193,12 @@ bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_m
     *manifold = best.owner == a ? m
                                 : (p2_hull_manifold_t){p2_neg(m.normal), p2_mul_add(m.point, m.normal, m.separation),
                                                        -m.span, m.separation, m.second_separation};
-    return best.meets;
+    return best.meets && (best.separation > -MAX_SUNK * a->flush || p2_separation(a->hull, b->hull).distance < 0);
 }
 
 float p2_depth_in_neighbors(const p2_surface_t *surface, const p2_hull_t *other) {
     p2_vec2_t up = surface->sidedness.one_way;
-    float top = p2_hull_support(&surface->hull, up), depth = 0;
+    float top = p2_hull_support(surface->hull, up), depth = 0;
     for (const p2_hull_t *next = surface->neighbors; next < surface->neighbors + surface->neighbor_count; next++) {
         bool is_stacked = next->count > 2 && -p2_hull_support(next, p2_neg(up)) > top - surface->flush;
         if (!is_stacked) depth = p2_max(depth, -p2_separation(other, next).distance);

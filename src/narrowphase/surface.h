@@ -14,7 +14,7 @@ enum { P2_MAX_NEIGHBORS = 12 }; /* a tile has 8; one that is left out only hides
 
 /* One side of a contact, with what lies flush with it there. All are in one frame. */
 typedef struct {
-    p2_hull_t hull;
+    const p2_hull_t *hull;
     p2_sidedness_t sidedness;
     float flush; /* in the world's units */
     uint32_t neighbor_count;
@@ -23,6 +23,9 @@ typedef struct {
 
 /* Whether the union lacks this outward normal where `other` meets it, which is at `point`, now or later. */
 bool p2_surface_hides(const p2_surface_t *surface, p2_vec2_t outward, p2_vec2_t point, const p2_hull_t *other);
+/* Whether this normal would push `other` away from the side that its middle is on. The least overlap can, where a long
+ * point has gone through a segment. A piece of a larger solid goes with the rest, unless the segment is one-sided. */
+bool p2_is_on_far_side(const p2_surface_t *surface, p2_vec2_t outward, const p2_surface_t *other);
 /* The manifold on the exposed face of either side that parts the two unions soonest. False if no such face meets the
  * other side, so that the contact is a neighbour's. */
 bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_manifold_t *manifold);

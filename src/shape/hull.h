@@ -22,6 +22,11 @@ P2_INLINE void p2_hull_set_circle(p2_hull_t *hull, p2_vec2_t center, float radiu
     hull->points[0] = center;
 }
 
+P2_INLINE void p2_hull_copy(p2_hull_t *to, const p2_hull_t *from) {
+    to->count = from->count, to->radius = from->radius;
+    for (uint32_t i = 0; i < from->count; i++) to->points[i] = from->points[i];
+}
+
 void p2_hull_set_box(p2_hull_t *hull, p2_vec2_t lower, p2_vec2_t upper);
 /* `to` may be `from`. */
 void p2_hull_place(p2_hull_t *to, const p2_hull_t *from, p2_frame_t frame);
@@ -47,6 +52,12 @@ P2_INLINE uint32_t p2_support_vertex(const p2_hull_t *hull, p2_vec2_t direction)
     for (uint32_t i = 1; i < hull->count; i++)
         if (p2_dot(hull->points[i], direction) > p2_dot(hull->points[best], direction)) best = i;
     return best;
+}
+
+P2_INLINE p2_vec2_t p2_hull_middle(const p2_hull_t *hull) {
+    p2_vec2_t sum = {0, 0};
+    for (uint32_t i = 0; i < hull->count; i++) sum = p2_add(sum, hull->points[i]);
+    return p2_scale(sum, 1 / (float)hull->count);
 }
 
 P2_INLINE uint32_t p2_before(uint32_t index, uint32_t count) { return (index ? index : count) - 1; }

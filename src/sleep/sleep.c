@@ -24,9 +24,13 @@ static void move_contacts(const p2_sleep_plan_t *plan, p2_contacts_t *contacts, 
     const uint32_t *map = plan->awake.map;
     for (p2_pair_t *pair = contacts->pairs.at; pair < contacts->pairs.at + contacts->pairs.count; pair++) {
         if (pair->contact == P2_NONE) continue;
-        uint32_t dynamic = p2_min_u(p2_awake_index(map, pair->body_a), p2_awake_index(map, pair->body_b));
-        uint32_t island = plan->sleeps_as[plan->islands.island_of[dynamic]];
-        if (island == P2_NONE) continue;
+        p2_constraint_t sides = {p2_awake_index(map, pair->body_a), .body_b = p2_awake_index(map, pair->body_b)};
+        uint32_t awake_island = plan->islands.island_of[p2_dynamic_index(&sides)],
+                 island = plan->sleeps_as[awake_island];
+        /* One that continuous collision took from the solver may lie between two islands. */
+        if (island == P2_NONE ||
+            (p2_both_dynamic(&sides) && plan->islands.island_of[p2_other_index(&sides)] != awake_island))
+            continue;
         p2_sleeping_add_contact(sleeping, &(p2_sleeping_contact_t){*pair, island, contacts->manifolds.at[pair->contact],
                                                                    contacts->loads.at[pair->contact]});
         pair->contact = P2_NONE;

@@ -6,12 +6,6 @@ static void wake(p2_waking_t *waking, uint32_t body, p2_awake_set_t *awake) {
     p2_wake_island(waking->sleeping, waking->scene->bodies, body, &awake->bodies, &awake->islands);
 }
 
-static void add_colliders(const p2_scene_t *scene, uint32_t body, p2_bits_t *colliders) {
-    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, body) {
-        P2_EACH_COLLIDER(collider, scene->shapes, shape) p2_bits_add(colliders, collider);
-    }
-}
-
 static void activate_joints(p2_waking_t *waking, uint32_t body, p2_awake_set_t *awake) {
     const p2_joints_t *joints = waking->joints;
     P2_EACH_JOINT(edge, waking->scene->bodies, joints, body) {
@@ -32,7 +26,7 @@ static void follow_joints(p2_waking_t *waking, p2_awake_set_t *awake, p2_bits_t 
             for (uint64_t unknown; (unknown = awake->bodies.at[word] & ~known->at[word]) != 0; more = true) {
                 uint32_t body = 64 * word + p2_lowest_bit(unknown);
                 p2_bits_add(known, body);
-                add_colliders(waking->scene, body, colliders);
+                p2_add_colliders(waking->scene, body, colliders);
                 activate_joints(waking, body, awake);
             }
     }
@@ -55,8 +49,8 @@ bool p2_find_awake_set(p2_waking_t *waking, const p2_bits_t *move_buffer, p2_are
     }
     P2_EACH_BIT(body, &dirty) {
         if (!p2_bits_has(&bodies->awake, body)) continue;
-        add_colliders(waking->scene, body, &awake->dirty_colliders);
-        if (!p2_bits_has(&bodies->was_awake, body)) add_colliders(waking->scene, body, &awake->move_buffer);
+        p2_add_colliders(waking->scene, body, &awake->dirty_colliders);
+        if (!p2_bits_has(&bodies->was_awake, body)) p2_add_colliders(waking->scene, body, &awake->move_buffer);
         activate_joints(waking, body, awake);
     }
     follow_joints(waking, awake, &known, &awake->woken_colliders);

@@ -6,9 +6,9 @@
 /* Factoring costs about ten times a pass in lanes, so an island past these sizes would take milliseconds. With more
  * loops of contacts it is a heap, which lanes do well. */
 enum { MAX_JOINTS = 2048, MAX_CONTACTS = 1024, MAX_CONTACT_LOOPS = 24 };
-/* A blow is over in a step or two. It is worth the direct solver only while few bodies are struck at once: in a
+/* A blow is worth the direct solver only while few bodies are struck at once: in a
  * collapse nobody sees one rebound, and all would feel the cost. */
-enum { MAX_STRUCK_BODIES = 64, BLOW_HOLD = 2 };
+enum { MAX_STRUCK_BODIES = 64 };
 /* Half a second: contacts come and go, and each change of solver changes the sag. */
 enum { FULL_HOLD = P2_HOLD_BITS >> P2_HOLD_SHIFT };
 
@@ -118,7 +118,7 @@ static void add_struck(const p2_choice_input_t *input, const uint32_t *graph_of,
     uint32_t struck[MAX_STRUCK_BODIES], count = 0, bodies = 0;
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
-        if (graph_of[i] == P2_NONE || (choices[i] && choices[i]->hold >= BLOW_HOLD) ||
+        if (graph_of[i] == P2_NONE || (choices[i] && choices[i]->hold >= P2_BLOW_HOLD) ||
             island->body_count > MAX_STRUCK_BODIES || !is_affordable_whole(island) ||
             !p2_is_struck(input, &graphs[graph_of[i]]))
             continue;
@@ -126,7 +126,8 @@ static void add_struck(const p2_choice_input_t *input, const uint32_t *graph_of,
         if (bodies > MAX_STRUCK_BODIES) return;
         struck[count++] = i;
     }
-    while (count--) choices[struck[count]] = patch_of(input, &graphs[graph_of[struck[count]]], true, BLOW_HOLD, arena);
+    while (count--)
+        choices[struck[count]] = patch_of(input, &graphs[graph_of[struck[count]]], true, P2_BLOW_HOLD, arena);
 }
 
 p2_choices_t p2_choose_solvers(const p2_choice_input_t *input, p2_arena_t *arena) {

@@ -1,6 +1,6 @@
 /* Contacts into batches, through the passes, and back. */
 #include "contact/contact_lanes.h"
-#include "solver/contact_rows_lanes.h"
+#include "solver/restitution_lanes.h"
 
 #define STABLE_COUNT 3.5f /* of shares in contacts: a body among six of its own mass has 3 */
 #define REUSE_SLIDE 0.02f /* of the thinner body's thickness */
@@ -45,6 +45,7 @@ P2_INLINE void load_contacts(const p2_solver_context_t *context, const uint32_t 
     manifold_material material = gather(manifold_material, context->manifolds, manifold);
     manifold_forces forces = gather(manifold_forces, context->manifolds, manifold);
     c->friction = material.friction, c->surface_speed = material.surface_speed;
+    c->restitution = material.restitution;
     c->rolling_coefficient = material.rolling_coefficient;
     c->span = forces.span, c->friction_impulse = mul_by(forces.friction_force, time);
     c->total_impulse = c->rolling_impulse = zero();
@@ -79,6 +80,7 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
         apply_impulse((spatial_pair){a.value, b.value}, &c->bodies.inverse_mass,
                       impulse_of(c, (two){c->first.impulse, c->second.impulse}, c->friction_impulse, true));
     batch->needs = any(greater(vabs(c->span), zero())) ? P2_NEEDS_SECOND_POINT : 0;
+    if (any(greater(c->restitution, zero()))) batch->needs |= P2_NEEDS_RESTITUTION;
     vm rolls = greater(c->rolling_coefficient, zero());
     if (any(rolls)) {
         batch->needs |= P2_NEEDS_ROLLING;
@@ -107,6 +109,15 @@ static void soften(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
         vf count = vmax(gather_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.a).contact_shares,
                         gather_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.b).contact_shares);
         c->minus_bias_rate = mul(c->minus_bias_rate, bias_scale_for(count, STABLE_COUNT));
+    }
+}
+
+static void bounce(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
+    const p2_solver_context_t *context = data;
+    (void)worker;
+    P2_EACH_BATCH(batch, context, begin, end) {
+        contact_t *c = batch->data;
+        if (batch->needs & P2_NEEDS_RESTITUTION) bounce_batch(context, c, batch->needs & P2_NEEDS_SECOND_POINT);
     }
 }
 
@@ -287,6 +298,7 @@ const p2_contact_kernels_t P2_KERNEL(p2_contact_kernels) = {
     {LANES, 1, HUB_CONTACTS, COMMON_COLORS, {sizeof(contact_t)}},
     prepare,
     soften,
+    bounce,
     solve,
     measure_overlaps,
     correct_positions,

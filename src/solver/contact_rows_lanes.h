@@ -33,8 +33,9 @@ typedef struct {
     /* Most passes do not read the rest. */
     vf rolling_coefficient, rolling_impulse, inverse_thickness;
     union {
-        two allowance; /* after the last pass: the depth past which overlap is removed, or P2_HUGE if none is */
-        two excess;    /* and then the separations, measured from that depth */
+        vf restitution; /* until the last pass */
+        two allowance;  /* after the last pass: the depth past which overlap is removed, or P2_HUGE if none is */
+        two excess;     /* and then the separations, measured from that depth */
     };
 } contact_t;
 

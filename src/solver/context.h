@@ -56,7 +56,8 @@ enum {
     P2_NEEDS_SECOND_POINT = 1 << 3,
     P2_NEEDS_BREAK_CHECK = 1 << 4,
     P2_NEEDS_TRUE_MASSES = 1 << 5,
-    P2_NEEDS_LOAD_CHECK = 1 << 6
+    P2_NEEDS_LOAD_CHECK = 1 << 6,
+    P2_NEEDS_RESTITUTION = 1 << 7
 };
 
 /* Each range function takes a p2_solver_context_t, and a range of batches. */
@@ -64,6 +65,7 @@ typedef struct {
     p2_batching_t batching;
     p2_range_fn *prepare;           /* which also warm starts from the last step's forces */
     p2_range_fn *soften;            /* after preparing, weakens the bias on bodies with many contacts */
+    p2_range_fn *bounce;            /* restitution, before each pass */
     p2_range_fn *solve;             /* one pass */
     p2_range_fn *measure_overlaps;  /* after the sub-steps, measures each one, and each body's crowding */
     p2_range_fn *correct_positions; /* and then removes overlap without adding speed */

@@ -7,7 +7,6 @@
 #define STILL 1e-2 /* metres a second: an island at rest is allowed the drift of this speed */
 #define VERLET_LOAN 1e-2 /* of the kinetic energy: what its first half pass may add, since its last takes that back */
 enum { MAX_JOINT_ROWS = 6, MAX_CONTACT_ROWS = 4 };
-enum { BREAKS_IN_TURN = 4 }; /* in a sub-step; after these, all that are overloaded break together */
 
 static uint64_t lay_out(p2_direct_t *island, const p2_direct_input_t *input, char *memory) {
     p2_cutter_t cutter = {memory, 0};
@@ -41,16 +40,33 @@ static p2_triple_t widened(p2_spatial_t s) {
     return (p2_triple_t){(double)s.linear.x, (double)s.linear.y, (double)s.angular};
 }
 
-static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {
-    const p2_body_t *record = p2_body_at(island->scene, body);
-    p2_triple_t velocity = widened((p2_spatial_t){record->velocity, record->angular_velocity});
+void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
+                         p2_triple_t velocity) {
     island->bodies[index] =
-        (p2_direct_body_t){record, p2_wide_sub(p2_center_of(island->scene, body), island->origin), .turn = {1, 0},
-                           .start_velocity = velocity, .start_spin = velocity.angle};
+        (p2_direct_body_t){record, start, .turn = {1, 0}, .start_velocity = velocity, .start_spin = velocity.angle};
     island->velocity[index] = velocity, island->system.step[index] = (p2_triple_t){0, 0, 0};
 }
 
+static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {
+    const p2_body_t *record = p2_body_at(island->scene, body);
+    p2_load_direct_body(island, index, record, p2_wide_sub(p2_center_of(island->scene, body), island->origin),
+                        widened((p2_spatial_t){record->velocity, record->angular_velocity}));
+}
+
 P2_INLINE double inverse_or_zero(double x) { return x > 0 ? 1 / x : 0; }
+
+void p2_weigh_direct_body(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass) {
+    p2_direct_body_t *body = &island->bodies[index];
+    p2_triple_t inverse = body->inverse_mass = widened(inverse_mass);
+    p2_triple_t mass = island->system.mass[index] =
+        (p2_triple_t){inverse_or_zero(inverse.x), inverse_or_zero(inverse.y), inverse_or_zero(inverse.angle)};
+    double extent = p2_max_d((double)body->record->max_extent, 1e-3 * island->metre),
+           weight = p2_max_d(p2_max_d(mass.x, mass.y), mass.angle / (extent * extent) * (mass.x + mass.y == 0));
+    p2_wide_t center = p2_wide_add(body->start, p2_linear(body->delta));
+    island->mass += weight, island->inertia += mass.angle + weight * p2_wide_dot(center, center);
+    island->is_free &= mass.x > 0 && mass.y > 0 && mass.angle > 0;
+    island->zeros[index] = (p2_triple_t){0, 0, 0};
+}
 
 static void load_dynamic_bodies(p2_direct_t *island) {
     const p2_solver_bodies_t *from = &island->context->solver_bodies;
@@ -59,17 +75,8 @@ static void load_dynamic_bodies(p2_direct_t *island) {
     for (uint32_t rank = 0; rank < island->dynamic_count; rank++) {
         uint32_t i = places[rank];
         load_body(island, rank, from->body[i]);
-        p2_direct_body_t *body = &island->bodies[rank];
-        p2_triple_t inverse = body->inverse_mass = widened(from->inverse_mass[i].value);
-        body->delta_velocity = widened(from->delta_velocity[i].value);
-
-        p2_triple_t mass = island->system.mass[rank] =
-            (p2_triple_t){inverse_or_zero(inverse.x), inverse_or_zero(inverse.y), inverse_or_zero(inverse.angle)};
-        double extent = p2_max_d((double)body->record->max_extent, 1e-3 * island->metre),
-               weight = p2_max_d(p2_max_d(mass.x, mass.y), mass.angle / (extent * extent) * (mass.x + mass.y == 0));
-        island->mass += weight, island->inertia += mass.angle + weight * p2_wide_dot(body->start, body->start);
-        island->is_free &= mass.x > 0 && mass.y > 0 && mass.angle > 0;
-        island->zeros[rank] = (p2_triple_t){0, 0, 0};
+        p2_weigh_direct_body(island, rank, from->inverse_mass[i].value);
+        island->bodies[rank].delta_velocity = widened(from->delta_velocity[i].value);
     }
 }
 
@@ -81,12 +88,17 @@ static uint32_t load_side(p2_direct_t *island, uint32_t place, uint32_t body) {
 }
 
 static p2_rows_t load_sides(p2_direct_t *island, const p2_constraint_t *c, uint32_t body_a, uint32_t body_b) {
-    p2_rows_t rows = {.a = load_side(island, c->body_a, body_a), .block = P2_NONE};
-    rows.b = load_side(island, c->body_b, body_b);
-    if (p2_both_dynamic(c))
-        rows.block =
-            p2_block_between(island->system.matrix.pattern, p2_min_u(rows.a, rows.b), p2_max_u(rows.a, rows.b));
-    return rows;
+    uint32_t a = load_side(island, c->body_a, body_a);
+    return p2_rows_between(island, a, load_side(island, c->body_b, body_b));
+}
+
+void p2_finish_loading(p2_direct_t *island) {
+    p2_place_rows(island);
+    for (uint32_t i = 0; i < island->system.row_count; i++) {
+        p2_row_role_t *role = &island->roles[i];
+        role->start_value = island->system.rows[i].c.value;
+        if (role->kind == P2_ROW_STRAND) role->speed = p2_row_speed(&island->system.rows[i], island->velocity);
+    }
 }
 
 static void load(p2_direct_t *island, const p2_direct_input_t *input) {
@@ -106,12 +118,7 @@ static void load(p2_direct_t *island, const p2_direct_input_t *input) {
                                                     .rows = load_sides(island, c, pair->body_a, pair->body_b)};
         p2_load_direct_contact(island, &island->contacts[i], pair);
     }
-    p2_place_rows(island);
-    for (uint32_t i = 0; i < island->system.row_count; i++) {
-        p2_row_role_t *role = &island->roles[i];
-        role->start_value = island->system.rows[i].c.value;
-        if (role->kind == P2_ROW_STRAND) role->speed = p2_row_speed(&island->system.rows[i], island->velocity);
-    }
+    p2_finish_loading(island);
 }
 
 static double kinetic_energy(const p2_direct_t *island) {
@@ -178,18 +185,22 @@ static void write_velocities(p2_direct_t *island) {
     }
 }
 
-static void solve_pass(p2_direct_t *island, double *credit) {
+void p2_solve_and_break(p2_direct_t *island, double *credit) {
     double before = *credit;
-    if (p2_switch_off_bouncing(island)) {
-        p2_solve_velocities(island, credit);
-        p2_apply_bounces(island);
-    }
     for (uint32_t breaks = 0;; breaks++) {
         *credit = before;
         p2_solve_velocities(island, credit);
-        if (!island->context->broken_joints || !p2_break_overloaded(island, breaks >= BREAKS_IN_TURN)) break;
+        if (!island->context->broken_joints || !p2_break_overloaded(island, breaks)) break;
     }
     if (island->context->broken_joints) p2_average_loads(island);
+}
+
+static void solve_pass(p2_direct_t *island, double *credit) {
+    if (p2_switch_off_bouncing(island)) {
+        p2_solve_velocities(island, &(double){*credit});
+        p2_apply_bounces(island);
+    }
+    p2_solve_and_break(island, credit);
     for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count; contact++)
         for (uint32_t i = contact->rows.first; i < contact->rows.first + contact->point_count; i++)
             contact->impulse += island->roles[i].force * island->time + island->roles[i].blow;
@@ -204,8 +215,8 @@ static void note_squeezed(const p2_direct_t *island, const p2_constraint_t *c, c
             island->context->solver_bodies.notes[p2_dynamic_index(c)] = P2_NOTE_MAY_TUNNEL;
 }
 
-p2_direct_t *p2_begin_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
-                             const p2_solver_context_t *context, char *memory) {
+p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
+                               const p2_solver_context_t *context, char *memory) {
     p2_direct_t *island = (p2_direct_t *)(void *)memory;
     *island = (p2_direct_t){input,
                             context,
@@ -214,23 +225,34 @@ p2_direct_t *p2_begin_direct(const p2_direct_input_t *input, const p2_scene_t *s
                             .contact_count = input->contacts.count,
                             .metre = (double)context->settings->units.metre,
                             .load_factor = 1,
-                            .is_free = input->is_whole_island,
-                            .h = (double)context->pass.h};
+                            .is_free = input->is_whole_island};
     island->dynamic_count = island->body_count = input->patch->pattern.body_count;
     island->system.tolerance = TOLERANCE * island->metre;
     lay_out(island, input, memory);
-    load(island, input);
-    if (!input->is_whole_island) warm_start(island);
+    return island;
+}
+
+void p2_allow_drift(p2_direct_t *island, double seconds) {
     double energy = kinetic_energy(island), still = STILL * island->metre;
     island->mean_speed = island->mass > 0 ? sqrt(2 * energy / island->mass) : 0;
-    island->credit = DRIFT * (double)context->settings->dt * (energy + island->mass * still * still);
+    island->credit = DRIFT * seconds * (energy + island->mass * still * still);
+}
+
+p2_direct_t *p2_begin_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
+                             const p2_solver_context_t *context, char *memory) {
+    p2_direct_t *island = p2_lay_out_direct(input, scene, context, memory);
+    island->h = (double)context->pass.h, island->touching = (double)P2_TOUCHING * island->metre;
+    load(island, input);
+    if (!input->is_whole_island) warm_start(island);
+    p2_allow_drift(island, (double)context->settings->dt);
     return island;
 }
 
 void p2_make_direct_pass(p2_direct_t *island) {
     const p2_pass_t *pass = &island->context->pass;
     island->time = island->h * (double)pass->weight, island->moves = pass->moves;
-    if (island->pass++) read_poses(island);
+    /* A bounce in lanes sets bodies back before the first pass. */
+    if (island->pass++ || !island->input->is_whole_island) read_poses(island);
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         island->bodies[i].start_velocity = island->velocity[i], island->system.free[i] = free_velocity_of(island, i);
     double loan = pass->weight < 1 && pass->moves ? VERLET_LOAN * kinetic_energy(island) : 0,

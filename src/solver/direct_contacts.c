@@ -16,7 +16,6 @@ static float off_face(const p2_hull_t *hull, p2_vec2_t outward) {
     return min_sine;
 }
 
-/* The hulls are measured from a's centre of mass. */
 static p2_feature_t feature_of(const p2_contact_manifold_t *manifold, const p2_hull_t *a, const p2_hull_t *b) {
     /* It was collided at another time, so its points are not where the bodies are now. */
     if (manifold->slide != 0 || manifold->turn_a != 0 || manifold->turn_b != 0) return P2_FROZEN;
@@ -53,25 +52,34 @@ static void follow_circle(const p2_direct_t *island, p2_direct_contact_t *contac
     const p2_collider_t *hull = p2_collider_at(island->scene, on_b ? pair->b : pair->a),
                         *circle = p2_collider_at(island->scene, on_b ? pair->a : pair->b);
     if ((pair->flags & P2_PAIR_SURFACE_RULES) || (hull->count > 1 && p2_may_lie_flush(hull))) return;
-    contact->corners_are_b = on_b;
+    contact->corners_are_b = on_b, contact->offsets[0] = -contact->radius_a - contact->radius_b;
     contact->corners = p2_collider_points(island->scene->shapes, hull), contact->corner_count = hull->count;
     *(contact->corners_are_b ? contact->r_a : contact->r_b) =
         p2_arm_to(p2_body_at(island->scene, circle->body), *p2_collider_points(island->scene->shapes, circle));
 }
 
-void p2_load_direct_contact(p2_direct_t *island, p2_direct_contact_t *contact, const p2_pair_t *pair) {
-    const p2_contact_manifold_t *m = &island->context->manifolds[contact->manifold];
-    p2_point_t origin = p2_center_of(island->scene, pair->body_a);
-    p2_hull_t a, b;
-    p2_hull_of(island->scene, p2_part_a(pair), origin, &a);
-    p2_hull_of(island->scene, p2_part_b(pair), origin, &b);
-    contact->feature = feature_of(m, &a, &b);
-    contact->radius_a = (double)a.radius, contact->radius_b = (double)b.radius;
+static p2_wide_t turned_back(const p2_direct_body_t *body, p2_wide_t v) {
+    return p2_wide_rotate((p2_wide_t){body->turn.x, -body->turn.y}, v);
+}
+
+/* What turns with a body is kept as the step found it. */
+static void turn_back(const p2_direct_t *island, p2_direct_contact_t *contact) {
+    const p2_direct_body_t *a = &island->bodies[contact->rows.a], *b = &island->bodies[contact->rows.b];
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        contact->r_a[i] = turned_back(a, contact->r_a[i]), contact->r_b[i] = turned_back(b, contact->r_b[i]);
+    if (contact->feature != P2_BETWEEN_CORNERS)
+        contact->normal = turned_back(contact->feature == P2_FACE_OF_A ? a : b, contact->normal);
+}
+
+void p2_load_contact_rows(p2_direct_t *island, p2_direct_contact_t *contact, const p2_contact_manifold_t *m,
+                          const p2_hull_t hulls[2]) {
+    contact->feature = feature_of(m, &hulls[0], &hulls[1]);
+    contact->radius_a = (double)hulls[0].radius, contact->radius_b = (double)hulls[1].radius;
     contact->point_count = m->span != 0 ? 2 : 1;
     contact->restitution = (double)m->restitution;
     island->any_elastic |= m->restitution > 0;
     load_points(contact, m);
-    follow_circle(island, contact, pair, &a, &b);
+    if (contact->feature != P2_FROZEN) turn_back(island, contact);
 
     p2_add_row(island, &contact->rows, P2_ROW_CONTACT, (double)m->force);
     if (contact->point_count > 1) p2_add_row(island, &contact->rows, P2_ROW_CONTACT, (double)m->second_force);
@@ -82,14 +90,19 @@ void p2_load_direct_contact(p2_direct_t *island, p2_direct_contact_t *contact, c
         p2_add_row(island, &contact->rows, P2_ROW_FRICTION, (double)m->rolling_torque);
         friction[1].max_force = (double)m->rolling_coefficient;
     }
-    if (contact->corners) {
-        contact->offsets[0] = -contact->radius_a - contact->radius_b;
-        return;
-    }
     p2_place_contact(island, contact);
     for (uint32_t i = 0; i < contact->point_count; i++)
         contact->offsets[i] =
             (double)(i ? m->second_separation : m->separation) - island->system.rows[contact->rows.first + i].c.value;
+}
+
+void p2_load_direct_contact(p2_direct_t *island, p2_direct_contact_t *contact, const p2_pair_t *pair) {
+    p2_point_t origin = p2_center_of(island->scene, pair->body_a);
+    p2_hull_t hulls[2];
+    p2_hull_of(island->scene, p2_part_a(pair), origin, &hulls[0]);
+    p2_hull_of(island->scene, p2_part_b(pair), origin, &hulls[1]);
+    p2_load_contact_rows(island, contact, &island->context->manifolds[contact->manifold], hulls);
+    follow_circle(island, contact, pair, &hulls[0], &hulls[1]);
 }
 
 /* Linear in the bodies' motion, as in the lane solver. */
@@ -137,8 +150,7 @@ static void find_nearest_feature(const p2_direct_t *island, p2_direct_contact_t 
     p2_body_point_t circle =
         p2_point_on(island, on_b ? contact->rows.a : contact->rows.b, on_b ? *contact->r_a : *contact->r_b);
     p2_wide_t center =
-        p2_wide_rotate((p2_wide_t){body->turn.x, -body->turn.y},
-                       p2_wide_sub(p2_point_position(&circle), p2_wide_add(body->start, p2_linear(body->delta))));
+        turned_back(body, p2_wide_sub(p2_point_position(&circle), p2_wide_add(body->start, p2_linear(body->delta))));
     p2_wide_t *nearest = on_b ? contact->r_b : contact->r_a,
               from = p2_arm_to(body->record, contact->corners[contact->corner_count - 1]);
     double max_height = -P2_UNBOUNDED;
@@ -176,20 +188,25 @@ static void blend(float *old, double now, double share) {
     *old = p2_tidied((double)*old + (now - (double)*old) * share);
 }
 
+void p2_store_contact_forces(const p2_direct_t *island, const p2_direct_contact_t *contact, double share,
+                             p2_contact_manifold_t *m) {
+    const p2_row_role_t *roles = island->roles + contact->rows.first;
+    blend(&m->force, roles[0].force, share);
+    if (contact->point_count > 1) blend(&m->second_force, roles[1].force, share);
+    blend(&m->friction_force, roles[contact->point_count].force, share);
+    if (m->rolling_coefficient > 0) blend(&m->rolling_torque, roles[contact->point_count + 1].force, share);
+}
+
 /* The manifold is collided afresh in the next step, so only queries, events and the warm start read it. */
 void p2_store_direct_contact(const p2_direct_t *island, const p2_direct_contact_t *contact, double share) {
     p2_contact_manifold_t *m = &island->context->manifolds[contact->manifold];
     const p2_row_t *rows = island->system.rows + contact->rows.first, *slip = rows + contact->point_count;
-    const p2_row_role_t *roles = island->roles + contact->rows.first;
     m->normal = p2_vec2(p2_tidied(rows->c.b.x), p2_tidied(rows->c.b.y));
     m->separation = p2_tidied(rows->c.value);
     m->rn_a = p2_tidied(-rows->c.a.angle), m->rn_b = p2_tidied(rows->c.b.angle);
     m->rt_a = p2_tidied(-slip->c.a.angle), m->rt_b = p2_tidied(slip->c.b.angle);
-    blend(&m->force, roles[0].force, share);
-    if (contact->point_count > 1)
-        m->second_separation = p2_tidied(rows[1].c.value), blend(&m->second_force, roles[1].force, share);
-    blend(&m->friction_force, roles[contact->point_count].force, share);
-    if (m->rolling_coefficient > 0) blend(&m->rolling_torque, roles[contact->point_count + 1].force, share);
+    if (contact->point_count > 1) m->second_separation = p2_tidied(rows[1].c.value);
+    p2_store_contact_forces(island, contact, share, m);
     island->context->loads[contact->manifold] =
         (p2_contact_load_t){.force = p2_tidied(contact->impulse / (double)island->context->settings->dt)};
 }

@@ -1,12 +1,17 @@
-/* Restitution through joints. As in restitution.h, contacts bounce in turn, each at its own instant. Here the
- * whole island answers: its joints, and the contacts that have no restitution. The change that would just stop the
- * contact is a projection, so 1 + e times that change adds no energy. */
+/* Impacts, for the direct solver and for continuous collision. Contacts bounce in turn, each at its own instant, and
+ * all together that close at the same one. The whole island answers: its joints, and the contacts that have no
+ * restitution. The change that would just stop the contacts is a projection, so 1 + e times that change adds no energy.
+ */
 #include "solver/direct_island.h"
 
 enum { MAX_BOUNCES = 8 }; /* of one contact in a sub-step; then the contact stops the body */
 /* Each turn is a factoring, so a sub-step has as many as come to this many rows, and at least two. The last takes all
  * that are left of its restitution, and the contacts stop any others. */
 enum { BOUNCE_WORK = 2048 };
+enum { MAX_FRICTION_ROUNDS = 8 };
+#define NEAR_BOUND 0.01 /* the share by which a friction's bound may be off that of its final load */
+/* Rows give way by one part in P2_JOINT_STIFFNESS, times any leverage. A bounce makes that up, by this much at most. */
+#define MAX_SHORTFALL 1.01
 
 /* When, within the sub-step, the point closes fast enough to bounce; or a negative time. */
 static double time_of_impact(const p2_direct_t *island, const p2_row_t *row) {
@@ -14,7 +19,7 @@ static double time_of_impact(const p2_direct_t *island, const p2_row_t *row) {
     if (closing <=
         p2_max_d((double)island->context->settings->bounce_threshold, (double)P2_SLOWEST_BOUNCE * island->metre))
         return -1;
-    if (!island->moves) return gap <= 1.5 * (double)P2_TOUCHING * island->metre ? 0 : -1;
+    if (!island->moves) return gap <= 1.5 * island->touching ? 0 : -1;
     return gap <= 1.001 * closing * island->h ? gap / closing : -1;
 }
 
@@ -45,7 +50,8 @@ static void pose_impact(p2_direct_t *island) {
     for (uint32_t i = 0; i < system->row_count; i++) {
         p2_row_t *row = &system->rows[i];
         const p2_row_role_t *role = &island->roles[i];
-        bool touches = row->c.value <= (double)P2_TOUCHING * island->metre;
+        bool touches =
+            row->c.value <= island->touching && p2_row_speed(row, island->velocity) * island->h <= island->touching;
         bool is_on = !role->is_off && (role->kind == P2_ROW_EQUAL || (role->kind <= P2_ROW_CONTACT && touches));
         row->stiffness = p2_rigid_stiffness(island, row, P2_ROW_EQUAL), row->preload = 0, row->side = 0;
         row->lower = is_on && role->kind == P2_ROW_EQUAL ? -P2_UNBOUNDED : 0, row->upper = is_on ? P2_UNBOUNDED : 0;
@@ -55,6 +61,7 @@ static void pose_impact(p2_direct_t *island) {
         for (uint32_t i = 0; contact->restitution > 0 && i < contact->point_count; i++)
             system->rows[contact->rows.first + i].upper = 0;
     memset(system->damping, 0, island->dynamic_count * sizeof *system->damping);
+    memset(system->reference, 0, island->dynamic_count * sizeof *system->reference);
     system->is_factored = false;
 }
 
@@ -78,14 +85,23 @@ static double neutral_factor(const p2_direct_t *island, double time) {
     return power < 0 && square > 0 ? -2 * power / square : 0;
 }
 
+/* Leaves the change of velocity in `shift`. Returns whether the rows' impulses are good too. */
+static bool find_impact(p2_direct_t *island) {
+    p2_system_t *system = &island->system;
+    p2_triple_t *free = system->free;
+    system->free = island->zeros;
+    memset(island->shift, 0, island->body_count * sizeof *island->shift);
+    bool converged = p2_minimize(system, island->shift);
+    system->free = free;
+    return converged;
+}
+
 /* The new velocity will be used for the whole sub-step, so each body is set back by what it would gain before `time`.
  */
-static bool apply_impact(p2_direct_t *island, double factor, double time) {
-    p2_system_t system = island->system;
-    system.free = island->zeros;
-    memset(island->shift, 0, island->body_count * sizeof *island->shift);
-    if (!p2_minimize(&system, island->shift)) return false;
-    factor = p2_min_d(factor, neutral_factor(island, time));
+static void apply_impact(p2_direct_t *island, double factor, double time) {
+    double neutral = neutral_factor(island, time);
+    factor =
+        factor > 1 ? p2_min_d(factor * p2_clamp_d(neutral / 2, 1, MAX_SHORTFALL), neutral) : p2_min_d(factor, neutral);
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         p2_direct_body_t *body = &island->bodies[i];
         island->velocity[i] = p2_triple_mul_add(island->velocity[i], island->shift[i], factor);
@@ -94,56 +110,61 @@ static bool apply_impact(p2_direct_t *island, double factor, double time) {
         body->start_spin += factor * island->shift[i].angle;
         p2_move_body(body, island->shift[i], -factor * time);
     }
-    for (uint32_t i = 0; i < system.row_count; i++) island->roles[i].blow += factor * system.rows[i].impulse;
-    return true;
+    for (uint32_t i = 0; i < island->system.row_count; i++)
+        island->roles[i].blow += factor * island->system.rows[i].impulse;
 }
 
 /* Lets the points push that are within `reach` at this time. Returns whether there are any. */
-static bool pose_closing_points(p2_direct_t *island, const p2_direct_contact_t *contact, double time, double reach) {
+static bool pose_closing_points(p2_direct_t *island, p2_direct_contact_t *contact, double time, double reach) {
     bool any = false;
     for (uint32_t i = 0; i < contact->point_count; i++) {
         p2_row_t *row = &island->system.rows[contact->rows.first + i];
         double own = time_of_impact(island, row), speed = speed_at(island, row, time);
         if (own < 0 || -speed * (own - time) > reach) continue;
         row->upper = P2_UNBOUNDED, row->preload = -row->stiffness * speed, any = true;
+        contact->max_closing = p2_max_d(contact->max_closing, -speed);
     }
     return any;
 }
 
-/* The rows still hold the impulses that stopped the contacts. */
-static void apply_friction(p2_direct_t *island, double factor, double time) {
-    bool any = false;
-    pose_impact(island);
+/* By `factor` times the impulses that the rows hold. Returns whether that would change any friction. */
+static bool bound_friction(p2_direct_t *island, double factor) {
+    bool changed = false;
     for (const p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count;
          contact++) {
         p2_row_t *rows = island->system.rows + contact->rows.first, *slip = rows + contact->point_count;
         const p2_row_role_t *friction = &island->roles[contact->rows.first + contact->point_count];
         double limit = friction->max_force * factor * p2_load_on(contact, rows);
-        if (!contact->is_bouncing || !(limit > 0)) continue;
-        slip->lower = -limit, slip->upper = limit, any = true;
+        bool slips = slip->upper == 0 || slip->side;
+        changed |= (slips ? fabs(limit - slip->upper) : fabs(slip->impulse) - limit) > NEAR_BOUND * limit;
+        if (slip->upper == 0) slip->side = 0;
+        slip->lower = -limit, slip->upper = limit;
         slip->preload = slip->stiffness * (friction->speed - p2_row_speed(slip, island->velocity));
     }
-    if (any) apply_impact(island, 1, time);
+    return changed;
 }
 
 /* With it go all of the same restitution that close at the same instant, so that a flat landing is symmetric. */
 static void bounce(p2_direct_t *island, const p2_direct_contact_t *first, double time, bool is_last) {
-    double reach = is_last ? P2_UNBOUNDED : (double)P2_TOUCHING * island->metre;
+    double reach = is_last ? P2_UNBOUNDED : island->touching;
     pose_impact(island);
     for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count;
          contact++) {
-        contact->is_bouncing = contact->restitution == first->restitution && contact->bounces < MAX_BOUNCES &&
-                               pose_closing_points(island, contact, time, reach);
-        contact->bounces += contact->is_bouncing;
+        contact->bounces += contact->restitution == first->restitution && contact->bounces < MAX_BOUNCES &&
+                            pose_closing_points(island, contact, time, reach);
     }
-    if (apply_impact(island, 1 + first->restitution, time)) apply_friction(island, 1 + first->restitution, time);
+    if (!find_impact(island)) return;
+    apply_impact(island, 1 + first->restitution, time);
+    pose_impact(island);
+    if (bound_friction(island, 1 + first->restitution) && find_impact(island)) apply_impact(island, 1, time);
 }
 
 void p2_apply_bounces(p2_direct_t *island) {
     p2_direct_contact_t *contacts = island->contacts, *end = contacts + island->contact_count;
     for (p2_direct_contact_t *contact = contacts; contact < end; contact++)
         switch_contact(island, contact, false), contact->bounces = 0;
-    for (uint32_t turns = 2 + BOUNCE_WORK / island->system.row_count; turns-- > 0;) {
+    uint32_t turns = island->moves ? 2 + BOUNCE_WORK / island->system.row_count : MAX_BOUNCES * island->contact_count;
+    while (island->any_elastic && turns-- > 0) {
         p2_direct_contact_t *next = NULL;
         double soonest = 0;
         for (p2_direct_contact_t *contact = contacts; contact < end; contact++) {
@@ -152,6 +173,37 @@ void p2_apply_bounces(p2_direct_t *island) {
         }
         if (!next) return;
         bounce(island, next, soonest, !turns);
-        p2_place_rows(island);
+        if (island->moves) p2_place_rows(island);
     }
+}
+
+static double fastest_closing(p2_direct_t *island) {
+    double fastest = 0;
+    for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count; contact++)
+        for (uint32_t i = contact->rows.first; i < contact->rows.first + contact->point_count; i++) {
+            double closing = -p2_row_speed(&island->system.rows[i], island->velocity);
+            contact->max_closing = p2_max_d(contact->max_closing, closing), fastest = p2_max_d(fastest, closing);
+        }
+    return fastest;
+}
+
+/* Coulomb's law ties each friction's bound to its load, so the bounds follow the last solution. Whatever they are, the
+ * solution has the least energy that they allow. */
+void p2_stop_closing(p2_direct_t *island, double min_speed) {
+    if (fastest_closing(island) <= min_speed) return;
+    pose_impact(island);
+    for (uint32_t i = 0; i < island->system.row_count; i++) {
+        p2_row_t *row = &island->system.rows[i];
+        const p2_row_role_t *role = &island->roles[i];
+        bool is_limit = role->kind == P2_ROW_LIMIT && !role->is_off && row->c.value <= island->touching;
+        if (role->kind != P2_ROW_CONTACT && !is_limit) continue;
+        double speed = p2_row_speed(row, island->velocity);
+        row->upper = P2_UNBOUNDED, row->preload = -row->stiffness * speed,
+        row->side = (int8_t)(speed > min_speed ? -1 : 0);
+    }
+    for (uint32_t round = 1; find_impact(island); round++)
+        if (round == MAX_FRICTION_ROUNDS || !bound_friction(island, 1)) {
+            apply_impact(island, 1, 0);
+            return;
+        }
 }

@@ -84,8 +84,8 @@ typedef struct {
     bool corners_are_b;
     double offsets[2];           /* from the distance between those to the separation */
     double restitution, impulse; /* the latter over the step */
+    double max_closing;          /* of its impacts */
     uint32_t bounces;            /* in this sub-step */
-    bool is_bouncing;
 } p2_direct_contact_t;
 
 struct p2_direct {
@@ -102,11 +102,13 @@ struct p2_direct {
     uint32_t dynamic_count, body_count, joint_count, contact_count;
     p2_point_t origin;
     double mass, metre;
+    double touching;    /* the separation within which an impact happens */
     double mean_speed;  /* that gives its mass its kinetic energy, as the step began */
     double load_factor; /* the strongest motor's force over its weight, or 1 */
     double inertia;     /* about its origin, so at least that about any body in it, give or take a factor of 4 */
     bool any_pulls, any_strands, any_elastic;
-    bool is_free; /* nothing outside it, and no lock, can change its angular momentum */
+    bool is_instant; /* of continuous collision, whose impacts may cut a sub-step short */
+    bool is_free;    /* nothing outside it, and no lock, can change its angular momentum */
     /* The present pass. */
     double h, time; /* the sub-step, and the time for which forces act in it */
     bool moves;
@@ -143,15 +145,41 @@ P2_INLINE double p2_rigid_stiffness(const p2_direct_t *island, const p2_row_t *r
     return p2_min_d(ratio * mass, P2_MAX_STIFFNESS * row->mass);
 }
 
+P2_INLINE p2_rows_t p2_rows_between(const p2_direct_t *island, uint32_t a, uint32_t b) {
+    uint32_t later = p2_max_u(a, b);
+    return (p2_rows_t){a, b,
+                       .block = later < island->dynamic_count
+                                    ? p2_block_between(island->system.matrix.pattern, p2_min_u(a, b), later)
+                                    : P2_NONE};
+}
+
+/* direct.c: the stages of loading, in their order. Only dynamic bodies are weighed. */
+p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
+                               const p2_solver_context_t *context, char *memory);
+void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
+                         p2_triple_t velocity);
+void p2_weigh_direct_body(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass);
+void p2_finish_loading(p2_direct_t *island);
+/* Sets the credit for so long a time. */
+void p2_allow_drift(p2_direct_t *island, double seconds);
+/* Solves for velocities again until no more joints break. */
+void p2_solve_and_break(p2_direct_t *island, double *credit);
+
 /* direct_joints.c and direct_contacts.c. Loading appends the constraint's rows, and placing brings them to the present
  * poses. */
 void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint);
 void p2_place_joint(p2_direct_t *island, const p2_direct_joint_t *joint);
-/* Breaks the joint that is loaded furthest past its rating, or all that are past it. Returns whether any was. */
-bool p2_break_overloaded(p2_direct_t *island, bool all);
+/* Breaks the joint that is loaded furthest past its rating or, after several `breaks`, all that are past it. Returns
+ * whether any was. */
+bool p2_break_overloaded(p2_direct_t *island, uint32_t breaks);
 void p2_average_loads(p2_direct_t *island);
 void p2_store_direct_joint(const p2_direct_t *island, const p2_direct_joint_t *joint, double share);
 void p2_load_direct_contact(p2_direct_t *island, p2_direct_contact_t *contact, const p2_pair_t *pair);
+/* For a manifold of these two hulls, as the bodies are now. */
+void p2_load_contact_rows(p2_direct_t *island, p2_direct_contact_t *contact, const p2_contact_manifold_t *manifold,
+                          const p2_hull_t hulls[2]);
+void p2_store_contact_forces(const p2_direct_t *island, const p2_direct_contact_t *contact, double share,
+                             p2_contact_manifold_t *manifold);
 void p2_place_contact(p2_direct_t *island, p2_direct_contact_t *contact);
 void p2_store_direct_contact(const p2_direct_t *island, const p2_direct_contact_t *contact, double share);
 
@@ -177,6 +205,8 @@ void p2_solve_velocities(p2_direct_t *island, double *credit);
 /* direct_impacts.c. Switching off returns whether any contact is about to bounce. */
 bool p2_switch_off_bouncing(p2_direct_t *island);
 void p2_apply_bounces(p2_direct_t *island);
+/* A dead impact, with friction, if any contact that touches closes faster than `min_speed`. */
+void p2_stop_closing(p2_direct_t *island, double min_speed);
 
 /* direct_position.c: removes error without adding speed. `share` is the step's length over the usual one, at most 1. */
 void p2_correct_poses(p2_direct_t *island, double share);

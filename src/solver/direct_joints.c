@@ -2,6 +2,7 @@
 #include "solver/direct_island.h"
 
 enum { LIMIT_SLOT = 2, MOTOR_SLOT = 3 }; /* after the two that are held */
+enum { BREAKS_IN_TURN = 4 };             /* in a sub-step; after these, all that are overloaded break together */
 
 static p2_joint_frame_t frame_of(const p2_direct_t *island, const p2_direct_joint_t *joint) {
     const p2_direct_body_t *a = &island->bodies[joint->rows.a], *b = &island->bodies[joint->rows.b];
@@ -168,7 +169,8 @@ static void break_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
         island->roles[i].is_off = true, island->roles[i].force = 0;
 }
 
-bool p2_break_overloaded(p2_direct_t *island, bool all) {
+bool p2_break_overloaded(p2_direct_t *island, uint32_t breaks) {
+    bool all = breaks >= BREAKS_IN_TURN;
     p2_direct_joint_t *worst = NULL;
     double max_ratio = 1;
     for (p2_direct_joint_t *joint = island->joints; joint < island->joints + island->joint_count; joint++) {

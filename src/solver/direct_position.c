@@ -12,6 +12,7 @@ static double goal_of(const p2_direct_t *island, const p2_row_t *row, const p2_r
     const p2_solver_settings_t *settings = island->context->settings;
     double value = row->c.value, max_move = (double)settings->max_correction;
     if (role->kind != P2_ROW_CONTACT) {
+        if (share == 0) return role->kind == P2_ROW_LIMIT ? p2_min_d(value, 0) : value;
         double error = role->kind == P2_ROW_LIMIT ? p2_max_d(-role->start_value, 0) : fabs(role->start_value);
         double left = p2_max_d(error - (p2_is_angular(row) ? max_move / island->metre : max_move), 0) * (1 - share / 2);
         left = p2_max_d(left,
@@ -22,6 +23,7 @@ static double goal_of(const p2_direct_t *island, const p2_row_t *row, const p2_r
     if (row->b < island->dynamic_count)
         thickness = p2_min_d(thickness, (double)island->bodies[row->b].record->thickness);
     double allowed = p2_min_d((double)settings->allowed_penetration, (double)P2_ALLOWED_SHARE * thickness);
+    if (island->is_instant) value = p2_max_d(value, p2_min_d(role->start_value, 0));
     if (value >= -allowed) return p2_min_d(value, 0);
     return value + p2_min_d(share * (double)settings->correction_rate * (-allowed - value), max_move);
 }

@@ -92,6 +92,8 @@ static void pose_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *ro
     case P2_ROW_LIMIT:
     case P2_ROW_CONTACT:
         row->lower = 0, role->target = island->moves ? -gap / island->h : 0;
+        /* A contact that curves away would dip and come back, which a sub-step that is cut short does not wait for. */
+        if (island->is_instant && role->kind == P2_ROW_CONTACT) role->lead = p2_max_d(role->lead, 0);
         if (!island->moves && gap > (double)P2_TOUCHING * island->metre) row->upper = 0;
         break;
     case P2_ROW_SPRING: pose_spring(island, row, role); /* fall through */

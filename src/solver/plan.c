@@ -132,15 +132,13 @@ static void choose_kernels(p2_solve_plan_t *plan) {
     plan->joint_batching = p2_joint_kernels(simd)->batching();
 }
 
-bool p2_plan_solve(p2_solver_input_t *input, const p2_bodies_t *bodies, const p2_joints_t *joints,
-                   const p2_resources_t *resources, p2_solve_plan_t *plan) {
+bool p2_plan_solve(p2_solver_input_t *input, const p2_joints_t *joints, const p2_resources_t *resources,
+                   p2_solve_plan_t *plan) {
     p2_arena_t *arena = resources->arena;
     *plan = (p2_solve_plan_t){*input, .group_count = p2_max_u(input->grouping.count, 1),
                               .worker_count = p2_worker_count(resources->threads),
                               .motion.bodies = input->graph.bodies.list};
     plan->motion.notes = P2_TAKE_ZEROED(arena, uint8_t, plan->motion.bodies.count + 8);
-    plan->motion.start_motions = P2_TAKE(arena, p2_start_motion_t, bodies->all.count);
-    plan->motion.deflected = p2_bits_empty_like(&bodies->awake, arena);
     if (input->any_breakable) plan->broken_joints = P2_TAKE_ZEROED(arena, bool, joints->all.count);
     plan->groups = P2_TAKE_ZEROED(arena, p2_group_t, plan->group_count);
     if (arena->failed) return false;

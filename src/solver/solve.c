@@ -103,8 +103,9 @@ static void make_pass(run_t *run, p2_range_fn *solve, const p2_batches_t *batche
 
 static void take_substeps(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
+    bool any_restitution = any_needs(&workspace->contacts, P2_NEEDS_RESTITUTION);
     for (uint32_t number = 0; number < run->passes; number++) {
-        p2_apply_restitution(&workspace->elastic, &run->context);
+        if (any_restitution) over_colors(run, run->contact_kernels->bounce, &workspace->contacts);
         make_pass(run, run->joint_kernels->solve, &workspace->joints);
         make_pass(run, run->contact_kernels->solve, &workspace->contacts);
         if (run->direct) p2_make_direct_pass(run->direct);
@@ -127,19 +128,10 @@ static void store_constraints(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
     over_all(run, run->joint_kernels->store, &workspace->joints);
     over_all(run, run->contact_kernels->store, &workspace->contacts);
-
-    for (uint32_t i = 0; i < workspace->elastic.count; i++) {
-        const p2_elastic_contact_t *contact = &workspace->elastic.all[i];
-        float *force = &run->context.loads[contact->manifold].force;
-        if (contact->impulse > 0) *force = p2_min(*force + contact->impulse / run->context.settings->dt, P2_HUGE);
-    }
 }
 
 static void solve_constraints(run_t *run, const p2_solver_input_t *input, const p2_direct_input_t *direct) {
     p2_workspace_t *workspace = &run->workspace;
-    if (input->any_restitution)
-        p2_list_elastic_contacts(&workspace->elastic, &workspace->contacts, run->context.manifolds,
-                                 workspace->body_count);
     prepare(run);
     if (direct->patch) run->direct = p2_begin_direct(direct, input->scene, &run->context, workspace->direct);
     take_substeps(run);
@@ -150,11 +142,8 @@ static void solve_constraints(run_t *run, const p2_solver_input_t *input, const 
 
 /* For the next step's choice. Storing a body has cleared its hold. */
 static void leave_hold(const p2_patch_t *patch, const uint32_t *body_of, p2_body_t *bodies) {
-    for (const uint32_t *place = patch->places; place < patch->places + patch->pattern.body_count; place++) {
-        uint32_t *state = &bodies[body_of[*place]].state;
-        if (patch->selection.zones[*place] & P2_JOINTS_ZONE)
-            *state = (*state & ~(uint32_t)P2_HOLD_BITS) | patch->hold << P2_HOLD_SHIFT;
-    }
+    for (const uint32_t *place = patch->places; place < patch->places + patch->pattern.body_count; place++)
+        if (patch->selection.zones[*place] & P2_JOINTS_ZONE) p2_set_hold(&bodies[body_of[*place]], patch->hold);
 }
 
 typedef struct {
@@ -182,8 +171,8 @@ static void solve_group(const job_t *job, const p2_group_t *group, char *memory,
     run.passes = run.substeps + in->settings.verlet;
     p2_workspace_fill(&run.workspace, memory, plan, group, threads);
     run.context.solver_bodies = run.workspace.bodies;
-    run.integration = (p2_integration_t){&in->settings, &run.context.pass, &run.workspace.bodies,
-                                         job->output.bodies->all.at, plan->motion.start_motions};
+    run.integration =
+        (p2_integration_t){&in->settings, &run.context.pass, &run.workspace.bodies, job->output.bodies->all.at};
     begin_pass(&run, 0);
     over_bodies(&run, run.body_kernels->load, run.workspace.moving_count);
     solve_constraints(&run, in, &group->direct);

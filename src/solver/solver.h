@@ -13,7 +13,7 @@ typedef struct {
     p2_grouping_t grouping;
     const p2_pair_t *pairs;      /* staged; only planning reads them */
     const uint32_t *manifold_of; /* by pair; only the solve reads it, once the manifolds are stored */
-    bool any_restitution, any_breakable;
+    bool any_breakable;
 } p2_solver_input_t;
 
 typedef struct {
@@ -43,8 +43,8 @@ P2_INLINE bool p2_is_for_one_thread(const p2_solve_plan_t *plan, const p2_group_
 
 /* Groups and colours the graph's constraints, which may change their keys. The workspace comes from the staging arena,
  * and nothing is written there before the solve. False for lack of memory. */
-bool p2_plan_solve(p2_solver_input_t *input, const p2_bodies_t *bodies, const p2_joints_t *joints,
-                   const p2_resources_t *resources, p2_solve_plan_t *plan);
+bool p2_plan_solve(p2_solver_input_t *input, const p2_joints_t *joints, const p2_resources_t *resources,
+                   p2_solve_plan_t *plan);
 
 /* What a solve changes. */
 typedef struct {

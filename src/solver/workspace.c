@@ -37,11 +37,6 @@ static uint64_t lay_out(p2_workspace_t *workspace, char *memory, const p2_solve_
     workspace->direct = group->direct.patch ? p2_cut(&cutter, p2_direct_size(&group->direct), 1) : NULL;
     cut_batches(&cutter, &group->contacts, &plan->contact_batching, plan->worker_count, &workspace->contacts);
     cut_batches(&cutter, &group->joints, &plan->joint_batching, plan->worker_count, &workspace->joints);
-    uint32_t elastic = plan->input.any_restitution ? group->contacts.constraints.count : 0;
-    workspace->elastic.count = 0;
-    workspace->elastic.first = p2_cut(&cutter, elastic ? workspace->body_count : 0, sizeof(uint32_t));
-    workspace->elastic.queue = p2_cut(&cutter, elastic, sizeof(uint32_t));
-    workspace->elastic.all = p2_cut(&cutter, elastic, sizeof(p2_elastic_contact_t));
     workspace->scratch = p2_cut(&cutter, P2_VALIDATING ? workspace->body_count : 0, sizeof(uint32_t));
     return cutter.used;
 }

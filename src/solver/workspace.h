@@ -2,7 +2,6 @@
 #ifndef P2_SOLVER_WORKSPACE_H
 #define P2_SOLVER_WORKSPACE_H
 
-#include "solver/restitution.h"
 #include "solver/solver.h"
 
 /* The solver bodies are the group's, then copies of kinematic ones, and from `moving_count` on copies of static ones.
@@ -11,7 +10,6 @@ typedef struct {
     p2_solver_bodies_t bodies;
     uint32_t moving_count, body_count;
     p2_batches_t contacts, joints;
-    p2_elastic_contacts_t elastic;
     char *direct;      /* for the direct solver, if the group has a patch */
     uint32_t *scratch; /* for validating */
 } p2_workspace_t;

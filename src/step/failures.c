@@ -12,18 +12,19 @@ bool p2_reserve_failures(p2_event_budget_t *budget, const p2_bodies_t *bodies, u
            p2_reserve_events(budget, 16 + awake_count / 16, &failures->fault_events);
 }
 
+void p2_break_joint(p2_world_t *world, uint32_t index, p2_failures_t *failures) {
+    p2_emit_joint_broken(&failures->break_events, &world->scene, &world->joints, index);
+    p2_joint_t *joint = &world->joints.all.at[index];
+    joint->flags |= P2_JOINT_BROKEN;
+    joint->load = (p2_joint_load_t){0};
+    world->joints.caches.at[index] = (p2_joint_cache_t){0};
+    p2_refilter_joined(world, index);
+    p2_wake_joined(world, index);
+}
+
 void p2_break_joints(p2_world_t *world, p2_constraints_t joints, const bool *broken, p2_failures_t *failures) {
-    for (uint32_t i = 0; broken && i < joints.count; i++) {
-        uint32_t index = joints.at[i].index;
-        if (!broken[index]) continue;
-        p2_emit_joint_broken(&failures->break_events, &world->scene, &world->joints, index);
-        p2_joint_t *joint = &world->joints.all.at[index];
-        joint->flags |= P2_JOINT_BROKEN;
-        joint->load = (p2_joint_load_t){0};
-        world->joints.caches.at[index] = (p2_joint_cache_t){0};
-        p2_refilter_joined(world, index);
-        p2_wake_joined(world, index);
-    }
+    for (uint32_t i = 0; broken && i < joints.count; i++)
+        if (broken[joints.at[i].index]) p2_break_joint(world, joints.at[i].index, failures);
 }
 
 /* In the order of the bodies' indices, however the solver grouped them. */

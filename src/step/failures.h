@@ -14,6 +14,7 @@ typedef struct {
 /* False for lack of memory. */
 bool p2_reserve_failures(p2_event_budget_t *budget, const p2_bodies_t *bodies, uint32_t awake_count,
                          uint32_t breakable_count, p2_arena_t *arena, p2_failures_t *failures);
+void p2_break_joint(p2_world_t *world, uint32_t index, p2_failures_t *failures);
 /* `broken` is by joint, or null. */
 void p2_break_joints(p2_world_t *world, p2_constraints_t joints, const bool *broken, p2_failures_t *failures);
 void p2_disable_faulty_bodies(p2_world_t *world, const p2_motion_t *motion, p2_failures_t *failures);

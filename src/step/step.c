@@ -5,7 +5,7 @@
 #include "step/step.h"
 
 #include "body/refit.h"
-#include "ccd/continuous.h"
+#include "ccd/backstop.h"
 #include "core/os.h"
 #include "event/objects.h"
 #include "event/pairs.h"
@@ -15,6 +15,7 @@
 #include "step/failures.h"
 #include "step/invariants.h"
 #include "step/island_plan.h"
+#include "world/edit.h"
 
 enum { WORK_WORTH_SHARING = 1500 }; /* awake bodies, pairs and joints */
 
@@ -35,13 +36,16 @@ typedef struct {
     p2_awake_bodies_t awake_bodies;
     p2_staged_contacts_t contacts;
     p2_active_joints_t joints;
+    p2_solver_settings_t settings;
+    p2_graph_t graph;
+    p2_continuous_t continuous;
     p2_island_plan_t islands;
     p2_touching_t touching;
     p2_solve_plan_t plan;
     uint64_t staged_hash;
 
     /* What each phase of the commit reserved. */
-    p2_continuous_t continuous;
+    p2_backstop_t backstop;
     p2_refit_t refit;
     p2_sleep_plan_t sleep;
     p2_event_room_t pair_events, sleep_events;
@@ -127,45 +131,55 @@ static p2_solver_settings_t settings_for(const p2_world_def_t *def, p2_units_t u
                                   .verlet = def->integrator == P2_INTEGRATOR_VERLET};
 }
 
-static bool plan_solve(p2_world_t *world, step_t *step) {
-    const p2_staged_contacts_t *contacts = &step->contacts;
+static bool solve_continuous(p2_world_t *world, step_t *step) {
     if (!p2_list_active_joints(&world->joints, &world->bodies, &step->awake_bodies, &step->resources, &step->joints))
         return false;
-    p2_graph_t graph = {step->awake_bodies, contacts->constraints, step->joints.constraints};
-    p2_assert_graph(&graph, contacts, &world->joints);
-    p2_solver_settings_t settings = settings_for(&world->def, world->units, step->dt, step->usual_dt);
-    if (!p2_plan_islands(world, &settings, &graph, &contacts->job, &world->grouping_pause, &world->arena,
-                         &step->islands))
+    step->graph = (p2_graph_t){step->awake_bodies, step->contacts.constraints, step->joints.constraints};
+    p2_assert_graph(&step->graph, &step->contacts, &world->joints);
+    step->settings = settings_for(&world->def, world->units, step->dt, step->usual_dt);
+    p2_continuous_input_t input = {&world->rules,       &step->settings, &world->joints, &world->sleeping,
+                                   &step->awake.bodies, &step->graph,    &step->contacts};
+    if (step->horizon > 0 && !p2_solve_continuous(&input, &step->resources, &step->continuous)) return false;
+    for (uint32_t i = 0; i < step->continuous.woken.count; i++)
+        p2_add_colliders(&world->scene, step->continuous.woken.at[i], &step->awake.woken_colliders);
+    return true;
+}
+
+static const p2_bits_t *taken_bodies(const step_t *step) {
+    return step->continuous.loop ? &step->continuous.taken : NULL;
+}
+
+static bool plan_solve(p2_world_t *world, step_t *step) {
+    const p2_staged_contacts_t *contacts = &step->contacts;
+    p2_graph_t graph = p2_graph_for_solver(&step->continuous, &step->graph, &world->arena);
+    if (world->arena.failed || !p2_plan_islands(world, &step->settings, &graph, &contacts->job, &world->grouping_pause,
+                                                &world->arena, &step->islands))
         return false;
 
     /* The solver works over the staged pairs and manifolds, which will have been committed by then. */
     step->staged_hash = p2_hash_staged(contacts);
     p2_arena_overlay(&world->staging);
-    p2_solver_input_t input = {settings,
-                               &world->scene,
-                               world->broad.simd,
-                               graph,
-                               step->islands.grouping,
-                               contacts->pairs.at,
-                               contacts->manifold_of,
-                               contacts->any_restitution,
-                               step->joints.breakable_count > 0};
-    return p2_plan_solve(&input, &world->bodies, &world->joints, &step->resources, &step->plan);
+    p2_solver_input_t input = {
+        step->settings,         &world->scene,      world->broad.simd,     graph,
+        step->islands.grouping, contacts->pairs.at, contacts->manifold_of, step->joints.breakable_count > 0};
+    return p2_plan_solve(&input, &world->joints, &step->resources, &step->plan);
 }
 
 static bool reserve_for_commit(p2_world_t *world, step_t *step) {
     const p2_awake_bodies_t *awake = &step->awake_bodies;
     p2_event_budget_t budget = {&world->heap, &world->events, step->begins_frame ? 0 : world->events.list.count};
-    return p2_list_touching_pairs(&step->contacts, world->def.gravity, awake->list.count, &world->arena,
-                                  &step->touching) &&
-           p2_reserve_continuous(&world->rules, &step->plan.input.settings, &step->awake.bodies, &world->arena,
-                                 &step->continuous) &&
+    const p2_continuous_t *continuous = &step->continuous;
+    p2_found_touching_t found = {taken_bodies(step), continuous->touched, continuous->touched_count};
+    step->backstop = (p2_backstop_t){&world->rules, awake, continuous, &step->plan.motion,
+                                     p2_bits_empty_like(&step->awake.bodies, &world->arena)};
+    return p2_list_touching_pairs(&step->contacts, world->def.gravity, found, &world->arena, &step->touching) &&
            p2_reserve_refit(&world->broad, &step->awake.woken_colliders, &step->resources, &step->refit) &&
            (!step->islands.checks_sleep || p2_plan_sleep(&world->sleeping, &step->islands.islands, awake,
                                                          world->def.sleep_time, &step->resources, &step->sleep)) &&
            p2_reserve_pair_events(&budget, &step->touching, &step->pair_events) &&
            p2_reserve_sleep_events(&budget, &world->bodies, &step->awake.bodies, awake, &step->sleep_events) &&
-           p2_reserve_failures(&budget, &world->bodies, awake->list.count, step->joints.breakable_count, &world->arena,
+           p2_reserve_failures(&budget, &world->bodies, awake->list.count,
+                               step->joints.breakable_count + continuous->broken_joints.count, &world->arena,
                                &step->failures);
 }
 
@@ -178,6 +192,8 @@ static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     if (!collide(world, step)) return false;
     p2_note_dropping(step->controlled, &world->bodies, &step->contacts);
     lap(step, stats, &stats->collide_ms);
+    if (!solve_continuous(world, step)) return false;
+    lap(step, stats, &stats->sweep_ms);
     if (!plan_solve(world, step) || !reserve_for_commit(world, step)) return false;
     p2_assert_groups(&step->plan);
     lap(step, stats, &stats->plan_ms);
@@ -200,9 +216,11 @@ static void store_staged(p2_world_t *world, step_t *step) {
 }
 
 static void solve(p2_world_t *world, step_t *step) {
+    p2_commit_guests(&step->continuous, &world->bodies);
     p2_poison_workspace(&step->plan);
     p2_solve(&step->plan, (p2_solver_output_t){&world->bodies, &world->contacts, &world->joints},
              step->resources.threads, step->shares_groups);
+    p2_commit_taken(&step->continuous, &world->bodies, &world->joints, &world->contacts, step->contacts.manifold_of);
     if (step->islands.is_reviewed) p2_remember_islands(&step->islands.islands, &world->bodies);
 }
 
@@ -210,11 +228,19 @@ static void emit_pair_events(p2_world_t *world, step_t *step, bool any_edited) {
     if (!step->awake_bodies.list.count && !any_edited) return;
     p2_complete_touching_pairs(&step->touching, &world->scene, &world->contacts, step->contacts.manifold_of, step->dt);
     if (step->contacts.pair_flags & P2_PAIR_SENSOR)
-        p2_find_sensor_overlaps(&step->touching, &world->scene, &world->contacts, &step->plan.motion, step->dt,
-                                step->horizon);
+        p2_find_sensor_overlaps(&step->touching, &world->scene, &world->contacts, taken_bodies(step), step->horizon);
     p2_emit_pair_events(&step->pair_events, &step->touching, &world->rules,
                         (p2_step_scope_t){&step->awake.bodies, any_edited},
                         p2_metres(&world->scene, world->def.hit_threshold));
+}
+
+/* What the loop did beyond the step's own bodies and joints, as edits. The next step reports those that wake. */
+static void finish_continuous(p2_world_t *world, step_t *step) {
+    const p2_continuous_t *continuous = &step->continuous;
+    p2_commit_rest_times(continuous, &world->bodies);
+    for (uint32_t i = 0; i < continuous->woken.count; i++) p2_wake(world, continuous->woken.at[i]);
+    for (uint32_t i = 0; i < continuous->broken_joints.count; i++)
+        p2_break_joint(world, continuous->broken_joints.at[i], &step->failures);
 }
 
 static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
@@ -226,8 +252,9 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     solve(world, step);
     lap(step, stats, &stats->solve_ms);
 
-    p2_continuous_output_t output = {&world->bodies, &world->contacts, motion, &step->touching};
-    if (step->horizon > 0) stats->swept_bodies = (int32_t)p2_solve_continuous(&step->continuous, output, threads);
+    if (step->horizon > 0)
+        stats->swept_bodies =
+            (int32_t)(step->continuous.taken_count + p2_hold_back(&step->backstop, &world->bodies, &world->contacts));
     lap(step, stats, &stats->sweep_ms);
     p2_refit_moving(&world->broad, &world->scene, step->horizon, threads, &step->refit);
     lap(step, stats, &stats->bounds_ms);
@@ -236,6 +263,7 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     p2_break_joints(world, step->joints.constraints, step->plan.broken_joints, &step->failures);
     p2_sleep_islands(&step->sleep, &world->shapes, &world->bodies, &world->broad, &world->contacts, &world->sleeping);
     p2_emit_sleep_events(&step->sleep_events, &world->bodies, &step->awake.bodies, &world->bodies.awake);
+    finish_continuous(world, step);
     lap(step, stats, &stats->events_ms);
 
     p2_finish_refit(&world->broad, step->sleep.sleeps_as != NULL, threads, &step->refit);

@@ -1,8 +1,7 @@
 /* Random machines that nothing drives gain no energy, and free ones keep their momentum. The environment variable
  * P2D_MACHINES sets how many seeds are run. */
 #include "machine.h"
-
-#include <stdlib.h>
+#include "scene.h"
 
 enum { USUAL_COUNT = 200, SECONDS = 5 };
 
@@ -14,15 +13,6 @@ enum { USUAL_COUNT = 200, SECONDS = 5 };
 typedef struct {
     double gain, drift, angular_drift;
 } errors_t;
-
-static long machine_count(void) {
-    const char *text = getenv("P2D_MACHINES");
-    if (!text) return USUAL_COUNT;
-    char *end = NULL;
-    long count = strtol(text, &end, 10);
-    if (*end || count < 1) fail_msg("P2D_MACHINES is \"%s\", not a count", text);
-    return count;
-}
 
 static bool is_at_speed_cap(const machine_t *machine) {
     p2_world_def_t def;
@@ -60,7 +50,7 @@ static errors_t run_machine(uint64_t seed, uint32_t world_flags) {
 
 static void check_machines(uint32_t world_flags, double max_angular_drift) {
     int failures = 0;
-    for (long seed = 0, count = machine_count(); seed < count; seed++) {
+    for (long seed = 0, count = seed_count("P2D_MACHINES", USUAL_COUNT); seed < count; seed++) {
         errors_t errors = run_machine((uint64_t)seed, world_flags);
         if (errors.gain <= MAX_GAIN && errors.drift <= MAX_DRIFT && errors.angular_drift <= max_angular_drift) continue;
         print_error("seed %ld: energy +%.3g%%, momentum %.3g%%, angular momentum %.3g%%\n", seed, 100 * errors.gain,

@@ -1,5 +1,7 @@
 #include "scene.h"
 
+#include <stdlib.h>
+
 p2_body_id add_body(p2_world_t *world, p2_body_type_t type, double x, double y) {
     p2_body_def_t def = p2_body_def();
     def.type = type;
@@ -197,4 +199,13 @@ double kinetic_energy(const p2_world_t *world, p2_body_id body) {
     double speed = p2_length(p2_body_velocity(world, body));
     double spin = p2_body_angular_velocity(world, body);
     return 0.5 * (mass.mass * speed * speed + mass.inertia * spin * spin);
+}
+
+long seed_count(const char *variable, long usual) {
+    const char *text = getenv(variable);
+    if (!text) return usual;
+    char *end = NULL;
+    long count = strtol(text, &end, 10);
+    if (*end || count < 1) fail_msg("%s is \"%s\", not a count", variable, text);
+    return count;
 }

@@ -31,6 +31,9 @@ void use_spring(p2_joint_def_t *def, double hertz, double damping);
 void use_motor(p2_joint_def_t *def, double speed, double cap);
 p2_joint_id add_joint(p2_world_t *world, p2_joint_def_t def);
 
+/* How many seeds a property test is to run: the environment variable's value, if it is set. */
+long seed_count(const char *variable, long usual);
+
 /* Steps until no body is awake, and fails if that takes ten seconds. */
 void step_until_asleep(p2_world_t *world);
 

@@ -120,6 +120,7 @@ static void step(rig_t *rig, p2_simd_t simd) {
                                 .fresh = fresh,
                                 .first_fresh = PAIRS,
                                 .manifold_of = manifold_of,
+                                .is_fast = (uint8_t[PAIRS]){0},
                                 .dt = STEP,
                                 .horizon = STEP};
     p2_collide_pairs(&collide, 0, PAIRS, &(p2_collide_tally_t){.next_fresh = PAIRS});
@@ -139,11 +140,10 @@ static void step(rig_t *rig, p2_simd_t simd) {
                                .graph = {{.list = {counting + 1, BODIES - 1}, .any_damping = true},
                                          {constraints, rig->contact_count},
                                          {rig->joint_constraints, JOINTS}},
-                               .manifold_of = manifold_of,
-                               .any_restitution = true};
+                               .manifold_of = manifold_of};
     p2_solve_plan_t plan;
-    assert_true(p2_plan_solve(&input, &rig->bodies, &rig->joints,
-                              &(p2_resources_t){.arena = &rig->arena, .staging = &rig->arena}, &plan));
+    assert_true(
+        p2_plan_solve(&input, &rig->joints, &(p2_resources_t){.arena = &rig->arena, .staging = &rig->arena}, &plan));
     p2_solve(&plan, (p2_solver_output_t){&rig->bodies, &contacts, &rig->joints}, NULL, false);
     for (uint32_t i = 0; i < PAIRS; i++) rig->pairs[i].contact = manifold_of[i];
 }

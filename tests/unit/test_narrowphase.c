@@ -3,6 +3,7 @@
 
 #include "narrowphase/distance.h"
 #include "narrowphase/manifold.h"
+#include "narrowphase/time_of_impact.h"
 
 static const double ROUNDING = 2e-5;
 
@@ -136,44 +137,51 @@ TEST(casts_stop_at_the_first_touch) {
     assert_in_range(hits, 300, 1200);
 }
 
-static p2_hull_t hull_during(const p2_hull_sweep_t *motion, float time) {
-    p2_rot_t rotation = {cosf(motion->turn * time), sinf(motion->turn * time)};
-    p2_hull_t hull;
-    p2_hull_place(&hull, &motion->hull, (p2_frame_t){p2_mul_add(motion->start, motion->translation, time), rotation});
-    return hull;
+static double swept_distance(const p2_sweep_t sweeps[2], double time) {
+    p2_hull_t hulls[2];
+    for (int side = 0; side < 2; side++) {
+        p2_triple_t pose = p2_leg_pose(&sweeps[side].leg, time);
+        p2_vec2_t offset = p2_narrowed(p2_wide_add(sweeps[side].center, p2_linear(pose)));
+        p2_hull_place(&hulls[side], &sweeps[side].hull, (p2_frame_t){offset, {cos(pose.angle), sin(pose.angle)}});
+    }
+    return reference_distance(&hulls[0], &hulls[1]);
 }
 
-/* Between two samples no point moves more than 0.05, which is the doubt that is allowed. */
-TEST(motions_meet_when_samples_overlap) {
+static p2_triple_t random_triple(random_t *random, float linear, float angular) {
+    p2_vec2_t v = random_vec2(random, linear);
+    return (p2_triple_t){v.x, v.y, random_between(random, -angular, angular)};
+}
+
+/* The hulls touch at the time of impact, and no sample before it overlaps. */
+TEST(the_time_of_impact_is_the_first_touch) {
     enum { SAMPLES = 150 };
+    const float slop = 1e-3f;
     random_t random = {5};
-    int32_t meetings = 0;
-    for (int32_t i = 0; i < 300; i++) {
-        p2_hull_sweep_t motions[2];
+    int32_t impacts = 0, undecided = 0;
+    for (int32_t i = 0; i < 1000; i++) {
+        p2_sweep_t sweeps[2];
         for (int32_t side = 0; side < 2; side++) {
-            motions[side].hull = random_hull(&random, 0);
-            motions[side].start = random_vec2(&random, 2);
-            motions[side].translation = random_vec2(&random, 2);
-            motions[side].turn = random_between(&random, -3, 3);
+            sweeps[side].hull = random_hull(&random, 0);
+            sweeps[side].center = p2_widened(random_vec2(&random, 2));
+            sweeps[side].leg = (p2_leg_t){.rate = random_triple(&random, 3, 6)};
+            sweeps[side].leg.curve = random_triple(&random, i % 2 * 4, i % 2 * 4);
         }
-        double nearest = INFINITY;
-        for (int32_t sample = 0; sample <= SAMPLES; sample++) {
-            p2_hull_t a = hull_during(&motions[0], (float)sample / SAMPLES);
-            p2_hull_t b = hull_during(&motions[1], (float)sample / SAMPLES);
-            nearest = min_or_nan(nearest, reference_distance(&a, &b));
-        }
-        bool meet = p2_sweeps_overlap(&motions[0], &motions[1], 0.01f);
-        assert_in_range(meet, nearest < -0.02, nearest < 0.05);
-        meetings += meet;
+        if (swept_distance(sweeps, 0) < 3 * slop) continue;
+        p2_toi_t toi = p2_time_of_impact(&sweeps[0], &sweeps[1], &(p2_toi_query_t){0, 1, slop, .on_touch = true});
+        for (int32_t sample = 0; sample <= SAMPLES; sample++)
+            assert_true(swept_distance(sweeps, toi.time * sample / SAMPLES) > -ROUNDING);
+        if (toi.is_impact) assert_true(swept_distance(sweeps, toi.time) < slop);
+        impacts += toi.is_impact, undecided += !toi.is_impact && toi.time < 1;
     }
-    assert_in_range(meetings, 50, 250);
+    assert_in_range(impacts, 100, 700);
+    assert_in_range(undecided, 0, 10);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gaps_match_the_reference),         cmocka_unit_test(shallow_manifolds_match_the_reference),
         cmocka_unit_test(deep_manifolds_point_the_way_out), cmocka_unit_test(a_box_on_a_box_touches_at_both_ends),
-        cmocka_unit_test(casts_stop_at_the_first_touch),    cmocka_unit_test(motions_meet_when_samples_overlap),
+        cmocka_unit_test(casts_stop_at_the_first_touch),    cmocka_unit_test(the_time_of_impact_is_the_first_touch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,182 @@
+#include "ccd/backstop.h"
+
+#include "body/bounds.h"
+#include "body/search.h"
+#include "narrowphase/distance.h"
+
+/* The cosine between a surface's normal and a body's one free axis, under which the way out is ten times the depth. */
+#define MIN_FREEDOM 0.1f
+
+/* Two surfaces make a corner, and the rest let a body settle into a sharp one. Kinematic ones have the first half. */
+enum { MAX_ROUNDS = 8 };
+
+/* One body, measured from where the step has left its centre. */
+typedef struct {
+    const p2_backstop_t *backstop;
+    const p2_contacts_t *contacts;
+    const p2_scene_t *scene;
+    uint32_t body;
+    p2_point_t origin;
+    p2_triple_t travel;
+    /* The collider that is being followed. */
+    uint32_t collider;
+    p2_hull_t hull;
+    p2_vec2_t start, end; /* of its middle */
+    float skin;           /* at which that is put back: half its depth in the collider */
+    bool is_buried;       /* it starts in a solid, and so is on its way out */
+    bool sees_kinematic;
+    /* The first crossing. */
+    float fraction, depth;
+    p2_part_t part;
+    p2_vec2_t normal, velocity; /* of the surface */
+} path_t;
+
+/* Where a surface that has moved meanwhile has taken the point. */
+static p2_vec2_t carried(const path_t *path, uint32_t index, p2_vec2_t point) {
+    const p2_body_t *body = p2_body_at(path->scene, index);
+    if (p2_awake_index(path->backstop->awake->map, index) == P2_NONE) return point;
+    p2_vec2_t center = p2_point_sub(p2_center_of(path->scene, index), path->origin);
+    p2_vec2_t r = p2_sub(point, p2_sub(center, body->delta_position));
+    return p2_add(center, p2_rotate(p2_rotation_by(body->delta_angle), r));
+}
+
+static bool accept(void *context, uint32_t other) {
+    const path_t *path = context;
+    uint32_t unseen = P2_COLLIDER_SENSOR | (path->sees_kinematic ? P2_COLLIDER_DYNAMIC : P2_COLLIDER_MOBILE);
+    return !(p2_collider_at(path->scene, other)->traits & unseen) &&
+           p2_may_pair(path->backstop->rules, path->collider, other);
+}
+
+/* What the step's own pair says of the callbacks and of one-way sides, if it had one. */
+static bool is_solid(const path_t *path, p2_part_t part, p2_vec2_t normal, float start_height) {
+    const p2_scene_t *scene = path->scene;
+    const p2_collider_t *own = p2_collider_at(scene, path->collider), *other = p2_collider_at(scene, part.collider);
+    p2_part_t own_part = {path->collider, P2_NONE};
+    const p2_body_t *body = p2_body_at(scene, path->body);
+    if (!p2_is_solid_toward(p2_part_sidedness(scene->shapes, part, p2_body_at(scene, other->body)->rotation), normal) ||
+        !p2_is_solid_toward(p2_part_sidedness(scene->shapes, own_part, body->rotation), p2_neg(normal)))
+        return false;
+    const p2_pair_t *pairs = path->contacts->pairs.at;
+    uint32_t pair =
+        p2_find_pair(pairs, path->contacts->pairs.count, (p2_keyed_t){path->collider, part.collider, part.cell, 0});
+    if (pair != P2_NONE && pairs[pair].contact != P2_NONE) return true;
+    uint32_t traits = own->traits | p2_collider_at(scene, p2_part_collider(scene->shapes, part))->traits;
+    const p2_proxy_t *proxies = scene->broad->proxies.at;
+    bool was_near = p2_aabbs_overlap(proxies[path->collider].aabb, proxies[part.collider].aabb);
+    if (pair != P2_NONE ? traits & P2_COLLIDER_PRE_SOLVE : was_near && (traits & P2_COLLIDER_FILTER_CALLBACK))
+        return false;
+    float clearance = start_height - p2_hull_support(&path->hull, p2_neg(normal)) - p2_dot(path->end, normal);
+    float margin = p2_metres(scene, P2_MAX_MARGIN);
+    return !(traits & P2_COLLIDER_ONE_WAY) || clearance > (body->state & P2_IS_DROPPING ? margin : -margin);
+}
+
+static bool try_part(void *context, p2_part_t part) {
+    path_t *path = context;
+    const p2_collider_t *collider = p2_collider_at(path->scene, p2_part_collider(path->scene->shapes, part));
+    p2_vec2_t start = carried(path, collider->body, path->start), translation = p2_sub(path->end, start);
+    p2_hull_t middle, target;
+    p2_hull_set_circle(&middle, start, 0);
+    p2_hull_of(path->scene, part, path->origin, &target);
+    float distance = p2_separation(&middle, &target).distance;
+    path->is_buried |=
+        distance <= 0 && target.count > 2 && !(collider->traits & (P2_COLLIDER_MOBILE | P2_COLLIDER_ONE_WAY));
+    middle.radius = p2_min(distance, path->skin) / 2;
+    p2_impact_t impact;
+    if (!(distance > 0) || !p2_cast(&middle, translation, 1, &target, &impact)) return true;
+    if (impact.fraction > path->fraction || (impact.fraction == path->fraction && !p2_part_before(part, path->part)))
+        return true;
+
+    /* A shape that is already on the far side from its body's centre may come back. */
+    p2_vec2_t normal = impact.separation.normal, point = impact.separation.point;
+    p2_vec2_t center = carried(path, collider->body, p2_neg(p2_narrowed(p2_linear(path->travel))));
+    if (p2_dot(p2_sub(center, point), normal) < 0) return true;
+    if (!is_solid(path, part, normal, p2_dot(p2_sub(start, point), normal))) return true;
+    p2_vec2_t r = p2_sub(point, p2_point_sub(p2_center_of(path->scene, collider->body), path->origin));
+    path->fraction = impact.fraction, path->part = part, path->normal = normal;
+    path->depth = path->skin - p2_dot(p2_sub(path->end, point), normal);
+    path->velocity = p2_velocity_at(p2_body_at(path->scene, collider->body), r);
+    return true;
+}
+
+static void follow_collider(path_t *path, uint32_t collider) {
+    const p2_scene_t *scene = path->scene;
+    path->collider = collider;
+    p2_hull_of(scene, (p2_part_t){collider, P2_NONE}, path->origin, &path->hull);
+    p2_hull_t middle;
+    p2_hull_set_circle(&middle, p2_hull_middle(&path->hull), 0);
+    path->skin = p2_max(-p2_separation(&middle, &path->hull).distance / 2, p2_metres(scene, P2_MIN_MARGIN / 4));
+    path->end = middle.points[0];
+    path->start =
+        p2_sub(p2_rotate(p2_rotation_by((float)-path->travel.angle), path->end), p2_narrowed(p2_linear(path->travel)));
+    p2_point_t start = p2_point_add(path->origin, path->start);
+    uint32_t mobile = !path->sees_kinematic                                ? 0
+                      : path->backstop->awake->any_state & P2_IS_KINEMATIC ? P2_IN_MOBILE
+                                                                           : P2_IN_RESTING;
+    p2_search_sweep(&(p2_search_t){scene, 0, accept, try_part, path, 1},
+                    p2_bounds_grown((p2_bounds_t){start, start}, path->skin), p2_sub(path->end, path->start), mobile);
+}
+
+static bool find_crossing(path_t *path) {
+    const p2_scene_t *scene = path->scene;
+    path->origin = p2_center_of(scene, path->body), path->fraction = P2_HUGE, path->is_buried = false;
+    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, path->body) {
+        if (p2_first_collider(scene->shapes, shape)->traits & P2_COLLIDER_SENSOR) continue;
+        P2_EACH_COLLIDER(collider, scene->shapes, shape) follow_collider(path, collider);
+    }
+    bool is_slow = p2_wide_length(p2_linear(path->travel)) < (double)p2_body_at(scene, path->body)->thickness / 2;
+    return path->fraction < P2_HUGE && !(path->is_buried && is_slow);
+}
+
+static void move(path_t *path, p2_body_t *body, p2_triple_t by) {
+    p2_body_move(body, path->scene->units, by);
+    body->rest_time = 0;
+    path->travel = p2_triple_mul_add(path->travel, by, 1);
+}
+
+/* Along the axes that are free, and with no speed left into the surface. Returns false if none leads out. */
+static bool push_out(path_t *path, p2_body_t *body) {
+    p2_vec2_t way = {body->inverse_mass.x > 0 ? path->normal.x : 0, body->inverse_mass.y > 0 ? path->normal.y : 0};
+    float square = p2_dot(way, way), closing = p2_dot(p2_sub(path->velocity, body->velocity), path->normal);
+    if (square < MIN_FREEDOM * MIN_FREEDOM) return false;
+    way = p2_scale(way, 1 / square);
+    body->velocity = p2_mul_add(body->velocity, way, p2_max(closing, 0));
+    move(path, body, (p2_triple_t){(double)(way.x * path->depth), (double)(way.y * path->depth), 0});
+    return true;
+}
+
+/* Static surfaces have the last word, so a press goes through what it cannot move. A body that finds no room at all
+ * goes back to where it began. Returns whether it moved. */
+static bool hold_body_back(path_t *path, p2_body_t *body) {
+    uint32_t round = 0;
+    for (; round < MAX_ROUNDS; round++) {
+        path->sees_kinematic = round < MAX_ROUNDS / 2;
+        if (!find_crossing(path)) return round > 0;
+        if (!push_out(path, body)) round = p2_max_u(round, path->sees_kinematic ? MAX_ROUNDS / 2 - 1 : MAX_ROUNDS);
+    }
+    move(path, body, p2_triple_mul_add((p2_triple_t){0, 0, 0}, path->travel, -1));
+    return true;
+}
+
+/* In the order of the bodies' indices, however the solver grouped them. */
+uint32_t p2_hold_back(p2_backstop_t *backstop, p2_bodies_t *bodies, p2_contacts_t *contacts) {
+    const p2_continuous_t *continuous = backstop->continuous;
+    if (!p2_any_noted(backstop->motion, P2_NOTE_MAY_TUNNEL)) return 0;
+    uint32_t count = 0;
+    p2_collect_noted(backstop->motion, P2_NOTE_MAY_TUNNEL, &backstop->moved);
+    P2_EACH_BIT(index, &backstop->moved) {
+        p2_body_t *body = &bodies->all.at[index];
+        p2_triple_t travel = {(double)body->delta_position.x, (double)body->delta_position.y,
+                              (double)body->delta_angle};
+        bool is_checked = !p2_was_taken(continuous, index);
+        p2_bits_put(
+            &backstop->moved, index,
+            is_checked &&
+                hold_body_back(&(path_t){backstop, contacts, backstop->rules->scene, index, .travel = travel}, body));
+        count += is_checked;
+    }
+    bool any = p2_bits_any(&backstop->moved);
+    for (p2_pair_t *pair = contacts->pairs.at; any && pair < contacts->pairs.at + contacts->pairs.count; pair++)
+        if (p2_bits_has(&backstop->moved, pair->body_a) || p2_bits_has(&backstop->moved, pair->body_b))
+            pair->flags |= P2_PAIR_STALE;
+    return count;
+}

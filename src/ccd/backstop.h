@@ -1,0 +1,21 @@
+/* The solver's contacts are soft, and a pile or a press can overpower them. After the solve, no body that was squeezed
+ * or flung has the middle of a shape past a static or kinematic surface: it is put back in front, where its contact
+ * pushes the right way. */
+#ifndef P2_CCD_BACKSTOP_H
+#define P2_CCD_BACKSTOP_H
+
+#include "ccd/continuous.h"
+
+typedef struct {
+    const p2_pair_rules_t *rules; /* of which no callback is asked */
+    const p2_awake_bodies_t *awake;
+    const p2_continuous_t *continuous;
+    const p2_motion_t *motion;
+    p2_bits_t moved; /* scratch, of bodies */
+} p2_backstop_t;
+
+/* Changes the poses and velocities of those that it puts back, and marks their pairs as stale. Returns how many bodies
+ * it looked at. */
+uint32_t p2_hold_back(p2_backstop_t *backstop, p2_bodies_t *bodies, p2_contacts_t *contacts);
+
+#endif

@@ -1,0 +1,171 @@
+/* The bodies that the loop moves, and their legs. */
+#include "ccd/loop.h"
+
+static p2_triple_t velocity_of(const p2_body_t *body) {
+    return (p2_triple_t){(double)body->velocity.x, (double)body->velocity.y, (double)body->angular_velocity};
+}
+
+p2_leg_t p2_leg_of(const p2_toi_loop_t *loop, uint32_t body) {
+    const p2_toi_body_t *known = p2_toi_body(loop, body);
+    return known ? known->leg : (p2_leg_t){.rate = velocity_of(p2_body_at(loop->scene, body))};
+}
+
+static p2_triple_t gravity_on(const p2_toi_loop_t *loop, const p2_body_t *body) {
+    p2_wide_t gravity = p2_wide_scale(p2_widened(loop->in.settings->gravity), (double)body->gravity_scale);
+    return (p2_triple_t){body->inverse_mass.x > 0 ? gravity.x : 0, body->inverse_mass.y > 0 ? gravity.y : 0, 0};
+}
+
+p2_triple_t p2_applied_acceleration(const p2_body_t *body) {
+    return (p2_triple_t){(double)body->force.x * (double)body->inverse_mass.x,
+                         (double)body->force.y * (double)body->inverse_mass.y,
+                         (double)body->torque * (double)body->inverse_inertia};
+}
+
+p2_triple_t p2_capped_velocity(const p2_toi_loop_t *loop, const p2_toi_body_t *body, p2_triple_t velocity) {
+    float own = p2_body_at(loop->scene, body->index)->max_speed, world = loop->in.settings->max_speed;
+    double cap = (double)(own > 0 ? p2_min(own, world) : world), speed = p2_wide_length(p2_linear(velocity));
+    double scale = speed > cap ? cap / speed : 1;
+    return (p2_triple_t){velocity.x * scale, velocity.y * scale, p2_clamp_d(velocity.angle, -P2_MAX_SPIN, P2_MAX_SPIN)};
+}
+
+/* Under the damping c, v' = a - c v averages (a - c v) (1 - exp(-x)) / x over a time x / c. To second order, as in the
+ * solver. */
+static double damped(double acceleration, double velocity, float damping, double seconds) {
+    double x = (double)damping * seconds;
+    return (acceleration - (double)damping * velocity) * (1 + x / 2) / (1 + x + x * x / 2);
+}
+
+p2_triple_t p2_free_acceleration(const p2_toi_loop_t *loop, const p2_toi_body_t *body, p2_triple_t velocity,
+                                 double seconds, bool with_applied) {
+    if (body->is_guest || !(seconds > 0)) return (p2_triple_t){0, 0, 0};
+    const p2_body_t *record = p2_body_at(loop->scene, body->index);
+    p2_triple_t a = p2_triple_mul_add(gravity_on(loop, record), p2_applied_acceleration(record), with_applied);
+    a = (p2_triple_t){damped(a.x, velocity.x, record->linear_damping, seconds),
+                      damped(a.y, velocity.y, record->linear_damping, seconds),
+                      damped(a.angle, velocity.angle, record->angular_damping, seconds)};
+    p2_triple_t end = p2_triple_mul_add(velocity, a, seconds);
+    return p2_triple_mul_add(a, p2_triple_mul_add(p2_capped_velocity(loop, body, end), end, -1), 1 / seconds);
+}
+
+p2_triple_t p2_velocity_lag(const p2_toi_loop_t *loop, const p2_toi_body_t *body) {
+    double seconds = body->is_guest || loop->in.settings->verlet ? 0 : loop->h / 2;
+    return p2_triple_mul_add((p2_triple_t){0, 0, 0}, gravity_on(loop, p2_body_at(loop->scene, body->index)), seconds);
+}
+
+static void enclose(p2_toi_loop_t *loop, const p2_toi_body_t *body) {
+    const p2_leg_t *leg = &body->leg;
+    double seconds = body->leg_end - leg->start;
+    p2_point_t from = p2_toi_center(loop, body, leg->start), to = p2_toi_center(loop, body, body->leg_end);
+    float sag = (float)(p2_wide_length(p2_linear(leg->curve)) * seconds * seconds / 8);
+    p2_bounds_t bounds = p2_bounds_swept((p2_bounds_t){from, from}, p2_point_sub(to, from));
+    p2_aabb_t aabb = p2_aabb_around(loop->scene->units,
+                                    p2_bounds_grown(bounds, p2_body_at(loop->scene, body->index)->max_extent + sag));
+    p2_aabb_t *held = &loop->proxies.at[body->slot].aabb;
+    if (!p2_aabb_is_empty(*held)) {
+        if (p2_aabb_contains(*held, aabb)) return;
+        p2_tree_remove(&loop->tree, body->slot, *held);
+    }
+    *held = p2_aabb_union(*held, aabb);
+    p2_tree_insert(&loop->tree, loop->proxies.at, body->slot);
+}
+
+void p2_begin_leg(p2_toi_loop_t *loop, p2_toi_body_t *body, p2_leg_t leg, double end) {
+    if (loop->scene->shapes->had_sensors && leg.start > body->leg.start) {
+        p2_past_leg_t *past = P2_TAKE(loop->arena, p2_past_leg_t, 1);
+        if (!past) return;
+        *past = (p2_past_leg_t){body->leg, leg.start, body->past};
+        body->past = past;
+    }
+    body->leg = leg, body->forces_end = end, body->leg_end = body->is_guest ? loop->dt : end, body->partner = NULL;
+    if (!body->is_guest) enclose(loop, body);
+}
+
+static p2_toi_body_t *add_body(p2_toi_loop_t *loop, uint32_t index, bool is_guest) {
+    uint32_t slot = loop->bodies.count;
+    p2_toi_body_t *body = P2_TAKE(loop->arena, p2_toi_body_t, 1);
+    if (!body || !P2_GROW(loop->arena, &loop->tree.nodes, slot + 1) ||
+        !P2_GROW(loop->arena, &loop->tree.workspace, slot + 1) ||
+        !P2_PUSH(loop->arena, &loop->proxies, (p2_proxy_t){.aabb = P2_EMPTY_AABB}) ||
+        !P2_PUSH(loop->arena, &loop->bodies, body))
+        return NULL;
+    *body = (p2_toi_body_t){
+        index, slot, is_guest, !p2_bits_has(loop->in.awake, index), .leg = p2_leg_of(loop, index), .leg_end = loop->dt};
+    body->velocity = p2_triple_mul_add(body->leg.rate, p2_velocity_lag(loop, body), 1);
+    loop->slots[index] = slot + 1;
+    return body;
+}
+
+p2_toi_body_t *p2_add_guest(p2_toi_loop_t *loop, uint32_t body) { return add_body(loop, body, true); }
+
+/* The bodies that joints tie together. */
+typedef struct {
+    uint32_t bodies[P2_TOI_MAX_COLLIDERS], count;
+    uint32_t collider_count; /* a body without any counts as one */
+} assembly_t;
+
+static bool add_to_assembly(const p2_toi_loop_t *loop, assembly_t *assembly, uint32_t body) {
+    for (uint32_t i = assembly->count; i-- > 0;)
+        if (assembly->bodies[i] == body) return true;
+    uint32_t before = assembly->collider_count;
+    P2_EACH_SHAPE(shape, loop->scene->bodies, loop->scene->shapes, body) {
+        P2_EACH_COLLIDER(collider, loop->scene->shapes, shape)
+            if (++assembly->collider_count > P2_TOI_MAX_COLLIDERS) return false;
+    }
+    assembly->collider_count += assembly->collider_count == before;
+    if (assembly->collider_count > P2_TOI_MAX_COLLIDERS) return false;
+    assembly->bodies[assembly->count++] = body;
+    return true;
+}
+
+/* False if it is too large. */
+static bool find_assembly(const p2_toi_loop_t *loop, uint32_t first, assembly_t *assembly) {
+    const p2_joints_t *joints = loop->in.joints;
+    assembly->count = assembly->collider_count = 0;
+    if (!add_to_assembly(loop, assembly, first)) return false;
+    for (uint32_t i = 0; i < assembly->count; i++)
+        P2_EACH_JOINT(edge, loop->scene->bodies, joints, assembly->bodies[i]) {
+            uint32_t other = p2_other_body(joints, edge);
+            const p2_body_t *record = p2_body_at(loop->scene, other);
+            if ((joints->all.at[edge / 2].flags & P2_JOINT_BROKEN) || !(record->state & P2_IS_DYNAMIC) ||
+                !p2_can_move(record))
+                continue;
+            if (!add_to_assembly(loop, assembly, other)) return false;
+        }
+    return true;
+}
+
+static bool is_in_pile(const p2_toi_loop_t *loop, uint32_t body) {
+    if (p2_bits_has(loop->in.awake, body))
+        return loop->islands[loop->island_of[p2_awake_index(loop->in.graph->bodies.map, body)]].is_barred;
+    uint32_t island = loop->scene->bodies->details.at[body].island;
+    return island != P2_NONE && loop->in.sleeping->islands.at[island].contact_count > P2_TOI_MAX_COLLIDERS;
+}
+
+/* Joints need the direct solver. A body whose forces overflow is left for the solver to report. */
+bool p2_can_take(p2_toi_loop_t *loop, uint32_t body) {
+    if (loop->slots[body]) return p2_toi_has_taken(loop, body);
+    assembly_t assembly;
+    if (is_in_pile(loop, body) || !find_assembly(loop, body, &assembly)) return false;
+    bool has_joints = loop->scene->bodies->details.at[body].first_joint != P2_NONE;
+    if (has_joints && (loop->in.rules->def->flags & P2_WORLD_NO_EXTRA_SUBSTEPS)) return false;
+    for (uint32_t i = 0; i < assembly.count; i++) {
+        p2_triple_t a = p2_applied_acceleration(p2_body_at(loop->scene, assembly.bodies[i]));
+        if (loop->slots[assembly.bodies[i]] || !(fabs(a.x) + fabs(a.y) + fabs(a.angle) < (double)P2_HUGE)) return false;
+    }
+    return true;
+}
+
+/* Slots settle ties between events, so they are given in an order that a load keeps. */
+void p2_take(p2_toi_loop_t *loop, uint32_t body, double time) {
+    assembly_t assembly;
+    if (loop->slots[body] || !find_assembly(loop, body, &assembly)) return;
+    p2_keyed_t keys[2 * P2_TOI_MAX_COLLIDERS];
+    for (uint32_t i = 0; i < assembly.count; i++) keys[i] = (p2_keyed_t){.first = assembly.bodies[i]};
+    const p2_keyed_t *sorted = p2_sort(keys, keys + assembly.count, assembly.count);
+    for (uint32_t i = 0; i < assembly.count; i++) {
+        p2_toi_body_t *taken = add_body(loop, sorted[i].first, false);
+        if (!taken) return;
+        enclose(loop, taken);
+        p2_schedule(loop, taken, taken->was_asleep ? time : 0);
+    }
+}

@@ -1,0 +1,233 @@
+/* One event. Its island's impacts are solved, and its bodies set out on new legs: a parabola to the end of the step if
+ * nothing holds them, and else a sub-step. Each body's next event is the end of its leg, or its first impact on it. */
+#include "ccd/loop.h"
+
+/* A lone body's events in a step: a lap of a chain of 256 links, twice over. Each member of a larger island is charged
+ * one more for each MEMBERS_PER_WORK, as its events are dearer and come faster. */
+enum { MAX_WORK = 512, MEMBERS_PER_WORK = 8 };
+#define MAX_TURN 0.25    /* radians in a jointed body's sub-step, within which the direct solver follows a curve */
+#define GUEST_DRIFT 0.25 /* of the thinner body: how far a guest may be from where the solver will have it */
+
+static void plan(p2_toi_loop_t *loop, p2_toi_body_t *body, bool needs_end) {
+    const p2_collider_t *colliders = loop->scene->shapes->colliders.at;
+    double start = body->leg.start, soonest = body->leg_end;
+    p2_point_t origin = p2_toi_center(loop, body, start);
+    if (start < loop->dt) p2_find_near_parts(loop, body, &body->leg, start, soonest, false);
+    for (uint32_t i = 0; start < loop->dt && i < loop->found.count; i++) {
+        p2_keyed_t key = loop->found.at[i];
+        uint32_t body_a = colliders[key.first].body;
+        const p2_toi_body_t *other = p2_toi_body(loop, body_a == body->index ? colliders[key.second].body : body_a);
+        uint32_t traits = colliders[body_a == body->index ? key.second : key.first].traits;
+        if (body->waits && (traits & P2_COLLIDER_DYNAMIC) && (!other || other->is_guest)) continue;
+        double from = other ? p2_max_d(start, other->leg.start) : start,
+               to = other ? p2_min_d(soonest, other->leg_end) : soonest;
+        if (!(from < to)) continue;
+        p2_swept_pair_t swept;
+        p2_sweep_pair(loop, key, origin, &swept);
+        if (swept.record && swept.record->is_disabled) continue;
+        double time = p2_first_impact(&swept, from, to, loop->touching / 2).time;
+        if (time < to) soonest = time;
+    }
+    p2_schedule(loop, body, soonest < loop->dt || needs_end ? soonest : (double)P2_HUGE);
+}
+
+void p2_end_forces(p2_toi_pair_t *record, double time) {
+    double seconds = p2_min_d(time, record->until) - record->since;
+    if (seconds > 0) record->impulse += (double)(record->manifold.force + record->manifold.second_force) * seconds;
+    record->since = record->until = time;
+}
+
+static void note_impacts(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    for (uint32_t i = 0; i < gathering->contacts.count; i++) {
+        const p2_instant_contact_t *contact = &gathering->contacts.at[i];
+        const p2_contact_manifold_t *m = &contact->manifold;
+        p2_toi_pair_t *record = gathering->pairs.at[i];
+        p2_end_forces(record, gathering->time);
+        record->impulse += contact->impulse, record->holds |= contact->impulse > 0;
+        if (record->impact.closes && contact->closing <= (double)record->impact.speed) continue;
+        p2_vec2_t r = p2_mul_add(p2_manifold_anchor_a(m), p2_perp(m->normal), m->span / 2);
+        record->impact.point =
+            p2_point_add(p2_toi_center(loop, gathering->bodies.at[contact->sides.a], gathering->time), r);
+        record->impact.normal = m->normal, record->impact.speed = (float)contact->closing, record->impact.closes = true;
+    }
+}
+
+static double closing_speed(const p2_instant_t *instant, const p2_instant_contact_t *contact, float span) {
+    const p2_contact_manifold_t *m = &contact->manifold;
+    p2_triple_t a = instant->bodies[contact->sides.a].velocity, b = contact->sides.b != P2_NONE
+                                                                        ? instant->bodies[contact->sides.b].velocity
+                                                                        : contact->sides.fixed.velocity;
+    return p2_wide_dot(p2_widened(m->normal), p2_wide_sub(p2_linear(a), p2_linear(b))) +
+           a.angle * (double)(m->rn_a - span) - b.angle * (double)(m->rn_b - span);
+}
+
+/* Whether there is no joint, and all that touches is parting. */
+static bool flies_free(const p2_instant_t *instant) {
+    double slowest = p2_slowest_impact(instant->settings, instant->touching);
+    for (const p2_instant_contact_t *c = instant->contacts; c && c < instant->contacts + instant->contact_count; c++)
+        if (p2_max_d(closing_speed(instant, c, 0), closing_speed(instant, c, c->manifold.span)) > -slowest)
+            return false;
+    return !instant->joint_count;
+}
+
+/* A guest is taken for free, but its pile may hold it back. One that is sent far would not be where the loop has it. */
+static bool outruns_guest(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    float thickness = P2_HUGE;
+    double change = 0;
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        const p2_body_t *record = gathering->instant.bodies[i].record;
+        p2_triple_t now = gathering->instant.bodies[i].velocity;
+        thickness = p2_min(thickness, record->thickness);
+        if (!gathering->bodies.at[i]->is_guest) continue;
+        change = p2_max_d(change, p2_wide_length(p2_wide_sub(p2_linear(now), p2_widened(record->velocity))));
+    }
+    return change * (loop->dt - gathering->time) > GUEST_DRIFT * (double)thickness;
+}
+
+/* An island that waits goes along with a kinematic surface that it touches, unless a static one is in the way. */
+static p2_triple_t drift_of(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    p2_wide_t drift = {0, 0};
+    for (uint32_t i = 0; i < gathering->contacts.count; i++) {
+        const p2_instant_contact_t *contact = &gathering->contacts.at[i];
+        const p2_instant_body_t *fixed = &contact->sides.fixed;
+        if (contact->sides.b != P2_NONE) continue;
+        if (!(fixed->record->state & P2_IS_KINEMATIC)) return (p2_triple_t){0, 0, 0};
+        p2_wide_t n = p2_widened(contact->manifold.normal);
+        p2_wide_t r = p2_wide_mul_add(p2_wide_scale(n, (double)contact->manifold.rt_b), p2_wide_perp(n),
+                                      -(double)contact->manifold.rn_b);
+        drift = p2_wide_mul_add(p2_linear(fixed->velocity), p2_wide_perp(r), fixed->velocity.angle);
+    }
+    return gathering->bodies.at[0]->work < 2 * MAX_WORK && gathering->time < loop->dt
+               ? (p2_triple_t){drift.x, drift.y, 0}
+               : (p2_triple_t){0, 0, 0};
+}
+
+static void wait_in_place(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    p2_triple_t drift = drift_of(loop, gathering);
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_toi_body_t *body = gathering->bodies.at[i];
+        const p2_instant_body_t *now = &gathering->instant.bodies[i];
+        body->velocity = p2_capped_velocity(loop, body, now->velocity), body->acceleration = (p2_triple_t){0, 0, 0};
+        body->waits = !body->is_guest;
+        p2_begin_leg(loop, body,
+                     (p2_leg_t){gathering->time, now->pose, .rate = body->is_guest ? body->leg.rate : drift}, loop->dt);
+    }
+}
+
+/* Brings the applied forces in the body's velocity up to `until`, forward or back. */
+static p2_triple_t push_until(const p2_toi_loop_t *loop, p2_toi_body_t *body, const p2_instant_body_t *now, double time,
+                              double until) {
+    double seconds = body->is_guest ? 0 : until - p2_max_d(body->pushed_until, time);
+    body->pushed_until = until;
+    return p2_capped_velocity(loop, body,
+                              p2_triple_mul_add(now->velocity, p2_applied_acceleration(now->record), seconds));
+}
+
+/* Euler's method gives each sub-step's share of the applied forces at its start, and a taken body must go as far as the
+ * solver would send it. So one that has any flies a sub-step at a time. */
+static void fly(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    double time = gathering->time, next = (floor(time / loop->h + 1e-6) + 1) * loop->h;
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_toi_body_t *body = gathering->bodies.at[i];
+        const p2_instant_body_t *now = &gathering->instant.bodies[i];
+        bool is_pushed = !loop->in.settings->verlet && !body->is_guest &&
+                         (!p2_is_zero(now->record->force) || now->record->torque != 0);
+        double end = is_pushed && next < loop->dt - loop->h / 2 ? next : loop->dt;
+        body->velocity = push_until(loop, body, now, time, is_pushed ? end : time);
+        body->acceleration = p2_free_acceleration(loop, body, body->velocity, end - time, !is_pushed);
+        p2_begin_leg(loop, body, (p2_leg_t){time, now->pose, body->velocity, body->acceleration}, end);
+    }
+}
+
+static double longest_substep(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    double h = loop->h;
+    for (const p2_instant_joint_t *joint = gathering->joints.at;
+         joint && joint < gathering->joints.at + gathering->joints.count; joint++)
+        for (uint32_t side = 0; side < 2; side++) {
+            uint32_t place = side ? joint->sides.b : joint->sides.a;
+            const p2_instant_body_t *body = place != P2_NONE ? &gathering->instant.bodies[place] : &joint->sides.fixed;
+            bool is_axle =
+                p2_same(side ? joint->record->anchor_b : joint->record->anchor_a, body->record->local_center);
+            if (!is_axle && fabs(body->velocity.angle) * h > MAX_TURN) h = MAX_TURN / fabs(body->velocity.angle);
+        }
+    return h;
+}
+
+/* Over a sliver of time, a force would be a rounding error divided by nearly nothing. So the last sub-step is stretched
+ * by up to a quarter, or else solved for a quarter and cut short. */
+static void take_substep(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t *island) {
+    double time = gathering->time, longest = longest_substep(loop, gathering);
+    double end = time + 1.25 * longest < loop->dt ? time + longest : loop->dt, h = p2_max_d(end - time, longest / 4);
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_toi_body_t *body = gathering->bodies.at[i];
+        p2_instant_body_t *now = &gathering->instant.bodies[i];
+        body->velocity = push_until(loop, body, now, time, time);
+        now->velocity = p2_triple_mul_add(body->velocity, p2_velocity_lag(loop, body), -1);
+        now->acceleration = p2_free_acceleration(loop, body, now->velocity, h, true);
+    }
+    p2_solve_substep(island, &gathering->instant, h);
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_toi_body_t *body = gathering->bodies.at[i];
+        const p2_instant_body_t *now = &gathering->instant.bodies[i];
+        p2_triple_t rate = p2_capped_velocity(loop, body, now->velocity);
+        p2_triple_t change =
+            p2_triple_mul_add(p2_triple_mul_add(rate, p2_velocity_lag(loop, body), 1), body->velocity, -1);
+        body->acceleration = p2_triple_mul_add((p2_triple_t){0, 0, 0}, change, 1 / h);
+        p2_begin_leg(loop, body, (p2_leg_t){time, now->pose, .rate = rate}, end);
+        body->partner = gathering->bodies.at[p2_after(i, gathering->bodies.count)];
+    }
+    for (uint32_t i = 0; i < gathering->contacts.count; i++) {
+        p2_toi_pair_t *record = gathering->pairs.at[i];
+        record->manifold = gathering->contacts.at[i].manifold, record->until = end,
+        record->bears_load = end == loop->dt;
+        record->holds |= record->manifold.force + record->manifold.second_force > 0;
+    }
+}
+
+/* Returns whether any member waits already, or has used up its work. */
+static bool charge_work(const p2_gathering_t *gathering) {
+    bool must_wait = false;
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_toi_body_t *body = gathering->bodies.at[i];
+        body->work += 1 + gathering->bodies.count / MEMBERS_PER_WORK;
+        must_wait |= !body->is_guest && (body->waits || body->work > MAX_WORK);
+    }
+    return must_wait;
+}
+
+/* Returns whether the legs are a sub-step's, the last of which ends in an event that corrects positions. */
+static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
+    p2_instant_t *instant = &gathering->instant;
+    bool must_wait = charge_work(gathering) || gathering->is_jammed;
+    p2_direct_t *island = NULL;
+    if (!gathering->is_jammed && !flies_free(instant)) {
+        island = p2_begin_instant(instant, loop->scratch);
+        must_wait |= !island;
+    }
+    if (island) p2_solve_impacts(island, instant), note_impacts(loop, gathering);
+    bool is_last = gathering->time == loop->dt;
+    if (island && (is_last || gathering->has_sunk)) p2_solve_poses(island, instant, is_last);
+    if (must_wait || is_last || outruns_guest(loop, gathering)) wait_in_place(loop, gathering);
+    else if (!island || flies_free(instant)) fly(loop, gathering);
+    else return take_substep(loop, gathering, island), true;
+    return false;
+}
+
+void p2_handle_event(p2_toi_loop_t *loop, p2_toi_body_t *body, double time) {
+    p2_arena_t mark = *loop->scratch;
+    p2_gathering_t gathering;
+    p2_gather(loop, body, time, &gathering);
+    if (p2_toi_failed(loop)) return;
+    if (gathering.is_early) p2_schedule(loop, body, time);
+    else {
+        bool needs_end = solve(loop, &gathering);
+        for (uint32_t i = 0; i < gathering.joints.count; i++)
+            gathering.joint_records.at[i]->is_broken = gathering.joints.at[i].is_broken;
+        for (uint32_t i = 0; i < gathering.bodies.count; i++) {
+            p2_toi_body_t *member = gathering.bodies.at[i];
+            if (body->work >= 2 * MAX_WORK) p2_schedule(loop, member, (double)P2_HUGE);
+            else if (!member->is_guest) plan(loop, member, needs_end);
+        }
+    }
+    p2_arena_rewind(loop->scratch, &mark);
+}

@@ -1,0 +1,35 @@
+/* Random bodies thrown about closed rooms neither leave nor gain energy. The environment variable P2D_ROOMS sets how
+ * many seeds are run. */
+#include "room.h"
+
+enum { USUAL_COUNT = 3000, STEPS = 60 };
+
+#define MAX_GAIN 0.02
+
+/* Returns whether it kept to both. */
+static bool run_room(long seed) {
+    room_t room = random_room((uint64_t)seed);
+    double start = room_energy(&room), gain = 0;
+    int leaks = 0;
+    while (room.step_count < STEPS && !leaks) {
+        step_room(&room);
+        leaks = count_leaks(&room);
+        if (room.motion != ROOM_SHAKEN) gain = max_or_nan(gain, room_energy(&room) / start - 1);
+    }
+    close_world(room.world);
+    if (!leaks && gain <= MAX_GAIN) return true;
+    print_error("seed %ld (%s): %d out after step %d, energy +%.3g%%\n", seed, room.description, leaks, room.step_count,
+                100 * gain);
+    return false;
+}
+
+TEST(nothing_leaks_and_energy_does_not_rise) {
+    int failures = 0;
+    for (long seed = 0, count = seed_count("P2D_ROOMS", USUAL_COUNT); seed < count; seed++) failures += !run_room(seed);
+    assert_int_equal(failures, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_leaks_and_energy_does_not_rise)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
