@@ -91,11 +91,19 @@ static p2_toi_body_t *add_body(p2_toi_loop_t *loop, uint32_t index, bool is_gues
     *body = (p2_toi_body_t){
         index, slot, is_guest, !p2_bits_has(loop->in.awake, index), .leg = p2_leg_of(loop, index), .leg_end = loop->dt};
     body->velocity = p2_triple_mul_add(body->leg.rate, p2_velocity_lag(loop, body), 1);
+    body->parent = body->next_in_cascade = body;
     loop->slots[index] = slot + 1;
     return body;
 }
 
 p2_toi_body_t *p2_add_guest(p2_toi_loop_t *loop, uint32_t body) { return add_body(loop, body, true); }
+
+void p2_restart_as_guest(p2_toi_loop_t *loop, p2_toi_body_t *body) {
+    if (!body->is_guest) p2_tree_remove(&loop->tree, body->slot, loop->proxies.at[body->slot].aabb);
+    body->is_guest = true, body->waits = false, body->partner = NULL, body->past = NULL, body->pairs = NULL;
+    body->velocity = velocity_of(p2_body_at(loop->scene, body->index)), body->acceleration = (p2_triple_t){0, 0, 0};
+    body->leg = (p2_leg_t){.rate = body->velocity}, body->leg_end = loop->dt, body->forces_end = 0;
+}
 
 /* The bodies that joints tie together. */
 typedef struct {
@@ -135,8 +143,7 @@ static bool find_assembly(const p2_toi_loop_t *loop, uint32_t first, assembly_t 
 }
 
 static bool is_in_pile(const p2_toi_loop_t *loop, uint32_t body) {
-    if (p2_bits_has(loop->in.awake, body))
-        return loop->islands[loop->island_of[p2_awake_index(loop->in.graph->bodies.map, body)]].is_barred;
+    if (p2_bits_has(loop->in.awake, body)) return p2_toi_island(loop, body)->is_barred;
     uint32_t island = loop->scene->bodies->details.at[body].island;
     return island != P2_NONE && loop->in.sleeping->islands.at[island].contact_count > P2_TOI_MAX_COLLIDERS;
 }

@@ -89,6 +89,16 @@ static bool is_sound(const p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     return fabs(center.x) < limit && fabs(center.y) < limit && isfinite(p2_leg_pose(&body->leg, loop->dt).angle);
 }
 
+static void drop_joints_handed_back(p2_toi_loop_t *loop) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < loop->joints.count; i++) {
+        const uint32_t *sides = loop->joints.at[i]->record.bodies;
+        loop->joints.at[kept] = loop->joints.at[i];
+        kept += p2_toi_has_taken(loop, sides[0]) || p2_toi_has_taken(loop, sides[1]);
+    }
+    loop->joints.count = kept;
+}
+
 static void list_results(p2_toi_loop_t *loop, p2_continuous_t *result) {
     p2_arena_t *arena = loop->arena;
     uint32_t count = loop->bodies.count;
@@ -126,6 +136,7 @@ bool p2_solve_continuous(const p2_continuous_input_t *input, const p2_resources_
     double time;
     for (p2_toi_body_t *body; !p2_toi_failed(loop) && (body = p2_next_event(loop, &time)) != NULL;)
         p2_handle_event(loop, body, time);
+    drop_joints_handed_back(loop);
     if (!p2_toi_failed(loop)) finish_pairs(loop);
     if (!p2_toi_failed(loop)) p2_find_sensors_on_legs(loop);
     if (!p2_toi_failed(loop)) list_results(loop, result);

@@ -213,21 +213,25 @@ static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
     return false;
 }
 
+static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
+    bool needs_end = solve(loop, gathering);
+    for (uint32_t i = 0; i < gathering->joints.count; i++)
+        gathering->joint_records.at[i]->is_broken = gathering->joints.at[i].is_broken;
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_toi_body_t *member = gathering->bodies.at[i];
+        if (gathering->bodies.at[0]->work >= 2 * MAX_WORK) p2_schedule(loop, member, (double)P2_HUGE);
+        else if (!member->is_guest) plan(loop, member, needs_end);
+    }
+}
+
 void p2_handle_event(p2_toi_loop_t *loop, p2_toi_body_t *body, double time) {
     p2_arena_t mark = *loop->scratch;
     p2_gathering_t gathering;
     p2_gather(loop, body, time, &gathering);
     if (p2_toi_failed(loop)) return;
-    if (gathering.is_early) p2_schedule(loop, body, time);
-    else {
-        bool needs_end = solve(loop, &gathering);
-        for (uint32_t i = 0; i < gathering.joints.count; i++)
-            gathering.joint_records.at[i]->is_broken = gathering.joints.at[i].is_broken;
-        for (uint32_t i = 0; i < gathering.bodies.count; i++) {
-            p2_toi_body_t *member = gathering.bodies.at[i];
-            if (body->work >= 2 * MAX_WORK) p2_schedule(loop, member, (double)P2_HUGE);
-            else if (!member->is_guest) plan(loop, member, needs_end);
-        }
+    if (p2_extend_cascade(loop, &gathering)) {
+        if (gathering.is_early) p2_schedule(loop, body, time);
+        else solve_and_plan(loop, &gathering);
     }
     p2_arena_rewind(loop->scratch, &mark);
 }

@@ -43,6 +43,8 @@ typedef struct p2_toi_body {
     p2_toi_pair_t *pairs;        /* of which it is side a */
     uint32_t work, ticket;       /* the latter is that of its event in the queue */
     uint32_t event, place;       /* the last event that it was in, and where */
+    struct p2_toi_body *parent, *next_in_cascade; /* union-find, and a ring */
+    uint32_t cascade_work;                        /* in the root */
 } p2_toi_body_t;
 
 /* Two parts that have touched in the loop, or had a contact as the step began. */
@@ -76,6 +78,7 @@ typedef struct {
 typedef struct {
     uint32_t body_count, joint_count, inner_contact_count, loaded_count;
     bool is_barred; /* it stays with the solver */
+    bool is_in_crowd;
 } p2_toi_island_t;
 
 struct p2_toi_loop {
@@ -112,6 +115,12 @@ P2_INLINE bool p2_toi_has_taken(const p2_toi_loop_t *loop, uint32_t body) {
     return loop->slots[body] && !p2_toi_body(loop, body)->is_guest;
 }
 
+/* Null for a body that is not awake. */
+P2_INLINE p2_toi_island_t *p2_toi_island(const p2_toi_loop_t *loop, uint32_t body) {
+    uint32_t index = p2_awake_index(loop->in.graph->bodies.map, body);
+    return index != P2_NONE ? &loop->islands[loop->island_of[index]] : NULL;
+}
+
 P2_INLINE p2_triple_t p2_toi_velocity(const p2_toi_body_t *body, double time) {
     return p2_triple_mul_add(body->velocity, body->acceleration, p2_min_d(time, body->forces_end) - body->leg.start);
 }
@@ -128,6 +137,8 @@ bool p2_can_take(p2_toi_loop_t *loop, uint32_t body);
 /* Those that are awake get an event at the start of the step, and sleeping ones at `time`. */
 void p2_take(p2_toi_loop_t *loop, uint32_t body, double time);
 p2_toi_body_t *p2_add_guest(p2_toi_loop_t *loop, uint32_t body);
+/* Forgets all that the loop has done to the body. */
+void p2_restart_as_guest(p2_toi_loop_t *loop, p2_toi_body_t *body);
 /* Of any body. One that the loop does not move keeps its velocity. */
 p2_leg_t p2_leg_of(const p2_toi_loop_t *loop, uint32_t body);
 p2_triple_t p2_applied_acceleration(const p2_body_t *body);
@@ -189,6 +200,9 @@ typedef struct {
 } p2_gathering_t;
 
 void p2_gather(p2_toi_loop_t *loop, p2_toi_body_t *first, double time, p2_gathering_t *gathering);
+
+/* cascade.c. Returns false if the gathered bodies have gone back to the solver. */
+bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering);
 
 /* event.c: solves the body's island at this time, and sets its bodies on their next legs. */
 void p2_handle_event(p2_toi_loop_t *loop, p2_toi_body_t *body, double time);

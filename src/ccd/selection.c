@@ -5,8 +5,8 @@
 #include "joint/kind.h"
 #include "sleep/islands.h"
 
-/* Of a body's thickness: how far a force or a bounce may take it off its path, and so into what has no contact with it.
- * That is halfway to its centre, and for the two bodies of a bounce together it is twice as much. */
+/* Of a body's thickness: how far a force may take it off its path, and so into what has no contact with it. That is
+ * halfway to its centre. */
 #define MAX_SWERVE 0.25f
 /* Of a guest's mass. The loop takes a guest for free, which is wrong by about the striker's share of the two masses. */
 #define LIGHT 0.25f
@@ -22,6 +22,7 @@ typedef struct {
     P2_ARRAY(p2_keyed_t) seeds;
     p2_bits_t is_impact; /* by constraint */
     uint32_t *degrees;   /* by awake index */
+    uint32_t island_count;
 } selection_t;
 
 /* The bits of a float that is not negative sort as it does. */
@@ -64,8 +65,9 @@ static bool seed_contact(selection_t *selection, uint32_t index) {
         soonest = p2_min(soonest, gap / closing), fastest = p2_max(fastest, closing);
     }
     if (soonest == P2_HUGE) return false;
-    bool is_fast =
-        job->is_fast[index] || fastest * job->dt > 2 * MAX_SWERVE * p2_pair_thickness(loop->scene->bodies, pair);
+    /* A bounce changes the speed by (1 + e) times what a dead impact does. */
+    float change = (1 + m->restitution) * fastest * job->dt;
+    bool is_fast = job->is_fast[index] || change > p2_pair_thickness(loop->scene->bodies, pair);
     add_seed(selection, soonest, is_fast ? FAST_IMPACT : SLOW_BOUNCE, index, 0);
     return !is_loaded(m);
 }
@@ -173,6 +175,7 @@ static bool find_islands(selection_t *selection) {
         graph.contacts.count += !p2_bits_has(&selection->is_impact, i);
     }
     p2_islands_t islands = p2_find_islands(&graph, loop->arena);
+    selection->island_count = islands.count;
     loop->island_of = islands.island_of, loop->islands = P2_TAKE_ZEROED(loop->arena, p2_toi_island_t, islands.count);
     loop->slots = P2_TAKE_ZEROED(loop->arena, uint32_t, loop->scene->bodies->all.count);
     selection->degrees = P2_TAKE_ZEROED(loop->scratch, uint32_t, graph.bodies.list.count);
@@ -191,12 +194,41 @@ static uint32_t awake_index(const p2_toi_loop_t *loop, uint32_t body) {
     return p2_awake_index(loop->in.graph->bodies.map, body);
 }
 
-static p2_toi_island_t *island_of(const p2_toi_loop_t *loop, uint32_t body) {
-    return &loop->islands[loop->island_of[awake_index(loop, body)]];
+/* A crowd is islands that the broad phase's pairs link, with a heap among them or too many bodies together. */
+static void find_crowds(selection_t *selection) {
+    p2_toi_loop_t *loop = selection->loop;
+    uint32_t count = selection->island_count;
+    uint32_t *parents = P2_TAKE(loop->scratch, uint32_t, count), *sizes = P2_TAKE(loop->scratch, uint32_t, count);
+    if (p2_toi_failed(loop)) return;
+    for (uint32_t i = 0; i < count; i++) {
+        const p2_toi_island_t *island = &loop->islands[i];
+        parents[i] = i, sizes[i] = island->is_barred ? P2_TOI_MAX_COLLIDERS + 1 : island->body_count;
+    }
+    const p2_pair_t *pairs = loop->in.contacts->pairs.at;
+    for (const p2_pair_t *pair = pairs; pair < pairs + loop->in.contacts->pairs.count; pair++) {
+        if ((pair->flags & (P2_PAIR_B_DYNAMIC | P2_PAIR_SENSOR | P2_PAIR_FILLER)) != P2_PAIR_B_DYNAMIC) continue;
+        uint32_t a = awake_index(loop, pair->body_a), b = awake_index(loop, pair->body_b);
+        if (a == P2_NONE || b == P2_NONE) continue;
+        a = p2_root_of(parents, loop->island_of[a]), b = p2_root_of(parents, loop->island_of[b]);
+        if (a != b) parents[p2_max_u(a, b)] = p2_min_u(a, b), sizes[a] = sizes[b] = sizes[a] + sizes[b];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        loop->islands[i].is_in_crowd = sizes[p2_root_of(parents, i)] > P2_TOI_MAX_COLLIDERS;
+}
+
+static void drop_slow_bounces_in_crowds(selection_t *selection) {
+    const p2_toi_loop_t *loop = selection->loop;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < selection->seeds.count; i++) {
+        p2_keyed_t seed = selection->seeds.at[kept] = selection->seeds.at[i];
+        kept += seed.second != SLOW_BOUNCE ||
+                !p2_toi_island(loop, loop->in.contacts->pairs.at[seed.third].body_a)->is_in_crowd;
+    }
+    selection->seeds.count = kept;
 }
 
 static bool is_open(p2_toi_loop_t *loop, uint32_t body, uint32_t kind) {
-    if (kind == SLOW_BOUNCE && !loop->slots[body] && island_of(loop, body)->loaded_count > MAX_LOADED) return false;
+    if (kind == SLOW_BOUNCE && !loop->slots[body] && p2_toi_island(loop, body)->loaded_count > MAX_LOADED) return false;
     return p2_can_take(loop, body);
 }
 
@@ -223,9 +255,9 @@ static void take_pair(selection_t *selection, const p2_pair_t *pair, uint32_t ki
         const p2_body_details_t *details = loop->scene->bodies->details.at;
         uint32_t striker = takes_a ? a : b, struck = a + b - striker;
         if (details[striker].mass *
-                (float)(p2_bits_has(loop->in.awake, striker) ? island_of(loop, striker)->body_count : 1) >
+                (float)(p2_bits_has(loop->in.awake, striker) ? p2_toi_island(loop, striker)->body_count : 1) >
             LIGHT * details[struck].mass) {
-            if (p2_bits_has(loop->in.awake, striker)) island_of(loop, striker)->is_barred = true;
+            if (p2_bits_has(loop->in.awake, striker)) p2_toi_island(loop, striker)->is_barred = true;
             return;
         }
     }
@@ -259,6 +291,8 @@ static bool has_anything_in_reach(const p2_toi_loop_t *loop, uint32_t index, flo
 
 static void take_seeds(selection_t *selection) {
     p2_toi_loop_t *loop = selection->loop;
+    find_crowds(selection);
+    drop_slow_bounces_in_crowds(selection);
     uint32_t count = selection->seeds.count;
     p2_keyed_t *spare = P2_TAKE(loop->scratch, p2_keyed_t, count);
     const p2_keyed_t *seeds = spare ? p2_sort(selection->seeds.at, spare, count) : NULL;

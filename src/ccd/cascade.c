@@ -1,0 +1,43 @@
+/* A cascade is the bodies that have had events together in this step, directly or through others. When a paddle ploughs
+ * into a loose crowd, each impact adds one body to an island that is solved again, at a cost that grows as the square
+ * of its size. That is a pile in the making. The loop has changed nothing yet, so it hands the whole cascade back. */
+#include "ccd/loop.h"
+
+/* Contacts between its bodies, summed over its events: the 63 of a rack of 28 balls, in each of eight sub-steps. In a
+ * crowd, where many cascades may start at once, there is room for a shot and the two or three bodies that it carries.
+ */
+enum { MAX_WORK = 512, MAX_WORK_IN_CROWD = 32 };
+
+static p2_toi_body_t *root_of(p2_toi_body_t *body) {
+    while (body->parent != body) body = body->parent = body->parent->parent;
+    return body;
+}
+
+/* Exchanging one link of each makes two rings one. */
+static void merge(p2_toi_body_t *root, p2_toi_body_t *other) {
+    if (other == root) return;
+    p2_toi_body_t *next = root->next_in_cascade;
+    root->next_in_cascade = other->next_in_cascade, other->next_in_cascade = next;
+    other->parent = root, root->cascade_work += other->cascade_work;
+}
+
+static void hand_back(p2_toi_loop_t *loop, p2_toi_body_t *body) {
+    for (p2_toi_pair_t *record = body->pairs; record; record = record->next)
+        record->staged = P2_NONE, record->is_disabled = true;
+    p2_schedule(loop, body, (double)P2_HUGE);
+    p2_restart_as_guest(loop, body);
+}
+
+bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    p2_toi_body_t *root = root_of(gathering->bodies.at[0]);
+    for (uint32_t i = 1; i < gathering->bodies.count; i++) merge(root, root_of(gathering->bodies.at[i]));
+    root->cascade_work += gathering->is_early ? 0 : gathering->inner_contact_count;
+    const p2_toi_island_t *island = p2_toi_island(loop, root->index);
+    if (root->cascade_work <= (island && island->is_in_crowd ? MAX_WORK_IN_CROWD : MAX_WORK)) return true;
+    /* Each leaves the ring, so that it is handed back once. */
+    for (p2_toi_body_t *body = root->next_in_cascade, *next;; body = next) {
+        next = body->next_in_cascade, body->next_in_cascade = body;
+        hand_back(loop, body);
+        if (body == root) return false;
+    }
+}
