@@ -142,17 +142,11 @@ static bool find_assembly(const p2_toi_loop_t *loop, uint32_t first, assembly_t 
     return true;
 }
 
-static bool is_in_pile(const p2_toi_loop_t *loop, uint32_t body) {
-    if (p2_bits_has(loop->in.awake, body)) return p2_toi_island(loop, body)->is_barred;
-    uint32_t island = loop->scene->bodies->details.at[body].island;
-    return island != P2_NONE && loop->in.sleeping->islands.at[island].contact_count > P2_TOI_MAX_COLLIDERS;
-}
-
 /* Joints need the direct solver. A body whose forces overflow is left for the solver to report. */
 bool p2_can_take(p2_toi_loop_t *loop, uint32_t body) {
     if (loop->slots[body]) return p2_toi_has_taken(loop, body);
     assembly_t assembly;
-    if (is_in_pile(loop, body) || !find_assembly(loop, body, &assembly)) return false;
+    if (p2_is_in_pile(loop, body) || !find_assembly(loop, body, &assembly)) return false;
     bool has_joints = loop->scene->bodies->details.at[body].first_joint != P2_NONE;
     if (has_joints && (loop->in.rules->def->flags & P2_WORLD_NO_EXTRA_SUBSTEPS)) return false;
     for (uint32_t i = 0; i < assembly.count; i++) {

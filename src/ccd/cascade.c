@@ -3,7 +3,7 @@
  * of its size. That is a pile in the making. The loop has changed nothing yet, so it hands the whole cascade back. */
 #include "ccd/loop.h"
 
-/* Contacts between its bodies, summed over its events: the 63 of a rack of 28 balls, in each of eight sub-steps. In a
+/* Contacts between its bodies, summed over its impacts: the 63 of a rack of 28 balls, struck eight times. In a
  * crowd, where many cascades may start at once, there is room for a shot and the two or three bodies that it carries.
  */
 enum { MAX_WORK = 512, MAX_WORK_IN_CROWD = 32 };
@@ -31,9 +31,10 @@ static void hand_back(p2_toi_loop_t *loop, p2_toi_body_t *body) {
 bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
     p2_toi_body_t *root = root_of(gathering->bodies.at[0]);
     for (uint32_t i = 1; i < gathering->bodies.count; i++) merge(root, root_of(gathering->bodies.at[i]));
-    root->cascade_work += gathering->is_early ? 0 : gathering->inner_contact_count;
-    const p2_toi_island_t *island = p2_toi_island(loop, root->index);
-    if (root->cascade_work <= (island && island->is_in_crowd ? MAX_WORK_IN_CROWD : MAX_WORK)) return true;
+    bool is_impact = !gathering->is_early && gathering->time > 0 && gathering->time < gathering->bodies.at[0]->leg_end;
+    root->cascade_work += is_impact ? gathering->inner_contact_count : 0;
+    uint32_t work = root->cascade_work;
+    if (work <= MAX_WORK_IN_CROWD || (work <= MAX_WORK && !p2_is_in_crowd(loop, root->index))) return true;
     /* Each leaves the ring, so that it is handed back once. */
     for (p2_toi_body_t *body = root->next_in_cascade, *next;; body = next) {
         next = body->next_in_cascade, body->next_in_cascade = body;

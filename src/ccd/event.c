@@ -180,7 +180,7 @@ static void take_substep(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_dire
         p2_toi_pair_t *record = gathering->pairs.at[i];
         record->manifold = gathering->contacts.at[i].manifold, record->until = end,
         record->bears_load = end == loop->dt;
-        record->holds |= record->manifold.force + record->manifold.second_force > 0;
+        record->holds |= p2_is_loaded(&record->manifold);
     }
 }
 

@@ -18,6 +18,14 @@
  * contacts are those of a rack of 28 balls. */
 enum { P2_TOI_MAX_COLLIDERS = 128, P2_TOI_MAX_CONTACT_LOOPS = 36 };
 
+/* Contacts between an island's bodies that bear loads. With more it is a stack or a heap, all of which every event
+ * would have to solve, and whose bodies the solver already holds to their neighbours. */
+enum { P2_TOI_MAX_LOADED = 4 };
+
+/* A seed is a key of the bits of a time, these flags, and a pair's or a flung body's index. Its value has the bits of
+ * the speed that a joint may give. A mild one takes no body far past another's middle. */
+enum { P2_SEED_IMPACT = 0, P2_SEED_BOUNCE = 1, P2_SEED_SPIN = 2, P2_SEED_FLUNG = 4, P2_SEED_MILD = 8 };
+
 typedef struct p2_past_leg {
     p2_leg_t leg;
     double end;
@@ -77,8 +85,7 @@ typedef struct {
 /* An island of the step's graph, less the contacts that are impacts. */
 typedef struct {
     uint32_t body_count, joint_count, inner_contact_count, loaded_count;
-    bool is_barred; /* it stays with the solver */
-    bool is_in_crowd;
+    bool is_pile, is_in_crowd;
 } p2_toi_island_t;
 
 struct p2_toi_loop {
@@ -89,6 +96,10 @@ struct p2_toi_loop {
     float touching;
     const uint32_t *island_of; /* by awake index */
     p2_toi_island_t *islands;
+    uint32_t island_count;
+    bool has_crowds;   /* they have been looked for */
+    uint32_t *degrees; /* by awake index, while seeds are taken */
+    P2_ARRAY(p2_keyed_t) seeds;
     uint32_t *slots; /* by body, plus 1 */
     P2_ARRAY(p2_toi_body_t *) bodies;
     P2_ARRAY(p2_toi_pair_t *) pairs;
@@ -128,6 +139,24 @@ P2_INLINE p2_triple_t p2_toi_velocity(const p2_toi_body_t *body, double time) {
 P2_INLINE p2_point_t p2_toi_center(const p2_toi_loop_t *loop, const p2_toi_body_t *body, double time) {
     return p2_wide_add(p2_center_of(loop->scene, body->index), p2_linear(p2_leg_pose(&body->leg, time)));
 }
+
+P2_INLINE const p2_contact_manifold_t *p2_staged_manifold(const p2_toi_loop_t *loop, uint32_t pair) {
+    return p2_manifold_at(&loop->in.contacts->job, loop->in.contacts->job.manifold_of[pair]);
+}
+
+P2_INLINE bool p2_is_loaded(const p2_contact_manifold_t *manifold) {
+    return manifold->force + manifold->second_force > 0;
+}
+
+/* seeds.c. Adds the graph's contacts that are impacts of this step to the set. */
+void p2_find_seeds(p2_toi_loop_t *loop, p2_bits_t *impacts);
+/* How deep the solver may leave a pair by mistake. */
+float p2_slop_for(const p2_toi_loop_t *loop, const p2_pair_t *pair);
+
+/* piles.c. Finds the islands, and returns false for lack of memory. */
+bool p2_find_piles(p2_toi_loop_t *loop, const p2_bits_t *impacts);
+bool p2_is_in_pile(const p2_toi_loop_t *loop, uint32_t body);
+bool p2_is_in_crowd(p2_toi_loop_t *loop, uint32_t body);
 
 /* selection.c: takes the bodies whose motion the solver's contacts would get wrong. */
 void p2_select_fast_bodies(p2_toi_loop_t *loop);
