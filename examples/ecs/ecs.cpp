@@ -54,7 +54,6 @@ void spawn_rock(Game &game, p2_point_t position, p2_vec2_t velocity, float size)
 
 void spawn_shot(Game &game, p2_vec2_t direction) {
     p2_body_def_t body = moving_body(p2_point(0, 0), p2_scale(direction, shot_speed));
-    body.flags = P2_BODY_BULLET;
     p2_shape_def_t shape = p2_shape_def();
     shape.flags = P2_SHAPE_CONTACT_EVENTS;
     shape.group = -1; // Shots pass through each other.

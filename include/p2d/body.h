@@ -17,7 +17,7 @@ enum {
 
 /** Flags of a #p2_body_def_t. No flag has the value of a type, so mixing them up is refused. */
 enum {
-    P2_BODY_BULLET = 1 << 8,        /**< Is swept against moving bodies too, for impacts that a step cannot foresee. */
+    P2_BODY_BULLET = 1 << 8,        /**< Has no effect: every fast body is swept against moving bodies. */
     P2_BODY_LOCK_ROTATION = 1 << 9, /**< Never turns. */
     P2_BODY_LOCK_X = 1 << 10,       /**< Never moves along the world's x axis. */
     P2_BODY_LOCK_Y = 1 << 11,       /**< Never moves along the world's y axis. */

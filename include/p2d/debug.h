@@ -21,14 +21,14 @@ typedef struct p2_stats_t {
     int32_t colors;           /**< Groups of constraints that share no body. */
     int32_t boosted_bodies;   /**< Solved by the direct solver. */
     int32_t max_substeps;     /**< That both solvers took: the def's `substeps`, or 0 if nothing was awake. */
-    int32_t swept_bodies;     /**< Fast enough to be checked for tunnelling. */
+    int32_t swept_bodies;     /**< Moved or checked by continuous collision. */
     p2_simd_t simd;           /**< The instruction set in use. */
     float step_ms;            /**< The whole step. */
     float pairs_ms;           /**< Finding pairs, and waking islands. */
     float collide_ms;         /**< The narrow phase. */
     float plan_ms;            /**< Islands and colouring. */
     float solve_ms;           /**< Contacts, joints and integration. */
-    float sweep_ms;           /**< Fast bodies. */
+    float sweep_ms;           /**< Continuous collision. */
     float events_ms;          /**< Events, sensors and sleep. */
     float bounds_ms;          /**< Bounds, and rebuilding the broad phase. */
     uint32_t filler;          /**< Zero. */

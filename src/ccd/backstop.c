@@ -70,6 +70,13 @@ static bool is_solid(const path_t *path, p2_part_t part, p2_vec2_t normal, float
     return !(traits & P2_COLLIDER_ONE_WAY) || clearance > (body->state & P2_IS_DROPPING ? margin : -margin);
 }
 
+/* Of the middle, above the surface. A one-way side would let go of what is left deeper than its margin. */
+static float height_to_keep(const path_t *path, const p2_collider_t *other, p2_vec2_t normal) {
+    if (!((other->traits | p2_collider_at(path->scene, path->collider)->traits) & P2_COLLIDER_ONE_WAY))
+        return path->skin;
+    return p2_max(path->skin, p2_hull_support(&path->hull, p2_neg(normal)) + p2_dot(path->end, normal));
+}
+
 static bool try_part(void *context, p2_part_t part) {
     path_t *path = context;
     const p2_collider_t *collider = p2_collider_at(path->scene, p2_part_collider(path->scene->shapes, part));
@@ -93,7 +100,7 @@ static bool try_part(void *context, p2_part_t part) {
     if (!is_solid(path, part, normal, p2_dot(p2_sub(start, point), normal))) return true;
     p2_vec2_t r = p2_sub(point, p2_point_sub(p2_center_of(path->scene, collider->body), path->origin));
     path->fraction = impact.fraction, path->part = part, path->normal = normal;
-    path->depth = path->skin - p2_dot(p2_sub(path->end, point), normal);
+    path->depth = height_to_keep(path, collider, normal) - p2_dot(p2_sub(path->end, point), normal);
     path->velocity = p2_velocity_at(p2_body_at(path->scene, collider->body), r);
     return true;
 }
