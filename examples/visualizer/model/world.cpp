@@ -52,6 +52,13 @@ std::vector<p2_shape_id> shapes_of(const p2_world_t *world, p2_body_id body) {
     return collect<p2_shape_id>([&](auto... list) { p2_body_shapes(world, body, list...); });
 }
 
+std::vector<p2_event_t> events_of(const p2_world_t *world) {
+    std::vector<p2_event_t> events(static_cast<size_t>(p2_world_event_count(world)));
+    int32_t index = 0;
+    for (p2_event_t &event : events) p2_world_get_event(world, index++, &event, sizeof event);
+    return events;
+}
+
 std::vector<p2_contact_t> contacts_of(const p2_world_t *world, p2_body_id body) {
     return collect<p2_contact_t>(
         [&](p2_contact_t *items, auto... rest) { p2_body_contacts(world, body, items, sizeof *items, rest...); });

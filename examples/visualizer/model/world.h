@@ -19,6 +19,7 @@ std::vector<p2_body_id> bodies_of(const p2_world_t *world);
 std::vector<p2_joint_id> joints_of(const p2_world_t *world);
 std::vector<p2_joint_id> joints_of(const p2_world_t *world, p2_body_id body);
 std::vector<p2_shape_id> shapes_of(const p2_world_t *world, p2_body_id body);
+std::vector<p2_event_t> events_of(const p2_world_t *world);
 std::vector<p2_contact_t> contacts_of(const p2_world_t *world, p2_body_id body);
 
 // 0 for a body that overlaps nothing.

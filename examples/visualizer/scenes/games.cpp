@@ -169,5 +169,8 @@ std::vector<Scene> game_scenes() {
         {"ragdolls", "Twelve figures, each of ten revolute joints with limits and friction.", ragdolls, 95,
          P2_DRAW_JOINTS},
         {"tiles", "A tile map with slopes and one-way ledges. Run with A and D, and jump with W.", tiles, 125},
+        {"pinball", "A table at real size. Flip with A and D. Hold W to pull the plunger, and let go to shoot.",
+         pinball, 176, P2_DRAW_JOINTS | P2_DRAW_SLEEP},
+        {"pool", "A break at 10 m/s on a 9-foot table. S breaks again.", pool, 22},
     };
 }

@@ -116,6 +116,19 @@ p2_body_id add_room(Stage &stage, double width, double height, double wall_heigh
     return floor;
 }
 
+void place_at_rest(p2_world_t *world, p2_body_id body, p2_point_t position) {
+    p2_body_set_pose(world, body, position, 0);
+    p2_body_set_velocity(world, body, {0, 0});
+    p2_body_set_angular_velocity(world, body, 0);
+}
+
+void Counter::add(uint64_t amount) const {
+    p2_body_def_t def = p2_body_def();
+    p2_body_get_def(world, body, &def, sizeof def);
+    def.user_data += amount;
+    p2_body_set_def(world, body, &def);
+}
+
 void recycle(p2_world_t *world, double floor, double lift, double half_width) {
     int index = static_cast<int>(stats_of(world).step_count % 1000000) * 7;
     for (const p2_body_id body : bodies_of(world)) {

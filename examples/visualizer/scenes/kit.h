@@ -62,6 +62,20 @@ void add_pyramid(p2_world_t *world, p2_point_t base, int rows, double size);
 // A floor whose top is at y = 0, and any walls. It sets the view to that width and `height`.
 p2_body_id add_room(Stage &stage, double width, double height, double wall_height = 0);
 
+void place_at_rest(p2_world_t *world, p2_body_id body, p2_point_t position);
+
+// A number that is kept in a body with no shapes, so that rollback covers it.
+class Counter {
+  public:
+    explicit Counter(p2_world_t *host) : world(host), body(add_body(host, P2_BODY_STATIC, {0, 0})) {}
+    uint64_t value() const { return p2_body_user_data(world, body); }
+    void add(uint64_t amount) const;
+
+  private:
+    p2_world_t *world;
+    p2_body_id body;
+};
+
 // Takes each dynamic body that has fallen below `floor` up by `lift`, to fall again.
 void recycle(p2_world_t *world, double floor, double lift, double half_width);
 

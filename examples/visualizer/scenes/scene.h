@@ -12,6 +12,9 @@ struct Controls {
     bool in_use = false;
     float sideways = 0; // -1 is left, and 1 right.
     bool jump = false;
+    // The keys behind `sideways`, for a scene in which both can be held.
+    bool left = false;
+    bool right = false;
 };
 
 struct Label {
@@ -74,4 +77,6 @@ std::vector<Scene> crowd_scenes();
 
 // Games that have a file to themselves.
 void builder(Stage &stage);
+void pinball(Stage &stage);
+void pool(Stage &stage);
 void tank(Stage &stage);

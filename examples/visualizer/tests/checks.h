@@ -28,3 +28,10 @@ inline std::vector<p2_body_id> dynamic_bodies(const Simulation &simulation) {
         if (p2_body_type(simulation.world(), body) == P2_BODY_DYNAMIC) bodies.push_back(body);
     return bodies;
 }
+
+// The text of the label at `index`, as the scene would draw it now.
+inline std::string label(const Simulation &simulation, size_t index) {
+    Notes notes;
+    simulation.stage().annotate(notes);
+    return notes.labels.at(index).text;
+}

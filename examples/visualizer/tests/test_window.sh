@@ -47,6 +47,11 @@ row_exists() {
 }
 traced() { eventually row_exists "$@"; }
 
+# Whether the last rows of pinball's flippers, bodies 3 and 4, are both at the top of the stroke.
+flippers_are_up() {
+    awk -F, 'NF == 11 { up[$3] = $4 * $4 < 0.01 && $4 * $6 < -0.028 } END { exit !(up[3] && up[4]) }' trace.csv
+}
+
 # -r turns off key repeat, which a stall between press and release would set off.
 Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset -r 3>display.txt >server.log 2>&1 &
 server=$!
@@ -111,7 +116,7 @@ grep -qx 'gravity_y = -1.62' p2d-settings.ini
 grep -qx 'integrator = Verlet' p2d-settings.ini
 
 # Draw a member between the two upper left dots of the bridge's grid: the saved world has one more pin at each end.
-click 130 175
+click 130 156
 titled 'builder, paused at step 0'
 mv p2d-world.p2w sandbox.p2w
 xdotool mousemove 393 297 mousedown 1 mousemove 444 297 mouseup 1 key period F5
@@ -120,6 +125,17 @@ xdotool key period
 titled 'builder, paused at step 2'
 [[ $("$visualizer" --open p2d-world.p2w --steps 0) == 'step 1, 30 bodies,'* ]]
 mv sandbox.p2w p2d-world.p2w
+
+# Both flippers can be up at once, and S breaks again.
+click 130 213
+titled 'pinball, paused at step 0'
+xdotool keydown a keydown d key space
+eventually flippers_are_up
+xdotool keyup a keyup d key space Down
+titled 'pool, paused at step 0'
+xdotool key s period
+titled 'pool, paused at step 1'
+traced 2 'x < -0.4 && x > -0.5 && y * y > 1e-6 && y * y < 0.3 && vx > 9'
 
 # Pick a scene from the list and by key, take a picture, and open the saved world.
 click 50 118

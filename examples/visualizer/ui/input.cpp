@@ -114,9 +114,11 @@ void press_key(App &app, SDL_Keycode key, bool is_repeat) {
 void read_controls(Controls &controls) {
     const Uint8 *held = SDL_GetKeyboardState(nullptr);
     const auto is_held = [held](SDL_Keycode key) { return held[SDL_GetScancodeFromKey(key)] != 0; };
-    controls.sideways = (is_held(SDLK_d) ? 1.0F : 0.0F) - (is_held(SDLK_a) ? 1.0F : 0.0F);
+    controls.left = is_held(SDLK_a);
+    controls.right = is_held(SDLK_d);
+    controls.sideways = (controls.right ? 1.0F : 0.0F) - (controls.left ? 1.0F : 0.0F);
     controls.jump = is_held(SDLK_w);
-    controls.in_use = controls.in_use || controls.sideways != 0 || controls.jump;
+    controls.in_use = controls.in_use || controls.left || controls.right || controls.jump;
 }
 
 void follow_mouse(App &app) {
