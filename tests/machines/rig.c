@@ -1,6 +1,6 @@
 #include "rig.h"
 
-enum { MAX_CASES = 512 };
+enum { MAX_CASES = 4096 };
 
 typedef struct {
     const char *name;
