@@ -58,12 +58,13 @@ static momentum momentum_of(const sim *s) {
     return sum;
 }
 
-/* Thirty-six bodies of mixed mass, bounce and friction fall together, swirling. */
-static void implode(trial t, double pace, bool bullets) {
+/* A square of bodies of mixed mass, bounce and friction falls together, swirling. */
+static void implode(trial t, int side, double pace, bool bullets) {
+    double middle = (side - 1) / 2.0;
     sim *s = in_space(t);
-    for (int i = 0; i < 36; i++) {
-        vec place = grid_place(i, 6);
-        vec at = {(place.x - 2.5) * 3 * t.size, (place.y - 2.5) * 3 * t.size};
+    for (int i = 0; i < side * side; i++) {
+        vec place = grid_place(i, side);
+        vec at = {(place.x - middle) * 3 * t.size, (place.y - middle) * 3 * t.size};
         body_def def = {.kind = DYNAMIC, .position = at, .angle = uniform(0, PI), .bullet = bullets};
         def.velocity = (vec){(-at.x - 0.1 * at.y) * pace, (-at.y + 0.1 * at.x) * pace};
         add_subject(s, t, def,
@@ -75,16 +76,18 @@ static void implode(trial t, double pace, bool bullets) {
     momentum after = momentum_of(s);
     const char *who = bullets ? "bullets" : "bodies";
     at_most(distance(after.linear, before.linear) / before.linear_scale, 1e-4, "the %s' change in momentum", who);
-    /* Contacts keep their lever arms for a step, in which these bullets go many times their size. */
-    if (!bullets)
-        at_most(fabs(after.angular - before.angular) / before.angular_scale, 0.01, "the change in angular momentum");
+    /* A large crowd of bullets is left to the solver, whose contacts keep their lever arms for a whole step. */
+    if (!bullets || side <= 4)
+        at_most(fabs(after.angular - before.angular) / before.angular_scale, 0.01, "the %s' change in angular momentum",
+                who);
     at_most(kinetic_energy(s) / energy, 1, "the share of the %s' energy that is left", who);
     sim_destroy(s);
 }
 
 static void momentum_is_conserved(trial t) {
-    implode(t, 1 / sqrt(t.size), false);
-    implode(t, fmin(10 / t.size, 100), true);
+    implode(t, 6, 1 / sqrt(t.size), false);
+    implode(t, 6, fmin(10 / t.size, 100), true);
+    implode(t, 4, fmin(10 / t.size, 100), true);
 }
 
 /* It lands on a corner, so that energy passes between height, speed and spin. */

@@ -27,19 +27,17 @@ static void a_ricochet_passes_under_an_obstacle(p2_world_t *world, int variant) 
     add_obstacle(world, variant / 3, 0, 1.05 + restitution, 0.3, 0.3);
     step(world, 1);
     assert_point(p2_body_position(world, ball), 2, 0.05 + 2 * restitution, 0.01);
-    /* A spring and damper that cannot pull gives back 1 / (4 zeta^2) of a dead impact: 0.15 m/s here, with zeta = 20.
-     */
-    assert_vec(p2_body_velocity(world, ball), 4 / DT, 4 * restitution / DT, 0.15);
+    assert_vec(p2_body_velocity(world, ball), 4 / DT, 4 * restitution / DT, 0.01);
 }
 
-/* An impact this hard sinks the ball a good part of its radius. */
+/* It ends on the surface, to within the overlap that is allowed. */
 static void a_dead_impact_keeps_the_travel_along_the_surface(p2_world_t *world, int variant) {
     no_gravity(world);
     set_material(world, add_ground(world), 0, 0);
     p2_body_id ball = add_ball(world, 0, 1 + 0.17 * variant, 0.02);
     launch(world, ball, 2 / DT, -7 / DT);
     step(world, 1);
-    assert_point(p2_body_position(world, ball), 2, 0.02, 0.011);
+    assert_point(p2_body_position(world, ball), 2, 0.02, 0.002);
 }
 
 /* The plate is above the way out, and neither the way in nor the line between the ends comes near it. */
@@ -100,7 +98,7 @@ static void a_sensor_between_the_ends_of_a_ricochet_sees_nothing(p2_world_t *wor
     assert_int_equal(tally_steps(world, 5).total, 0);
 }
 
-/* The second bounce, off the ceiling at (1, 1), is one that no speculative contact covers. */
+/* The second bounce is off the ceiling, at (1, 1). */
 static void a_sensor_follows_a_second_bounce(p2_world_t *world, int on_path) {
     p2_body_id ball = ricochet(world, 1);
     set_material(world, add_box(world, P2_BODY_STATIC, 2.5, 1.15, 4, 0.1), 0, 1);
@@ -175,14 +173,14 @@ static p2_point_t shoot_among_plates(uint64_t seed, int steps, int *hits) {
 }
 
 /* In the short steps the ball moves under its own width. The few that differ graze a corner or hit a crevice. */
-static void one_bounce_in_a_step_ends_where_a_hundred_short_steps_do(void **state) {
+static void a_shot_among_plates_ends_where_a_hundred_short_steps_do(void **state) {
     (void)state;
     int bounced = 0, astray = 0;
     for (uint64_t seed = 0; seed < 900; seed++) {
         int hits;
         p2_point_t end = shoot_among_plates(seed, 1, &hits), expected = shoot_among_plates(seed, 100, &hits);
-        bounced += hits == 1;
-        astray += hits <= 1 && distance_between(end, expected) > 0.15;
+        bounced += hits > 0;
+        astray += distance_between(end, expected) > 0.15;
     }
     assert_between(bounced, 250, 900);
     assert_between(astray, 0, 0.02 * bounced);
@@ -201,7 +199,7 @@ int main(void) {
         VARIANT_TEST(a_sensor_follows_a_second_bounce, 2),
         VARIANT_TEST(a_sensor_sees_a_ball_that_a_blow_sends_through_it, 2),
         WORLD_TEST(none_of_a_volley_slips_past_a_sensor),
-        cmocka_unit_test(one_bounce_in_a_step_ends_where_a_hundred_short_steps_do),
+        cmocka_unit_test(a_shot_among_plates_ends_where_a_hundred_short_steps_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,7 +66,8 @@ static void a_slider_keeps_its_energy_in_a_bowl(void **state) {
     }
 }
 
-/* At worst a ball is turned once a step, which keeps the cosine of that turn of its speed. */
+/* Each of a lap's 256 bends keeps the cosine of its angle of the speed: 92.6% in all. The smallest loop loses more.
+ * At worst its ball is turned once a step, which keeps the cosine of that turn. */
 static void a_fast_ball_keeps_its_speed_round_a_loop(void **state) {
     static const struct {
         float loop, ball, speed;
@@ -85,7 +86,9 @@ static void a_fast_ball_keeps_its_speed_round_a_loop(void **state) {
         assert_ok(p2_body_set_velocity(level->world, ball.body, p2_vec2(runs[run].speed, 0)));
         int steps = (int)(2 * P2_PI / turn);
         level_step(level, steps);
-        assert_between(p2_length(level_velocity(level, ball)) / runs[run].speed, powf(cosf(turn), steps), 1);
+        double kept = pow(cos(2 * PI / COUNT_OF(loop)), COUNT_OF(loop));
+        double least = runs[run].loop > 1 ? kept - 0.01 : powf(cosf(turn), steps);
+        assert_between(p2_length(level_velocity(level, ball)) / runs[run].speed, least, 1);
     }
 }
 
