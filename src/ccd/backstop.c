@@ -167,9 +167,10 @@ static bool hold_body_back(path_t *path, p2_body_t *body) {
 /* In the order of the bodies' indices, however the solver grouped them. */
 uint32_t p2_hold_back(p2_backstop_t *backstop, p2_bodies_t *bodies, p2_contacts_t *contacts) {
     const p2_continuous_t *continuous = backstop->continuous;
-    if (!p2_any_noted(backstop->motion, P2_NOTE_MAY_TUNNEL)) return 0;
+    if (!continuous->loop && !p2_any_noted(backstop->motion, P2_NOTE_MAY_TUNNEL)) return 0;
     uint32_t count = 0;
     p2_collect_noted(backstop->motion, P2_NOTE_MAY_TUNNEL, &backstop->moved);
+    p2_add_awake_guests(continuous, &backstop->moved);
     P2_EACH_BIT(index, &backstop->moved) {
         p2_body_t *body = &bodies->all.at[index];
         p2_triple_t travel = {(double)body->delta_position.x, (double)body->delta_position.y,

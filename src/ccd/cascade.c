@@ -3,10 +3,10 @@
  * of its size. That is a pile in the making. The loop has changed nothing yet, so it hands the whole cascade back. */
 #include "ccd/loop.h"
 
-/* Contacts between its bodies, summed over its impacts: the 63 of a rack of 28 balls, struck eight times. In a
+/* Contacts between its bodies, summed over its impacts: the 63 of a rack of 28 balls, struck 32 times. In a
  * crowd, where many cascades may start at once, there is room for a shot and the two or three bodies that it carries.
  */
-enum { MAX_WORK = 512, MAX_WORK_IN_CROWD = 32 };
+enum { MAX_WORK = 2048, MAX_WORK_IN_CROWD = 32 };
 
 static p2_toi_body_t *root_of(p2_toi_body_t *body) {
     while (body->parent != body) body = body->parent = body->parent->parent;

@@ -192,6 +192,13 @@ void p2_commit_taken(const p2_continuous_t *continuous, p2_bodies_t *bodies, p2_
     }
 }
 
+void p2_add_awake_guests(const p2_continuous_t *continuous, p2_bits_t *bodies) {
+    const p2_toi_loop_t *loop = continuous->loop;
+    for (uint32_t slot = 0; loop && slot < loop->bodies.count; slot++)
+        if (loop->bodies.at[slot]->is_guest && !loop->bodies.at[slot]->was_asleep)
+            p2_bits_add(bodies, loop->bodies.at[slot]->index);
+}
+
 void p2_commit_rest_times(const p2_continuous_t *continuous, p2_bodies_t *bodies) {
     const p2_toi_loop_t *loop = continuous->loop;
     for (uint32_t slot = 0; loop && slot < loop->bodies.count; slot++) {

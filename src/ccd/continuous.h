@@ -47,6 +47,8 @@ void p2_commit_guests(const p2_continuous_t *continuous, p2_bodies_t *bodies);
  * None of those bodies has rested. */
 void p2_commit_taken(const p2_continuous_t *continuous, p2_bodies_t *bodies, p2_joints_t *joints,
                      p2_contacts_t *contacts, const uint32_t *manifold_of);
+/* Their contacts were found for the velocities that they had before. */
+void p2_add_awake_guests(const p2_continuous_t *continuous, p2_bits_t *bodies);
 /* Once islands have gone to sleep, which a taken body's must not without its constraints. */
 void p2_commit_rest_times(const p2_continuous_t *continuous, p2_bodies_t *bodies);
 

@@ -23,7 +23,7 @@ enum { P2_TOI_MAX_COLLIDERS = 128, P2_TOI_MAX_CONTACT_LOOPS = 36 };
 enum { P2_TOI_MAX_LOADED = 4 };
 
 /* A seed is a key of the bits of a time, these flags, and a pair's or a flung body's index. Its value has the bits of
- * the speed that a joint may give. A mild one takes no body far past another's middle. */
+ * the speed that an impact or a joint may give. A mild one takes no body far past another's middle. */
 enum { P2_SEED_IMPACT = 0, P2_SEED_BOUNCE = 1, P2_SEED_SPIN = 2, P2_SEED_FLUNG = 4, P2_SEED_MILD = 8 };
 
 typedef struct p2_past_leg {
@@ -148,6 +148,12 @@ P2_INLINE bool p2_is_loaded(const p2_contact_manifold_t *manifold) {
     return manifold->force + manifold->second_force > 0;
 }
 
+/* Of the change in their relative velocity, which the first body takes. */
+P2_INLINE float p2_share_of_impact(const p2_body_t *own, const p2_body_t *other) {
+    float weight = p2_max(own->inverse_mass.x, own->inverse_mass.y);
+    return weight > 0 ? weight / (weight + p2_max(other->inverse_mass.x, other->inverse_mass.y)) : 0;
+}
+
 /* seeds.c. Adds the graph's contacts that are impacts of this step to the set. */
 void p2_find_seeds(p2_toi_loop_t *loop, p2_bits_t *impacts);
 /* How deep the solver may leave a pair by mistake. */
@@ -157,6 +163,11 @@ float p2_slop_for(const p2_toi_loop_t *loop, const p2_pair_t *pair);
 bool p2_find_piles(p2_toi_loop_t *loop, const p2_bits_t *impacts);
 bool p2_is_in_pile(const p2_toi_loop_t *loop, uint32_t body);
 bool p2_is_in_crowd(p2_toi_loop_t *loop, uint32_t body);
+
+/* reach.c. Whether the body may meet anything, if its joints add up to this speed in any direction. */
+bool p2_has_anything_in_reach(const p2_toi_loop_t *loop, uint32_t body, float extra);
+/* Whether a side may meet a third collider, once a bounce at this time has changed their relative speed by `change`. */
+bool p2_bounces_into_another(const p2_toi_loop_t *loop, uint32_t pair, float time, float change);
 
 /* selection.c: takes the bodies whose motion the solver's contacts would get wrong. */
 void p2_select_fast_bodies(p2_toi_loop_t *loop);

@@ -3,6 +3,7 @@
  * fast impact or spin, a bounce that others take part in, or a force or a joint that will fling a body. */
 #include "ccd/loop.h"
 #include "joint/kind.h"
+#include "narrowphase/surface.h"
 
 /* Of a body's thickness: how far a force may take it off its path, and so into what has no contact with it. That is
  * halfway to its centre. */
@@ -10,6 +11,7 @@
 /* Thicknesses in a step. That is half of one in each of eight sub-steps, in which the direct solver finds its contacts
  * anew. */
 #define MILD 4
+#define MIN_BEND 0.001f /* radians between the links of a circle of 6,000 */
 
 /* The bits of a float that is not negative sort as it does. */
 static void add_seed(p2_toi_loop_t *loop, float time, uint32_t kind, bool is_mild, uint32_t index, float speed) {
@@ -21,12 +23,6 @@ static void add_seed(p2_toi_loop_t *loop, float time, uint32_t kind, bool is_mil
 /* The least margin, or less for a body that is thinner than four. */
 float p2_slop_for(const p2_toi_loop_t *loop, const p2_pair_t *pair) {
     return p2_min(p2_metres(loop->scene, P2_MIN_MARGIN), MAX_SWERVE * p2_pair_thickness(loop->scene->bodies, pair));
-}
-
-/* Of a change in their relative velocity, which the lighter body takes. */
-static float larger_share(const p2_body_t *a, const p2_body_t *b) {
-    float first = p2_max(a->inverse_mass.x, a->inverse_mass.y), second = p2_max(b->inverse_mass.x, b->inverse_mass.y);
-    return first + second > 0 ? p2_max(first, second) / (first + second) : 1;
 }
 
 /* Returns whether the contact is an impact of this step, give or take the slop. A fast one may only be sliding. */
@@ -50,10 +46,12 @@ static bool seed_contact(p2_toi_loop_t *loop, uint32_t index) {
     }
     if (soonest == P2_HUGE) return false;
     float change = (1 + m->restitution) * fastest * job->dt, thickness = p2_pair_thickness(loop->scene->bodies, pair);
-    bool is_fast = job->is_fast[index] || change * larger_share(a, b) > thickness;
+    bool is_fast =
+        job->is_fast[index] || change * p2_max(p2_share_of_impact(a, b), p2_share_of_impact(b, a)) > thickness;
     /* A bounce at one point may drive the other in before the lanes look again. */
     bool rocks = m->span != 0 && fabsf(m->second_separation - m->separation) < change;
-    add_seed(loop, soonest, is_fast || rocks ? P2_SEED_IMPACT : P2_SEED_BOUNCE, change <= MILD * thickness, index, 0);
+    add_seed(loop, soonest, is_fast || rocks ? P2_SEED_IMPACT : P2_SEED_BOUNCE, change <= MILD * thickness, index,
+             (1 + m->restitution) * fastest);
     return !p2_is_loaded(m);
 }
 
@@ -137,6 +135,30 @@ static void seed_joints(p2_toi_loop_t *loop) {
     }
 }
 
+/* Whether the body will run into the contact's plane in this step, further than it may sink unnoticed. */
+static bool closes_in_step(const p2_toi_loop_t *loop, uint32_t index) {
+    const p2_pair_t *pair = &loop->in.contacts->pairs.at[index];
+    const p2_contact_manifold_t *m = p2_staged_manifold(loop, index);
+    float closing =
+        -p2_normal_velocity(m, p2_body_at(loop->scene, pair->body_a), p2_body_at(loop->scene, pair->body_b), false);
+    return closing * (float)loop->dt > p2_max(m->separation, 0) + p2_metres(loop->scene, P2_FLUSH);
+}
+
+/* A body that meets two planes of the ground in a step is going round a bend, or into a corner. The lanes would turn it
+ * once a sub-step, by an angle a, and so lose a^2 / 2 of its speed each time. Its contacts are side by side in the
+ * list. */
+static void seed_bends(p2_toi_loop_t *loop) {
+    p2_constraints_t contacts = loop->in.contacts->constraints;
+    for (uint32_t i = 1; i < contacts.count; i++) {
+        const p2_constraint_t *c = &contacts.at[i], *before = c - 1;
+        if (p2_both_dynamic(c) || c->body_a != before->body_a || p2_both_dynamic(before)) continue;
+        if (fabsf(p2_cross(p2_staged_manifold(loop, c->index)->normal,
+                           p2_staged_manifold(loop, before->index)->normal)) > MIN_BEND &&
+            closes_in_step(loop, c->index) && closes_in_step(loop, before->index))
+            add_seed(loop, (float)loop->dt, P2_SEED_IMPACT, true, c->index, 0);
+    }
+}
+
 void p2_find_seeds(p2_toi_loop_t *loop, p2_bits_t *impacts) {
     const p2_staged_contacts_t *contacts = loop->in.contacts;
     for (uint32_t i = 0; (contacts->any_fast || contacts->any_restitution) && i < contacts->constraints.count; i++) {
@@ -144,6 +166,7 @@ void p2_find_seeds(p2_toi_loop_t *loop, p2_bits_t *impacts) {
         if ((contacts->any_restitution || contacts->job.is_fast[pair]) && seed_contact(loop, pair))
             p2_bits_add(impacts, i);
     }
+    seed_bends(loop);
     if (contacts->any_fast) seed_spinning_pairs(loop);
     if (loop->in.graph->bodies.any_force) seed_forces(loop);
     seed_joints(loop);

@@ -36,7 +36,6 @@ static bool joins_pile(p2_toi_loop_t *loop, uint32_t striker, uint32_t struck) {
 static void take_pair(p2_toi_loop_t *loop, const p2_pair_t *pair, uint32_t kind) {
     uint32_t a = pair->body_a, b = pair->body_b;
     bool has_b = pair->flags & P2_PAIR_B_DYNAMIC;
-    if ((kind & P2_SEED_BOUNCE) && has_one_constraint(loop, a) && (!has_b || has_one_constraint(loop, b))) return;
     if (p2_toi_has_taken(loop, a) || (has_b && p2_toi_has_taken(loop, b))) return;
     bool takes_a = is_open(loop, a, kind), takes_b = has_b && is_open(loop, b, kind);
     if (!(takes_a || takes_b) || ((kind & P2_SEED_SPIN) && !swings_into(loop, pair))) return;
@@ -45,38 +44,23 @@ static void take_pair(p2_toi_loop_t *loop, const p2_pair_t *pair, uint32_t kind)
     if (takes_b) p2_take(loop, b, 0);
 }
 
-typedef struct {
-    const p2_toi_loop_t *loop;
-    uint32_t body;
-} flung_t;
-
-static bool cannot_be_hit(void *context, uint32_t other) {
-    const flung_t *flung = context;
-    const p2_scene_t *scene = flung->loop->scene;
-    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, flung->body)
-        if (p2_may_pair(flung->loop->in.rules, scene->shapes->all.at[shape].first_collider, other)) return false;
-    return true;
-}
-
-/* A fast machine with nothing in reach is the solver's. `extra` is the speed that its joints may add, or 0 if unknown.
- */
-static bool has_anything_in_reach(const p2_toi_loop_t *loop, uint32_t index, float extra) {
-    const p2_body_t *body = p2_body_at(loop->scene, index);
-    p2_point_t center = p2_center_of(loop->scene, index);
-    float reach =
-        body->max_extent + p2_min(p2_norm(body->velocity) + extra, loop->in.settings->max_speed) * (float)loop->dt;
-    p2_aabb_t aabb = p2_aabb_around(loop->scene->units, p2_bounds_grown((p2_bounds_t){center, center}, reach));
-    return extra == 0 || !p2_broad_query(loop->scene->broad, P2_IN_ALL, aabb, cannot_be_hit, &(flung_t){loop, index});
+static bool is_lone_bounce(const p2_toi_loop_t *loop, uint32_t index, float time, float change) {
+    const p2_pair_t *pair = &loop->in.contacts->pairs.at[index];
+    return has_one_constraint(loop, pair->body_a) &&
+           (!(pair->flags & P2_PAIR_B_DYNAMIC) || has_one_constraint(loop, pair->body_b)) &&
+           !p2_bounces_into_another(loop, index, time, change);
 }
 
 static void take_seed(p2_toi_loop_t *loop, p2_keyed_t seed) {
-    float extra;
-    memcpy(&extra, &seed.value, sizeof extra);
+    float time, speed;
+    memcpy(&time, &seed.first, sizeof time), memcpy(&speed, &seed.value, sizeof speed);
     uint32_t kind = seed.second, index = seed.third;
-    if (!(kind & P2_SEED_FLUNG)) take_pair(loop, &loop->in.contacts->pairs.at[index], kind);
-    else if (!loop->slots[index] && !p2_is_in_pile(loop, index) && has_anything_in_reach(loop, index, extra) &&
-             is_open(loop, index, kind))
-        p2_take(loop, index, 0);
+    if (kind & P2_SEED_FLUNG) {
+        if (loop->slots[index] || p2_is_in_pile(loop, index)) return;
+        if ((speed == 0 || p2_has_anything_in_reach(loop, index, speed)) && is_open(loop, index, kind))
+            p2_take(loop, index, 0);
+    } else if (!(kind & P2_SEED_BOUNCE) || !is_lone_bounce(loop, index, time, speed))
+        take_pair(loop, &loop->in.contacts->pairs.at[index], kind);
 }
 
 /* Most are, in a world with a large pile, and would only be sorted for nothing. */

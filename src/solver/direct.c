@@ -274,6 +274,11 @@ static void store_idle(const p2_solver_context_t *context, uint32_t manifold) {
     context->loads[manifold] = (p2_contact_load_t){0};
 }
 
+static void store_velocities(const p2_direct_t *island) {
+    for (uint32_t i = 0; i < island->dynamic_count; i++)
+        island->context->solver_bodies.velocity[island->input->patch->places[i]].value = narrowed(island->velocity[i]);
+}
+
 /* Moving bodies at their old velocities changes the angular momentum by the sum of m dx x v. A spinning frame drifts
  * outward and is drawn in again in every step, so a free one would run down. It gets that back, out of the energy that
  * the step lost, so that closing a joint from afar still adds none. */
@@ -283,13 +288,27 @@ static void correct_poses(p2_direct_t *island, double share) {
     write_poses(island);
     if (!island->is_free) return;
     p2_set_angular_momentum(island, momentum, p2_max_d(island->credit, 0));
-    for (uint32_t i = 0; i < island->dynamic_count; i++)
-        island->context->solver_bodies.velocity[island->input->patch->places[i]].value = narrowed(island->velocity[i]);
+    store_velocities(island);
+}
+
+/* A contact that closes in the last sub-step has only slowed its bodies. Stopping them now puts the whole impact in one
+ * step, and so in one hit event. A joint's load and its breaking go by the sub-steps, so its island waits for the next.
+ */
+static void finish_impacts(p2_direct_t *island) {
+    if (!island->input->is_whole_island || island->joint_count || island->any_elastic) return;
+    island->moves = false;
+    for (uint32_t i = 0; i < island->system.row_count; i++) island->roles[i].blow = 0;
+    p2_stop_closing(island, (double)island->context->settings->bounce_threshold);
+    for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count; contact++)
+        for (uint32_t i = 0; i < contact->point_count; i++)
+            contact->impulse += island->roles[contact->rows.first + i].blow;
+    store_velocities(island);
 }
 
 void p2_finish_direct(p2_direct_t *island) {
     const p2_solver_settings_t *settings = island->context->settings;
     read_poses(island);
+    finish_impacts(island);
     correct_poses(island, (double)settings->dt / (double)settings->usual_dt);
     for (uint32_t i = 0; i < island->input->idle_contacts.count; i++)
         store_idle(island->context, island->input->manifold_of[island->input->idle_contacts.at[i].index]);

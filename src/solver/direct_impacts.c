@@ -177,11 +177,17 @@ void p2_apply_bounces(p2_direct_t *island) {
     }
 }
 
+/* The rows of an instant were chosen for touching. */
+static bool is_closed(const p2_direct_t *island, uint32_t row) {
+    return island->system.rows[row].c.value <= island->touching ||
+           (island->is_instant && island->roles[row].kind == P2_ROW_CONTACT);
+}
+
 static double fastest_closing(p2_direct_t *island) {
     double fastest = 0;
     for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count; contact++)
         for (uint32_t i = contact->rows.first; i < contact->rows.first + contact->point_count; i++) {
-            double closing = -p2_row_speed(&island->system.rows[i], island->velocity);
+            double closing = is_closed(island, i) ? -p2_row_speed(&island->system.rows[i], island->velocity) : 0;
             contact->max_closing = p2_max_d(contact->max_closing, closing), fastest = p2_max_d(fastest, closing);
         }
     return fastest;
@@ -195,8 +201,8 @@ void p2_stop_closing(p2_direct_t *island, double min_speed) {
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
-        bool is_limit = role->kind == P2_ROW_LIMIT && !role->is_off && row->c.value <= island->touching;
-        if (role->kind != P2_ROW_CONTACT && !is_limit) continue;
+        bool is_limit = role->kind == P2_ROW_LIMIT && !role->is_off;
+        if ((role->kind != P2_ROW_CONTACT && !is_limit) || !is_closed(island, i)) continue;
         double speed = p2_row_speed(row, island->velocity);
         row->upper = P2_UNBOUNDED, row->preload = -row->stiffness * speed,
         row->side = (int8_t)(speed > min_speed ? -1 : 0);

@@ -59,7 +59,8 @@ static momentum momentum_of(const sim *s) {
 }
 
 /* A square of bodies of mixed mass, bounce and friction falls together, swirling. */
-static void implode(trial t, int side, double pace, bool bullets) {
+static void implode(trial t, double pace, bool bullets) {
+    const int side = 6;
     double middle = (side - 1) / 2.0;
     sim *s = in_space(t);
     for (int i = 0; i < side * side; i++) {
@@ -76,18 +77,15 @@ static void implode(trial t, int side, double pace, bool bullets) {
     momentum after = momentum_of(s);
     const char *who = bullets ? "bullets" : "bodies";
     at_most(distance(after.linear, before.linear) / before.linear_scale, 1e-4, "the %s' change in momentum", who);
-    /* A large crowd of bullets is left to the solver, whose contacts keep their lever arms for a whole step. */
-    if (!bullets || side <= 4)
-        at_most(fabs(after.angular - before.angular) / before.angular_scale, 0.01, "the %s' change in angular momentum",
-                who);
+    at_most(fabs(after.angular - before.angular) / before.angular_scale, 0.01, "the %s' change in angular momentum",
+            who);
     at_most(kinetic_energy(s) / energy, 1, "the share of the %s' energy that is left", who);
     sim_destroy(s);
 }
 
 static void momentum_is_conserved(trial t) {
-    implode(t, 6, 1 / sqrt(t.size), false);
-    implode(t, 6, fmin(10 / t.size, 100), true);
-    implode(t, 4, fmin(10 / t.size, 100), true);
+    implode(t, 1 / sqrt(t.size), false);
+    implode(t, fmin(10 / t.size, 100), true);
 }
 
 /* It lands on a corner, so that energy passes between height, speed and spin. */
