@@ -244,6 +244,11 @@ void p2_gather(p2_toi_loop_t *loop, p2_toi_body_t *first, double time, p2_gather
 /* cascade.c. Returns false if the gathered bodies have gone back to the solver. */
 bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering);
 
+/* legs.c. To the end of the step, or for a sub-step under applied forces. */
+void p2_fly(p2_toi_loop_t *loop, const p2_gathering_t *gathering);
+void p2_take_substep(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t *island);
+void p2_wait(p2_toi_loop_t *loop, const p2_gathering_t *gathering, bool may_drift);
+
 /* event.c: solves the body's island at this time, and sets its bodies on their next legs. */
 void p2_handle_event(p2_toi_loop_t *loop, p2_toi_body_t *body, double time);
 /* Adds the impulse of the pair's forces up to this time. */

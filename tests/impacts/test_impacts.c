@@ -225,7 +225,7 @@ static void u_turn(rig_t *rig, double radius, int links, uint32_t flags) {
 static void a_ball_keeps_its_speed_round_a_smooth_lane(rig_t *rig, int variant) {
     take_t take = take_of(variant);
     double radius = choose(&take, 2) ? 2 : 0.1, ball_radius = 0.135 * radius;
-    const int links = 48;
+    int links = choose(&take, 2) && radius > 1 ? 160 : 48;
     double speed = (take.kind ? 60 : 15) * radius;
     in_smooth_space(rig, 0);
     u_turn(rig, radius, links, take.is_reversed ? P2_CHAIN_ONE_SIDED : 0);
@@ -234,6 +234,19 @@ static void a_ball_keeps_its_speed_round_a_smooth_lane(rig_t *rig, int variant) 
     run_for(rig, 9 * radius / speed);
     double kept = pow(cos(PI / links), links - 1) * pow(cos(PI / links / 2), 2);
     assert_point(velocity_of(rig, ball), -kept * speed, 0, 0.01 * speed);
+}
+
+/* Pool balls. The second and third are too far apart for a contact, and nearer than the second goes in a step. */
+static void a_slow_ball_that_is_knocked_on_stops_at_the_next(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    const double width = 0.057, speed = 1 + 0.4 * take.kind;
+    in_smooth_space(rig, 1);
+    p2_body_id first = disc(rig, -width - (1 + take.phase) * speed * rig->dt, 0, width / 2, 0.17);
+    p2_body_id second = disc(rig, 0, 0, width / 2, 0.17), third = disc(rig, width + 0.008, 0, width / 2, 0.17);
+    shoot(rig, first, take, speed, 0);
+    run_for(rig, 0.2);
+    assert_point(position_of(rig, second), 0.008, 0, 0.005);
+    assert_point(velocity_of(rig, third), speed, 0, 0.01 * speed);
 }
 
 int main(void) {
@@ -249,7 +262,8 @@ int main(void) {
         RIG_TEST(two_balls_struck_at_once_part_evenly, TAKES * 3, EVERY_SETTING),
         RIG_TEST(a_full_rack_breaks_symmetrically, TAKES * 3, FEW_SETTINGS),
         RIG_TEST(a_dead_body_that_lands_askew_stays_down, TAKES * 18, FEW_SETTINGS),
-        RIG_TEST(a_ball_keeps_its_speed_round_a_smooth_lane, TAKES * 4, FEW_SETTINGS),
+        RIG_TEST(a_ball_keeps_its_speed_round_a_smooth_lane, TAKES * 8, FEW_SETTINGS),
+        RIG_TEST(a_slow_ball_that_is_knocked_on_stops_at_the_next, TAKES * 6, STEPPED),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

@@ -123,10 +123,12 @@ static void assert_all_within(const rig_t *rig, p2_point_t center, double reach)
 /* At up to 6 m/s, a wall moves by two beads in a sixtieth of a second. */
 static void beads_stay_in_a_shaken_jar(rig_t *rig, int variant) {
     take_t take = take_of(variant);
+    rig->material.restitution = 0.5f * (float)take.kind;
     p2_body_id walls = jar(rig);
     for (int row = 0; row < 8; row++)
         for (int column = 0; column < 15; column++) {
-            p2_body_id bead = disc(rig, 0.06 * (column - 7), 0.06 * row - 0.45, 0.022 + 0.002 * (column % 3), 0.01);
+            p2_body_id bead = disc(rig, 0.06 * (column - 7) + 0.02 * take.phase, 0.06 * row - 0.45,
+                                   0.022 + 0.002 * (column % 3), 0.01);
             shoot(rig, bead, take, 0, 0);
         }
     for (int i = 0; i < steps_in(rig, 1.5); i++) {
@@ -233,7 +235,7 @@ int main(void) {
         RIG_TEST(a_ball_flung_by_a_force_carries_another_along, TAKES * 2, STEPPED),
         RIG_TEST(a_ram_driven_by_a_motor_stalls_on_a_thin_floor, TAKES * FLOOR_KINDS, FEW_SETTINGS),
         RIG_TEST(a_flipper_strikes_every_ball_in_its_arc, TAKES * 6, EVERY_SETTING),
-        RIG_TEST(beads_stay_in_a_shaken_jar, 2, FEW_SETTINGS),
+        RIG_TEST(beads_stay_in_a_shaken_jar, TAKES * 2, FEW_SETTINGS),
         RIG_TEST(a_body_sunk_in_a_thin_floor_comes_out_on_top, TAKES * MISSILE_KINDS * ONE_WAY_SHEET, FEW_SETTINGS),
         RIG_TEST(a_body_sunk_in_flush_blocks_comes_out_on_top, TAKES * 6, FEW_SETTINGS),
         RIG_TEST(fast_bodies_keep_their_order, TAKES * 12, FEW_SETTINGS),

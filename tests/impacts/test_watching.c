@@ -50,7 +50,7 @@ static void watching_leaves_the_motion_the_same_to_the_bit(rig_t *rig, int varia
     fill_pen(rig, take, take.is_reversed ? 150 : 10);
     fill_pen(&plain, take, take.is_reversed ? 150 : 10);
     if (watcher >= STILL_SENSOR && watcher <= RIDING_SENSOR) add_watching_sensor(rig, watcher);
-    else tie_first_two(rig), tie_first_two(&plain);
+    tie_first_two(rig), tie_first_two(&plain);
     for (int steps = steps_in(rig, 0.7); steps > 0; steps--) {
         tick(rig), tick(&plain);
         seen += watcher == STATISTICS ? stats_of(rig->world).swept_bodies : p2_world_event_count(rig->world);
@@ -88,7 +88,7 @@ static void a_hit_on_a_backed_plate_reports_the_whole_impulse(rig_t *rig, int va
     static const struct {
         int plates;
         double speed;
-    } cases[] = {{1, 12}, {1, 52}, {3, 52}, {1, 92}, {3, 92}};
+    } cases[] = {{1, 12}, {3, 12}, {1, 52}, {3, 52}, {1, 92}, {3, 92}};
     int plates = cases[take.kind].plates;
     double speed = cases[take.kind].speed;
     in_smooth_space(rig, 0);
@@ -165,7 +165,7 @@ int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(watching_leaves_the_motion_the_same_to_the_bit, TAKES * WATCHERS, FEW_SETTINGS),
         RIG_TEST(a_hit_reports_the_whole_impulse, TAKES * 12, EVERY_SETTING),
-        RIG_TEST(a_hit_on_a_backed_plate_reports_the_whole_impulse, TAKES * 5, FEW_SETTINGS),
+        RIG_TEST(a_hit_on_a_backed_plate_reports_the_whole_impulse, TAKES * 6, FEW_SETTINGS),
         RIG_TEST(the_hits_of_one_step_add_up, TAKES, STEPPED),
         RIG_TEST(a_query_from_a_callback_finds_every_body, TAKES * 2, FEW_SETTINGS),
     };
