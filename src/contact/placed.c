@@ -5,6 +5,8 @@
 #include "math/wide.h"
 #include "narrowphase/distance.h"
 
+enum { FEW_SIBLINGS = 16 }; /* about as many AABBs as a query tests */
+
 static const p2_collider_t *collider_of(const p2_scene_t *scene, p2_part_t part) {
     return p2_collider_at(scene, p2_part_collider(scene->shapes, part));
 }
@@ -98,6 +100,35 @@ static p2_bounds_t region_between(const p2_hull_t *own, const p2_hull_t *other, 
     return p2_bounds_grown((p2_bounds_t){lower, upper}, margin);
 }
 
+/* Where the region is in the world as the step found it, and so in the broad phase. */
+static p2_bounds_t bounds_in_world(const gathering_t *gathering) {
+    p2_frame_t back = p2_frame_inverse(gathering->pair->sides[gathering->side].motion);
+    p2_vec2_t lower = p2_narrowed(gathering->region.lower), upper = p2_narrowed(gathering->region.upper);
+    p2_vec2_t half = p2_scale(p2_sub(upper, lower), 0.5f);
+    p2_point_t middle =
+        p2_point_add(gathering->pair->origin, p2_add(back.offset, p2_rotate(back.rotation, p2_add(lower, half))));
+    float c = fabsf(back.rotation.c), s = fabsf(back.rotation.s);
+    half = p2_vec2(c * half.x + s * half.y, s * half.x + c * half.y);
+    return (p2_bounds_t){p2_point_add(middle, p2_neg(half)), p2_point_add(middle, half)};
+}
+
+/* Finds what the broad phase would, without meeting other bodies. Returns false, having done nothing, for a large body.
+ */
+static bool visit_few_siblings(gathering_t *gathering, p2_aabb_t aabb) {
+    const p2_scene_t *scene = gathering->pair->rules->scene;
+    uint32_t own = gathering->pair->sides[gathering->side].part.collider, near[FEW_SIBLINGS + 1], count = 0, seen = 0;
+    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, p2_collider_at(scene, own)->body) {
+        P2_EACH_COLLIDER(collider, scene->shapes, shape) {
+            if (++seen > FEW_SIBLINGS) return false;
+            near[count] = collider,
+            count += collider != own && p2_aabbs_overlap(scene->broad->proxies.at[collider].aabb, aabb);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (is_of_same_solid(gathering, near[i])) visit_neighbor(gathering, (p2_part_t){near[i], P2_NONE});
+    return true;
+}
+
 static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_t point, p2_surface_t *surface) {
     const p2_scene_t *scene = pair->rules->scene;
     const p2_placed_part_t *own = &pair->sides[side];
@@ -109,12 +140,12 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
                              region_between(own->hull, pair->sides[1 - side].hull, point, 3 * surface->flush),
                              surface,
                              {{0, 0}}};
-    p2_hull_t box;
-    p2_hull_set_box(&box, p2_narrowed(gathering.region.lower), p2_narrowed(gathering.region.upper));
-    p2_hull_place(&box, &box, p2_frame_inverse(own->motion));
-    uint32_t where = collider->traits & P2_COLLIDER_MOBILE ? P2_IN_MOBILE : P2_IN_STATIC;
-    p2_search_bounds(&(p2_search_t){scene, where, is_of_same_solid, visit_neighbor, &gathering, 1},
-                     p2_hull_bounds(&box, pair->origin));
+    p2_bounds_t bounds = bounds_in_world(&gathering);
+    bool is_mobile = collider->traits & P2_COLLIDER_MOBILE;
+    if (is_mobile && visit_few_siblings(&gathering, p2_aabb_around(scene->units, bounds))) return;
+    p2_search_bounds(
+        &(p2_search_t){scene, is_mobile ? P2_IN_MOBILE : P2_IN_STATIC, is_of_same_solid, visit_neighbor, &gathering, 1},
+        bounds);
 }
 
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
