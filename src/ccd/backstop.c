@@ -6,6 +6,8 @@
 
 /* The cosine between a surface's normal and a body's one free axis, under which the way out is ten times the depth. */
 #define MIN_FREEDOM 0.1f
+/* Of a body's thickness: the depth at which it is looked at, a fifth of the way to its middle. */
+#define SQUEEZED 0.1f
 
 /* Two surfaces make a corner, and the rest let a body settle into a sharp one. Kinematic ones have the first half. */
 enum { MAX_ROUNDS = 8 };
@@ -164,12 +166,23 @@ static bool hold_body_back(path_t *path, p2_body_t *body) {
     return true;
 }
 
+/* A body that is pressed deep into one that cannot yield may be through it, however little it has left its path. */
+static void add_squeezed(p2_backstop_t *backstop, const p2_contacts_t *contacts) {
+    for (const p2_constraint_t *c = backstop->contacts.at; c < backstop->contacts.at + backstop->contacts.count; c++) {
+        if (p2_both_dynamic(c)) continue;
+        float depth = -p2_min_separation(&contacts->manifolds.at[backstop->manifold_of[c->index]]);
+        uint32_t body = backstop->awake->list.at[p2_dynamic_index(c)];
+        if (depth > 0 && depth > SQUEEZED * p2_body_at(backstop->rules->scene, body)->thickness)
+            p2_bits_add(&backstop->moved, body);
+    }
+}
+
 /* In the order of the bodies' indices, however the solver grouped them. */
 uint32_t p2_hold_back(p2_backstop_t *backstop, p2_bodies_t *bodies, p2_contacts_t *contacts) {
     const p2_continuous_t *continuous = backstop->continuous;
-    if (!continuous->loop && !p2_any_noted(backstop->motion, P2_NOTE_MAY_TUNNEL)) return 0;
     uint32_t count = 0;
     p2_collect_noted(backstop->motion, P2_NOTE_MAY_TUNNEL, &backstop->moved);
+    add_squeezed(backstop, contacts);
     p2_add_awake_guests(continuous, &backstop->moved);
     P2_EACH_BIT(index, &backstop->moved) {
         p2_body_t *body = &bodies->all.at[index];

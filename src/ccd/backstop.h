@@ -11,6 +11,8 @@ typedef struct {
     const p2_awake_bodies_t *awake;
     const p2_continuous_t *continuous;
     const p2_motion_t *motion;
+    p2_constraints_t contacts; /* the graph's */
+    const uint32_t *manifold_of;
     p2_bits_t moved; /* scratch, of bodies */
 } p2_backstop_t;
 

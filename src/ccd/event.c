@@ -7,6 +7,7 @@
 enum { MAX_WORK = 512, MEMBERS_PER_WORK = 8 };
 #define GUEST_DRIFT 0.25 /* of the thinner body: how far a guest may be from where the solver will have it */
 
+/* A body that waits cannot keep out a guest that it has met, and saves the last of its work for the ground. */
 static void plan(p2_toi_loop_t *loop, p2_toi_body_t *body, bool needs_end) {
     const p2_collider_t *colliders = loop->scene->shapes->colliders.at;
     double start = body->leg.start, soonest = body->leg_end;
@@ -17,13 +18,13 @@ static void plan(p2_toi_loop_t *loop, p2_toi_body_t *body, bool needs_end) {
         uint32_t body_a = colliders[key.first].body;
         const p2_toi_body_t *other = p2_toi_body(loop, body_a == body->index ? colliders[key.second].body : body_a);
         uint32_t traits = colliders[body_a == body->index ? key.second : key.first].traits;
-        if (body->waits && (traits & P2_COLLIDER_DYNAMIC) && (!other || other->is_guest)) continue;
+        if (body->work > MAX_WORK && (traits & P2_COLLIDER_DYNAMIC)) continue;
         double from = other ? p2_max_d(start, other->leg.start) : start,
                to = other ? p2_min_d(soonest, other->leg_end) : soonest;
         if (!(from < to)) continue;
         p2_swept_pair_t swept;
         p2_sweep_pair(loop, key, origin, &swept);
-        if (swept.record && swept.record->is_disabled) continue;
+        if (swept.record && (swept.record->is_disabled || (body->waits && other && other->is_guest))) continue;
         double time = p2_first_impact(&swept, from, to, loop->touching / 2).time;
         if (time < to) soonest = time;
     }

@@ -4,6 +4,7 @@
 
 /* Of the thinner body's thickness. A contact that has sunk by this much in one step is being crushed. */
 #define CRUSHED 0.125f
+#define SAME_WAY 0.9f /* a cosine: 25 degrees, within which a slide changes a depth by less than it goes */
 
 static uint32_t add_member(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_toi_body_t *body) {
     if (body->event == loop->event_count) return body->place;
@@ -106,14 +107,37 @@ static p2_toi_pair_t *collide(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2
     return record->is_disabled ? NULL : record;
 }
 
-static void note_sinking(const p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_toi_pair_t *record,
-                         p2_instant_contact_t *contact) {
-    if (record->first_separation == P2_HUGE) record->first_separation = p2_min(contact->manifold.separation, 0);
-    contact->first_separation = (double)record->first_separation;
-    float sunk = record->first_separation - contact->manifold.separation;
-    gathering->has_sunk |= sunk > loop->touching;
-    gathering->is_jammed |=
-        sunk > p2_max(CRUSHED * p2_pair_thickness(loop->scene->bodies, &record->pair), 4 * loop->touching);
+/* A corner that is sunk in flush parts slides from one into the next, and is no deeper for that. So each part allows
+ * what any that faces the same way began with. */
+static void share_first_separations(const p2_gathering_t *gathering) {
+    for (uint32_t i = 0; i < gathering->contacts.count; i++) {
+        const p2_instant_contact_t *contact = &gathering->contacts.at[i];
+        p2_toi_pair_t *record = gathering->pairs.at[i];
+        if (record->first_separation == P2_HUGE) record->first_separation = p2_min(contact->manifold.separation, 0);
+    }
+    for (uint32_t i = 0; i < gathering->contacts.count; i++) {
+        const p2_toi_pair_t *deep = gathering->pairs.at[i];
+        bool is_shared = deep->first_separation < 0 && (deep->pair.flags & P2_PAIR_GHOST_PRONE);
+        for (uint32_t j = 0; is_shared && j < gathering->contacts.count; j++) {
+            p2_toi_pair_t *record = gathering->pairs.at[j];
+            if (record->pair.body_a == deep->pair.body_a && record->pair.body_b == deep->pair.body_b &&
+                p2_dot(gathering->contacts.at[i].manifold.normal, gathering->contacts.at[j].manifold.normal) > SAME_WAY)
+                record->first_separation = p2_min(record->first_separation, deep->first_separation);
+        }
+    }
+}
+
+static void note_sinking(const p2_toi_loop_t *loop, p2_gathering_t *gathering) {
+    share_first_separations(gathering);
+    for (uint32_t i = 0; i < gathering->contacts.count; i++) {
+        p2_instant_contact_t *contact = &gathering->contacts.at[i];
+        const p2_toi_pair_t *record = gathering->pairs.at[i];
+        float sunk = record->first_separation - contact->manifold.separation;
+        contact->first_separation = (double)record->first_separation;
+        gathering->has_sunk |= sunk > loop->touching;
+        gathering->is_jammed |=
+            sunk > p2_max(CRUSHED * p2_pair_thickness(loop->scene->bodies, &record->pair), 4 * loop->touching);
+    }
 }
 
 static void add_contacts(p2_toi_loop_t *loop, p2_gathering_t *gathering, const p2_toi_body_t *body) {
@@ -127,7 +151,6 @@ static void add_contacts(p2_toi_loop_t *loop, p2_gathering_t *gathering, const p
         p2_instant_contact_t *contact = &gathering->contacts.at[gathering->contacts.count];
         p2_toi_pair_t *record = collide(loop, gathering, *key, contact);
         if (!record || !P2_PUSH(loop->scratch, &gathering->pairs, record)) continue;
-        note_sinking(loop, gathering, record, contact);
         contact->sides = add_sides(loop, gathering, body_a, body_b);
         gathering->contacts.count++, gathering->inner_contact_count += contact->sides.b != P2_NONE;
     }
@@ -156,6 +179,7 @@ void p2_gather(p2_toi_loop_t *loop, p2_toi_body_t *first, double time, p2_gather
     p2_instant_t *instant = &gathering->instant;
     instant->bodies = P2_TAKE(loop->scratch, p2_instant_body_t, gathering->bodies.count);
     if (p2_toi_failed(loop)) return;
+    note_sinking(loop, gathering);
     for (; instant->body_count < gathering->bodies.count; instant->body_count++)
         instant->bodies[instant->body_count] =
             instant_body(loop, gathering, gathering->bodies.at[instant->body_count]->index);

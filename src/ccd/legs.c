@@ -3,24 +3,46 @@
 
 #define MAX_TURN 0.25 /* radians in a jointed body's sub-step, within which the direct solver follows a curve */
 
-/* An island that waits goes along with a kinematic surface that it touches, unless a static one is in the way. */
-static p2_triple_t drift_of(const p2_gathering_t *gathering) {
-    p2_wide_t drift = {0, 0};
+/* Of the side b of a contact, where that is. */
+static p2_wide_t surface_velocity(const p2_contact_manifold_t *manifold, p2_triple_t velocity) {
+    p2_wide_t n = p2_widened(manifold->normal);
+    p2_wide_t r = p2_wide_mul_add(p2_wide_scale(n, (double)manifold->rt_b), p2_wide_perp(n), -(double)manifold->rn_b);
+    return p2_wide_mul_add(p2_linear(velocity), p2_wide_perp(r), velocity.angle);
+}
+
+/* Of the guests if there are any, since they go on regardless. */
+static p2_wide_t mean_velocity(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    p2_wide_t momenta[2] = {{0, 0}, {0, 0}};
+    double masses[2] = {0, 0};
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        const p2_toi_body_t *body = gathering->bodies.at[i];
+        const p2_instant_body_t *now = &gathering->instant.bodies[i];
+        if (now->record->state & (P2_LOCKS_X | P2_LOCKS_Y)) return (p2_wide_t){0, 0};
+        double mass = (double)loop->scene->bodies->details.at[body->index].mass;
+        momenta[body->is_guest] =
+            p2_wide_mul_add(momenta[body->is_guest], p2_linear(body->is_guest ? body->leg.rate : now->velocity), mass);
+        masses[body->is_guest] += mass;
+    }
+    return p2_wide_scale(momenta[masses[1] > 0], 1 / p2_max_d(masses[masses[1] > 0], 1e-30));
+}
+
+/* An island that waits is still only in its own frame: that of the ground that it touches, or of its centre of mass. */
+static p2_triple_t drift_of(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    const p2_triple_t none = {0, 0, 0};
+    p2_wide_t drift = mean_velocity(loop, gathering);
+    for (uint32_t i = 0; i < gathering->joints.count; i++)
+        if (gathering->joints.at[i].sides.a == P2_NONE || gathering->joints.at[i].sides.b == P2_NONE) return none;
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {
         const p2_instant_contact_t *contact = &gathering->contacts.at[i];
-        const p2_instant_body_t *fixed = &contact->sides.fixed;
         if (contact->sides.b != P2_NONE) continue;
-        if (!(fixed->record->state & P2_IS_KINEMATIC)) return (p2_triple_t){0, 0, 0};
-        p2_wide_t n = p2_widened(contact->manifold.normal);
-        p2_wide_t r = p2_wide_mul_add(p2_wide_scale(n, (double)contact->manifold.rt_b), p2_wide_perp(n),
-                                      -(double)contact->manifold.rn_b);
-        drift = p2_wide_mul_add(p2_linear(fixed->velocity), p2_wide_perp(r), fixed->velocity.angle);
+        if (!(contact->sides.fixed.record->state & P2_IS_KINEMATIC)) return none;
+        drift = surface_velocity(&contact->manifold, contact->sides.fixed.velocity);
     }
     return (p2_triple_t){drift.x, drift.y, 0};
 }
 
 void p2_wait(p2_toi_loop_t *loop, const p2_gathering_t *gathering, bool may_drift) {
-    p2_triple_t drift = may_drift ? drift_of(gathering) : (p2_triple_t){0, 0, 0};
+    p2_triple_t drift = may_drift ? drift_of(loop, gathering) : (p2_triple_t){0, 0, 0};
     for (uint32_t i = 0; i < gathering->bodies.count; i++) {
         p2_toi_body_t *body = gathering->bodies.at[i];
         const p2_instant_body_t *now = &gathering->instant.bodies[i];

@@ -17,7 +17,35 @@ typedef struct {
     p2_toi_loop_t *loop;
     uint32_t collider;
     bool for_sensors;
+    double from, to;
+    p2_point_t origin;
+    p2_bounds_t bounds; /* of the collider's sweep */
 } finder_t;
+
+/* Of the hull at `from`, grown by all but its travel. A turn by an angle moves a corner by at most that times its arm,
+ * and never by more than twice the arm. */
+static p2_bounds_t start_of_sweep(const finder_t *finder, const p2_sweep_t *sweep, p2_vec2_t *travel) {
+    const p2_leg_t *leg = &sweep->leg;
+    double from = finder->from, to = finder->to;
+    p2_hull_t hull;
+    p2_hull_place(&hull, &sweep->hull, p2_sweep_frame(sweep, from));
+    p2_triple_t change = p2_triple_mul_add(p2_leg_pose(leg, to), p2_leg_pose(leg, from), -1);
+    double sag = (to - from) * (to - from) / 8, turn = fabs(change.angle) + fabs(leg->curve.angle) * sag;
+    float reach = (float)(p2_wide_length(p2_linear(leg->curve)) * sag) + finder->loop->touching +
+                  (float)p2_min_d(turn, 2) * p2_hull_max_extent(&sweep->hull, p2_vec2(0, 0));
+    *travel = p2_narrowed(p2_linear(change));
+    return p2_bounds_grown(p2_hull_bounds(&hull, finder->origin), reach);
+}
+
+/* The tree has only whole bodies, about their whole paths. Sensors look at past legs too, so they get every part. */
+static bool comes_near(const finder_t *finder, const p2_toi_body_t *body, uint32_t collider) {
+    if (finder->for_sensors) return true;
+    p2_sweep_t sweep;
+    p2_vec2_t travel;
+    p2_sweep_of(finder->loop, (p2_part_t){collider, P2_NONE}, &body->leg, finder->origin, &sweep);
+    p2_bounds_t start = start_of_sweep(finder, &sweep, &travel);
+    return p2_bounds_meet(p2_bounds_swept(start, travel), finder->bounds);
+}
 
 static bool may_meet(const finder_t *finder, uint32_t other) {
     const p2_collider_t *colliders = finder->loop->scene->shapes->colliders.at;
@@ -46,25 +74,20 @@ static bool add_taken(void *context, uint32_t slot) {
     if (body == p2_collider_at(scene, finder->collider)->body) return true;
     P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, body) {
         P2_EACH_COLLIDER(other, scene->shapes, shape)
-            if (may_meet(finder, other) && !add_part(context, (p2_part_t){other, P2_NONE})) return false;
+            if (may_meet(finder, other) && comes_near(finder, finder->loop->bodies.at[slot], other) &&
+                !add_part(context, (p2_part_t){other, P2_NONE}))
+                return false;
     }
     return true;
 }
 
-/* A turn by an angle moves a corner by at most that times its arm, and never by more than twice the arm. */
-static void search_along(finder_t *finder, const p2_sweep_t *sweep, p2_point_t origin, double from, double to) {
+static void search_along(finder_t *finder, const p2_sweep_t *sweep) {
     p2_toi_loop_t *loop = finder->loop;
-    const p2_leg_t *leg = &sweep->leg;
-    p2_hull_t hull;
-    p2_hull_place(&hull, &sweep->hull, p2_sweep_frame(sweep, from));
-    p2_triple_t change = p2_triple_mul_add(p2_leg_pose(leg, to), p2_leg_pose(leg, from), -1);
-    double sag = (to - from) * (to - from) / 8, turn = fabs(change.angle) + fabs(leg->curve.angle) * sag;
-    float reach = (float)(p2_wide_length(p2_linear(leg->curve)) * sag) + loop->touching +
-                  (float)p2_min_d(turn, 2) * p2_hull_max_extent(&sweep->hull, p2_vec2(0, 0));
-    p2_bounds_t start = p2_bounds_grown(p2_hull_bounds(&hull, origin), reach);
-    p2_vec2_t travel = p2_narrowed(p2_linear(change));
+    p2_vec2_t travel;
+    p2_bounds_t start = start_of_sweep(finder, sweep, &travel);
+    finder->bounds = p2_bounds_swept(start, travel);
     p2_search_sweep(&(p2_search_t){loop->scene, 0, accept_untaken, add_part, finder, 1}, start, travel, P2_IN_MOBILE);
-    p2_tree_query(&loop->tree, p2_aabb_around(loop->scene->units, p2_bounds_swept(start, travel)), add_taken, finder);
+    p2_tree_query(&loop->tree, p2_aabb_around(loop->scene->units, finder->bounds), add_taken, finder);
 }
 
 static void sort_found(p2_toi_loop_t *loop) {
@@ -83,7 +106,7 @@ void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2
         P2_EACH_COLLIDER(collider, scene->shapes, shape) {
             p2_sweep_t sweep;
             p2_sweep_of(loop, (p2_part_t){collider, P2_NONE}, leg, origin, &sweep);
-            search_along(&(finder_t){loop, collider, for_sensors}, &sweep, origin, from, to);
+            search_along(&(finder_t){loop, collider, for_sensors, from, to, .origin = origin}, &sweep);
         }
     }
     sort_found(loop);
@@ -165,7 +188,7 @@ static bool fit_to_surfaces(p2_swept_pair_t *swept, const p2_frame_t frames[2], 
     for (uint32_t side = 0; side < 2; side++) {
         p2_vec2_t center = p2_rotate(frames[side].rotation, p2_narrowed(swept->sweeps[side].center));
         placed.sides[side] = (p2_placed_part_t){
-            parts[side], {p2_sub(frames[side].offset, center), frames[side].rotation}, &hulls[side], false};
+            parts[side], {p2_sub(frames[side].offset, center), frames[side].rotation}, &hulls[side], false, {0, 0}};
     }
     const p2_witness_t witnesses[] = {{m->normal, m->point},
                                       {p2_neg(m->normal), p2_mul_add(m->point, m->normal, m->separation)}};
@@ -209,6 +232,7 @@ static bool collide(void *context, double time) {
 p2_toi_t p2_first_impact(p2_swept_pair_t *swept, double from, double to, float slop) {
     const p2_toi_loop_t *loop = swept->loop;
     p2_toi_query_t query = {from, to, slop, .on_touch = slop < loop->touching};
+    if (swept->record) query.depth = p2_max(-swept->record->first_separation, 0);
     if (swept->pair.flags & P2_PAIR_REFINED)
         query.collide = collide, query.context = swept,
         query.stride = STRIDE * p2_pair_thickness(loop->scene->bodies, &swept->pair);

@@ -3,6 +3,11 @@
 #include "ccd/loop.h"
 #include "sleep/islands.h"
 
+/* Bodies in a cluster whose impacts are all followed: a rack of 28, and a dozen about it. That takes up to a few
+ * milliseconds in a step, and the cost grows as the square. */
+enum { MAX_CLUSTER = 40 };
+enum { PACKED = 3 }; /* links for each body, when each has six neighbours */
+
 static void count_constraints(p2_toi_loop_t *loop, p2_constraints_t constraints, const p2_bits_t *impacts) {
     for (const p2_constraint_t *c = constraints.at; c < constraints.at + constraints.count; c++) {
         p2_toi_island_t *island = &loop->islands[loop->island_of[p2_dynamic_index(c)]];
@@ -32,29 +37,45 @@ bool p2_find_piles(p2_toi_loop_t *loop, const p2_bits_t *impacts) {
     for (uint32_t i = 0; i < graph.bodies.list.count; i++) loop->islands[loop->island_of[i]].body_count++;
     count_constraints(loop, all, impacts);
     count_constraints(loop, graph.joints, NULL);
-    for (p2_toi_island_t *island = loop->islands; island < loop->islands + islands.count; island++)
+    for (p2_toi_island_t *island = loop->islands; island < loop->islands + islands.count; island++) {
+        /* Two bodies of many parts can have any number between them. */
+        island->loaded_count = p2_min_u(island->loaded_count, island->body_count - 1);
         island->is_pile = island->body_count > P2_TOI_MAX_COLLIDERS || island->loaded_count > P2_TOI_MAX_LOADED ||
                           p2_contact_loops(island->body_count, island->joint_count, island->inner_contact_count) >
                               P2_TOI_MAX_CONTACT_LOOPS;
+    }
     return true;
 }
 
+typedef struct {
+    uint32_t body_count, link_count;
+} linked_t;
+
+/* A row or a gas has few impacts for its size. */
+static bool is_crowd(linked_t linked) {
+    return linked.body_count > P2_TOI_MAX_COLLIDERS ||
+           (linked.body_count > MAX_CLUSTER && linked.link_count > PACKED * linked.body_count);
+}
+
 static void find_crowds(p2_toi_loop_t *loop) {
-    uint32_t count = loop->island_count;
-    uint32_t *parents = P2_TAKE(loop->scratch, uint32_t, count), *sizes = P2_TAKE(loop->scratch, uint32_t, count);
+    uint32_t count = loop->island_count, *parents = P2_TAKE(loop->scratch, uint32_t, count);
+    linked_t *linked = P2_TAKE(loop->scratch, linked_t, count);
     if (p2_toi_failed(loop)) return;
-    for (uint32_t i = 0; i < count; i++) parents[i] = i, sizes[i] = loop->islands[i].body_count;
+    for (uint32_t i = 0; i < count; i++) parents[i] = i, linked[i] = (linked_t){loop->islands[i].body_count, 0};
     const p2_pair_t *pairs = loop->in.contacts->pairs.at;
     const uint32_t *map = loop->in.graph->bodies.map;
     for (const p2_pair_t *pair = pairs; pair < pairs + loop->in.contacts->pairs.count; pair++) {
         if ((pair->flags & (P2_PAIR_B_DYNAMIC | P2_PAIR_SENSOR | P2_PAIR_FILLER)) != P2_PAIR_B_DYNAMIC) continue;
         uint32_t a = p2_awake_index(map, pair->body_a), b = p2_awake_index(map, pair->body_b);
-        if (a == P2_NONE || b == P2_NONE || loop->island_of[a] == loop->island_of[b]) continue;
+        if (a == P2_NONE || b == P2_NONE) continue;
         a = p2_root_of(parents, loop->island_of[a]), b = p2_root_of(parents, loop->island_of[b]);
-        if (a != b) parents[p2_max_u(a, b)] = p2_min_u(a, b), sizes[a] = sizes[b] = sizes[a] + sizes[b];
+        uint32_t root = p2_min_u(a, b), other = p2_max_u(a, b);
+        linked[root].link_count++;
+        if (root == other) continue;
+        parents[other] = root;
+        linked[root].body_count += linked[other].body_count, linked[root].link_count += linked[other].link_count;
     }
-    for (uint32_t i = 0; i < count; i++)
-        loop->islands[i].is_in_crowd = sizes[p2_root_of(parents, i)] > P2_TOI_MAX_COLLIDERS;
+    for (uint32_t i = 0; i < count; i++) loop->islands[i].is_in_crowd = is_crowd(linked[p2_root_of(parents, i)]);
 }
 
 bool p2_is_in_crowd(p2_toi_loop_t *loop, uint32_t body) {

@@ -54,10 +54,6 @@ static bool bears_other_side(const gathering_t *gathering, p2_part_t part, const
     return separation.distance > -margin && p2_is_solid_toward(sidedness, separation.normal);
 }
 
-static bool bounds_overlap(p2_bounds_t a, p2_bounds_t b) {
-    return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
-}
-
 /* They are kept sorted, and with too many the last are left out, so that the order of the search does not matter. */
 static void add_neighbor(gathering_t *gathering, p2_part_t part, const p2_hull_t *hull) {
     p2_surface_t *surface = gathering->surface;
@@ -78,7 +74,7 @@ static bool visit_neighbor(void *context, p2_part_t part) {
     p2_hull_t hull;
     p2_hull_of(pair->rules->scene, part, pair->origin, &hull);
     p2_hull_place(&hull, &hull, own->motion);
-    if (!bounds_overlap(p2_hull_bounds(&hull, p2_point(0, 0)), gathering->region)) return true;
+    if (!p2_bounds_meet(p2_hull_bounds(&hull, p2_point(0, 0)), gathering->region)) return true;
     uint32_t traits = p2_collider_at(pair->rules->scene, part.collider)->traits |
                       p2_collider_at(pair->rules->scene, pair->sides[1 - gathering->side].part.collider)->traits;
     bool has_callback = traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE);
@@ -116,7 +112,8 @@ static p2_bounds_t bounds_in_world(const gathering_t *gathering) {
  */
 static bool visit_few_siblings(gathering_t *gathering, p2_aabb_t aabb) {
     const p2_scene_t *scene = gathering->pair->rules->scene;
-    uint32_t own = gathering->pair->sides[gathering->side].part.collider, near[FEW_SIBLINGS + 1], count = 0, seen = 0;
+    uint32_t own = gathering->pair->sides[gathering->side].part.collider, near[FEW_SIBLINGS + 1] = {0}, count = 0,
+             seen = 0;
     P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, p2_collider_at(scene, own)->body) {
         P2_EACH_COLLIDER(collider, scene->shapes, shape) {
             if (++seen > FEW_SIBLINGS) return false;
@@ -134,6 +131,7 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
     const p2_placed_part_t *own = &pair->sides[side];
     const p2_collider_t *collider = p2_collider_at(scene, own->part.collider);
     surface->hull = own->hull, surface->flush = p2_metres(scene, P2_FLUSH), surface->neighbor_count = 0;
+    surface->travel = own->travel;
     if (own->is_alone || !p2_may_lie_flush(collider)) return;
     gathering_t gathering = {pair,
                              side,

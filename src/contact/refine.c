@@ -49,6 +49,10 @@ static void move_manifold(p2_contact_manifold_t *manifold, p2_contact_manifold_t
     *manifold = moved;
 }
 
+static p2_vec2_t travel_of(const p2_collide_job_t *job, uint32_t body) {
+    return p2_scale(p2_body_at(&job->scene, body)->velocity, job->horizon);
+}
+
 static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) {
     const p2_scene_t *scene = &refining->job->scene;
     const p2_pair_t *pair = &refining->job->pairs[refining->index];
@@ -64,7 +68,8 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
     p2_placed_pair_t placed = {
         refining->job->rules,
         origin,
-        {{p2_part_a(pair), P2_SAME_FRAME, &a, false}, {p2_part_b(pair), P2_SAME_FRAME, &b, b_is_alone}},
+        {{p2_part_a(pair), P2_SAME_FRAME, &a, false, travel_of(refining->job, pair->body_a)},
+         {p2_part_b(pair), P2_SAME_FRAME, &b, b_is_alone, travel_of(refining->job, pair->body_b)}},
         admits,
         refining};
     p2_vec2_t center_a = {0, 0}, center_b = p2_point_sub(p2_center_of(scene, pair->body_b), placed.origin);

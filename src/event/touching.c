@@ -73,22 +73,34 @@ static float impulse_to_come(const p2_scene_t *scene, const p2_touching_pair_t *
                              const p2_contact_manifold_t *manifold) {
     const p2_body_t *a = p2_body_at(scene, scene->shapes->all.at[touched->shape_a].body);
     const p2_body_t *b = p2_body_at(scene, scene->shapes->all.at[touched->shape_b].body);
+    /* Two points that are both closed act as one between them, as near as may be to the line of the centres of mass. */
+    float closed = p2_metres(scene, CLOSED), span = manifold->second_separation < closed ? manifold->span : 0;
+    float turning = a->inverse_inertia + b->inverse_inertia;
+    float best =
+        turning > 0 ? (manifold->rn_a * a->inverse_inertia + manifold->rn_b * b->inverse_inertia) / turning : 0;
+    float along = p2_clamp(best, p2_min(span, 0), p2_max(span, 0)), rn_a = manifold->rn_a - along,
+          rn_b = manifold->rn_b - along;
     p2_vec2_t n = manifold->normal, linear = p2_add(a->inverse_mass, b->inverse_mass);
-    float inverse = n.x * n.x * linear.x + n.y * n.y * linear.y + manifold->rn_a * manifold->rn_a * a->inverse_inertia +
-                    manifold->rn_b * manifold->rn_b * b->inverse_inertia;
-    float closing = -p2_normal_velocity(manifold, a, b, false);
-    bool is_unfinished = closing > 0 && manifold->separation < p2_metres(scene, CLOSED) && inverse > 1e-30f;
+    float inverse = n.x * n.x * linear.x + n.y * n.y * linear.y + rn_a * rn_a * a->inverse_inertia +
+                    rn_b * rn_b * b->inverse_inertia;
+    float closing = along * (b->angular_velocity - a->angular_velocity) - p2_normal_velocity(manifold, a, b, false);
+    bool is_unfinished = closing > 0 && manifold->separation < closed && inverse > 1e-30f;
     return is_unfinished ? p2_min(closing / inverse, P2_HUGE) : 0;
 }
 
 void p2_complete_touching_pairs(p2_touching_t *touching, const p2_scene_t *scene, const p2_contacts_t *contacts,
                                 const uint32_t *manifold_of, float dt) {
+    const p2_touching_pair_t *counted = NULL;
     for (p2_touching_pair_t *touched = touching->at; touched < touching->at + touching->count; touched++) {
         if (touched->pair == P2_NONE) continue;
         const p2_contact_manifold_t *manifold = &contacts->manifolds.at[manifold_of[touched->pair]];
         const p2_contact_load_t *load = &contacts->loads.at[manifold_of[touched->pair]];
         touched->impulse = load->force * dt;
-        if (touched->impulse > 0) touched->impulse += impulse_to_come(scene, touched, manifold);
+        /* Flush parts are side by side in the list, and stop a shape only once. */
+        bool is_counted =
+            counted && counted->shape_a == touched->shape_a && p2_dot(counted->normal, touched->normal) > 0.99f;
+        float rest = touched->impulse > 0 && !is_counted ? impulse_to_come(scene, touched, manifold) : 0;
+        if (rest > 0) touched->impulse += rest, counted = touched;
         p2_judge_touching(scene, manifold, touched);
     }
 }

@@ -62,6 +62,10 @@ P2_INLINE p2_bounds_t p2_aabb_bounds(const p2_units_t *units, p2_aabb_t aabb) {
                          p2_quanta_point(units, aabb.max_x, aabb.max_y)};
 }
 
+P2_INLINE bool p2_bounds_meet(p2_bounds_t a, p2_bounds_t b) {
+    return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
+}
+
 P2_INLINE p2_bounds_t p2_bounds_grown(p2_bounds_t bounds, float margin) {
     return (p2_bounds_t){p2_point_add(bounds.lower, p2_vec2(-margin, -margin)),
                          p2_point_add(bounds.upper, p2_vec2(margin, margin))};

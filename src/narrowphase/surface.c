@@ -155,6 +155,17 @@ static bool clip_to_face(const p2_surface_t *owner, const face_t *face, const p2
     return meets;
 }
 
+/* Whether a corner that is past the face's end comes down on the face. A speculative contact at a join can be a ghost
+ * on both sides of it, and must be found again on one. */
+static bool lands_on(const p2_surface_t *owner, const face_t *face, const p2_surface_t *other,
+                     const p2_hull_manifold_t *m) {
+    p2_vec2_t travel = p2_sub(other->travel, owner->travel);
+    float descent = -p2_dot(travel, face->normal);
+    if (!(m->separation > 0 && m->separation < descent)) return false;
+    float x = to_face(face, p2_mul_add(m->point, travel, m->separation / descent)).x;
+    return x > -owner->flush && x < face->length + owner->flush;
+}
+
 typedef struct {
     float separation;
     const p2_surface_t *owner;
@@ -175,7 +186,7 @@ static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, floa
             is_covered(owner, &face, deepest, hull))
             continue;
         p2_hull_manifold_t m;
-        bool meets = clip_to_face(owner, &face, hull, &m);
+        bool meets = clip_to_face(owner, &face, hull, &m) || lands_on(owner, &face, other, &m);
         /* Two surfaces that lie nearly flat on each other hide all of each other's corners, and must meet somewhere. */
         float sine = overhang_at_contact(other, p2_mul_add(m.point, m.normal, m.separation), inward);
         if (sine > 0)
@@ -196,12 +207,27 @@ bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_m
     return best.meets && (best.separation > -MAX_SUNK * a->flush || p2_separation(a->hull, b->hull).distance < 0);
 }
 
+/* The least overlap will not do: beside a join it is sideways, however deep the hull is. */
+static float depth_under_top(const p2_hull_t *part, p2_vec2_t up, const p2_hull_t *other) {
+    face_t top = face_of(part, 0);
+    for (uint32_t i = 1; i < part->count; i++) {
+        face_t face = face_of(part, i);
+        if (p2_dot(face.normal, up) > p2_dot(top.normal, up)) top = face;
+    }
+    p2_surface_t alone;
+    alone.hull = part, alone.flush = 0, alone.neighbor_count = 0;
+    p2_hull_manifold_t manifold;
+    return clip_to_face(&alone, &top, other, &manifold) ? -manifold.separation : 0;
+}
+
 float p2_depth_in_neighbors(const p2_surface_t *surface, const p2_hull_t *other) {
     p2_vec2_t up = surface->sidedness.one_way;
     float top = p2_hull_support(surface->hull, up), depth = 0;
     for (const p2_hull_t *next = surface->neighbors; next < surface->neighbors + surface->neighbor_count; next++) {
         bool is_stacked = next->count > 2 && -p2_hull_support(next, p2_neg(up)) > top - surface->flush;
-        if (!is_stacked) depth = p2_max(depth, -p2_separation(other, next).distance);
+        float overlap = is_stacked ? 0 : -p2_separation(other, next).distance;
+        bool is_level = next->count > 1 && fabsf(p2_hull_support(next, up) - top) <= surface->flush;
+        depth = p2_max(depth, overlap > 0 && is_level ? depth_under_top(next, up, other) : overlap);
     }
     return depth;
 }

@@ -16,7 +16,8 @@ enum { P2_MAX_NEIGHBORS = 12 }; /* a tile has 8; one that is left out only hides
 typedef struct {
     const p2_hull_t *hull;
     p2_sidedness_t sidedness;
-    float flush; /* in the world's units */
+    float flush;      /* in the world's units */
+    p2_vec2_t travel; /* in the time that a speculative contact looks ahead */
     uint32_t neighbor_count;
     p2_hull_t neighbors[P2_MAX_NEIGHBORS];
 } p2_surface_t;

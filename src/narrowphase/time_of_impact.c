@@ -87,7 +87,8 @@ p2_toi_t p2_time_of_impact(const p2_sweep_t *a, const p2_sweep_t *b, const p2_to
     for (int advance = 0; advance < MAX_ADVANCES; advance++) {
         set_moment(a, time, &first), set_moment(b, time, &second);
         p2_separation_t now = p2_separation(&first.hull, &second.hull);
-        goal = p2_max(goal, query->on_touch && now.distance > 2 * slop ? 0 : p2_min(now.distance, 0) - slop);
+        goal =
+            p2_max(goal, query->on_touch && now.distance > 2 * slop ? 0 : p2_min(now.distance, -query->depth) - slop);
         double left = query->to - time, safe;
         if (now.distance > goal + slop / 2) {
             safe = safe_time(&first, &second, now.normal, goal, left);

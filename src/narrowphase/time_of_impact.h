@@ -35,6 +35,7 @@ typedef struct {
     double from, to;
     float slop;    /* how much deeper two that touch must go to count */
     bool on_touch; /* two that are apart count as they touch, and need not go in by the slop */
+    float depth;   /* that they may reach, whatever they start with */
     /* If not null, says whether they do collide at a time. Where not, the search moves on by `stride` of travel. */
     bool (*collide)(void *context, double time);
     void *context;

@@ -112,23 +112,21 @@ static void soften(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
     }
 }
 
+/* A bounce at one point of a contact can drive the other in. A box that lands nearly flat has two or three. */
+enum { MAX_ROCKS = 4 };
+
 static void bounce(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
     const p2_solver_context_t *context = data;
     (void)worker;
     P2_EACH_BATCH(batch, context, begin, end) {
         contact_t *c = batch->data;
-        if (batch->needs & P2_NEEDS_RESTITUTION) bounce_batch(context, c, batch->needs & P2_NEEDS_SECOND_POINT);
-    }
-}
-
-/* Notes the dynamic body of each chosen lane, if the other cannot yield. */
-static void note_squeezed(const p2_solver_bodies_t *solver_bodies, const body_pair *bodies, uint32_t lanes) {
-    for (; lanes; lanes &= lanes - 1) {
-        uint32_t lane = p2_lowest_bit(lanes);
-        size_t a = bodies->a[lane] / sizeof(p2_padded_t), b = bodies->b[lane] / sizeof(p2_padded_t);
-        bool a_yields = solver_bodies->inverse_mass[a].inverse_thickness > 0,
-             b_yields = solver_bodies->inverse_mass[b].inverse_thickness > 0;
-        if (a_yields != b_yields) solver_bodies->notes[a_yields ? a : b] = P2_NOTE_MAY_TUNNEL;
+        bool has_second = batch->needs & P2_NEEDS_SECOND_POINT;
+        if (!(batch->needs & P2_NEEDS_RESTITUTION)) continue;
+        vm elastic = greater(c->restitution, zero());
+        if (!bounce_batch(context, c, elastic, has_second)) continue;
+        vm rocks = mask_and(elastic, greater(vabs(c->span), zero()));
+        for (uint32_t count = 1; has_second && count < MAX_ROCKS; count++)
+            if (!bounce_batch(context, c, rocks, true)) break;
     }
 }
 
@@ -137,12 +135,8 @@ static void mark_overlap(const p2_solver_context_t *context, p2_batch_t *batch, 
     two sag = sag_of(c, &context->pass, batch->needs & P2_NEEDS_SECOND_POINT);
     vf allowed = allowed_depth(context, c);
     two depth = {add(allowed, sag.first), add(allowed, sag.second)};
-    vf separation = pending->separation.first, lowest = add(separation, depth.first);
-    if (batch->needs & P2_NEEDS_SECOND_POINT)
-        separation = vmin(separation, pending->separation.second),
-        lowest = vmin(lowest, add(pending->separation.second, depth.second));
-    uint32_t squeezed = lane_bits(less(mul(separation, c->inverse_thickness), splat(-P2_SQUEEZED)));
-    if (squeezed) note_squeezed(&context->solver_bodies, &c->bodies, squeezed);
+    vf lowest = add(pending->separation.first, depth.first);
+    if (batch->needs & P2_NEEDS_SECOND_POINT) lowest = vmin(lowest, add(pending->separation.second, depth.second));
     vm deep = less(lowest, zero());
     c->allowance = (two){vselect(deep, depth.first, splat(P2_HUGE)), depth.second};
     if (any(deep)) batch->needs |= P2_NEEDS_POSITION_CORRECTION;

@@ -207,14 +207,6 @@ static void solve_pass(p2_direct_t *island, double *credit) {
     for (uint32_t i = 0; island->any_elastic && i < island->system.row_count; i++) island->roles[i].blow = 0;
 }
 
-/* A body that is pressed deep into one that cannot yield may be through it after a slow step. */
-static void note_squeezed(const p2_direct_t *island, const p2_constraint_t *c, const p2_direct_contact_t *contact) {
-    double thickness = (double)island->bodies[contact->rows.a].record->thickness;
-    for (uint32_t i = 0; !p2_both_dynamic(c) && i < contact->point_count; i++)
-        if (island->system.rows[contact->rows.first + i].c.value < -(double)P2_SQUEEZED * thickness)
-            island->context->solver_bodies.notes[p2_dynamic_index(c)] = P2_NOTE_MAY_TUNNEL;
-}
-
 p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
                                const p2_solver_context_t *context, char *memory) {
     p2_direct_t *island = (p2_direct_t *)(void *)memory;
@@ -314,6 +306,5 @@ void p2_finish_direct(p2_direct_t *island) {
         store_idle(island->context, island->input->manifold_of[island->input->idle_contacts.at[i].index]);
     for (uint32_t i = 0; i < island->contact_count; i++) {
         p2_store_direct_contact(island, &island->contacts[i], (double)p2_share_of_forces(settings));
-        note_squeezed(island, &island->input->contacts.at[i], &island->contacts[i]);
     }
 }

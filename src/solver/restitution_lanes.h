@@ -51,13 +51,11 @@ P2_INLINE two stopping_impulses(const contact_t *c, two closing, vm first_lands,
 }
 
 /* Free velocities are used: the others hold the last pass's impulses, which this pass may take back. They belong to the
- * middle of the sub-step. A contact that bears a load is part of a pile, and does not bounce. */
-P2_INLINE void bounce_batch(const p2_solver_context_t *context, contact_t *c, bool has_second) {
+ * middle of the sub-step. Returns whether any did. */
+P2_INLINE bool bounce_batch(const p2_solver_context_t *context, contact_t *c, vm may_bounce, bool has_second) {
     const p2_solver_bodies_t *bodies = &context->solver_bodies;
     const p2_pass_t *pass = &context->pass;
-    vm may_bounce =
-        mask_and(greater(c->restitution, zero()), less_equal(add(c->first.impulse, c->second.impulse), zero()));
-    if (!any(may_bounce)) return;
+    if (!any(may_bounce)) return false;
     vf threshold =
         splat(p2_max(context->settings->bounce_threshold, P2_SLOWEST_BOUNCE * context->settings->units.metre));
     spatial_pair free = read_free_velocities(bodies->free_velocity, &c->bodies);
@@ -65,13 +63,13 @@ P2_INLINE void bounce_batch(const p2_solver_context_t *context, contact_t *c, bo
     two closing = {neg(speed), has_second ? neg(velocity_at_second(c, free, speed)) : zero()};
     vm first_is_fast = mask_and(may_bounce, greater(closing.first, threshold)),
        second_is_fast = mask_and(may_bounce, greater(closing.second, threshold));
-    if (!any(mask_or(first_is_fast, second_is_fast))) return;
+    if (!any(mask_or(first_is_fast, second_is_fast))) return false;
     two separation = separations_after(c, read_deltas(bodies->delta_pose, &c->bodies), has_second);
     two times = {time_of_impact(context, first_is_fast, separation.first, closing.first),
                  time_of_impact(context, second_is_fast, separation.second, closing.second)};
     vm first_lands = less(times.first, splat(P2_HUGE)), second_lands = less(times.second, splat(P2_HUGE));
     vm lands = mask_or(first_lands, second_lands);
-    if (!any(lands)) return;
+    if (!any(lands)) return false;
 
     vf time = select_or_zero(lands, vmin(times.first, times.second));
     vf early = pass->moves ? sub(mul_by(time, pass->per_h), splat(0.5f)) : zero();
@@ -88,6 +86,7 @@ P2_INLINE void bounce_batch(const p2_solver_context_t *context, contact_t *c, bo
     c->total_impulse = add(c->total_impulse, sum);
     apply_bounce(bodies, &c->bodies, free,
                  impulse_of(c, normal, clamp_abs(neg(slip), mul(c->friction, sum)), has_second), time);
+    return true;
 }
 
 #endif

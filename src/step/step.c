@@ -170,7 +170,12 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
     p2_event_budget_t budget = {&world->heap, &world->events, step->begins_frame ? 0 : world->events.list.count};
     const p2_continuous_t *continuous = &step->continuous;
     p2_found_touching_t found = {taken_bodies(step), continuous->touched, continuous->touched_count};
-    step->backstop = (p2_backstop_t){&world->rules, awake, continuous, &step->plan.motion,
+    step->backstop = (p2_backstop_t){&world->rules,
+                                     awake,
+                                     continuous,
+                                     &step->plan.motion,
+                                     step->graph.contacts,
+                                     step->contacts.manifold_of,
                                      p2_bits_empty_like(&step->awake.bodies, &world->arena)};
     return p2_list_touching_pairs(&step->contacts, world->def.gravity, found, &world->arena, &step->touching) &&
            p2_reserve_refit(&world->broad, &step->awake.woken_colliders, &step->resources, &step->refit) &&

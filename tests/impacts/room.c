@@ -75,7 +75,7 @@ static void add_shapes(const room_t *room, p2_body_id body, body_kind_t kind, fl
 }
 
 static float log_between(random_t *random, double low, double high) {
-    return exp(random_between(random, log(low), log(high)));
+    return expf(random_between(random, log(low), log(high)));
 }
 
 static void add_thrown_body(room_t *room, random_t *random, p2_shape_def_t material) {

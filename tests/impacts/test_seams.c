@@ -133,8 +133,40 @@ static void a_cast_through_a_corner_of_a_chain_hits(rig_t *rig, int variant) {
         }
 }
 
+/* Both tiles' speculative contacts are on their corners, and one must still hold. */
+static void a_fast_ball_that_lands_beside_a_join_bounces(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    double speed = choose(&take, 2) ? 80 : 20, slope = choose(&take, 2) ? 0.9 : 0.2,
+           x = 0.0004 * (take.kind - 3 + take.phase);
+    in_smooth_space(rig, 1);
+    p2_body_id ground = empty_body(rig, take.is_reversed ? P2_BODY_KINEMATIC : P2_BODY_STATIC, 0, 0, FIXED);
+    for (int i = -20; i < 20; i++) attach_box(rig, ground, 0.1 * i + 0.05, -0.05, 0.1, 0.1);
+    double lead = 1.4 * rig->dt;
+    p2_body_id ball = disc(rig, x - speed * lead, 0.03 + slope * speed * lead, 0.03, 1);
+    shoot(rig, ball, take, speed, -slope * speed);
+    run_for(rig, 3 * rig->dt);
+    assert_point(velocity_of(rig, ball), speed, slope * speed, 0.01 * speed);
+}
+
+/* A tip may strike the top from above, but a smooth floor cannot change its speed along it. */
+static void a_spinning_needle_rises_through_one_way_tiles(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    in_smooth_space(rig, 0);
+    thin_floor(rig, ONE_WAY_TILES);
+    p2_body_id needle = missile(rig, NEEDLE, take.phase, -2, variant);
+    shoot(rig, needle, take, -5, 6);
+    set_spin(rig, needle, take.is_reversed ? -13 : 13);
+    for (int i = 0; i < steps_in(rig, 0.7); i++) {
+        double before = position_of(rig, needle).x;
+        tick(rig);
+        assert_near(position_of(rig, needle).x - before, -5 * rig->dt, 0.01 * rig->dt);
+    }
+}
+
 int main(void) {
     const rig_test_t tests[] = {
+        RIG_TEST(a_fast_ball_that_lands_beside_a_join_bounces, TAKES * 48, STEPPED),
+        RIG_TEST(a_spinning_needle_rises_through_one_way_tiles, TAKES * 12, STEPPED),
         RIG_TEST(a_crate_slides_over_a_deck_of_blocks, TAKES * 8, FEW_SETTINGS),
         RIG_TEST(a_shot_glances_off_a_deck_as_off_one_slab, TAKES * 16, FEW_SETTINGS),
         RIG_TEST(one_way_tiles_do_not_catch_a_running_jump, TAKES * 16, FEW_SETTINGS),

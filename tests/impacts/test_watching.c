@@ -99,6 +99,18 @@ static void a_hit_on_a_backed_plate_reports_the_whole_impulse(rig_t *rig, int va
     assert_percent(reported_impulse(rig, 8), 5 * speed, 5);
 }
 
+/* It lands flat on both corners, or on a join, and slowly enough for the last sub-step to leave some speed. */
+static void a_slow_landing_reports_the_whole_impulse(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    in_smooth_space(rig, 0);
+    p2_body_id ground = empty_body(rig, P2_BODY_STATIC, 0, 0, FIXED);
+    for (int side = -1; side <= 1; side += 2) attach_box(rig, ground, 2 * side, -0.5, 4, 1);
+    rig->material.flags = P2_SHAPE_HIT_EVENTS;
+    double y = 0.15 + (1 + take.phase) * 4 * rig->dt;
+    shoot(rig, take.is_reversed ? disc(rig, 0, y, 0.15, 2) : block(rig, 1, y, 0.3, 0.3, 2), take, 0, -4);
+    assert_percent(reported_impulse(rig, 6), 2 * 4, 5);
+}
+
 /* It crosses a gap five times in the step, and each wall takes 2 m v each time. */
 static void the_hits_of_one_step_add_up(rig_t *rig, int variant) {
     take_t take = take_of(variant);
@@ -163,6 +175,7 @@ static void a_query_from_a_callback_finds_every_body(rig_t *rig, int variant) {
 
 int main(void) {
     const rig_test_t tests[] = {
+        RIG_TEST(a_slow_landing_reports_the_whole_impulse, TAKES * 16, STEPPED),
         RIG_TEST(watching_leaves_the_motion_the_same_to_the_bit, TAKES * WATCHERS, FEW_SETTINGS),
         RIG_TEST(a_hit_reports_the_whole_impulse, TAKES * 12, EVERY_SETTING),
         RIG_TEST(a_hit_on_a_backed_plate_reports_the_whole_impulse, TAKES * 6, FEW_SETTINGS),
