@@ -94,6 +94,9 @@ p2_toi_t p2_time_of_impact(const p2_sweep_t *a, const p2_sweep_t *b, const p2_to
             safe = safe_time(&first, &second, now.normal, goal, left);
             if (safe < left && first.whirl + second.whirl > 0)
                 safe = p2_max_d(safe, safe_time(&second, &first, p2_neg(now.normal), goal, left));
+            /* Where corners just meet, rounding gives the normal, and no room along it. Any motion this small is safe.
+             */
+            safe = p2_max_d(safe, (double)slop / 2 / p2_max_d(relative_speed(&first, &second, left), 1e-30));
         } else if (!query->collide || query->collide(query->context, time)) return (p2_toi_t){time, true};
         else safe = (double)query->stride / p2_max_d(relative_speed(&first, &second, left), 1e-30);
         if (!(safe < left)) return (p2_toi_t){query->to, false};
