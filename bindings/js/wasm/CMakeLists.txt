@@ -11,6 +11,8 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-vectorize -fno-slp-vectorize -DNDEBUG")
 add_link_options(LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648,--strip-debug)
 
 add_subdirectory(../../.. p2d EXCLUDE_FROM_ALL)
+# A page waits for every byte. The SIMD kernels, where most of a step is spent, stay compiled for speed.
+target_compile_options(p2d_common PRIVATE -Os)
 
 # Its scenes work out their arguments, which Clang would fuse as it folds constants.
 add_compile_options(-ffp-contract=off)
