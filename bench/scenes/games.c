@@ -16,6 +16,7 @@ static void pyramid(sim *s) {
     add_pyramid(s, BOX, 1, 80);
 }
 
+/* The heap slumps now and then, so a shift of a millimetre moves its last height by up to a metre. */
 static void box_drum(sim *s) {
     add_drum(s, 40, 0.4);
     for (int i = 0; i < 2500; i++) {
@@ -101,7 +102,7 @@ const scene game_scenes[] = {
     {"boxes_500", EARTH, .steps = 1200, .build = boxes_500, EXPECT(mean_height, 4.96, 5.06)},
     {"boxes_2000", EARTH, .steps = 400, .build = boxes_2000, EXPECT(mean_height, 9.88, 10.1)},
     {"pyramid", EARTH, .steps = 300, .build = pyramid, EXPECT(mean_height, 26.55, 26.9)},
-    {"box_drum", EARTH, .steps = 400, .build = box_drum, EXPECT(mean_height, -4.5, -2.5)},
+    {"box_drum", EARTH, .steps = 400, .build = box_drum, EXPECT(mean_height, -5.8, -2.5)},
     {"debris", EARTH, .steps = 400, .build = debris, EXPECT(mean_height, -16.6, -14)},
     {"ball_pit", EARTH, .steps = 240, .build = ball_pit, EXPECT(mean_height, 6.3, 6.95)},
     {"swarm", SPACE, .steps = 60, .build = swarm, EXPECT(mean_speed_squared, 24.6, 25.2)},

@@ -133,17 +133,19 @@ static bool is_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
            p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < settings->bounce_threshold;
 }
 
-/* A row that lies along the blow is as springy as a stack. */
+/* An island that is all one row along the blow is as springy as a stack. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
     while (first < end && !is_blow(input, first)) first++;
     if (first == end) return false;
     p2_vec2_t down = down_of(input), along = manifold_of(input, first)->normal;
-    uint32_t count = 0;
-    for (const p2_constraint_t *c = begin; c < end; c++)
-        count += is_blow(input, c) || is_stacked(c, manifold_of(input, c), down) ||
-                 is_stacked(c, manifold_of(input, c), along);
-    return 2 * count >= island->bodies.count;
+    uint32_t in_stack = 0, in_row = 0;
+    for (const p2_constraint_t *c = begin; c < end; c++) {
+        bool blow = is_blow(input, c);
+        in_stack += blow || is_stacked(c, manifold_of(input, c), down);
+        in_row += blow || is_stacked(c, manifold_of(input, c), along);
+    }
+    return 2 * in_stack >= island->bodies.count || in_row + 1 >= island->bodies.count;
 }
 
 bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena) {
