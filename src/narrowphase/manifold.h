@@ -4,8 +4,9 @@
 
 #include "shape/hull.h"
 
-#define P2_FACE_BIAS 0.0002f /* metres by which a face of a must be better than one of b, so ground gives the normal   \
-                              */
+#define P2_FACE_BIAS                                                                                                   \
+    0.0002f /* metres by which a face of a must be better than one of b, so ground gives the normal                    \
+             */
 
 /* The first point is the deeper. A lone point has a span of 0 and a second separation of P2_HUGE. */
 typedef struct {
