@@ -5,6 +5,7 @@
 #include "narrowphase/manifold_lanes.h"
 
 static void to_lanes(const p2_hull_t *hull, hull_lanes *lanes) {
+    lanes->points[1] = (vec){0, 0}; /* a hull has a point, but GCC cannot know that */
     for (uint32_t i = 0; i < hull->count; i++) lanes->points[i] = (vec){hull->points[i].x, hull->points[i].y};
     lanes->points[hull->count] = (vec){hull->points[0].x, hull->points[0].y};
     lanes->count = (float)hull->count;

@@ -140,7 +140,8 @@ const speedSquared = ({ velocity }) => velocity.x ** 2 + velocity.y ** 2;
 
 /** A fast wrong answer is no result: the mean of `measure` over the bodies should end within `range`. */
 export const scenes = {
-  small_game: { build: (stage) => drum(stage, 8, 0.5), steps: 1500, measure: height, range: [-4, -1.8] },
+  // The heap rises and slumps as the drum turns. In Rapier it swings between -3.1 and -1.3.
+  small_game: { build: (stage) => drum(stage, 8, 0.5), steps: 1500, measure: height, range: [-4, -1.3] },
   boxes: { build: boxes, steps: 200, measure: height, range: [4.9, 5.15] },
   pyramid: { build: pyramid, steps: 120, measure: height, range: [13, 13.9] },
   debris: { build: (stage) => drum(stage, 28, 0.2), steps: 200, measure: height, range: [-10.2, -8.8] },
