@@ -98,6 +98,14 @@ static void idle_map(sim *s) {
 /* The top storey's surface is at 993 m. */
 static double height_of_map(const sim *s) { return MAP_SIDE - 10 * sim_ray(s, (vec){500.5, MAP_SIDE}, (vec){0, -10}); }
 
+static void plain_gravity(sim *s) { drop_boxes(s, 1000, 10); }
+
+/* The centre is so far down that the same stacks stand. */
+static void radial_field(sim *s) {
+    plain_gravity(s);
+    sim_pull(s, sim_body(s, static_at(0, -4e4)), G, 4e4);
+}
+
 #define ROLLBACK(world, repeats)                                                                                       \
     {                                                                                                                  \
 #world, EARTH, .steps = (repeats), .build = (world), .before_step = save_and_restore,                          \
@@ -110,6 +118,8 @@ const scene feature_scenes[] = {
     {"swept_circles", SPACE, .steps = 200, .build = shooting_range, .before_step = cast_shots,
      EXPECT(mean_fraction, 0.99, 0.999), .needs = CAN_CAST_SHAPES, .no_step = true},
     {"idle_sensors", EARTH_WITH_SLEEP, .steps = 300, .build = coins, EXPECT(overlap_count, 50, 50), .needs = CAN_SENSE},
+    {"plain_gravity", EARTH, .steps = 200, .build = plain_gravity, EXPECT(mean_height, 4.96, 5.06)},
+    {"radial_field", SPACE, .steps = 200, .build = radial_field, EXPECT(mean_height, 4.96, 5.06), .needs = CAN_PULL},
     ROLLBACK(copy_500, 1000),
     ROLLBACK(copy_500_tiles, 1000),
     ROLLBACK(copy_5000, 100),

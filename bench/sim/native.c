@@ -110,6 +110,17 @@ static void add_tiles(void *self, handle body, const uint16_t *cells, int side) 
     must(p2_shape_create(world_of(self), id(body), NULL, &map, NULL));
 }
 
+static void add_pull(void *self, handle body, double pull, double radius) {
+    p2_shape_def_t def = p2_shape_def();
+    def.flags = P2_SHAPE_SENSOR;
+    p2_geometry_t reach = p2_circle(p2_vec2(0, 0), (float)(2 * radius));
+    p2_field_def_t field = p2_field_def();
+    field.pull = (float)pull, field.pull_radius = (float)radius, field.falloff = 2;
+    p2_shape_id sensor;
+    must(p2_shape_create(world_of(self), id(body), &def, &reach, &sensor));
+    must(p2_shape_set_field(world_of(self), sensor, &field));
+}
+
 static void join(p2_world_t *world, p2_joint_def_t def, p2_point_t anchor_a, p2_point_t anchor_b) {
     must(p2_joint_def_anchor_at(&def, world, anchor_a, anchor_b));
     must(p2_joint_create(world, &def, NULL));
@@ -177,7 +188,7 @@ static void restore(void *self) { must(p2_world_copy(world_of(self), ((adapter *
 
 const engine p2d_engine = {
     .name = "p2d",
-    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK | CAN_TILE,
+    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK | CAN_TILE | CAN_PULL,
     .create = create,
     .destroy = destroy,
     .step = step,
@@ -189,6 +200,7 @@ const engine p2d_engine = {
     .push = push,
     .add_shape = add_shape,
     .add_tiles = add_tiles,
+    .add_pull = add_pull,
     .add_revolute = add_revolute,
     .add_rod = add_rod,
     .ray = ray,

@@ -141,6 +141,10 @@ void sim_tiles(sim *s, int body, const uint16_t *cells, int side) {
     s->engine->add_tiles(s->self, sim_handle(s, body), cells, side);
 }
 
+void sim_pull(sim *s, int body, double pull, double radius) {
+    s->engine->add_pull(s->self, sim_handle(s, body), pull, radius);
+}
+
 void sim_revolute(sim *s, int a, int b, vec anchor, double lower, double upper) {
     s->engine->add_revolute(s->self, sim_handle(s, a), sim_handle(s, b), point_in(s, anchor), lower, upper);
 }

@@ -36,7 +36,7 @@ entt::entity Physics::spawn(p2_body_def_t body, const p2_shape_def_t &shape, con
     state.velocity = body.velocity;
     state.angular_velocity = body.angular_velocity;
     registry_.emplace<Body>(entity, state);
-    registry_.emplace<Sprite>(entity, body.position, body.angle);
+    registry_.emplace<Sprite>(entity, p2_body_draw_transform(world(), state.body).position, body.angle);
     require(p2_shape_create(world_.get(), state.body, &shape, &geometry, nullptr));
     return entity;
 }

@@ -9,7 +9,7 @@ endif()
 
 set(CMAKE_C_STANDARD 11)
 file(GLOB loader CONFIGURE_DEPENDS loader/*.c)
-add_library(platformer_game STATIC ${loader} autopilot.c canvas.c game.c level.c render.c)
+add_library(platformer_game STATIC ${loader} autopilot.c canvas.c game.c keys.c level.c render.c rigs.c)
 target_include_directories(platformer_game PUBLIC .)
 target_include_directories(platformer_game SYSTEM PRIVATE "${CJSON_INCLUDE_DIR}")
 target_compile_definitions(platformer_game PUBLIC PLATFORMER_LEVEL="${CMAKE_CURRENT_SOURCE_DIR}/assets/level.tmj")

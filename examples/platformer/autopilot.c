@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-typedef enum move_t { WALK, JUMP, AWAIT_PLATFORM, RIDE, DIG_DOWN, DROP, DIG_AHEAD } move_t;
+typedef enum move_t { WALK, JUMP, AWAIT_PLATFORM, DIG_DOWN, DROP, DIG_AHEAD } move_t;
 
 /* A leg ends when the player stands at this column and row of the map, as Tiled counts them. */
 typedef struct leg_t {
@@ -18,7 +18,7 @@ static const leg_t route[] = {
     {WALK, 31.3, 13},           /* To the brink. */
     {AWAIT_PLATFORM, 32.5, 13}, /* Let the ferry come, */
     {WALK, 33.5, 13},           /* board it, */
-    {RIDE, 40.1, 13},           /* cross, */
+    {AWAIT_PLATFORM, 41.7, 13}, /* cross, */
     {WALK, 47.5, 13},           /* and step off. */
     {JUMP, 47.5, 11},           /* Up through one plank, */
     {JUMP, 47.5, 9},            /* and another, */
@@ -27,7 +27,8 @@ static const leg_t route[] = {
     {DIG_DOWN, 59, 13},         /* down into the cave, */
     {DROP, 59, 16},             /* through its plank, */
     {DIG_AHEAD, 69, 16},        /* and out by the blocked tunnel. */
-    {WALK, 93, 13},             /* Over the polygon, the rope bridge and the ramp. */
+    {WALK, 91, 13},             /* Over the polygon, the rope bridge and the ramp, */
+    {WALK, 103, 13},            /* and up the seesaw, which tips. */
 };
 
 static const double near_enough = 0.4;
@@ -46,18 +47,18 @@ static bool is_done(const leg_t *leg, const game_t *game) {
     return game_is_grounded(game) && (double)p2_length(p2_point_sub(goal, game_feet(game))) < near_enough;
 }
 
-input_t autopilot_input(autopilot_t *pilot, const game_t *game) {
+input_t autopilot_control(void *context, const game_t *game) {
+    autopilot_t *pilot = context;
     const int last = (int)(sizeof route / sizeof *route) - 1;
     if (pilot->leg < last && is_done(&route[pilot->leg], game)) pilot->leg++;
     const leg_t *leg = &route[pilot->leg];
-    if (leg->move == AWAIT_PLATFORM || leg->move == RIDE) return (input_t){0};
+    if (leg->move == AWAIT_PLATFORM) return (input_t){0};
 
     p2_point_t feet = game_feet(game);
     bool below_goal = feet.y < -leg->row - near_enough;
-    /* A new jump needs a new press, so let go for a step after landing. */
-    bool may_press = game_is_grounded(game) ? below_goal && !game->jump_was_held : game->jump_was_held;
     return (input_t){.run = (float)fmax(-1, fmin(1, 2 * (leg->column - feet.x))),
-                     .jump = leg->move == JUMP && may_press,
+                     .jump = leg->move == JUMP && below_goal,
+                     .rise = leg->move == JUMP,
                      .down = leg->move == DIG_DOWN || leg->move == DROP,
                      .dig = leg->move == DIG_DOWN || leg->move == DIG_AHEAD};
 }

@@ -8,6 +8,7 @@ typedef struct autopilot_t {
     int leg; /* Of the route. Start at 0. */
 } autopilot_t;
 
-input_t autopilot_input(autopilot_t *pilot, const game_t *game);
+/* The control_fn of an autopilot_t. */
+input_t autopilot_control(void *context, const game_t *game);
 
 #endif

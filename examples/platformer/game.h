@@ -9,10 +9,11 @@ enum { GAME_STEPS_PER_SECOND = 60 };
 #define PLAYER_HEIGHT 1.4f
 #define PLAYER_RADIUS 0.35f
 
-/* What is held down during a step. */
+/* What the player asks of one step. */
 typedef struct input_t {
     float run; /* -1 (left) to 1 (right). */
-    bool jump;
+    bool jump; /* The button was pressed since the last step. */
+    bool rise; /* It is held. Letting go cuts a jump short. */
     bool down; /* Drops through a one-way platform, or aims the spade at the floor. */
     bool dig;
 } input_t;
@@ -22,7 +23,6 @@ typedef struct game_t {
     p2_body_id player;           /* Its origin is at the feet. */
     p2_character_state_t motion; /* As the last step left it. */
     float facing;                /* -1 or 1. */
-    bool jump_was_held;
     int steps;
     int coins;
     int cells_dug;
@@ -30,10 +30,14 @@ typedef struct game_t {
     bool won;
 } game_t;
 
+/* Asked before each step. */
+typedef input_t control_fn(void *context, const game_t *game);
+
 /* Loads a level and puts the player in it. On failure `log` has heard why, and there is nothing to end. */
 bool game_start(game_t *game, const char *path, level_log_fn *log);
 void game_end(game_t *game);
-p2_status_t game_step(game_t *game, input_t input);
+/* Plays the steps that a frame's real time makes due. The rules count only steps, so the frame rate changes nothing. */
+p2_status_t game_advance(game_t *game, float seconds, control_fn *control, void *context);
 
 static inline p2_point_t game_feet(const game_t *game) { return p2_body_position(game->level->world, game->player); }
 static inline bool game_is_grounded(const game_t *game) { return game->motion.flags & P2_CHARACTER_GROUNDED; }

@@ -13,7 +13,9 @@ typedef enum role_t {
     ROLE_CRATE = 1 << 2,
     ROLE_PLATFORM = 1 << 3,
     ROLE_COIN = 1 << 4,
-    ROLE_GOAL = 1 << 5
+    ROLE_GOAL = 1 << 5,
+    ROLE_SEESAW = 1 << 6,
+    ROLE_BRIDGE = 1 << 7
 } role_t;
 
 typedef struct tile_layer_t {

@@ -1,5 +1,6 @@
-/* A small platformer: the window and the keys. */
+/* A small platformer: the window and its loop. */
 #include "autopilot.h"
+#include "keys.h"
 #include "options.h"
 #include "render.h"
 
@@ -13,7 +14,7 @@ typedef struct app_t {
     bool is_demo;
     game_t game;
     autopilot_t pilot;
-    double seconds_due;
+    keys_t keys;
 } app_t;
 
 static void print_error(const char *message) { (void)fprintf(stderr, "%s\n", message); }
@@ -28,14 +29,6 @@ static bool check_map(const char *path) {
            level->has_start ? "yes" : "no", p2_world_hash(level->world));
     level_free(level);
     return true;
-}
-
-static input_t read_keyboard(void) {
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
-    return (input_t){.run = (float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
-                     .jump = held[SDL_SCANCODE_SPACE] || held[SDL_SCANCODE_UP],
-                     .down = held[SDL_SCANCODE_DOWN],
-                     .dig = held[SDL_SCANCODE_X]};
 }
 
 /* Reads the map again, so that edits show at once. If it is now refused, the old game goes on. */
@@ -54,20 +47,14 @@ static bool handle_events(app_t *app) {
         SDL_Keycode key = event.type == SDL_KEYDOWN && !event.key.repeat ? event.key.keysym.sym : SDLK_UNKNOWN;
         if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return false;
         if (key == SDLK_r) restart(app);
+        keys_hear(&app->keys, &event);
     }
     return true;
 }
 
-/* The character needs new input before every step, so the game counts out the steps itself. */
-static bool catch_up(app_t *app, double seconds) {
-    const double step = 1.0 / GAME_STEPS_PER_SECOND;
-    app->seconds_due = SDL_min(app->seconds_due + seconds, 8 * step);
-    while (app->seconds_due >= step) {
-        input_t input = app->is_demo ? autopilot_input(&app->pilot, &app->game) : read_keyboard();
-        if (game_step(&app->game, input) != P2_OK) return false;
-        app->seconds_due -= step;
-    }
-    return true;
+static p2_status_t advance(app_t *app, float seconds) {
+    if (app->is_demo) return game_advance(&app->game, seconds, autopilot_control, &app->pilot);
+    return game_advance(&app->game, seconds, keys_control, &app->keys);
 }
 
 static void show(SDL_Window *window, SDL_Renderer *renderer, const game_t *game) {
@@ -85,7 +72,7 @@ static bool run(app_t *app, SDL_Window *window, SDL_Renderer *renderer) {
     Uint64 before = SDL_GetPerformanceCounter();
     while (handle_events(app)) {
         Uint64 now = SDL_GetPerformanceCounter();
-        if (!catch_up(app, (double)(now - before) / (double)SDL_GetPerformanceFrequency())) return false;
+        if (advance(app, (float)(now - before) / (float)SDL_GetPerformanceFrequency()) != P2_OK) return false;
         before = now;
         show(window, renderer, &app->game);
         SDL_Delay(1); /* Spares the processor where there is no vsync. */

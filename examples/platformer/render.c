@@ -13,11 +13,15 @@ typedef struct scene_t {
 
 static p2_point_t shifted(p2_point_t point, float x, float y) { return p2_point_add(point, p2_vec2(x, y)); }
 
+static p2_point_t drawn_feet(const game_t *game) {
+    return p2_body_draw_transform(game->level->world, game->player).position;
+}
+
 static p2_bounds_t follow_player(const game_t *game) {
     const double width = (double)SCREEN_WIDTH / PIXELS_PER_METRE;
     const double height = (double)SCREEN_HEIGHT / PIXELS_PER_METRE;
     p2_bounds_t level = game->level->bounds;
-    p2_point_t feet = game_feet(game);
+    p2_point_t feet = drawn_feet(game);
     double left = fmax(level.lower.x, fmin(level.upper.x - width, feet.x - width / 2));
     double bottom = fmax(level.lower.y, feet.y - height / 2);
     return (p2_bounds_t){{left, bottom}, {left + width, bottom + height}};
@@ -42,10 +46,15 @@ static bool is_terrain(const level_t *level, p2_point_t point) {
     return count > 0;
 }
 
-static void draw_ground(const scene_t *scene, const p2_point_t *corners, int count) {
-    const level_t *level = scene->game->level;
+static p2_point_t middle_of(const p2_point_t *corners, int count) {
     p2_point_t middle = {0, 0};
     for (int i = 0; i < count; i++) middle = p2_point(middle.x + corners[i].x / count, middle.y + corners[i].y / count);
+    return middle;
+}
+
+static void draw_ground(const scene_t *scene, const p2_point_t *corners, int count) {
+    const level_t *level = scene->game->level;
+    p2_point_t middle = middle_of(corners, count);
     p2_hit_t cell;
     if (level_find_dirt(level, middle, &cell)) {
         canvas_polygon(&scene->canvas, corners, count, COLOR_DIRT);
@@ -69,14 +78,22 @@ static void draw_framed(const canvas_t *canvas, const p2_point_t *corners, int c
     for (int i = 0; i < count; i++) canvas_stroke(canvas, corners[i], corners[(i + 1) % count], 0.04f, frame);
 }
 
+static void draw_fittings(const canvas_t *canvas, uint64_t role, const p2_point_t *corners, int count) {
+    if (role == ROLE_CRATE && count == 4) canvas_stroke(canvas, corners[0], corners[2], 0.04f, COLOR_DARK_WOOD);
+    if (role == ROLE_SEESAW && count == 4) canvas_disc(canvas, middle_of(corners, count), 0.09f, COLOR_INK);
+    if (role == ROLE_BRIDGE)
+        for (int i = 0; i < count; i++) canvas_disc(canvas, corners[i], 0.11f, COLOR_DARK_WOOD);
+}
+
 /* The colour that libp2d suggests tells what sort of body a piece belongs to. */
 static void draw_piece(void *context, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points,
                        int32_t count, float radius, uint32_t sort) {
-    (void)shape;
     const scene_t *scene = context;
-    p2_point_t feet = game_feet(scene->game);
-    bool is_player = sort == P2_COLOR_KINEMATIC && transform.position.x == feet.x && transform.position.y == feet.y;
-    if (is_player || sort == P2_COLOR_SENSOR || count < 1) return;
+    const p2_world_t *world = scene->game->level->world;
+    uint64_t role = p2_shape_user_data(world, shape);
+    if (role == ROLE_PLAYER || sort == P2_COLOR_SENSOR || count < 1) return;
+    /* Debug drawing gives the last step's pose, which would judder. */
+    if (sort != P2_COLOR_STATIC) transform = p2_body_draw_transform(world, p2_shape_body(world, shape));
 
     p2_point_t corners[P2_MAX_POLYGON_POINTS];
     for (int32_t i = 0; i < count; i++) corners[i] = p2_transform_to_world(transform, points[i]);
@@ -86,8 +103,7 @@ static void draw_piece(void *context, p2_shape_id shape, p2_transform_t transfor
     if (count < 3) canvas_stroke(&scene->canvas, corners[0], corners[count - 1], fmaxf(radius, 0.07f), color);
     else if (sort == P2_COLOR_STATIC) draw_ground(scene, corners, count);
     else draw_framed(&scene->canvas, corners, count, color, sort == P2_COLOR_KINEMATIC ? COLOR_INK : COLOR_DARK_WOOD);
-    if (sort == P2_COLOR_DYNAMIC && count == 4)
-        canvas_stroke(&scene->canvas, corners[0], corners[2], 0.04f, COLOR_DARK_WOOD);
+    draw_fittings(&scene->canvas, role, corners, count);
 }
 
 static void draw_coin(const canvas_t *canvas, p2_point_t center, uint32_t color) {
@@ -119,8 +135,8 @@ static void draw_pickups(const canvas_t *canvas, const game_t *game) {
 }
 
 static void draw_player(const canvas_t *canvas, const game_t *game) {
-    p2_point_t head = shifted(game_feet(game), 0, PLAYER_HEIGHT - PLAYER_RADIUS);
-    canvas_stroke(canvas, shifted(game_feet(game), 0, PLAYER_RADIUS), head, PLAYER_RADIUS, COLOR_PLAYER);
+    p2_point_t head = shifted(drawn_feet(game), 0, PLAYER_HEIGHT - PLAYER_RADIUS);
+    canvas_stroke(canvas, shifted(drawn_feet(game), 0, PLAYER_RADIUS), head, PLAYER_RADIUS, COLOR_PLAYER);
     canvas_disc(canvas, shifted(head, game->facing * 0.15f, 0), 0.14f, COLOR_WHITE);
     canvas_disc(canvas, shifted(head, game->facing * 0.2f, 0), 0.07f, COLOR_INK);
 }
@@ -135,7 +151,8 @@ void render_game(SDL_Renderer *renderer, const game_t *game) {
     scene_t scene = {{renderer, follow_player(game), PIXELS_PER_METRE}, game};
     p2_draw_t draw = p2_draw();
     draw.flags = P2_DRAW_SHAPES;
-    draw.view = scene.canvas.view;
+    /* What has just left the view is still drawn in it. */
+    draw.view = (p2_bounds_t){shifted(scene.canvas.view.lower, -1, -1), shifted(scene.canvas.view.upper, 1, 1)};
     draw.piece = draw_piece;
     draw.context = &scene;
 

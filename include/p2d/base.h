@@ -57,6 +57,7 @@ P2_API const char *p2_version_string(void);
 #define P2_MIN_MASS 1e-12        /**< Kilograms. A lighter dynamic body is given this mass. */
 #define P2_MAX_MASS 1e15         /**< Kilograms. Shapes that weigh more give this mass. Also the largest density. */
 #define P2_MIN_STEP 1e-6         /**< Seconds, of a step that is not 0. */
+#define P2_MAX_RESTITUTION 10.0  /**< Of a shape, and of a contact once mixed. */
 #define P2_MAX_STEP 1.0          /**< Seconds. */
 #define P2_MAX_POLYGON_POINTS 64 /**< Corners of a convex polygon, once cleaned. */
 #define P2_MAX_PATH_POINTS 65536 /**< Points passed in for any one geometry or hull. */

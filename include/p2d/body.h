@@ -68,7 +68,7 @@ P2_API bool p2_body_is_valid(const p2_world_t *world, p2_body_id body);
 P2_API p2_status_t p2_body_get_def(const p2_world_t *world, p2_body_id body, p2_body_def_t *def, size_t size);
 /** Changes any of them. A body with a tile map must stay static. A character's next move replaces the velocities. */
 P2_API p2_status_t p2_body_set_def(p2_world_t *world, p2_body_id body, const p2_body_def_t *def);
-/** Copies out the mass in use. Mass and inertia are 0 unless the body is dynamic. */
+/** Copies out the mass in use. Mass and inertia are 0 unless the body is dynamic; a character has its own mass. */
 P2_API p2_status_t p2_body_get_mass(const p2_world_t *world, p2_body_id body, p2_mass_t *mass, size_t size);
 
 /** Static, kinematic or dynamic. */
@@ -106,7 +106,7 @@ P2_API p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_poi
                                       float seconds);
 
 /** Adds newtons at the centre of mass for the next step. Like the calls below, it does nothing to a
- * body that is not dynamic, and zero does not wake one. */
+ * body that is neither dynamic nor a character with a mass, and zero does not wake one. */
 P2_API p2_status_t p2_body_apply_force(p2_world_t *world, p2_body_id body, p2_vec2_t force);
 /** Adds newtons at a point of the world for the next step. */
 P2_API p2_status_t p2_body_apply_force_at(p2_world_t *world, p2_body_id body, p2_vec2_t force, p2_point_t point);

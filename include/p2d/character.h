@@ -14,7 +14,8 @@ typedef struct p2_character_def_t {
     float step_height;    /**< (m) The tallest ledge that it walks onto. Default 0.3. */
     float snap_distance;  /**< (m) How far it follows ground that falls away. Default 0.3. */
     float skin;           /**< (m) The gap that it keeps from surfaces, 0.001 to 1. Default 0.01. */
-    float push_force;     /**< With which it pushes dynamic bodies: in newtons if `length_unit` is 1. Default 100. */
+    float push_force;     /**< (m) Newtons with which it pushes a dynamic body, at most. Default 100. */
+    float mass;           /**< Kilograms. Default 0: nothing dynamic moves it, and it weighs nothing. */
 } p2_character_def_t;
 
 /** Flags of a #p2_character_state_t. */
@@ -33,7 +34,7 @@ typedef struct p2_character_state_t {
     p2_vec2_t ground_normal;   /**< Of that ground; else zero. */
     p2_vec2_t ground_velocity; /**< That the ground carried it at. */
     p2_vec2_t wall_normal;     /**< Of the wall that it met; else zero. */
-    p2_vec2_t velocity;        /**< As last asked for, less what a step has since taken: add to this. */
+    p2_vec2_t velocity;        /**< As last asked for, with what a step has since taken or given: add to this. */
     int32_t ground_column;     /**< The cell, where the ground is a tile map; else -1. */
     int32_t ground_row;        /**< See `ground_column`. */
     int32_t wall_column;       /**< Likewise for the wall. */

@@ -62,6 +62,7 @@ enum {
     P2_COLOR_DYNAMIC = 0x5AA9E6,     /**< Dynamic bodies. */
     P2_COLOR_ASLEEP = 0x8C9199,      /**< Sleeping bodies. */
     P2_COLOR_SENSOR = 0x4FD1C5,      /**< Sensors. */
+    P2_COLOR_FIELD = 0x2F7FC1,       /**< Sensors that carry a field. */
     P2_COLOR_ONE_WAY = 0xC9A66B,     /**< One-way shapes. */
     P2_COLOR_JOINT = 0xF2E8CF,       /**< Joints. */
     P2_COLOR_CONTACT = 0xFF0000,     /**< Contact points. */

@@ -43,7 +43,7 @@ typedef struct p2_geometry_t {
     int32_t rows;               /**< Of a tile map. */
     int32_t kind_count;         /**< Of a tile map: cells hold 0 (empty) to this number. */
     const p2_vec2_t *points;    /**< Of a polygon or chain; of an outline, the boundary and then each hole. */
-    const int32_t *hole_starts; /**< Where in `points` each hole begins, rising. */
+    const int32_t *hole_starts; /**< Where in `points` each hole begins, in order. One with no area is ignored. */
     const uint16_t *cells;      /**< Kinds, row by row from the bottom. Null makes every cell empty. */
     const void *filler;         /**< Null. */
 } p2_geometry_t;

@@ -6,8 +6,10 @@
 #include <p2d/base.h>
 #include <p2d/body.h>
 #include <p2d/character.h>
+#include <p2d/clip.h>
 #include <p2d/debug.h>
 #include <p2d/event.h>
+#include <p2d/field.h>
 #include <p2d/geometry.h>
 #include <p2d/joint.h>
 #include <p2d/loop.h>

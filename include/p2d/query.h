@@ -1,7 +1,10 @@
 /** @file
  * Asking what is where. Queries see every change so far, allocate nothing, and may run together.
  * A null filter finds every shape but sensors. Lists hold each shape once, and each cell of a tile
- * map once; when they do not all fit, the first in the stated order are kept. */
+ * map once; when they do not all fit, the first in the stated order are kept.
+ * From inside, depth, normal and point are those of the whole shape, whatever pieces it is cut into; but in a list
+ * each cell answers for itself. The way out is the shortest for a point or a convex shape. For a larger probe among
+ * hollows it is clear of the shape, and the shortest that a search finds. */
 #ifndef P2D_QUERY_H
 #define P2D_QUERY_H
 
@@ -13,10 +16,14 @@ enum {
     P2_QUERY_SKIP_STATIC = 1 << 1,    /**< Leave out static bodies. */
     P2_QUERY_SKIP_KINEMATIC = 1 << 2, /**< Leave out kinematic bodies. */
     P2_QUERY_SKIP_DYNAMIC = 1 << 3,   /**< Leave out dynamic bodies. */
-    P2_QUERY_SKIP_INSIDE = 1 << 4,    /**< A cast leaves out the pieces that it starts in. */
+    P2_QUERY_SKIP_INSIDE = 1 << 4,    /**< A cast leaves out what it starts in, until it has come out. */
     P2_QUERY_ANY_HIT = 1 << 5,        /**< A cast for one hit stops at any; which one may vary by set-up. */
     P2_QUERY_ONE_WAY = 1 << 6         /**< A cast passes through one-way shapes as a body would. */
 };
+
+/** Whether a query may find the shape. It runs on the query's thread, in no set order, and maybe several times for
+ * one shape, so it should give the same answer each time. It may read the world, but changes are refused. */
+typedef bool p2_accept_fn(void *context, p2_shape_id shape);
 
 /** Which shapes a query may find. */
 typedef struct p2_query_filter_t {
@@ -25,6 +32,9 @@ typedef struct p2_query_filter_t {
     uint64_t category;    /**< If not zero, a shape's mask must meet this. */
     uint64_t mask;        /**< A shape's category must meet this. Default all, which also finds category 0. */
     p2_body_id exclude;   /**< A body to leave out. It may be null or stale. */
+    p2_shape_id only;     /**< If not null, the one shape that it may find, even a sensor. A stale id finds none. */
+    p2_accept_fn *accept; /**< If not null, it is asked about each shape that passes all the rest. */
+    void *accept_context; /**< Passed to `accept`. */
 } p2_query_filter_t;
 
 /** Fills `size` bytes with the defaults. */
@@ -101,9 +111,10 @@ P2_API p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geom
 P2_API p2_status_t p2_world_nearest(const p2_world_t *world, p2_point_t point, float max_distance,
                                     const p2_query_filter_t *filter, p2_hit_t *hit, size_t size);
 
-/** Pushes dynamic bodies away from `center`. Each convex piece that the filter finds gets `impulse` N s for each
- * metre of width that it shows to the centre, at its nearest point, fading to nothing at `radius`. That is 0 to
- * #P2_MAX_COORDINATE. A negative impulse pulls. Unlike the calls above, this changes the world. */
+/** Pushes dynamic bodies away from `center`. A body gets `impulse` N s for each metre of width that the shapes which
+ * the filter finds show to the centre together, at their nearest point, fading to nothing at `radius`. That is 0 to
+ * #P2_MAX_COORDINATE. A blast on or just under a surface pushes into it. A negative impulse pulls. Unlike the calls
+ * above, this changes the world. */
 P2_API p2_status_t p2_world_explode(p2_world_t *world, p2_point_t center, float radius, float impulse,
                                     const p2_query_filter_t *filter);
 

@@ -23,9 +23,9 @@ typedef struct p2_shape_def_t {
     uint64_t category;        /**< What the shape is. Default 1. */
     uint64_t mask;            /**< What it collides with. Default all. */
     int32_t group;            /**< Equal and negative: never collide. Equal and positive: always. */
-    float density;            /**< Kilograms a square unit. Default 1. Sensors have mass too. */
+    float density;            /**< Kilograms a square unit. Default 1. A sensor weighs nothing. */
     float friction;           /**< Coulomb's coefficient, 0 to 1e6. Default 0.6. */
-    float restitution;        /**< 0 to 1. Default 0. */
+    float restitution;        /**< 0 to #P2_MAX_RESTITUTION. Over 1 adds energy, as a bumper does. Default 0. */
     float rolling_resistance; /**< Resisting torque over normal force times radius, 0 to 1e6. */
     float surface_speed;      /**< Within #P2_MAX_SPEED. It runs clockwise: a positive belt's top moves right. */
     p2_vec2_t one_way;        /**< If not zero, only the side that faces this way, in the body's frame, is solid. */
@@ -52,6 +52,11 @@ P2_API bool p2_shape_is_valid(const p2_world_t *world, p2_shape_id shape);
 
 /** The body that owns the shape. */
 P2_API p2_body_id p2_shape_body(const p2_world_t *world, p2_shape_id shape);
+/** Moves the shape to another body. It keeps its id and its place in the world, so its geometry and directions
+ * are restated in that body's frame. It brings its momentum to a dynamic body, by the shapes' densities; what is
+ * left moves on as it did. Joints stay. A tile map needs a static body with the same pose, or gives
+ * #P2_ERROR_WRONG_TYPE. */
+P2_API p2_status_t p2_shape_set_body(p2_world_t *world, p2_shape_id shape, p2_body_id body);
 /** The def's `user_data`. */
 P2_API uint64_t p2_shape_user_data(const p2_world_t *world, p2_shape_id shape);
 /** The shape's tight bounds in the world. */

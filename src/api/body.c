@@ -116,6 +116,7 @@ p2_status_t p2_body_joints(const p2_world_t *world, p2_body_id body, p2_joint_id
     if (!p2_check_array(&call, "joints", joints, capacity, count)) return p2_end(&call);
     *count = 0;
     P2_EACH_JOINT(edge, &world->bodies, &world->joints, index)
-        p2_list_id(joints, capacity, count, p2_joint_id_of(&world->joints, edge / 2).bits);
+        if (p2_slots_has(&world->joints.slots, edge / 2)) /* a step has joints of its own */
+            p2_list_id(joints, capacity, count, p2_joint_id_of(&world->joints, edge / 2).bits);
     return p2_end(&call);
 }

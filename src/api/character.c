@@ -20,7 +20,7 @@ p2_status_t p2_character_set_def(p2_world_t *world, p2_body_id body, const p2_ch
     p2_character_def_t own = p2_character_def_defaults;
     if (def) p2_import(&call, "def", &p2_character_def_table, &own, def);
     if (!p2_def_check(&p2_character_def_table, &own, call.metre, error)) return p2_end(&call);
-    if (world->bodies.all.at[index].state & P2_IS_KINEMATIC) p2_make_character(world, index, &own, error);
+    if (world->bodies.details.at[index].type == P2_BODY_KINEMATIC) p2_make_character(world, index, &own, error);
     else p2_refuse(error, P2_ERROR_WRONG_TYPE, "body is not kinematic");
     return p2_end(&call);
 }

@@ -151,7 +151,7 @@ p2_status_t p2_world_explode(p2_world_t *world, p2_point_t center, float radius,
     set_origin(&call, &query, "center", center);
     p2_check_float(error, "radius", radius, 0, P2_MAX_COORDINATE * (double)call.metre);
     if (!p2_check_finite(error, "impulse", impulse)) return p2_end(&call);
-    p2_explode(world, center, radius, impulse, &query.filter, error);
+    p2_explode(world, &query, radius, impulse, error);
     p2_arena_reset(&world->arena);
     return p2_end(&call);
 }

@@ -1,4 +1,4 @@
-#include "api/call.h"
+#include "api/export.h"
 #include "world/edit.h"
 
 p2_status_t p2_shape_def_init(p2_shape_def_t *def, size_t size) { return p2_init_def(&p2_shape_def_table, def, size); }
@@ -45,6 +45,16 @@ p2_body_id p2_shape_body(const p2_world_t *world, p2_shape_id shape) {
     return p2_end(&call) ? (p2_body_id){0} : p2_body_id_of(&world->bodies, world->shapes.all.at[index].body);
 }
 
+p2_status_t p2_shape_set_body(p2_world_t *world, p2_shape_id shape, p2_body_id body) {
+    P2_CHANGING(world);
+    uint32_t index = p2_find_shape(&call, "shape", shape), owner = p2_find_body(&call, "body", body);
+    if (!p2_ok(&call)) return p2_end(&call);
+    p2_arena_t arena = {.heap = &world->heap};
+    p2_move_shape(world, index, owner, &arena, error);
+    p2_arena_free(&arena);
+    return p2_end(&call);
+}
+
 uint64_t p2_shape_user_data(const p2_world_t *world, p2_shape_id shape) {
     P2_READING(world);
     uint32_t index = p2_find_shape(&call, "shape", shape);
@@ -76,36 +86,16 @@ p2_status_t p2_shape_set_def(p2_world_t *world, p2_shape_id shape, const p2_shap
     return p2_end(&call);
 }
 
-/* Returns where the copy is, if there is one. */
-static const void *copy_array(char *buffer, size_t offset, const void *array, size_t size) {
-    return buffer && size ? memcpy(buffer + offset, array, size) : NULL;
-}
-
-static p2_status_t export_geometry(p2_call_t *call, p2_geometry_t own, p2_geometry_t *geometry, size_t size,
-                                   void *buffer, size_t capacity, size_t *needed) {
-    size_t points = (size_t)own.point_count * sizeof *own.points,
-           holes = (size_t)own.hole_count * sizeof *own.hole_starts;
-    size_t cells = (size_t)own.columns * (size_t)own.rows * sizeof *own.cells;
-    if (needed) *needed = points + holes + cells;
-    if (buffer && capacity < points + holes + cells) {
-        p2_refuse(&call->error, P2_ERROR_BUFFER_TOO_SMALL, "capacity is %.0f bytes, but the geometry needs %.0f",
-                  (double)capacity, (double)(points + holes + cells));
-        return p2_end(call);
-    }
-    own.points = copy_array(buffer, 0, own.points, points);
-    own.hole_starts = copy_array(buffer, points, own.hole_starts, holes);
-    own.cells = copy_array(buffer, 0, own.cells, cells);
-    p2_export_def(geometry, size, &own, sizeof own);
-    return p2_end(call);
-}
-
 p2_status_t p2_shape_get_geometry(const p2_world_t *world, p2_shape_id shape, p2_geometry_t *geometry, size_t size,
                                   void *buffer, size_t capacity, size_t *needed) {
     P2_READING(world);
     uint32_t index = p2_find_shape(&call, "shape", shape);
     if (!p2_check_out(&call, "geometry", geometry, size)) return p2_end(&call);
-    return export_geometry(&call, p2_shapes_get_geometry(&world->shapes, index), geometry, size, buffer, capacity,
-                           needed);
+    p2_geometry_t own = p2_shapes_get_geometry(&world->shapes, index);
+    char *arrays = buffer;
+    if (p2_check_buffer(&call, buffer, capacity, p2_arrays_size(&own), needed))
+        p2_export_geometry(own, geometry, size, &arrays);
+    return p2_end(&call);
 }
 
 p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, const p2_geometry_t *geometry) {
@@ -113,7 +103,7 @@ p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, const p2
     uint32_t index = p2_find_shape(&call, "shape", shape);
     p2_prepared_t prepared;
     p2_arena_t arena = {.heap = world ? &world->heap : NULL};
-    if (prepare(&call, &arena, &prepared, geometry)) p2_reshape(world, index, &prepared, error);
+    if (prepare(&call, &arena, &prepared, geometry)) p2_reshape(world, index, &prepared, &arena, error);
     p2_arena_free(&arena);
     return p2_end(&call);
 }

@@ -29,7 +29,10 @@ enum {
 
 P2_DEFINE_DEF(p2_body_def, ROWS);
 
-uint32_t p2_state_for_def(p2_body_type_t type, uint32_t flags) {
+uint32_t p2_state_for_def(const p2_body_details_t *details) {
+    bool is_walker = details->character_mass > 0;
+    uint32_t type = is_walker ? P2_BODY_DYNAMIC : details->type,
+             flags = details->flags | p2_flag_if(is_walker, P2_BODY_LOCK_ROTATION);
     return p2_flag_if(type == P2_BODY_DYNAMIC, P2_IS_DYNAMIC) | p2_flag_if(type == P2_BODY_KINEMATIC, P2_IS_KINEMATIC) |
            p2_flag_if(flags & P2_BODY_DISABLED, P2_IS_DISABLED) | p2_flag_if(flags & P2_BODY_LOCK_X, P2_LOCKS_X) |
            p2_flag_if(flags & P2_BODY_LOCK_Y, P2_LOCKS_Y) |
@@ -41,7 +44,15 @@ uint32_t p2_state_for_def(p2_body_type_t type, uint32_t flags) {
 void p2_bodies_store_def(p2_bodies_t *bodies, uint32_t index, const p2_body_def_t *def) {
     p2_body_t *body = p2_bodies_edit(bodies, index);
     p2_def_store(&p2_body_def_table, def, body, &bodies->details.at[index]);
-    body->state = (body->state & ~(uint32_t)P2_STATE_FROM_DEF) | p2_state_for_def(def->type, def->flags);
+    body->state = (body->state & ~(uint32_t)P2_STATE_FROM_DEF) | p2_state_for_def(&bodies->details.at[index]);
+}
+
+void p2_bodies_set_character_mass(p2_bodies_t *bodies, uint32_t index, float mass) {
+    p2_body_t *body = p2_bodies_edit(bodies, index);
+    p2_body_details_t *details = &bodies->details.at[index];
+    details->mass = details->character_mass = mass > 0 ? p2_max(mass, (float)P2_MIN_MASS) : 0;
+    body->state = (body->state & ~(uint32_t)P2_STATE_FROM_DEF) | p2_state_for_def(details);
+    p2_body_set_inverses(body, details->mass, 0);
 }
 
 p2_body_def_t p2_bodies_get_def(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index) {

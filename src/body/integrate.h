@@ -9,6 +9,10 @@
 #include "core/thread_pool.h"
 #include "math/simd.h"
 
+#define P2_EARTH_GRAVITY 9.8f /* metres a second squared: to compare a force with a mass, whatever the world's */
+
+typedef struct p2_fields p2_fields_t;
+
 /* In the world's units. */
 typedef struct {
     p2_units_t units;
@@ -18,6 +22,7 @@ typedef struct {
     float allowed_penetration, correction_rate, max_correction;
     uint32_t substeps;
     bool verlet;
+    const p2_fields_t *fields; /* null if no awake body is near one */
 } p2_solver_settings_t;
 
 /* In lanes, a rigid constraint is a soft one: a spring and a damper on its effective mass m, with the angular frequency
@@ -51,6 +56,7 @@ P2_INLINE p2_spring_t p2_rigid_spring(const p2_solver_settings_t *settings) {
 /* One pass over the constraints. */
 typedef struct {
     float h, per_h;   /* the sub-step */
+    float time;       /* since the step began */
     float weight;     /* the share of a sub-step's forces in this pass: Verlet begins and ends with a half */
     float warm_start; /* scales the last pass's impulses: this pass's weight over its weight */
     float softness;
@@ -66,6 +72,10 @@ typedef struct {
     p2_vec2_t linear;
     float angular;
 } p2_spatial_t;
+
+P2_INLINE p2_triple_t p2_spatial_widened(p2_spatial_t s) {
+    return (p2_triple_t){(double)s.linear.x, (double)s.linear.y, (double)s.angular};
+}
 
 /* Each is four words, so that a gather takes one whole, and integration can treat an array of them as plain floats.
  * That overwrites the two counts, which last only while constraints are prepared. */

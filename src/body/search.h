@@ -6,13 +6,13 @@
 
 /* Both return whether to go on, or to accept. */
 typedef bool p2_part_fn(void *context, p2_part_t part);
-typedef bool p2_accept_fn(void *context, uint32_t collider);
+typedef bool p2_collider_test_fn(void *context, uint32_t collider);
 
 /* Parts come in no fixed order, and some may be clear of the region. */
 typedef struct {
     const p2_scene_t *scene;
-    uint32_t where;       /* P2_IN_* */
-    p2_accept_fn *accept; /* asked once for each collider, before any cells; null accepts all */
+    uint32_t where;              /* P2_IN_* */
+    p2_collider_test_fn *accept; /* asked once for each collider, before any cells; null accepts all */
     p2_part_fn *visit;
     void *context;
     float limit; /* the fraction of a path that is still wanted: start at 1, and lower it from `visit` */

@@ -43,7 +43,8 @@ void p2_bodies_configure(p2_bodies_t *bodies, const p2_units_t *units, uint32_t 
 void p2_bodies_set_pose(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_point_t position,
                         float angle) {
     p2_body_t *body = p2_bodies_edit(bodies, index);
-    body->angle = p2_angle_split((double)angle);
+    /* An angle that is written back stays as exact as it was, which after many turns is more than a float can say. */
+    if (angle != (float)p2_angle_whole(body->angle)) body->angle = p2_angle_split((double)angle);
     body->rotation = p2_rotation_by(body->angle.rest);
     body->to_origin = p2_neg(p2_rotate(body->rotation, body->local_center));
     body->position = p2_position(units, p2_point_add(position, p2_neg(body->to_origin)));
@@ -87,13 +88,8 @@ void p2_body_set_inverses(p2_body_t *body, float mass, float inertia) {
 
 static p2_mass_sum_t sum_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body, bool uniform) {
     p2_mass_sum_t sum = {0};
-    P2_EACH_SHAPE(shape, bodies, shapes, body) {
-        P2_EACH_COLLIDER(collider, shapes, shape) {
-            p2_hull_t hull;
-            p2_collider_hull(shapes, &shapes->colliders.at[collider], &hull);
-            p2_mass_add_hull(&sum, &hull, uniform ? 1 : shapes->all.at[shape].density);
-        }
-    }
+    P2_EACH_SHAPE(shape, bodies, shapes, body)
+        p2_shapes_add_mass(shapes, shape, uniform ? 1 : shapes->all.at[shape].density, &sum);
     return sum;
 }
 
@@ -120,7 +116,7 @@ static double limited(double value, double low, double high) { return value < lo
 void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index) {
     p2_body_t *body = p2_bodies_edit(bodies, index);
     p2_body_details_t *details = &bodies->details.at[index];
-    bool dynamic = body->state & P2_IS_DYNAMIC;
+    bool dynamic = (body->state & P2_IS_DYNAMIC) && details->character_mass == 0;
     p2_mass_sum_t sum = dynamic ? sum_mass(bodies, shapes, index, false) : (p2_mass_sum_t){0};
     double mass = details->given_mass > 0 ? (double)details->given_mass : sum.mass > 0 ? sum.mass : 1;
     if (dynamic && sum.mass == 0) sum = sum_mass(bodies, shapes, index, true);
@@ -129,7 +125,7 @@ void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const
     if (body->state & P2_IS_MOBILE) measure(bodies, shapes, units, index);
 
     /* Inertia is kept as a squared radius of gyration, within what floats can solve. */
-    mass = dynamic ? limited(mass, P2_MIN_MASS, P2_MAX_MASS) : 0;
+    mass = dynamic ? limited(mass, P2_MIN_MASS, P2_MAX_MASS) : (double)details->character_mass;
     double reach = (double)body->max_extent, min_radius = P2_MIN_EXTENT * (double)units->metre / 4;
     double gyration = sum.mass > 0 ? sum.inertia / sum.mass : reach * reach / 3;
     double inertia = details->given_inertia > 0 ? (double)details->given_inertia : mass * gyration;
@@ -174,7 +170,8 @@ void p2_bodies_forget(p2_bodies_t *bodies, uint32_t index) {
     p2_body_t *body = p2_bodies_edit(bodies, index);
     p2_body_details_t *details = &bodies->details.at[index];
     body->force = body->delta_position = details->held_force = p2_vec2(0, 0);
-    body->torque = body->delta_angle = body->rest_time = details->held_torque = details->time_to_target = 0;
+    body->torque = body->delta_angle = body->rest_time = details->held_torque = 0;
+    details->time_to_target = 0, details->settling = (p2_settling_t){0};
     body->state &= ~(uint32_t)(P2_HAS_TARGET | P2_IS_DROPPING);
     details->island = P2_NONE;
 }
@@ -183,4 +180,10 @@ void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index) {
     p2_bodies_forget(bodies, index);
     bodies->all.at[index].velocity = p2_vec2(0, 0);
     bodies->all.at[index].angular_velocity = 0;
+}
+
+p2_transform_t p2_bodies_transform(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index) {
+    const p2_body_t *body = &bodies->all.at[index];
+    if (body->state & P2_IS_AS_GIVEN) return (p2_transform_t){bodies->details.at[index].given_position, body->rotation};
+    return (p2_transform_t){p2_point_add(p2_position_point(units, body->position), body->to_origin), body->rotation};
 }

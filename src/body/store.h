@@ -31,6 +31,7 @@ enum {
     P2_IS_CHARACTER = 1 << 19,
     P2_HOLD_SHIFT = 20, /* the steps for which its island stays with the direct solver */
     P2_HOLD_BITS = 31 << P2_HOLD_SHIFT,
+    P2_WAS_TELEPORTED = 1 << 25, /* ever; while it is as given, that tells it from a new body */
 
     P2_IS_MOBILE = P2_IS_DYNAMIC | P2_IS_KINEMATIC,
     P2_IS_CONTROLLED = P2_HAS_TARGET | P2_IS_DROPPING | P2_IS_CHARACTER
@@ -58,22 +59,30 @@ typedef struct {
     float rest_time; /* for which it has been slower than the sleep speed */
 } p2_body_t;
 
+/* What has been seen of a slow island's speed. sleep/settling.c says how it is used. */
+typedef struct {
+    float moving_at; /* the island's rest time when it last was not still */
+    float extreme;   /* the greatest speed since it began to rise; until then, minus the least */
+} p2_settling_t;
+
 /* The cold record. */
 typedef struct {
     uint64_t user_data;
     p2_point_t given_position;
+    double time_to_target;
     p2_body_type_t type;
     uint32_t flags; /* P2_BODY_* */
     float mass, inertia;
     float given_mass, given_inertia;
     p2_vec2_t held_force; /* averaged over the frames that no step has used up yet */
     float held_torque;
-    float time_to_target;
     uint32_t generation;
     uint32_t first_shape, first_joint;
     uint32_t island, next_in_island; /* while it sleeps */
     uint32_t character;
-    uint32_t island_key; /* of the awake island that it was last the first body of */
+    uint32_t island_key;    /* of the awake island that it was last the first body of */
+    p2_settling_t settling; /* likewise */
+    float character_mass;   /* if not 0, a step takes the body for dynamic, though its type is kinematic */
     uint32_t padding;
 } p2_body_details_t;
 
@@ -124,6 +133,7 @@ P2_INLINE uint32_t p2_traits_from_body(const p2_bodies_t *bodies, const p2_shape
     uint32_t state = bodies->all.at[record->body].state;
     return p2_flag_if(state & P2_IS_DYNAMIC, P2_COLLIDER_DYNAMIC) |
            p2_flag_if(state & P2_IS_KINEMATIC, P2_COLLIDER_KINEMATIC) |
+           p2_flag_if((state & P2_IS_DYNAMIC) && (state & P2_IS_CHARACTER), P2_COLLIDER_WALKER) |
            p2_flag_if((state & P2_IS_MOBILE) && record->next != shape, P2_COLLIDER_COMPOUND);
 }
 
@@ -141,11 +151,7 @@ P2_INLINE bool p2_is_moving(const p2_body_t *body) {
     return !p2_is_zero(body->velocity) || body->angular_velocity != 0;
 }
 
-P2_INLINE p2_transform_t p2_bodies_transform(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index) {
-    const p2_body_t *body = &bodies->all.at[index];
-    if (body->state & P2_IS_AS_GIVEN) return (p2_transform_t){bodies->details.at[index].given_position, body->rotation};
-    return (p2_transform_t){p2_point_add(p2_position_point(units, body->position), body->to_origin), body->rotation};
-}
+p2_transform_t p2_bodies_transform(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index);
 
 P2_INLINE p2_vec2_t p2_velocity_at(const p2_body_t *body, p2_vec2_t r) {
     return p2_mul_add(body->velocity, p2_perp(r), body->angular_velocity);
@@ -156,11 +162,16 @@ P2_INLINE float p2_rim_speed(const p2_body_t *body, float spin) {
     return fabsf(spin) * p2_max(body->max_extent - body->thickness / 2, 0);
 }
 
+/* At which a spin counts against sleep. A bare axle turns all the same. */
+P2_INLINE float p2_sleep_radius(const p2_body_t *body, const p2_units_t *units) {
+    return body->max_extent > 0 ? body->max_extent : units->metre;
+}
+
 bool p2_bodies_reserve(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end);
 /* A static body at the origin, with the slot's generation. */
 void p2_bodies_reset(p2_bodies_t *bodies, uint32_t index);
 /* The bits of P2_STATE_FROM_DEF. */
-uint32_t p2_state_for_def(p2_body_type_t type, uint32_t flags);
+uint32_t p2_state_for_def(const p2_body_details_t *details);
 /* Takes the fields that the def's table keeps. */
 void p2_bodies_store_def(p2_bodies_t *bodies, uint32_t index, const p2_body_def_t *def);
 /* Takes all but the pose and velocity. p2_bodies_update_mass must follow. */
@@ -175,6 +186,8 @@ void p2_body_store_velocity(p2_body_t *body, p2_point_t velocity, double angular
 void p2_bodies_forget(p2_bodies_t *bodies, uint32_t index);
 void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index);
 void p2_body_set_inverses(p2_body_t *body, float mass, float inertia);
+/* Of a kinematic body, whose colliders' traits must then be brought up to date. */
+void p2_bodies_set_character_mass(p2_bodies_t *bodies, uint32_t index, float mass);
 /* From the shapes and the def. The origin stays, and so does the velocity of every point. */
 void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index);
 

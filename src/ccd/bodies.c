@@ -1,5 +1,6 @@
 /* The bodies that the loop moves, and their legs. */
 #include "ccd/loop.h"
+#include "field/fields.h"
 
 static p2_triple_t velocity_of(const p2_body_t *body) {
     return (p2_triple_t){(double)body->velocity.x, (double)body->velocity.y, (double)body->angular_velocity};
@@ -10,15 +11,22 @@ p2_leg_t p2_leg_of(const p2_toi_loop_t *loop, uint32_t body) {
     return known ? known->leg : (p2_leg_t){.rate = velocity_of(p2_body_at(loop->scene, body))};
 }
 
-static p2_triple_t gravity_on(const p2_toi_loop_t *loop, const p2_body_t *body) {
-    p2_wide_t gravity = p2_wide_scale(p2_widened(loop->in.settings->gravity), (double)body->gravity_scale);
-    return (p2_triple_t){body->inverse_mass.x > 0 ? gravity.x : 0, body->inverse_mass.y > 0 ? gravity.y : 0, 0};
-}
-
 p2_triple_t p2_applied_acceleration(const p2_body_t *body) {
     return (p2_triple_t){(double)body->force.x * (double)body->inverse_mass.x,
                          (double)body->force.y * (double)body->inverse_mass.y,
                          (double)body->torque * (double)body->inverse_inertia};
+}
+
+static p2_triple_t world_gravity_on(const p2_solver_settings_t *settings, const p2_body_t *body) {
+    p2_wide_t gravity = p2_wide_scale(p2_widened(settings->gravity), (double)body->gravity_scale);
+    return (p2_triple_t){body->inverse_mass.x > 0 ? gravity.x : 0, body->inverse_mass.y > 0 ? gravity.y : 0, 0};
+}
+
+/* With the fields, as they are in the middle of the step. */
+static p2_triple_t gravity_on(const p2_toi_loop_t *loop, uint32_t index) {
+    const p2_visitor_t *visitor = p2_visitor_of(loop->in.settings, index);
+    p2_triple_t gravity = world_gravity_on(loop->in.settings, p2_body_at(loop->scene, index));
+    return visitor ? p2_triple_mul_add(gravity, p2_spatial_widened(visitor->acceleration), 1) : gravity;
 }
 
 p2_triple_t p2_capped_velocity(const p2_toi_loop_t *loop, const p2_toi_body_t *body, p2_triple_t velocity) {
@@ -39,17 +47,21 @@ p2_triple_t p2_free_acceleration(const p2_toi_loop_t *loop, const p2_toi_body_t 
                                  double seconds, bool with_applied) {
     if (body->is_guest || !(seconds > 0)) return (p2_triple_t){0, 0, 0};
     const p2_body_t *record = p2_body_at(loop->scene, body->index);
-    p2_triple_t a = p2_triple_mul_add(gravity_on(loop, record), p2_applied_acceleration(record), with_applied);
-    a = (p2_triple_t){damped(a.x, velocity.x, record->linear_damping, seconds),
-                      damped(a.y, velocity.y, record->linear_damping, seconds),
-                      damped(a.angle, velocity.angle, record->angular_damping, seconds)};
+    p2_triple_t a = p2_triple_mul_add(gravity_on(loop, body->index), p2_applied_acceleration(record), with_applied);
+    /* The fields' drag was reckoned for the first velocity. Here it joins the damping. */
+    const p2_visitor_t *visitor = p2_visitor_of(loop->in.settings, body->index);
+    float drag = visitor ? visitor->drag : 0;
+    a = p2_triple_mul_add(a, velocity_of(record), (double)drag);
+    a = (p2_triple_t){damped(a.x, velocity.x, record->linear_damping + drag, seconds),
+                      damped(a.y, velocity.y, record->linear_damping + drag, seconds),
+                      damped(a.angle, velocity.angle, record->angular_damping + drag, seconds)};
     p2_triple_t end = p2_triple_mul_add(velocity, a, seconds);
     return p2_triple_mul_add(a, p2_triple_mul_add(p2_capped_velocity(loop, body, end), end, -1), 1 / seconds);
 }
 
 p2_triple_t p2_velocity_lag(const p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     double seconds = body->is_guest || loop->in.settings->verlet ? 0 : loop->h / 2;
-    return p2_triple_mul_add((p2_triple_t){0, 0, 0}, gravity_on(loop, p2_body_at(loop->scene, body->index)), seconds);
+    return p2_triple_mul_add((p2_triple_t){0, 0, 0}, gravity_on(loop, body->index), seconds);
 }
 
 static void enclose(p2_toi_loop_t *loop, const p2_toi_body_t *body) {

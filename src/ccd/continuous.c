@@ -59,10 +59,11 @@ static void finish_pairs(p2_toi_loop_t *loop) {
 }
 
 static bool is_slow(const p2_toi_loop_t *loop, const p2_body_t *body) {
-    float rim = body->max_extent, speed = p2_norm(body->velocity) + fabsf(body->angular_velocity) * rim;
+    float rim = p2_sleep_radius(body, loop->scene->units),
+          speed = p2_norm(body->velocity) + fabsf(body->angular_velocity) * rim;
     float travel = p2_norm(body->delta_position) + fabsf(body->delta_angle) * rim;
     return p2_max(speed, travel / (float)loop->dt) <= loop->in.settings->sleep_speed &&
-           !(body->state & P2_NEVER_SLEEPS);
+           !(body->state & (P2_NEVER_SLEEPS | P2_IS_CHARACTER));
 }
 
 /* The record as the step will leave it. A guest only changes its velocity, and does so before the solve. */

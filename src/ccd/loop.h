@@ -182,7 +182,7 @@ void p2_restart_as_guest(p2_toi_loop_t *loop, p2_toi_body_t *body);
 /* Of any body. One that the loop does not move keeps its velocity. */
 p2_leg_t p2_leg_of(const p2_toi_loop_t *loop, uint32_t body);
 p2_triple_t p2_applied_acceleration(const p2_body_t *body);
-/* What gravity, damping and perhaps the applied forces add in each second, from now to `seconds` later. */
+/* What gravity, fields, damping and perhaps the applied forces add in each second, from now to `seconds` later. */
 p2_triple_t p2_free_acceleration(const p2_toi_loop_t *loop, const p2_toi_body_t *body, p2_triple_t velocity,
                                  double seconds, bool with_applied);
 /* The solver's velocities lag by half a sub-step of gravity. The loop's are those of the true parabola. */

@@ -1,25 +1,81 @@
-/* Working out where a character goes in a step. The step then moves its body there as it would any kinematic one. */
+/* Working out where a character goes in a step, and what it then touches. */
 #ifndef P2_CHARACTER_MOVE_H
 #define P2_CHARACTER_MOVE_H
 
 #include "world/world.h"
 
-enum { P2_MAX_PUSHES = 4 };
+/* The sine of the angle at which a motion counts as into a dynamic body. A crate that leans on a character is never
+ * quite square. */
+#define P2_LEANING 0.1f
+#define P2_CEILING_COSINE (-0.7f) /* between up and the normal of a ceiling at 45 degrees */
+
+typedef enum {
+    P2_TOUCH_GROUND,  /* what it stands on */
+    P2_TOUCH_SUPPORT, /* another dynamic part under its feet */
+    P2_TOUCH_WALL,    /* that nothing moves */
+    P2_TOUCH_PUSHED,  /* a dynamic part that it moves into */
+    P2_TOUCH_BESIDE,  /* a part that is only near */
+    P2_TOUCH_PASSED   /* a part that it passes through */
+} p2_touch_kind_t;
+
+/* A part that is within two skins of where the move ends, before or after its own step. One that may bear weight may be
+ * further. */
+typedef struct {
+    p2_touch_kind_t kind;
+    p2_part_t part;
+    uint32_t body;
+    bool is_dynamic;
+    p2_vec2_t normal; /* toward the character */
+    p2_vec2_t point;  /* where a force acts: a point of that body, from the character's origin, as the step begins */
+    p2_vec2_t shift;  /* how far the move expects that point to go */
+    float distance;
+    float start_speed; /* of that point, away from the character */
+} p2_touch_t;
+
+enum { P2_MAX_TOUCHES = 12 }; /* the nearest are kept */
 
 typedef struct {
-    uint32_t body; /* dynamic */
-    p2_vec2_t impulse;
-} p2_character_push_t;
+    /* Before the move. */
+    bool has_moved;
+    float headroom; /* how far it can be lifted, with those that stand on it; P2_HUGE unless it stands on a character */
 
-typedef struct {
     p2_vec2_t translation;
     p2_character_state_t state;
-    uint32_t push_count;
-    p2_character_push_t pushes[P2_MAX_PUSHES]; /* applied as forces in the next step */
+    p2_momentum_t momentum;
+    p2_vec2_t up, side;
+    float skin;
+    uint32_t collider;
+    uint32_t footing;     /* the collider that it began the step on, or P2_NONE */
+    p2_vec2_t wish;       /* the velocity in the world that the game's own would give, were nothing in the way */
+    p2_vec2_t incoming;   /* likewise, with any knock */
+    p2_vec2_t carried_at; /* the part of those that is its ground's */
+    p2_vec2_t heading;    /* on the ground, the velocity that a unit of speed to the side gives; else zero */
+    uint32_t touch_count;
+    p2_touch_t touches[P2_MAX_TOUCHES];
 } p2_character_move_t;
 
-/* Called before the step moves anything, when kinematic bodies other than characters have their velocities for it.
- * `move` starts as all zero. */
-void p2_character_move(const p2_world_t *world, const p2_character_t *character, float dt, p2_character_move_t *move);
+P2_INLINE bool p2_may_bear(const p2_touch_t *touch) {
+    return touch->kind == P2_TOUCH_GROUND || touch->kind == P2_TOUCH_SUPPORT;
+}
+
+/* Of one body, or of any if that is P2_NONE. Null if there is none. */
+P2_INLINE const p2_touch_t *p2_first_pushed(const p2_character_move_t *move, uint32_t body) {
+    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++)
+        if (touch->kind == P2_TOUCH_PUSHED && (body == P2_NONE || touch->body == body)) return touch;
+    return NULL;
+}
+
+/* How much nearer it may come to the part. */
+P2_INLINE float p2_slack_of(const p2_character_move_t *move, const p2_touch_t *touch) {
+    return touch->kind == P2_TOUCH_GROUND ? 0 : p2_max(touch->distance - move->skin, 0);
+}
+
+/* These take every character's move, by its place in the store. They are called before the step moves anything, when
+ * other kinematic bodies have their velocities for it. */
+float p2_find_headroom(const p2_world_t *world, const p2_character_move_t *moves, uint32_t character, float dt);
+void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint32_t index, float dt);
+/* After the solve: how far from where it now is the character ends, if it slides by `motion` from `from`. */
+p2_vec2_t p2_character_slide(const p2_world_t *world, const p2_character_move_t *moves, uint32_t character,
+                             p2_vec2_t from, p2_vec2_t motion);
 
 #endif

@@ -11,6 +11,7 @@
 /* Positions are measured from where the body's origin began the step, in the world's axes. */
 typedef struct {
     const p2_world_t *world;
+    const p2_character_move_t *moves;
     float dt;
     uint32_t body;
     const p2_shape_t *shape;
@@ -19,10 +20,11 @@ typedef struct {
     p2_vec2_t at;
     p2_vec2_t up, side; /* zero when top-down */
     float size, skin, margin;
-    float min_cosine; /* between up and a walkable normal */
-    uint32_t carrier; /* the body that it began the step on, or P2_NONE */
-    bool ahead;       /* kinematic bodies and the carrier are seen where the step will leave them */
-    bool passing;     /* it is part of the way through a one-way piece */
+    float min_cosine;  /* between up and a walkable normal */
+    uint32_t carrier;  /* the body that it began the step on, or P2_NONE */
+    p2_vec2_t carried; /* how far that takes it */
+    bool ahead;        /* bodies are seen where the step will leave them */
+    bool passing;      /* it is part of the way through a one-way piece */
 } p2_mover_t;
 
 /* What a query looks at. The carrier counts as kinematic. */
@@ -34,7 +36,8 @@ enum {
     P2_SEE_MOTION = 1 << 3,  /* a cast is relative to each body's motion, and ignores the carrier and characters */
     P2_SEE_BACKS = 1 << 4,   /* one-sided chains have two sides */
     P2_SEE_ENTERED = 1 << 5, /* only one-way pieces that the probe is too deep in to stand on */
-    P2_SEE_NO_ONE_WAY = 1 << 6
+    P2_SEE_NO_ONE_WAY = 1 << 6,
+    P2_SEE_PRESSING = 1 << 7 /* characters, but only those that it stands on or that come at it */
 };
 
 typedef struct {
@@ -48,10 +51,16 @@ typedef struct {
     p2_vec2_t shift; /* how far the step moves that point of the body */
 } p2_encounter_t;
 
+/* False if the body has no shape to move. */
+bool p2_mover_start(p2_mover_t *mover, const p2_world_t *world, const p2_character_move_t *moves, uint32_t character,
+                    float dt);
+
 /* Where the probe would first come within the margin of something. */
 p2_encounter_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see);
 /* The nearest or deepest thing within the skin of the probe. */
 p2_encounter_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see);
+/* Lists what is near where it now is, nearest first, with its ground before all. */
+void p2_mover_list_touches(const p2_mover_t *mover, p2_part_t ground, p2_character_move_t *move);
 /* How deep it may be in a one-way piece of the body and still be held. */
 float p2_mover_grace(const p2_mover_t *mover, uint32_t body);
 

@@ -69,7 +69,7 @@ void p2_mover_recover(p2_mover_t *mover) {
     for (int i = 0; i < MAX_NUDGES; i++) {
         p2_hull_t hull;
         p2_mover_hull(mover, mover->at, &hull);
-        p2_encounter_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_KINEMATIC);
+        p2_encounter_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_KINEMATIC | P2_SEE_PRESSING);
         float depth = mover->skin - nearest.separation.distance;
         if (!nearest.found || depth < 0.1f * mover->skin) return;
         bool squeezed = p2_dot(nearest.separation.normal, last_normal) < -0.99f; /* then it shares the room out */

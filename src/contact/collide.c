@@ -26,7 +26,7 @@ static uint32_t list_candidates(const p2_collide_job_t *job, uint32_t begin, uin
             tally->fillers += (flags & P2_PAIR_FILLER) != 0;
             continue;
         }
-        contact |= 0u - ((flags & (P2_PAIR_STALE | P2_PAIR_PRE_SOLVE)) != 0);
+        contact |= 0u - ((flags & P2_PAIR_NOT_REUSED) != 0);
         uint32_t is_candidate = contact >> 31 | (loads[p2_or_first(contact)].reusable ^ 1);
         manifold_of[i] = contact | (0u - is_candidate);
         candidates[count] = i;

@@ -7,7 +7,7 @@ enum { MOVED_GRAIN = 256, BUFFERED_GRAIN = 128, MIN_CAPACITY = 256 };
 typedef struct {
     _Alignas(P2_CACHE_LINE) const p2_pair_rules_t *rules;
     p2_scene_t scene;
-    const p2_bits_t *awake;
+    const p2_bits_t *awake, *edited;
     p2_keyed_t *keys;
     uint32_t count, capacity, limit;
     uint32_t collider;            /* whose AABB is being searched */
@@ -42,12 +42,20 @@ static bool add_cell(void *context, p2_part_t cell) {
            add_key(over->finder, over->collider, cell);
 }
 
+/* An edit may begin or end a sensor's overlap while both sides sleep. */
+static bool is_edited_overlap(const finder_t *finder, uint32_t a, uint32_t b) {
+    const p2_collider_t *colliders = finder->scene.shapes->colliders.at;
+    return ((colliders[a].traits | colliders[b].traits) & P2_COLLIDER_SENSOR) &&
+           (p2_bits_has(finder->edited, a) || p2_bits_has(finder->edited, b));
+}
+
 static bool consider(finder_t *finder, uint32_t collider, uint32_t other) {
     const p2_scene_t *scene = &finder->scene;
     const p2_collider_t *colliders = scene->shapes->colliders.at;
     bool awake =
         p2_bits_has(finder->awake, colliders[collider].body) || p2_bits_has(finder->awake, colliders[other].body);
-    if (!awake || !p2_may_pair(finder->rules, collider, other)) return true;
+    if ((!awake && !is_edited_overlap(finder, collider, other)) || !p2_may_pair(finder->rules, collider, other))
+        return true;
     bool first = p2_comes_first(scene->shapes, collider, other);
     uint32_t a = first ? collider : other, b = first ? other : collider;
     if (!(colliders[b].traits & P2_COLLIDER_MAP)) return add_key(finder, a, (p2_part_t){b, P2_NONE});
@@ -113,6 +121,7 @@ static finds_t try_search(job_t *job, p2_thread_pool_t *threads, p2_arena_t *sta
         job->finders[i] = (finder_t){job->rules,
                                      *scene,
                                      job->search.awake,
+                                     job->search.edited,
                                      P2_TAKE(staging, p2_keyed_t, capacity),
                                      0,
                                      capacity,

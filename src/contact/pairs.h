@@ -12,7 +12,8 @@ typedef struct {
 } p2_pair_keys_t;
 
 typedef struct {
-    const p2_bits_t *awake;       /* bodies; a pair needs one of them */
+    const p2_bits_t *awake;       /* bodies; a pair needs one of them, */
+    const p2_bits_t *edited;      /* or, if it is a sensor's, one of these colliders */
     const p2_bits_t *move_buffer; /* colliders whose pairs are all wanted */
     bool with_moved;              /* and the new pairs of any whose fat AABB changed */
     uint32_t expected;            /* how many to make room for at first */

@@ -107,8 +107,7 @@ void p2_refine_contact(const p2_collide_job_t *job, uint32_t index, uint32_t beg
 
 /* A reused manifold may have been copied among the fresh ones, so its place does not tell. */
 static bool was_reused(const p2_collide_job_t *job, const p2_pair_t *pair) {
-    return pair->contact != P2_NONE && !(pair->flags & (P2_PAIR_STALE | P2_PAIR_PRE_SOLVE)) &&
-           job->loads[pair->contact].reusable;
+    return pair->contact != P2_NONE && !(pair->flags & P2_PAIR_NOT_REUSED) && job->loads[pair->contact].reusable;
 }
 
 void p2_refine_after_pre_solve(const p2_collide_job_t *job, uint32_t begin, uint32_t end) {

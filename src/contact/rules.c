@@ -24,7 +24,7 @@ p2_pair_t p2_mixed_pair(const p2_pair_rules_t *rules, p2_keyed_t key) {
     float friction = pair.friction, restitution = pair.restitution;
     def->mix(def->mix_context, id_of(rules->scene, pair.a), id_of(rules->scene, pair.b), &friction, &restitution);
     take_if_within(&pair.friction, friction, 0, (float)P2_MAX_COEFFICIENT);
-    take_if_within(&pair.restitution, restitution, 0, 1);
+    take_if_within(&pair.restitution, restitution, 0, (float)P2_MAX_RESTITUTION);
     return pair;
 }
 
@@ -33,7 +33,7 @@ bool p2_ask_pre_solve(const p2_pair_rules_t *rules, const p2_pair_t *pair, p2_co
     float fastest = 2 * p2_metres(rules->scene, (float)P2_MAX_SPEED), rolling = contact.rolling_resistance;
     rules->def->pre_solve(rules->def->pre_solve_context, &contact);
     take_if_within(&manifold->friction, contact.friction, 0, (float)P2_MAX_COEFFICIENT);
-    take_if_within(&manifold->restitution, contact.restitution, 0, 1);
+    take_if_within(&manifold->restitution, contact.restitution, 0, (float)P2_MAX_RESTITUTION);
     take_if_within(&manifold->surface_speed, contact.surface_speed, -fastest, fastest);
     take_if_within(&rolling, contact.rolling_resistance, 0, (float)P2_MAX_COEFFICIENT);
     manifold->rolling_coefficient = rolling * p2_rolling_radius(rules->scene->shapes, pair);

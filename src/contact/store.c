@@ -20,9 +20,10 @@ bool p2_comes_first(const p2_shapes_t *shapes, uint32_t collider, uint32_t other
 
 bool p2_colliders_may_pair(const p2_shapes_t *shapes, uint32_t a, uint32_t b) {
     const p2_collider_t *first = &shapes->colliders.at[a], *second = &shapes->colliders.at[b];
-    uint32_t either = first->traits | second->traits;
+    uint32_t either = first->traits | second->traits,
+             movers = either & P2_COLLIDER_WALKER ? first->traits & second->traits : either;
     return first->body != second->body &&
-           (either & (either & P2_COLLIDER_SENSOR ? P2_COLLIDER_MOBILE : P2_COLLIDER_DYNAMIC)) &&
+           (either & P2_COLLIDER_SENSOR ? either & P2_COLLIDER_MOBILE : movers & P2_COLLIDER_DYNAMIC) &&
            (!(either & P2_COLLIDER_FILTERED) ||
             p2_filters_pass(&shapes->all.at[first->shape], &shapes->all.at[second->shape]));
 }
@@ -51,17 +52,19 @@ p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t 
     if (either & (P2_COLLIDER_CONTACT_EVENTS | P2_COLLIDER_HIT_EVENTS)) flags |= P2_PAIR_REPORTS;
     if (either & P2_COLLIDER_PRE_SOLVE) flags |= P2_PAIR_PRE_SOLVE;
     if (either & (P2_COLLIDER_SIDED | P2_COLLIDER_SURFACE)) flags |= P2_PAIR_SURFACE_RULES;
+    if (either & P2_COLLIDER_WALKER) flags |= P2_PAIR_WALKER;
     if (b->traits & P2_COLLIDER_DYNAMIC) flags |= P2_PAIR_B_DYNAMIC;
     if (p2_may_lie_flush(a) || p2_may_lie_flush(b)) flags |= P2_PAIR_GHOST_PRONE;
-    return (p2_pair_t){key.first,
-                       key.second,
-                       key.third,
-                       key.value,
-                       p2_min(mix(friction, a->material.friction, b->material.friction), 1e6f),
-                       mix(restitution, a->material.restitution, b->material.restitution),
-                       a->body,
-                       b->body,
-                       flags};
+    return (p2_pair_t){
+        key.first,
+        key.second,
+        key.third,
+        key.value,
+        p2_min(mix(friction, a->material.friction, b->material.friction), 1e6f),
+        p2_min(mix(restitution, a->material.restitution, b->material.restitution), (float)P2_MAX_RESTITUTION),
+        a->body,
+        b->body,
+        flags};
 }
 
 uint32_t p2_first_pair_from(const p2_pair_t *pairs, size_t stride, uint32_t count, uint32_t a, uint32_t b) {

@@ -20,9 +20,12 @@ enum {
     P2_PAIR_REFINED = P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE,
     P2_PAIR_B_DYNAMIC = 1 << 8, /* a always is, unless the pair is a sensor's */
     P2_PAIR_FILLER = 1 << 9,
+    P2_PAIR_WALKER = 1 << 11, /* a side is a character with a mass */
     P2_PAIR_STALE =
         1 << 10 /* a side was edited, or moved by continuous collision, so the contact is good only for its forces */
 };
+
+enum { P2_PAIR_NOT_REUSED = P2_PAIR_STALE | P2_PAIR_PRE_SOLVE | P2_PAIR_WALKER }; /* its manifold */
 
 /* Two colliders, sorted by a, b and cell. Kernels read this and the next record through the views of contact_lanes.h.
  */

@@ -15,7 +15,7 @@ struct p2_pair_block {
 typedef struct {
     p2_staged_contacts_t *staged;
     const uint32_t *awake_map;
-    bool has_pre_solve; /* so the constraints can be listed only once it has been asked */
+    bool lists_late; /* the constraints, as some pairs will be disabled, or the pre-solve callback asked */
 } staging_t;
 
 p2_collide_job_t p2_collide_job(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, p2_arena_t *arena,
@@ -74,7 +74,7 @@ static void collide_blocks(void *context, uint32_t begin, uint32_t end, uint32_t
         block->any_fresh = tally.next_fresh > first_fresh;
         block->pairs = block->end - block->begin - tally.fillers;
         block->reused = tally.reused, block->flags = tally.flags, block->any_fast = tally.any_fast;
-        if (!staging->has_pre_solve) list_constraints(staging, block, next_constraint);
+        if (!staging->lists_late) list_constraints(staging, block, next_constraint);
         next_pair = block->end, next_constraint += block->constraints;
     }
 }
@@ -91,13 +91,21 @@ static void ask_pre_solve(const p2_pair_rules_t *rules, const p2_collide_job_t *
     if (block->flags & P2_PAIR_PRE_SOLVE) p2_refine_after_pre_solve(job, block->begin, block->end);
 }
 
+static void override(const p2_staged_contacts_t *staged, p2_keyed_t key) {
+    uint32_t pair = p2_find_pair(staged->pairs.at, staged->pairs.count, key);
+    if (pair == P2_NONE) return;
+    uint32_t *manifold = &staged->job.manifold_of[pair];
+    if (key.value == P2_OVERRIDE_CONTACT) *manifold = P2_DISABLED;
+    else if (p2_is_fresh(&staged->job, *manifold)) p2_manifold_at(&staged->job, *manifold)->friction = 0;
+}
+
 /* Closes up the blocks' constraints, and gives each block its place in what will be stored. */
 static p2_pair_block_t sum_blocks(const staging_t *staging) {
     p2_staged_contacts_t *staged = staging->staged;
     p2_constraint_t *constraints = staged->constraints.at;
     p2_pair_block_t sum = {0};
     for (p2_pair_block_t *block = staged->blocks; block < staged->blocks + staged->block_count; block++) {
-        if (staging->has_pre_solve) list_constraints(staging, block, sum.constraints);
+        if (staging->lists_late) list_constraints(staging, block, sum.constraints);
         if (block->first_constraint != sum.constraints)
             memmove(constraints + sum.constraints, constraints + block->first_constraint,
                     block->constraints * sizeof *constraints);
@@ -120,10 +128,11 @@ bool p2_stage_contacts(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, const 
     staged->blocks = P2_TAKE(resources->arena, p2_pair_block_t, staged->block_count);
     staged->constraints.at = P2_TAKE(resources->arena, p2_constraint_t, pairs.count);
     if (resources->arena->failed || resources->staging->failed) return false;
-    staging_t staging = {staged, awake->map, narrow->rules->def->pre_solve != NULL};
+    staging_t staging = {staged, awake->map, narrow->rules->def->pre_solve || narrow->override_count};
     p2_parallel_for(resources->threads, collide_blocks, &staging, staged->block_count, 1);
 
-    for (uint32_t i = 0; staging.has_pre_solve && i < staged->block_count; i++)
+    for (uint32_t i = 0; i < narrow->override_count; i++) override(staged, narrow->overrides[i]);
+    for (uint32_t i = 0; narrow->rules->def->pre_solve && i < staged->block_count; i++)
         ask_pre_solve(narrow->rules, &staged->job, &staged->blocks[i]);
     p2_pair_block_t sum = sum_blocks(&staging);
     staged->any_fast = sum.any_fast;

@@ -6,12 +6,17 @@
 #include "contact/collide.h"
 #include "contact/rules.h"
 
+/* What a pair is to go without in this step. Only a P2_PAIR_WALKER can lose its friction. */
+enum { P2_OVERRIDE_CONTACT, P2_OVERRIDE_FRICTION };
+
 /* What the narrow phase reads, besides its pairs. */
 typedef struct {
     const p2_pair_rules_t *rules;
     const p2_contacts_t *contacts;
     float dt;
-    float horizon; /* dt, or 0 without continuous collision */
+    float horizon;               /* dt, or 0 without continuous collision */
+    const p2_keyed_t *overrides; /* pairs, each with a P2_OVERRIDE_* for its value */
+    uint32_t override_count;
 } p2_narrow_phase_t;
 
 /* A job over all the pairs, whose new manifolds go in `fresh` and results in `arena`. Test both afterwards. */

@@ -69,3 +69,9 @@ void p2_slots_free(p2_slots_t *slots, uint32_t index) {
     slots->count--;
     slots->first_open = p2_min_u(slots->first_open, index / 64);
 }
+
+uint32_t p2_bits_after_word(const p2_bits_t *bits, uint32_t word) {
+    while (++word < bits->count)
+        if (bits->at[word]) return word * 64 + p2_lowest_bit(bits->at[word]);
+    return P2_NONE;
+}

@@ -30,16 +30,15 @@ P2_INLINE void p2_bits_assign(p2_bits_t *to, const p2_bits_t *from) {
     p2_copy_bytes(to->at, from->at, from->count * sizeof *from->at);
 }
 
+/* The first member in a later word, or P2_NONE. */
+uint32_t p2_bits_after_word(const p2_bits_t *bits, uint32_t word);
+
 /* The first member from `index` on, or P2_NONE. */
 P2_INLINE uint32_t p2_bits_next(const p2_bits_t *bits, uint32_t index) {
     uint32_t word = index / 64;
     if (word >= bits->count) return P2_NONE;
     uint64_t rest = bits->at[word] & UINT64_MAX << index % 64;
-    while (!rest) {
-        if (++word == bits->count) return P2_NONE;
-        rest = bits->at[word];
-    }
-    return word * 64 + p2_lowest_bit(rest);
+    return rest ? word * 64 + p2_lowest_bit(rest) : p2_bits_after_word(bits, word);
 }
 
 /* The set may change meanwhile. */

@@ -96,13 +96,12 @@ P2_INLINE void p2_zero_bytes(void *to, size_t size) {
 /* No struct that comes out is as small as a pointer, whose size is an easy slip. */
 enum { P2_MIN_STRUCT_SIZE = sizeof(uint64_t) + sizeof(uint32_t) };
 
+void p2_copy_resized(void *to, size_t size, const void *from, size_t own_size);
+
 /* Copies a struct to one of the caller's size, which may be older or newer. */
 P2_INLINE void p2_copy_out(void *to, size_t size, const void *from, size_t own_size) {
     if (size == own_size) memcpy(to, from, own_size);
-    else {
-        memset(to, 0, size);
-        memcpy(to, from, size < own_size ? size : own_size);
-    }
+    else p2_copy_resized(to, size, from, own_size);
 }
 
 #endif

@@ -1,5 +1,5 @@
 #if !defined(_WIN32) && !defined(__APPLE__)
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #endif
 #include "core/os.h"
 
@@ -78,6 +78,7 @@ void p2_gate_wake_all(p2_gate_t *gate) { (void)gate; }
 #else
 
 #include <sched.h>
+#include <signal.h>
 
 uint64_t p2_nanoseconds(void) {
     struct timespec now = {0};
@@ -85,13 +86,32 @@ uint64_t p2_nanoseconds(void) {
     return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
 }
 
+/* A fault goes to the thread that caused it. If blocked there, it ends the process without its crash handler. */
+static void unblock_faults(void) {
+    static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
+    sigset_t faults;
+    sigemptyset(&faults);
+    for (size_t i = 0; i < P2_LENGTH(FAULTS); i++) sigaddset(&faults, FAULTS[i]);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+}
+
 static void *thread_main(void *argument) {
     p2_thread_t *thread = argument;
+    unblock_faults();
     thread->run(thread->argument);
     return NULL;
 }
 
-bool p2_thread_start(p2_thread_t *thread) { return pthread_create(&thread->handle, NULL, thread_main, thread) == 0; }
+/* A thread inherits its creator's mask, so this leaves no moment in which it could take a signal. */
+bool p2_thread_start(p2_thread_t *thread) {
+    sigset_t all, own;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &own);
+    bool started = pthread_create(&thread->handle, NULL, thread_main, thread) == 0;
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
+    return started;
+}
+
 void p2_thread_join(p2_thread_t *thread) { pthread_join(thread->handle, NULL); }
 void p2_thread_yield(void) { sched_yield(); }
 uintptr_t p2_thread_self(void) { return (uintptr_t)pthread_self(); }

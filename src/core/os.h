@@ -26,6 +26,7 @@ typedef struct {
     void *argument;
 } p2_thread_t;
 
+/* The thread takes no signals but those of its own faults. */
 bool p2_thread_start(p2_thread_t *thread);
 void p2_thread_join(p2_thread_t *thread);
 void p2_thread_yield(void);

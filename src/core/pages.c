@@ -71,3 +71,9 @@ void p2_pages_copy(p2_array_t *to, const p2_pages_t *to_pages, const p2_array_t 
     copy_between(to->at, from->at, start, from->count * item_size);
     to->count = from->count;
 }
+
+void p2_pages_edit(p2_pages_t *pages, uint32_t item) {
+    if (item / P2_PAGE_ITEMS - pages->run.first < pages->run.end - pages->run.first) pages->run.hash = 0;
+    pages->stamps.at[item / P2_PAGE_ITEMS] = 0;
+    p2_bits_add(&pages->edited, item / P2_PAGE_ITEMS);
+}

@@ -22,11 +22,7 @@ typedef struct {
 
 bool p2_pages_reserve(p2_heap_t *heap, p2_pages_t *pages, uint32_t item_count);
 
-P2_INLINE void p2_pages_edit(p2_pages_t *pages, uint32_t item) {
-    if (item / P2_PAGE_ITEMS - pages->run.first < pages->run.end - pages->run.first) pages->run.hash = 0;
-    pages->stamps.at[item / P2_PAGE_ITEMS] = 0;
-    p2_bits_add(&pages->edited, item / P2_PAGE_ITEMS);
-}
+void p2_pages_edit(p2_pages_t *pages, uint32_t item);
 
 /* Continues `stamp` over one page of the array. Gives 0 unless the page is full, and else never. */
 uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size, uint32_t page);

@@ -33,6 +33,9 @@ p2_keyed_t *p2_sort(p2_keyed_t *items, p2_keyed_t *spare, uint32_t count) {
         sort_by_insertion(items, count);
         return items;
     }
+    uint32_t in_order = 1;
+    while (in_order < count && !p2_keyed_before(&items[in_order], &items[in_order - 1])) in_order++;
+    if (in_order == count) return items;
     const size_t offsets[] = {offsetof(p2_keyed_t, third), offsetof(p2_keyed_t, second), offsetof(p2_keyed_t, first)};
     for (size_t word = 0; word < P2_LENGTH(offsets); word++) {
         uint32_t varying = 0;

@@ -9,6 +9,14 @@ typedef struct {
     uint32_t value;
 } p2_keyed_t;
 
+/* Rises with the number. Adding zero turns -0 into 0. */
+P2_INLINE uint32_t p2_float_key(float number) {
+    uint32_t bits;
+    number += 0.0f;
+    memcpy(&bits, &number, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 0x80000000u;
+}
+
 P2_INLINE bool p2_keyed_before(const p2_keyed_t *a, const p2_keyed_t *b) {
     uint64_t major_a = (uint64_t)a->first << 32 | a->second, major_b = (uint64_t)b->first << 32 | b->second;
     return major_a != major_b ? major_a < major_b : a->third < b->third;

@@ -41,12 +41,13 @@ static void draw_aabb(const canvas_t *canvas, p2_aabb_t aabb, uint32_t color) {
 }
 
 static uint32_t color_of(const canvas_t *canvas, const p2_collider_t *collider) {
+    if (collider->traits & P2_COLLIDER_FIELD) return P2_COLOR_FIELD;
     if (collider->traits & P2_COLLIDER_SENSOR) return P2_COLOR_SENSOR;
     if (collider->traits & P2_COLLIDER_ONE_WAY) return P2_COLOR_ONE_WAY;
     if (!(collider->traits & P2_COLLIDER_MOBILE)) return P2_COLOR_STATIC;
     if ((canvas->draw->flags & P2_DRAW_SLEEP) && !p2_bits_has(&canvas->world->bodies.awake, collider->body))
         return P2_COLOR_ASLEEP;
-    return collider->traits & P2_COLLIDER_DYNAMIC ? P2_COLOR_DYNAMIC : P2_COLOR_KINEMATIC;
+    return p2_is_of_dynamic_type(collider) ? P2_COLOR_DYNAMIC : P2_COLOR_KINEMATIC;
 }
 
 static bool draw_part(void *context, p2_part_t part) {

@@ -57,7 +57,7 @@ static void check_body(const p2_world_t *world, uint32_t index, tally_t *tally, 
                     body->velocity.y + body->angular_velocity),
            "a body is not finite", index);
     const p2_body_details_t *details = &world->bodies.details.at[index];
-    expect(error, (body->state & P2_STATE_FROM_DEF) == p2_state_for_def(details->type, details->flags),
+    expect(error, (body->state & P2_STATE_FROM_DEF) == p2_state_for_def(details),
            "a body's state disagrees with its flags", index);
     expect(error, !awake || p2_can_move(body), "a body that cannot move is awake", index);
     expect(error,

@@ -1,5 +1,7 @@
 #include "event/pairs.h"
 
+#include "body/nearness.h"
+
 /* Each reported pair may end, and each touching one may both begin and hit. */
 bool p2_reserve_pair_events(p2_event_budget_t *budget, const p2_touching_t *touching, p2_event_room_t *room) {
     uint64_t reported = budget->events->reported.count;
@@ -20,7 +22,7 @@ static p2_keyed_t *sort_by_shapes(p2_touching_t *touching) {
         uint32_t a = touched->shape_a, b = touched->shape_b;
         if (!touched->is_sensor && a > b)
             touched->shape_a = b, touched->shape_b = a, touched->normal = p2_neg(touched->normal);
-        touching->keys[i] = (p2_keyed_t){touched->shape_a, touched->shape_b, touched->is_sensor, i};
+        touching->keys[i] = (p2_keyed_t){touched->shape_a, touched->shape_b, touched->is_sensor + touched->kind, i};
     }
     return p2_sort(touching->keys, touching->keys + touching->count, touching->count);
 }
@@ -80,14 +82,35 @@ static bool was_looked_at(const p2_scene_t *scene, const p2_bits_t *awake, const
     return false;
 }
 
+static bool still_touch(const p2_scene_t *scene, uint32_t mobile, uint32_t other) {
+    P2_EACH_COLLIDER(collider, scene->shapes, mobile)
+        if (p2_nearest_part_to(scene, other, collider, p2_metres(scene, P2_LASTS)).part.collider != P2_NONE)
+            return true;
+    return false;
+}
+
+/* For two shapes that exist, and that the step did not find together. While they sleep it looks at a sensor's pairs
+ * after an edit, and never at a contact. */
+static bool have_parted(const p2_scene_t *scene, p2_step_scope_t scope, const p2_reported_pair_t *pair) {
+    if (was_looked_at(scene, scope.awake, pair)) return true;
+    if (!scope.edited) return false;
+    uint32_t a = p2_id_index(pair->sides.shape_a.bits), b = p2_id_index(pair->sides.shape_b.bits);
+    const p2_shape_t *shapes = scene->shapes->all.at;
+    if (!p2_bits_has(scope.edited, shapes[a].first_collider) && !p2_bits_has(scope.edited, shapes[b].first_collider))
+        return false;
+    bool a_moves = p2_first_collider(scene->shapes, a)->traits & P2_COLLIDER_DYNAMIC;
+    return pair->is_sensor || !still_touch(scene, a_moves ? a : b, a_moves ? b : a);
+}
+
 /* `touched` is this step's for the same shapes, or null. If the pair goes on, that is no begin. */
 static p2_reason_t reason_to_end(const p2_pair_rules_t *rules, p2_step_scope_t scope, const p2_reported_pair_t *pair,
                                  p2_touching_pair_t *touched) {
-    p2_reason_t reason = scope.any_edited ? ended_by_edit(rules, pair, false) : P2_REASON_NONE;
+    p2_reason_t reason = scope.edited ? ended_by_edit(rules, pair, false) : P2_REASON_NONE;
     if (reason) return reason;
+    if (pair->has_left) return P2_REASON_SEPARATED;
     if (touched) touched->begins = false;
-    if ((touched && touched->lasts) || !was_looked_at(rules->scene, scope.awake, pair)) return P2_REASON_NONE;
-    reason = scope.any_edited ? ended_by_edit(rules, pair, true) : P2_REASON_NONE;
+    if ((touched && touched->lasts) || !have_parted(rules->scene, scope, pair)) return P2_REASON_NONE;
+    reason = scope.edited ? ended_by_edit(rules, pair, true) : P2_REASON_NONE;
     return reason ? reason : P2_REASON_SEPARATED;
 }
 
@@ -116,8 +139,12 @@ static void emit_ends(p2_event_room_t *room, folded_t touching, const p2_pair_ru
 }
 
 static p2_reported_pair_t as_reported(const p2_scene_t *scene, const p2_touching_pair_t *touched) {
-    return (p2_reported_pair_t){p2_sides_of(scene, touched->shape_a, touched->shape_b), touched->column, touched->row,
-                                touched->is_sensor, 0};
+    return (p2_reported_pair_t){p2_sides_of(scene, touched->shape_a, touched->shape_b),
+                                touched->column,
+                                touched->row,
+                                touched->is_sensor,
+                                touched->kind,
+                                .has_left = touched->is_sensor && !touched->lasts};
 }
 
 static void emit_for_touched(p2_event_room_t *room, p2_event_type_t type, const p2_scene_t *scene,

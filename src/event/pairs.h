@@ -11,8 +11,8 @@ bool p2_reserve_pair_events(p2_event_budget_t *budget, const p2_touching_t *touc
 
 /* What the step looked at. A reported pair of which it saw nothing goes on. */
 typedef struct {
-    const p2_bits_t *awake; /* bodies */
-    bool any_edited;        /* shapes, since the last step */
+    const p2_bits_t *awake;  /* bodies */
+    const p2_bits_t *edited; /* colliders, since the last step; null if nothing was edited or fell asleep */
 } p2_step_scope_t;
 
 /* Uses up `touching`, and updates the reported pairs. `hit_speed` is the threshold of a hit. */

@@ -15,6 +15,7 @@ uint32_t p2_describe_overlap(const p2_shapes_t *shapes, uint32_t a, p2_part_t b,
         touched->is_sensor = true, touched->begins = overlap.begins, touched->lasts = overlap.lasts;
         touched->entry_time = overlap.entry_time;
         if (side) touched->shape_a = colliders[b.collider].shape, touched->shape_b = colliders[a].shape;
+        if (side && b.cell != P2_NONE) touched->kind = p2_tile_kind(p2_map_of(shapes, b.collider), b.cell);
     }
     return count;
 }
@@ -40,7 +41,18 @@ static void sweep_of(const p2_scene_t *scene, p2_part_t part, p2_point_t origin,
                                         (double)(body->delta_angle / dt)}};
 }
 
-static void check_pair(p2_touching_t *touching, const p2_scene_t *scene, const p2_pair_t *pair, float horizon) {
+/* A cheap test that settles most of the pairs in a large round sensor, such as a planet's field. */
+static bool is_in_disc(const p2_scene_t *scene, const p2_pair_t *pair) {
+    const p2_collider_t *a = p2_collider_at(scene, pair->a), *b = p2_collider_at(scene, pair->b);
+    if (b->count != 1 || pair->cell != P2_NONE) return false;
+    const p2_body_t *first = p2_body_at(scene, pair->body_a), *second = p2_body_at(scene, pair->body_b);
+    p2_vec2_t apart = p2_point_sub(p2_center_of(scene, pair->body_a), p2_center_of(scene, pair->body_b));
+    apart = p2_sub(p2_frame_apply((p2_frame_t){p2_add(apart, first->to_origin), first->rotation}, a->first_point),
+                   p2_frame_apply((p2_frame_t){second->to_origin, second->rotation}, b->first_point));
+    return 1.01f * p2_dot(apart, apart) < b->radius * b->radius; /* well clear of rounding */
+}
+
+static p2_overlap_t find_overlap(const p2_scene_t *scene, const p2_pair_t *pair, float horizon) {
     const p2_body_t *a = p2_body_at(scene, pair->body_a), *b = p2_body_at(scene, pair->body_b);
     p2_point_t origin = p2_center_of(scene, pair->body_a);
     p2_sweep_t first, second;
@@ -56,6 +68,12 @@ static void check_pair(p2_touching_t *touching, const p2_scene_t *scene, const p
         p2_toi_t toi = p2_time_of_overlap(scene, &first, &second, 0, (double)horizon);
         if (toi.is_impact) overlap.begins = true, overlap.entry_time = (float)toi.time;
     }
+    return overlap;
+}
+
+static void check_pair(p2_touching_t *touching, const p2_scene_t *scene, const p2_pair_t *pair, float horizon) {
+    p2_overlap_t overlap =
+        is_in_disc(scene, pair) ? (p2_overlap_t){true, true, P2_HUGE} : find_overlap(scene, pair, horizon);
     if (!overlap.begins && !overlap.lasts) return;
     touching->count +=
         p2_describe_overlap(scene->shapes, pair->a, p2_part_b(pair), overlap, touching->at + touching->count);

@@ -28,12 +28,15 @@ static uint32_t first_reported_from(const p2_events_t *events, uint32_t shape) {
 uint32_t p2_list_sensor_overlaps(const p2_events_t *events, const p2_shapes_t *shapes, uint32_t sensor,
                                  p2_shape_id *list, uint32_t capacity) {
     uint32_t count = 0;
+    p2_shape_id last = {0};
     for (uint32_t i = first_reported_from(events, sensor); i < events->reported.count; i++) {
         const p2_reported_pair_t *pair = &events->reported.at[i];
         if (p2_id_index(pair->sides.shape_a.bits) != sensor) break;
         if (!pair->is_sensor || p2_shape_index(shapes, pair->sides.shape_a) == P2_NONE ||
             p2_shape_index(shapes, pair->sides.shape_b) == P2_NONE)
             continue;
+        if (pair->sides.shape_b.bits == last.bits) continue; /* in another kind of tile */
+        last = pair->sides.shape_b;
         if (count < capacity) list[count] = pair->sides.shape_b;
         count++;
     }

@@ -11,12 +11,14 @@ typedef struct {
     p2_sides_t sides;
     int32_t column, row;
     uint32_t is_sensor; /* side a is a sensor that b overlaps; otherwise they touch, and a has the lower index */
-    uint32_t filler;
+    uint32_t kind;      /* of the tiles, where the sensor is a map: each kind begins and ends by itself */
+    uint32_t padding;
+    uint32_t has_left; /* it crossed the sensor within the step of its begin */
 } p2_reported_pair_t;
 
 P2_INLINE p2_keyed_t p2_reported_pair_key(const p2_reported_pair_t *pair) {
-    return (p2_keyed_t){p2_id_index(pair->sides.shape_a.bits), p2_id_index(pair->sides.shape_b.bits), pair->is_sensor,
-                        0};
+    return (p2_keyed_t){p2_id_index(pair->sides.shape_a.bits), p2_id_index(pair->sides.shape_b.bits),
+                        pair->is_sensor + pair->kind, 0};
 }
 
 typedef struct {

@@ -2,7 +2,6 @@
 
 #include "contact/describe.h"
 
-#define LASTS 0.005f   /* metres apart at which a contact ends */
 #define CLOSED 0.0005f /* metres: a wider separation makes an impact new, even under load */
 
 p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part) {
@@ -14,7 +13,7 @@ p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider
 
 void p2_judge_touching(const p2_scene_t *scene, const p2_contact_manifold_t *manifold, p2_touching_pair_t *touched) {
     touched->begins = p2_is_touching(scene, manifold, &(p2_contact_load_t){.force = touched->impulse});
-    touched->lasts = touched->begins || p2_min_separation(manifold) < p2_metres(scene, LASTS);
+    touched->lasts = touched->begins || p2_min_separation(manifold) < p2_metres(scene, P2_LASTS);
 }
 
 /* The speed at which the faster point will meet, counting gravity over the separation. */
@@ -47,8 +46,8 @@ static bool is_reported(const p2_staged_contacts_t *contacts, const p2_bits_t *t
            !(taken && (p2_bits_has(taken, pair->body_a) || p2_bits_has(taken, pair->body_b)));
 }
 
-bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, p2_vec2_t gravity, p2_found_touching_t found,
-                            p2_arena_t *arena, p2_touching_t *touching) {
+bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, const p2_solver_settings_t *settings,
+                            p2_found_touching_t found, p2_arena_t *arena, p2_touching_t *touching) {
     uint32_t pair_count = contacts->pair_flags & (P2_PAIR_SENSOR | P2_PAIR_REPORTS) ? contacts->pairs.count : 0;
     touching->count = touching->capacity = found.count;
     for (uint32_t i = 0; i < pair_count; i++)
@@ -63,7 +62,8 @@ bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, p2_vec2_t grav
         p2_touching_pair_t *touched = &touching->at[touching->count++];
         *touched = p2_touching_pair(contacts->job.scene.shapes, pair->a, p2_part_b(pair));
         touched->pair = i;
-        note_approach(&contacts->job, gravity, pair, p2_manifold_at(&contacts->job, contacts->manifold_of[i]), touched);
+        note_approach(&contacts->job, p2_gravity_at(settings, pair->body_a), pair,
+                      p2_manifold_at(&contacts->job, contacts->manifold_of[i]), touched);
     }
     return true;
 }

@@ -3,6 +3,9 @@
 #define P2_EVENT_TOUCHING_H
 
 #include "contact/update.h"
+#include "field/fields.h"
+
+#define P2_LASTS 0.005f /* metres apart at which a contact ends */
 
 /* Of one collider with one part. Of several between two shapes, the strongest speaks for all. */
 typedef struct {
@@ -12,6 +15,7 @@ typedef struct {
     bool begins, lasts; /* it may last a little farther apart than it begins */
     bool closes;        /* it was not already bearing a load */
     int32_t column, row;
+    uint32_t kind; /* of the tile, where the sensor is a map; else 0 */
     p2_point_t point;
     p2_vec2_t normal;
     float speed, impulse;
@@ -33,8 +37,8 @@ typedef struct {
 } p2_found_touching_t;
 
 /* Before the solve, while velocities are those of the approach. False for lack of memory. */
-bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, p2_vec2_t gravity, p2_found_touching_t found,
-                            p2_arena_t *arena, p2_touching_t *touching);
+bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, const p2_solver_settings_t *settings,
+                            p2_found_touching_t found, p2_arena_t *arena, p2_touching_t *touching);
 /* With only its shapes and its cell set. */
 p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part);
 /* Sets whether it begins and lasts, from its impulse and the manifold that it ends the step with. */

@@ -34,13 +34,18 @@
 P2_DEFINE_DEF(p2_joint_def, ROWS);
 
 bool p2_check_joint_type(p2_error_t *error, p2_joint_type_t type) {
-    return p2_check_range(error, "type", type, 0, P2_JOINT_TYPES - 1);
+    return p2_check_range(error, "type", type, 0, P2_JOINT_CHARACTER - 1);
 }
 
 void p2_check_joint_axis(const p2_joint_def_t *def, p2_error_t *error) {
     if (!(p2_norm(def->axis) > 1e-9f))
         p2_refuse(error, P2_ERROR_OUT_OF_RANGE, "axis is (%g, %g), which has no direction", (double)def->axis.x,
                   (double)def->axis.y);
+}
+
+/* It is held modulo a turn, so an old wheel's turns need not coarsen it. */
+void p2_fit_held_angle(p2_joint_def_t *def, const p2_joint_rest_t *rest) {
+    def->reference_angle = p2_fine_angle(rest->angle_b - rest->angle_a);
 }
 
 /* A motor with only the other kind of cap would silently do nothing. */

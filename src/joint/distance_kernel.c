@@ -40,11 +40,11 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 const p2_joint_kind_t P2_KERNEL(p2_distance_joint) = {
     .drives = P2_JOINT_DRIVES,
     .motor_cap = P2_FORCE_CAP,
-    .check = check,
-    .fit = fit,
+    .check = P2_NO_LANES(check),
+    .fit = P2_NO_LANES(fit),
     .measure = p2_measure_distance,
     .path = p2_path_between_anchors,
-    .equations = equations,
+    .equations = P2_NO_LANES(equations),
     .prepare = prepare,
     .solve = solve,
 };

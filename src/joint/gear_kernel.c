@@ -39,14 +39,14 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 }
 
 const p2_joint_kind_t P2_KERNEL(p2_gear_joint) = {
-    .check = check,
-    .fit = fit,
+    .check = P2_NO_LANES(check),
+    .fit = P2_NO_LANES(fit),
     .is_angular = true,
-    .measure = measure,
+    .measure = P2_NO_LANES(measure),
     .path = p2_path_between_centers,
     .reacts_on_world = true,
     .needs_direct_solver = true,
-    .equations = equations,
+    .equations = P2_NO_LANES(equations),
     .prepare = prepare,
     .solve = solve,
 };

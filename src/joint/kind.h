@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+enum { P2_JOINT_CHARACTER = P2_JOINT_PULLEY + 1 }; /* the last, which only a step makes */
+
 #define P2_JOINT_KINDS(X)                                                                                              \
     X(P2_JOINT_DISTANCE, p2_distance_joint)                                                                            \
     X(P2_JOINT_REVOLUTE, p2_revolute_joint)                                                                            \
@@ -17,7 +19,8 @@
     X(P2_JOINT_WHEEL, p2_wheel_joint)                                                                                  \
     X(P2_JOINT_TARGET, p2_target_joint)                                                                                \
     X(P2_JOINT_GEAR, p2_gear_joint)                                                                                    \
-    X(P2_JOINT_PULLEY, p2_pulley_joint)
+    X(P2_JOINT_PULLEY, p2_pulley_joint)                                                                                \
+    X(P2_JOINT_CHARACTER, p2_character_joint)
 
 enum { P2_JOINT_DRIVES = P2_JOINT_LIMIT | P2_JOINT_MOTOR | P2_JOINT_SPRING };
 
@@ -81,12 +84,14 @@ P2_JOINT_KINDS(P2_DECLARE_KIND)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Of a type that has been checked. Any other stops the program, rather than be solved as something else. */
-P2_INLINE const p2_joint_kind_t *p2_joint_kind_in(p2_joint_type_t type, p2_simd_t simd) {
-    switch (type) {
-        P2_JOINT_KINDS(P2_KIND_CASE)
-    default: abort();
-    }
-}
+const p2_joint_kind_t *p2_joint_kind_in(p2_joint_type_t type, p2_simd_t simd);
+
+/* Wraps a kind's own function that uses no lanes, so that only the kind which p2_joint_kind() gives holds a copy. */
+#if defined(P2_LANES_SCALAR) || defined(P2_LANES_WASM)
+#define P2_NO_LANES(function) (function)
+#else
+#define P2_NO_LANES(function) (0 ? (function) : NULL)
+#endif
 
 /* For all but the rows. */
 P2_INLINE const p2_joint_kind_t *p2_joint_kind(p2_joint_type_t type) { return p2_joint_kind_in(type, P2_SIMD_SCALAR); }
@@ -101,6 +106,7 @@ P2_INLINE uint32_t p2_joint_variant(const p2_joint_t *joint) {
 
 /* For the kinds to choose from. */
 void p2_check_joint_axis(const p2_joint_def_t *def, p2_error_t *error);
+void p2_fit_held_angle(p2_joint_def_t *def, const p2_joint_rest_t *rest);
 #define P2_MIN_RATIO 1e-3
 #define P2_MAX_RATIO 1e3
 #define P2_MAX_LIMIT 1e14 /* a tenth of what stands for no limit in the solver */

@@ -93,13 +93,13 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 
 const p2_joint_kind_t P2_KERNEL(p2_pulley_joint) = {
     .has_pulleys = true,
-    .check = check,
-    .fit = fit,
-    .measure = measure,
-    .path = path,
+    .check = P2_NO_LANES(check),
+    .fit = P2_NO_LANES(fit),
+    .measure = P2_NO_LANES(measure),
+    .path = P2_NO_LANES(path),
     .reacts_on_world = true,
     .needs_direct_solver = true,
-    .equations = equations,
+    .equations = P2_NO_LANES(equations),
     .prepare = prepare,
     .solve = solve,
 };

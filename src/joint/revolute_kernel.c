@@ -19,8 +19,8 @@ const p2_joint_kind_t P2_KERNEL(p2_revolute_joint) = {
     .measure = p2_measure_angle,
     .path = p2_path_between_centers,
     .is_point_unless_driven = true,
-    .equations = equations,
+    .equations = P2_NO_LANES(equations),
     .prepare = prepare,
-    .update = update_driven_point,
-    .solve = solve_driven_point,
+    .update = P2_KERNEL(p2_update_driven_point),
+    .solve = P2_KERNEL(p2_solve_driven_point),
 };

@@ -25,7 +25,11 @@ typedef struct {
     float spring_hertz, spring_damping_ratio, spring_target;
     uint32_t flags;
     float max_motor_force, max_motor_torque, break_force, break_torque;
-    p2_position_t position_a, position_b; /* the target, or the pulleys; else zero */
+    p2_position_t position_a; /* the target, or a pulley; else zero */
+    union {
+        p2_position_t position_b; /* the other pulley */
+        p2_vec2_t arms[2];        /* of a character joint: to its anchors, in the world's axes */
+    };
     p2_joint_load_t load;
     uint32_t bodies[2];
 
@@ -36,7 +40,7 @@ typedef struct {
     uint32_t padding[2]; /* to three cache lines */
 } p2_joint_t;
 
-enum { P2_JOINT_MULTIPLIERS = 4 };
+enum { P2_LIMIT_MULTIPLIER = 2, P2_MOTOR_MULTIPLIER, P2_JOINT_MULTIPLIERS }; /* after the two that are held */
 
 /* What only some joints need, kept out of the lane solver's way. */
 typedef struct {

@@ -16,12 +16,13 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 const p2_joint_kind_t P2_KERNEL(p2_weld_joint) = {
     .drives = P2_JOINT_SPRING,
     .is_angular = true,
+    .fit = p2_fit_held_angle,
     .measure = p2_measure_angle,
     .path = p2_path_between_centers,
     .needs_direct_solver = true,
     .is_solid_unless_driven = true,
-    .equations = equations,
+    .equations = P2_NO_LANES(equations),
     .prepare = prepare,
-    .update = update_driven_point,
-    .solve = solve_driven_point,
+    .update = P2_KERNEL(p2_update_driven_point),
+    .solve = P2_KERNEL(p2_solve_driven_point),
 };

@@ -43,19 +43,16 @@ P2_INLINE p2_point_t p2_quanta_point(const p2_units_t *units, int32_t x, int32_t
     return p2_point(x * (double)units->quantum, y * (double)units->quantum);
 }
 
-P2_INLINE p2_position_t p2_position(const p2_units_t *units, p2_point_t point) {
-    int32_t x = p2_to_quanta(units, point.x), y = p2_to_quanta(units, point.y);
-    return (p2_position_t){x, y, p2_point_sub(point, p2_quanta_point(units, x, y))};
-}
+p2_position_t p2_position(const p2_units_t *units, p2_point_t point);
 
 P2_INLINE p2_point_t p2_position_point(const p2_units_t *units, p2_position_t position) {
     return p2_point_add(p2_quanta_point(units, position.x, position.y), position.remainder);
 }
 
-P2_INLINE p2_aabb_t p2_aabb_around(const p2_units_t *units, p2_bounds_t bounds) {
-    return (p2_aabb_t){p2_to_quanta(units, bounds.lower.x), p2_to_quanta(units, bounds.lower.y),
-                       p2_to_quanta(units, bounds.upper.x) + 1, p2_to_quanta(units, bounds.upper.y) + 1};
-}
+/* Less whole turns, so that a float holds it to a hundredth of a degree. */
+P2_INLINE float p2_fine_angle(double angle) { return (float)fmod(angle, 256 * P2_TURN); }
+
+p2_aabb_t p2_aabb_around(const p2_units_t *units, p2_bounds_t bounds);
 
 P2_INLINE p2_bounds_t p2_aabb_bounds(const p2_units_t *units, p2_aabb_t aabb) {
     return (p2_bounds_t){p2_quanta_point(units, aabb.min_x, aabb.min_y),

@@ -1,12 +1,22 @@
 #include "query/moved.h"
 
+#include "body/integrate.h"
+
+/* From the present pose to the drawn one. A new body has no last step, so it is given the one that it would have had.
+ */
+static p2_spatial_t lag_of(const p2_world_t *world, const p2_body_t *body) {
+    float back = world->clock.interpolation - 1, seconds = back * world->def.fixed_step;
+    if ((body->state & (P2_IS_AS_GIVEN | P2_WAS_TELEPORTED | P2_IS_DISABLED)) == P2_IS_AS_GIVEN)
+        return (p2_spatial_t){p2_scale(body->velocity, seconds), body->angular_velocity * seconds};
+    return (p2_spatial_t){p2_scale(body->delta_position, back), back * body->delta_angle};
+}
+
 p2_transform_t p2_interpolated_transform(const p2_world_t *world, uint32_t index) {
     const p2_body_t *body = &world->bodies.all.at[index];
-    float back = world->clock.interpolation - 1;
-    if (back == 0 || (p2_is_zero(body->delta_position) && body->delta_angle == 0))
-        return p2_transform_of(&world->scene, index);
-    p2_rot_t rotation = p2_rotation_by(body->angle.rest + back * body->delta_angle);
-    p2_vec2_t offset = p2_sub(p2_scale(body->delta_position, back), p2_rotate(rotation, body->local_center));
+    p2_spatial_t lag = lag_of(world, body);
+    if (p2_is_zero(lag.linear) && lag.angular == 0) return p2_transform_of(&world->scene, index);
+    p2_rot_t rotation = p2_rotation_by(body->angle.rest + lag.angular);
+    p2_vec2_t offset = p2_sub(lag.linear, p2_rotate(rotation, body->local_center));
     return (p2_transform_t){p2_point_add(p2_center_of(&world->scene, index), offset), rotation};
 }
 
@@ -20,16 +30,22 @@ static p2_body_state_t state_of(const p2_world_t *world, uint32_t index) {
                              body->velocity,
                              body->angular_velocity,
                              (float)angle,
-                             (float)(angle + (double)((world->clock.interpolation - 1) * body->delta_angle)),
-                             p2_bits_has(&world->bodies.awake, index)};
+                             p2_fine_angle(angle + (double)lag_of(world, body).angular),
+                             .awake = p2_bits_has(&world->bodies.awake, index)};
+}
+
+static uint64_t listed_in(const p2_world_t *world, uint32_t word) {
+    const p2_bodies_t *bodies = &world->bodies;
+    const p2_bits_t *restored = &world->restored.bodies;
+    return bodies->moved.at[word] | bodies->placed.at[word] | bodies->awake.at[word] |
+           (word < restored->count ? restored->at[word] & bodies->slots.used.at[word] : 0);
 }
 
 uint32_t p2_list_moved(const p2_world_t *world, void *states, size_t size, uint32_t capacity) {
     const p2_bodies_t *bodies = &world->bodies;
     uint32_t count = 0;
     for (uint32_t i = 0; i < bodies->moved.count; i++)
-        for (uint64_t word = bodies->moved.at[i] | bodies->placed.at[i] | bodies->awake.at[i]; word;
-             word &= word - 1, count++) {
+        for (uint64_t word = listed_in(world, i); word; word &= word - 1, count++) {
             if (count >= capacity) continue;
             p2_body_state_t state = state_of(world, 64 * i + p2_lowest_bit(word));
             p2_copy_out((char *)states + count * size, size, &state, sizeof state);

@@ -1,10 +1,8 @@
 #include "query/query.h"
 
-#include "narrowphase/distance.h"
+#include "query/solid.h"
 
-#include <float.h>
-
-#define MIN_GAP 2e-5f /* metres: a float's rounding at 300 m */
+#define NEAR_SURFACE 0.1f /* metres: over any gap from rounding, which is 0.05 at the largest extent */
 
 enum {
     KNOWN_FLAGS = P2_QUERY_SENSORS | P2_QUERY_SKIP_STATIC | P2_QUERY_SKIP_KINEMATIC | P2_QUERY_SKIP_DYNAMIC |
@@ -15,11 +13,21 @@ enum {
     X(flags, (0), P2_NOT_SAVED, P2_BITS(KNOWN_FLAGS))                                                                  \
     X(category, (0), P2_NOT_SAVED, P2_ANY_VALUE)                                                                       \
     X(mask, (UINT64_MAX), P2_NOT_SAVED, P2_ANY_VALUE)                                                                  \
-    X(exclude, ({0}), P2_NOT_SAVED, P2_ANY_VALUE)
+    X(exclude, ({0}), P2_NOT_SAVED, P2_ANY_VALUE)                                                                      \
+    X(only, ({0}), P2_NOT_SAVED, P2_ANY_VALUE)                                                                         \
+    X(accept, (NULL), P2_NOT_SAVED, P2_ANY_VALUE)                                                                      \
+    X(accept_context, (NULL), P2_NOT_SAVED, P2_ANY_VALUE)
 
 P2_DEFINE_DEF(p2_query_filter, ROWS);
 
-/* The order of results: by rank, which is a cast's fraction, then by shape and cell. */
+bool p2_ask_accept(const p2_world_t *world, const p2_query_filter_t *filter, uint32_t shape) {
+    p2_enter_callbacks(world);
+    bool accepts = filter->accept(filter->accept_context, p2_shape_id_of(&world->shapes, shape));
+    p2_leave_callbacks(world);
+    return accepts;
+}
+
+/* The order of results: by rank, which follows a cast's fraction, then by shape and cell. */
 typedef struct {
     float rank;
     uint32_t shape;
@@ -38,9 +46,12 @@ typedef struct {
     p2_search_t search;
     const p2_query_t *query;
     uint32_t only_shape; /* or P2_NONE */
-    bool stop_at_first;
+    bool stop_at_first, lists;
     entry_t best;
     p2_impact_t impact;
+    /* How far the probe is from the surface of this shape, if near: many pieces may meet where it is. */
+    uint32_t measured_shape;
+    float from_surface;
     /* For lists. */
     char *heap;
     uint32_t capacity, count, last_shape;
@@ -61,56 +72,54 @@ static bool passes_filter(void *context, uint32_t collider) {
     return p2_filter_finds(world, &finder->query->filter, record);
 }
 
-/* The widest that rounding can part two flush hulls. Each is placed from its body's origin, through two roundings of
- * the sum of the two distances; and a level's own floats are good to MIN_GAP. */
-static float rounding_gap(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull) {
-    const p2_scene_t *scene = &query->world->scene;
-    p2_vec2_t offset =
-        p2_point_sub(p2_transform_of(scene, p2_collider_at(scene, part.collider)->body).position, query->origin);
-    float distances = fabsf(offset.x) + fabsf(offset.y) + fabsf(hull->points[0].x) + fabsf(hull->points[0].y);
-    return p2_metres(scene, MIN_GAP) + 2 * FLT_EPSILON * distances;
-}
-
-/* Whether the ray starts on the part's outline, but only where that is an internal edge. */
-static bool starts_on_internal_edge(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float gap) {
-    const p2_scene_t *scene = &query->world->scene;
-    const p2_collider_t *collider = p2_collider_at(scene, part.collider);
-    if (!(collider->traits & (P2_COLLIDER_INTERNAL_EDGES | P2_COLLIDER_MAP))) return false;
-    for (uint32_t i = 0; i < hull->count; i++) {
-        p2_vec2_t normal = p2_face_normal(hull, i);
-        float height = p2_dot(p2_sub(query->probe.points[0], hull->points[i]), normal);
-        if (height > gap || (height > -gap && !p2_part_edge_is_internal(
-                                                  scene->shapes, part,
-                                                  p2_unrotate(p2_body_at(scene, collider->body)->rotation, normal))))
-            return false;
+/* Whether a point is on the part's edge, give or take the gap, but only where that is a cut within its shape. */
+static bool is_on_cut(finder_t *finder, p2_part_t part, const p2_hull_t *hull, float gap) {
+    const p2_query_t *query = finder->query;
+    const p2_collider_t *collider = p2_collider_at(&query->world->scene, part.collider);
+    if (!(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) || hull->count < 3) return false;
+    for (uint32_t i = 0; i < hull->count; i++)
+        if (p2_dot(p2_sub(query->probe.points[0], hull->points[i]), p2_face_normal(hull, i)) > gap) return false;
+    if (fabsf(p2_separation(&query->probe, hull).distance) > gap) return false;
+    if (finder->measured_shape != collider->shape) {
+        p2_solid_t solid = p2_solid_of(query, part);
+        p2_separation_t exit = {.distance = -P2_HUGE};
+        p2_find_exit(&solid, p2_metres(&query->world->scene, NEAR_SURFACE), &exit);
+        finder->measured_shape = collider->shape, finder->from_surface = -exit.distance;
     }
-    return true;
+    return finder->from_surface > 2 * gap;
 }
 
-static bool cast_watertight(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit,
-                            p2_impact_t *impact) {
-    if (!p2_is_ray_at_edges(&query->probe, hull))
-        return p2_cast(&query->probe, query->translation, limit, hull, impact);
-    float gap = rounding_gap(query, part, hull);
-    if (!starts_on_internal_edge(query, part, hull, gap))
-        return p2_cast_ray(query->probe.points[0], query->translation, limit, gap, hull, impact);
-    *impact = (p2_impact_t){0, p2_separation(&query->probe, hull)};
-    impact->separation.distance = p2_min(impact->separation.distance, -1e-30f);
-    return true;
+/* As if the probe stood still. A point on a cut is inside. */
+static bool meet_at_start(const finder_t *finder, const p2_hull_t *hull, bool on_cut, p2_impact_t *impact) {
+    *impact = (p2_impact_t){0, p2_separation(&finder->query->probe, hull)};
+    if (on_cut) impact->separation.distance = p2_min(impact->separation.distance, P2_BARELY_INSIDE);
+    return impact->separation.distance <= 0;
 }
 
-static bool cast_at(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit, p2_impact_t *impact) {
+/* Whether a cast that has come to the part stops there. */
+static bool stops_cast(const p2_query_t *query, p2_part_t part, const p2_impact_t *impact) {
     const p2_shapes_t *shapes = &query->world->shapes;
-    if (!cast_watertight(query, part, hull, limit, impact)) return false;
     const p2_collider_t *collider = &shapes->colliders.at[p2_part_collider(shapes, part)];
     bool one_way = (query->filter.flags & P2_QUERY_ONE_WAY) && (collider->traits & P2_COLLIDER_SIDED);
-    if (impact->separation.distance < 0) return !one_way && !(query->filter.flags & P2_QUERY_SKIP_INSIDE);
-    if (!one_way && !(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_KIND))) return true;
+    bool passes_inside = one_way || (query->filter.flags & P2_QUERY_SKIP_INSIDE);
+    if (impact->separation.distance < 0) return !passes_inside;
+    bool has_cuts = part.cell != P2_NONE ? !query->pierces : collider->traits & P2_COLLIDER_PIECE;
+    if (!one_way && !has_cuts) return true;
     p2_rot_t rotation = query->world->bodies.all.at[collider->body].rotation;
     p2_vec2_t normal = impact->separation.normal;
-    bool hidden = !(query->pierces && part.cell != P2_NONE) &&
-                  p2_part_edge_is_internal(shapes, part, p2_unrotate(rotation, normal));
-    return !hidden && (!one_way || p2_is_solid_toward(p2_part_sidedness(shapes, part, rotation), normal));
+    if (one_way && !p2_is_solid_toward(p2_part_sidedness(shapes, part, rotation), normal)) return false;
+    if (!has_cuts) return true;
+    if (p2_part_edge_is_internal(shapes, part, p2_unrotate(rotation, normal))) return false;
+    /* Each one-way cell of a stack can be landed on. */
+    return !passes_inside || (one_way && part.cell != P2_NONE) || !p2_arrives_from_within(query, part, impact);
+}
+
+/* One with no width is a segment or a point. */
+static void set_box(p2_hull_t *probe, p2_bounds_t box, p2_point_t origin) {
+    p2_hull_set_box(probe, p2_point_sub(box.lower, origin), p2_point_sub(box.upper, origin));
+    if (probe->points[0].x != probe->points[2].x && probe->points[0].y != probe->points[2].y) return;
+    probe->points[1] = probe->points[2];
+    probe->count = p2_same(probe->points[0], probe->points[1]) ? 1 : 2;
 }
 
 /* The AABB is first cut down to near the part, so that it fits a float. */
@@ -122,28 +131,45 @@ static bool overlap_bounds(const p2_query_t *query, p2_part_t part, p2_point_t *
     *origin = near.lower;
     near = p2_bounds_grown(near, p2_norm(p2_point_sub(near.upper, near.lower)));
     p2_hull_t probe, hull;
-    p2_hull_set_box(
-        &probe, p2_point_sub(p2_point(fmax(aabb.lower.x, near.lower.x), fmax(aabb.lower.y, near.lower.y)), *origin),
-        p2_point_sub(p2_point(fmin(aabb.upper.x, near.upper.x), fmin(aabb.upper.y, near.upper.y)), *origin));
-    if (probe.points[0].x == probe.points[2].x || probe.points[0].y == probe.points[2].y) {
-        probe.points[1] = probe.points[2];
-        probe.count = p2_same(probe.points[0], probe.points[1]) ? 1 : 2;
-    }
+    aabb.lower = p2_point(fmax(aabb.lower.x, near.lower.x), fmax(aabb.lower.y, near.lower.y));
+    aabb.upper = p2_point(fmin(aabb.upper.x, near.upper.x), fmin(aabb.upper.y, near.upper.y));
+    set_box(&probe, aabb, *origin);
     p2_hull_of(&query->world->scene, part, *origin, &hull);
     *separation = p2_separation(&probe, &hull);
     return separation->distance <= 0;
 }
 
 /* The impact's point is measured from `origin`. */
-static bool test(const p2_query_t *query, p2_part_t part, float limit, p2_point_t *origin, p2_impact_t *impact) {
+static bool test(finder_t *finder, p2_part_t part, float limit, p2_point_t *origin, p2_impact_t *impact) {
+    const p2_query_t *query = finder->query;
     *origin = query->origin;
     *impact = (p2_impact_t){0};
     if (query->kind == P2_QUERY_KIND_BOUNDS) return overlap_bounds(query, part, origin, &impact->separation);
     p2_hull_t hull;
     p2_hull_of(&query->world->scene, part, query->origin, &hull);
-    if (query->kind == P2_QUERY_KIND_CAST) return cast_at(query, part, &hull, limit, impact);
-    impact->separation = p2_separation(&query->probe, &hull);
-    return impact->separation.distance <= 0;
+    bool is_ray = p2_is_ray_at_edges(&query->probe, &hull), is_cast = query->kind == P2_QUERY_KIND_CAST;
+    float gap = is_ray ? p2_rounding_gap(query, part, &hull) : 0;
+    /* A list of the cells at a point has only those that hold it. */
+    bool lists_cells = !is_cast && part.cell != P2_NONE && finder->lists;
+    bool on_cut = is_ray && !lists_cells && is_on_cut(finder, part, &hull, gap), meets;
+    if (on_cut || !is_cast) meets = meet_at_start(finder, &hull, on_cut, impact);
+    else if (is_ray) meets = p2_cast_ray(query->probe.points[0], query->translation, limit, gap, &hull, impact);
+    else meets = p2_cast(&query->probe, query->translation, limit, &hull, impact);
+    return meets && (!is_cast || stops_cast(query, part, impact));
+}
+
+/* Turns an overlap with a part into one with all of its shape. In a list, each cell stands for itself. */
+static void widen_to_shape(const finder_t *finder, p2_part_t part, p2_point_t origin, p2_impact_t *impact) {
+    const p2_query_t *query = finder->query;
+    uint32_t traits = p2_collider_at(&query->world->scene, part.collider)->traits;
+    if (!(traits & P2_COLLIDER_PIECE) && (part.cell == P2_NONE || finder->lists)) return;
+    if (query->kind == P2_QUERY_KIND_CAST && impact->separation.distance >= 0) return;
+    p2_query_t of_box;
+    if (query->kind == P2_QUERY_KIND_BOUNDS) {
+        of_box = *query, of_box.origin = origin, query = &of_box;
+        set_box(&of_box.probe, query->bounds, origin);
+    }
+    impact->separation = p2_way_out(query, part, impact->separation);
 }
 
 static void write_hit(const p2_query_t *query, p2_part_t part, p2_point_t origin, const p2_impact_t *impact, void *to,
@@ -171,9 +197,9 @@ P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_f
         (flags & P2_QUERY_SKIP_STATIC ? 0u : P2_IN_STATIC) | ((flags & mobile) == mobile ? 0u : P2_IN_MOBILE);
     finder->search = (p2_search_t){&query->world->scene, where, passes_filter, visit, finder, 1};
     finder->query = query;
-    finder->only_shape = finder->last_shape = P2_NONE;
+    finder->only_shape = finder->last_shape = finder->measured_shape = P2_NONE;
     finder->best = (entry_t){P2_HUGE, P2_NONE, {P2_NONE, P2_NONE}};
-    finder->stop_at_first = false;
+    finder->stop_at_first = finder->lists = false;
 }
 
 P2_INLINE void run(finder_t *finder) {
@@ -188,12 +214,17 @@ static entry_t entry_for(const finder_t *finder, p2_part_t part, float rank) {
     return (entry_t){rank, finder->query->world->shapes.colliders.at[part.collider].shape, part};
 }
 
+/* A cast that starts on one part and inside another starts inside. */
+static float rank_of(const finder_t *finder, const p2_impact_t *impact) {
+    return finder->query->kind == P2_QUERY_KIND_CAST && impact->separation.distance < 0 ? -1 : impact->fraction;
+}
+
 static bool keep_best(void *context, p2_part_t part) {
     finder_t *finder = context;
     p2_impact_t impact;
     p2_point_t origin;
-    if (!test(finder->query, part, finder->search.limit, &origin, &impact)) return true;
-    entry_t entry = entry_for(finder, part, impact.fraction);
+    if (!test(finder, part, finder->search.limit, &origin, &impact)) return true;
+    entry_t entry = entry_for(finder, part, rank_of(finder, &impact));
     if (entry_before(entry, finder->best))
         finder->best = entry, finder->impact = impact, finder->search.limit = impact.fraction;
     return !finder->stop_at_first;
@@ -204,8 +235,12 @@ void p2_cast_first(const p2_query_t *query, void *hit, size_t size) {
     start_finder(&finder, query, keep_best);
     finder.stop_at_first = query->filter.flags & P2_QUERY_ANY_HIT;
     run(&finder);
-    if (finder.best.shape == P2_NONE) p2_write_miss(hit, size);
-    else write_hit(query, finder.best.part, query->origin, &finder.impact, hit, size);
+    if (finder.best.shape == P2_NONE) {
+        p2_write_miss(hit, size);
+        return;
+    }
+    widen_to_shape(&finder, finder.best.part, query->origin, &finder.impact);
+    write_hit(query, finder.best.part, query->origin, &finder.impact, hit, size);
 }
 
 static entry_t heap_get(const finder_t *finder, uint32_t index) {
@@ -255,8 +290,8 @@ static bool keep_all(void *context, p2_part_t part) {
     const p2_collider_t *collider = &finder->query->world->shapes.colliders.at[part.collider];
     p2_impact_t impact;
     p2_point_t origin;
-    if (collider->shape == finder->last_shape || !test(finder->query, part, 1, &origin, &impact)) return true;
-    if (!(collider->traits & P2_COLLIDER_PIECE)) heap_offer(finder, entry_for(finder, part, impact.fraction));
+    if (collider->shape == finder->last_shape || !test(finder, part, 1, &origin, &impact)) return true;
+    if (!(collider->traits & P2_COLLIDER_PIECE)) heap_offer(finder, entry_for(finder, part, rank_of(finder, &impact)));
     else {
         if (search_shape(finder->query, collider->shape, true).part.collider == part.collider)
             heap_offer(finder, search_shape(finder->query, collider->shape, false));
@@ -268,7 +303,7 @@ static bool keep_all(void *context, p2_part_t part) {
 uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t capacity) {
     finder_t finder;
     start_finder(&finder, query, keep_all);
-    finder.heap = hits, finder.capacity = capacity, finder.count = 0;
+    finder.heap = hits, finder.capacity = capacity, finder.count = 0, finder.lists = true;
     run(&finder);
     /* From the last back, so that a hit overwrites only entries that are done with. */
     for (uint32_t left = p2_min_u(finder.count, capacity); left-- > 0;) {
@@ -277,8 +312,9 @@ uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t
         p2_impact_t impact;
         p2_point_t origin;
         char *hit = (char *)hits + left * size;
-        if (test(query, last.part, 1, &origin, &impact)) write_hit(query, last.part, origin, &impact, hit, size);
-        else p2_write_miss(hit, size);
+        test(&finder, last.part, 1, &origin, &impact);
+        widen_to_shape(&finder, last.part, origin, &impact);
+        write_hit(query, last.part, origin, &impact, hit, size);
     }
     return finder.count;
 }
@@ -287,7 +323,8 @@ static bool keep_nearest(void *context, p2_part_t part) {
     finder_t *finder = context;
     p2_impact_t impact;
     p2_point_t origin;
-    test(finder->query, part, 1, &origin, &impact);
+    test(finder, part, 1, &origin, &impact);
+    if (impact.separation.distance < 0) widen_to_shape(finder, part, origin, &impact);
     entry_t entry = entry_for(finder, part, impact.separation.distance);
     if (entry_before(entry, finder->best)) finder->best = entry, finder->impact = impact;
     return true;
@@ -304,6 +341,9 @@ void p2_find_nearest(const p2_query_t *query, float max_distance, void *hit, siz
         if (finder.best.rank <= radius || radius >= p2_min(max_distance, whole_range)) break;
         radius = p2_min(p2_min(4 * radius, finder.best.rank), max_distance);
     }
+    /* On the surface, the nearest part may show a cut that ends there. */
+    if (finder.best.shape != P2_NONE && finder.best.rank >= 0)
+        widen_to_shape(&finder, finder.best.part, query->origin, &finder.impact);
     if (finder.best.shape == P2_NONE || finder.best.rank > max_distance) p2_write_miss(hit, size);
     else write_hit(query, finder.best.part, query->origin, &finder.impact, hit, size);
 }

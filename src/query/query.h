@@ -27,18 +27,22 @@ P2_INLINE void p2_write_miss(void *hit, size_t size) {
     p2_copy_out(hit, size, &miss, sizeof miss);
 }
 
+bool p2_ask_accept(const p2_world_t *world, const p2_query_filter_t *filter, uint32_t shape);
+
 P2_INLINE bool p2_filter_finds(const p2_world_t *world, const p2_query_filter_t *filter,
                                const p2_collider_t *collider) {
-    uint32_t skip = collider->traits & P2_COLLIDER_DYNAMIC     ? P2_QUERY_SKIP_DYNAMIC
-                    : collider->traits & P2_COLLIDER_KINEMATIC ? P2_QUERY_SKIP_KINEMATIC
-                                                               : P2_QUERY_SKIP_STATIC;
-    if ((filter->flags & skip) || ((collider->traits & P2_COLLIDER_SENSOR) && !(filter->flags & P2_QUERY_SENSORS)))
-        return false;
+    uint32_t skip = p2_is_of_dynamic_type(collider)         ? P2_QUERY_SKIP_DYNAMIC
+                    : collider->traits & P2_COLLIDER_MOBILE ? P2_QUERY_SKIP_KINEMATIC
+                                                            : P2_QUERY_SKIP_STATIC;
+    bool is_wanted = filter->only.bits ? filter->only.bits == p2_shape_id_of(&world->shapes, collider->shape).bits
+                                       : !(collider->traits & P2_COLLIDER_SENSOR) || (filter->flags & P2_QUERY_SENSORS);
+    if ((filter->flags & skip) || !is_wanted) return false;
     if (filter->exclude.bits && filter->exclude.bits == p2_body_id_of(&world->bodies, collider->body).bits)
         return false;
     const p2_shape_t *shape = &world->shapes.all.at[collider->shape];
     return (filter->mask == UINT64_MAX || (shape->category & filter->mask)) &&
-           (!filter->category || (shape->mask & filter->category));
+           (!filter->category || (shape->mask & filter->category)) &&
+           (!filter->accept || p2_ask_accept(world, filter, collider->shape));
 }
 
 /* In these, `size` is that of the caller's hit struct. */
@@ -52,8 +56,7 @@ void p2_find_nearest(const p2_query_t *query, float max_distance, void *hit, siz
 /* As the last step left them, with the body as side a. Returns how many there are in all. */
 uint32_t p2_list_contacts(const p2_world_t *world, uint32_t body, void *contacts, size_t size, uint32_t capacity);
 
-/* The one call here that changes the world. */
-bool p2_explode(p2_world_t *world, p2_point_t center, float radius, float impulse, const p2_query_filter_t *filter,
-                p2_error_t *error);
+/* The one call here that changes the world. The query is of the point at the blast's centre. */
+bool p2_explode(p2_world_t *world, const p2_query_t *query, float radius, float impulse, p2_error_t *error);
 
 #endif

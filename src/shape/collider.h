@@ -13,6 +13,7 @@ enum {
     P2_COLLIDER_HIT_EVENTS = 1 << 2,
     P2_COLLIDER_FILTER_CALLBACK = 1 << 3,
     P2_COLLIDER_PRE_SOLVE = 1 << 4,
+    P2_COLLIDER_FIELD = 1 << 5,    /* a sensor that carries one */
     P2_COLLIDER_FILTERED = 1 << 7, /* its filter may rule out a shape with the default one */
     P2_TRAITS_FROM_DEF = 0xFF,
 
@@ -26,7 +27,8 @@ enum {
     P2_COLLIDER_KINEMATIC = 1 << 12,
     P2_COLLIDER_MOBILE = P2_COLLIDER_DYNAMIC | P2_COLLIDER_KINEMATIC,
     P2_COLLIDER_COMPOUND = 1 << 18, /* the body is mobile, and has other shapes */
-    P2_TRAITS_FROM_BODY = P2_COLLIDER_MOBILE | P2_COLLIDER_COMPOUND,
+    P2_COLLIDER_WALKER = 1 << 19,   /* of a character with a mass: it is dynamic, but meets only what is too */
+    P2_TRAITS_FROM_BODY = P2_COLLIDER_MOBILE | P2_COLLIDER_COMPOUND | P2_COLLIDER_WALKER,
 
     /* From its geometry. */
     P2_COLLIDER_ONE_SIDED = 1 << 13, /* a segment that is solid from its left only */
@@ -55,6 +57,11 @@ typedef struct {
     uint32_t traits;
     p2_vec2_t one_way;
 } p2_collider_t;
+
+/* As users know it. */
+P2_INLINE bool p2_is_of_dynamic_type(const p2_collider_t *collider) {
+    return (collider->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_WALKER)) == P2_COLLIDER_DYNAMIC;
+}
 
 /* With other colliders of its body or, if that is static, of any static body. */
 P2_INLINE bool p2_may_lie_flush(const p2_collider_t *collider) {

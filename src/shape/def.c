@@ -18,7 +18,7 @@ enum {
     X(group, (0), IN_SHAPE(group, 1), P2_ANY_VALUE)                                                                    \
     X(density, (1), IN_SHAPE(density, 1), P2_RANGE(0, P2_MAX_MASS))                                                    \
     X(friction, (0.6f), IN_COLLIDER(material.friction, 1), P2_RANGE(0, P2_MAX_COEFFICIENT))                            \
-    X(restitution, (0), IN_COLLIDER(material.restitution, 1), P2_RANGE(0, 1))                                          \
+    X(restitution, (0), IN_COLLIDER(material.restitution, 1), P2_RANGE(0, P2_MAX_RESTITUTION))                         \
     X(rolling_resistance, (0), IN_COLLIDER(material.rolling_resistance, 1), P2_RANGE(0, P2_MAX_COEFFICIENT))           \
     X(surface_speed, (0), IN_COLLIDER(material.surface_speed, 1), P2_METRES_WITHIN(P2_MAX_SPEED))                      \
     X(one_way, ({0, 0}), IN_COLLIDER(one_way, 1), P2_WITHIN(P2_MAX_DIRECTION))
@@ -43,8 +43,9 @@ void p2_collider_set_material(p2_collider_t *collider, const p2_shape_def_t *def
 
 void p2_shapes_set_def(p2_shapes_t *shapes, uint32_t shape, const p2_shape_def_t *def) {
     p2_def_store(&p2_shape_def_table, def, p2_shapes_edit(shapes, shape), NULL);
-    if (def->flags & P2_SHAPE_SENSOR) shapes->had_sensors = true;
-    uint32_t traits = traits_for_def(def);
+    bool is_sensor = def->flags & P2_SHAPE_SENSOR;
+    if (is_sensor) shapes->had_sensors = true;
+    uint32_t traits = traits_for_def(def) | p2_flag_if(is_sensor && shapes->all.at[shape].field, P2_COLLIDER_FIELD);
     P2_EACH_COLLIDER(index, shapes, shape) {
         p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
         collider->traits = (collider->traits & ~(uint32_t)P2_TRAITS_FROM_DEF) | traits;

@@ -118,7 +118,7 @@ static bool join_triangles(p2_mesh_t *mesh, p2_arena_t *arena, uint32_t *face_co
         inside_count += at->inside;
         if (side % 2 || !is_inner(mesh, side)) continue;
         float length = p2_norm(p2_sub(p2_mesh_origin(mesh, side), p2_mesh_origin(mesh, side ^ 1)));
-        cuts[cut_count++] = (p2_keyed_t){~p2_outline_sort_key(length), side, 0, side};
+        cuts[cut_count++] = (p2_keyed_t){~p2_float_key(length), side, 0, side};
     }
     cuts = p2_sort(cuts, cuts + cut_count, cut_count);
     *face_count = inside_count / 3;
@@ -145,31 +145,51 @@ static p2_piece_t read_piece(const p2_mesh_t *mesh, uint32_t side, bool *done) {
     return piece;
 }
 
-static bool triangulate(const p2_geometry_t *outline, bool smooth, p2_arena_t *arena, p2_mesh_t *mesh,
-                        p2_error_t *error) {
-    p2_outline_edges_t edges;
-    return p2_outline_clean(outline, smooth, arena, &edges, error) &&
-           p2_outline_triangulate(&edges, arena, mesh, error);
+/* The ways to read an outline, in the order that they are tried while edges cross. Smoothing can move an edge by a
+ * hair, across a point that only touched it, so it has no say in what crosses. */
+typedef enum { SMOOTHED, EXACT, SNAPPED, SNAPPED_WIDELY } reading_t;
+
+/* Scaling and moving round each coordinate twice, which parts a corner from an edge by up to 2 sqrt(2) epsilons of the
+ * largest coordinate, and smoothing adds 2. A sprite that was scaled in its sheet and then centred keeps the rounding
+ * of its place there: the wide tolerance allows for a place 16 of its own sizes out, at 2 epsilons each. */
+static float snap_tolerance(const p2_geometry_t *outline, bool wide) {
+    p2_vec2_t lower = outline->points[0], upper = lower;
+    for (int32_t i = 1; i < outline->point_count; i++)
+        lower = p2_lower(lower, outline->points[i]), upper = p2_upper(upper, outline->points[i]);
+    p2_vec2_t far = p2_upper(upper, p2_neg(lower)), size = p2_sub(upper, lower);
+    return FLT_EPSILON * (5 * p2_max(far.x, far.y) + (wide ? 32 * p2_max(size.x, size.y) : 0));
 }
 
-/* Smoothing can move an edge by a hair, across a point that only touched it, so it has no say in what crosses. */
-static bool triangulate_smoothly(const p2_geometry_t *outline, p2_arena_t *arena, p2_mesh_t *mesh, p2_error_t *error) {
+/* Leaves the error empty if the outline has no such reading. */
+static bool triangulate_as(const p2_geometry_t *outline, reading_t reading, p2_arena_t *arena, p2_mesh_t *mesh,
+                           p2_error_t *error) {
+    p2_outline_edges_t edges;
+    float tolerance = reading >= SNAPPED ? snap_tolerance(outline, reading == SNAPPED_WIDELY) : 0;
+    if (!p2_outline_clean(outline, reading != EXACT, tolerance, arena, &edges, error)) return false;
+    if (reading >= SNAPPED && !p2_outline_snap(&edges, (uint32_t)outline->point_count, tolerance, arena))
+        return arena->failed && p2_refuse_memory(error);
+    return p2_outline_triangulate(&edges, arena, mesh, error);
+}
+
+/* The last refusal is the one to report, as it names a crossing that rounding does not explain. */
+static bool triangulate(const p2_geometry_t *outline, p2_arena_t *arena, p2_mesh_t *mesh, p2_error_t *error) {
     p2_arena_t mark = *arena;
-    p2_error_t first = {.status = P2_OK};
-    if (triangulate(outline, true, arena, mesh, &first)) return true;
-    if (first.status != P2_ERROR_SELF_INTERSECTING) {
-        p2_refuse(error, first.status, "%s", first.text);
-        return false;
+    p2_error_t last = {.status = P2_ERROR_SELF_INTERSECTING};
+    for (int reading = SMOOTHED; reading <= SNAPPED_WIDELY && last.status == P2_ERROR_SELF_INTERSECTING; reading++) {
+        p2_error_t refusal = {.status = P2_OK};
+        p2_arena_rewind(arena, &mark);
+        if (triangulate_as(outline, (reading_t)reading, arena, mesh, &refusal)) return true;
+        if (refusal.status) last = refusal;
     }
-    p2_arena_rewind(arena, &mark);
-    return triangulate(outline, false, arena, mesh, error);
+    p2_refuse(error, last.status, "%s", last.text);
+    return false;
 }
 
 bool p2_outline_split(const p2_geometry_t *outline, p2_arena_t *arena, p2_piece_t **pieces, uint32_t *count,
                       p2_error_t *error) {
     p2_mesh_t mesh;
     uint32_t face_count = 0;
-    if (!triangulate_smoothly(outline, arena, &mesh, error)) return false;
+    if (!triangulate(outline, arena, &mesh, error)) return false;
     if (!fatten_triangles(&mesh, arena) || !join_triangles(&mesh, arena, &face_count)) return p2_refuse_memory(error);
     if (!face_count) return p2_refuse(error, P2_ERROR_COLLINEAR, "the outline's points and holes enclose nothing");
 

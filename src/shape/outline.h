@@ -17,7 +17,7 @@ typedef struct {
     uint32_t internal_edges; /* bit i: all of the edge from point i to the next lies inside the outline */
 } p2_piece_t;
 
-/* The caller has checked that the points are finite and in range, and that the holes' starts rise within them.
+/* The caller has checked that the points are finite and in range, and that the holes' starts are in order within them.
  * The pieces are in the arena. Refuses as collinear, self-intersecting or out of memory. */
 bool p2_outline_split(const p2_geometry_t *outline, p2_arena_t *arena, p2_piece_t **pieces, uint32_t *count,
                       p2_error_t *error);

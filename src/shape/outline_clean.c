@@ -7,6 +7,7 @@ typedef struct {
     const p2_vec2_t *points;
     uint32_t *at;
     uint32_t count;
+    float spike_width; /* under which a spike has none */
 } ring_t;
 
 /* A product of two floats is exact in a double. Six of them are summed without loss, as parts that do not
@@ -55,7 +56,11 @@ static void drop_near_repeats(ring_t *ring) {
 }
 
 static bool is_flat(const ring_t *ring, uint32_t a, uint32_t b, uint32_t c) {
-    return !p2_outline_turn(ring_point(ring, a), ring_point(ring, b), ring_point(ring, c));
+    p2_vec2_t before = ring_point(ring, a), tip = ring_point(ring, b), after = ring_point(ring, c);
+    p2_vec2_t out = p2_sub(tip, before), back = p2_sub(after, tip);
+    bool is_spike = ring->spike_width > 0 && p2_dot(out, back) < 0 &&
+                    fabsf(p2_cross(out, back)) < ring->spike_width * p2_max(p2_norm(out), p2_norm(back));
+    return is_spike || !p2_outline_turn(before, tip, after);
 }
 
 /* Repeated points, points along an edge, and the tips of spikes that have no width. */
@@ -130,12 +135,13 @@ static void add_edges(const ring_t *ring, bool is_hole, p2_outline_edges_t *edge
     bool forward = is_anticlockwise(ring) != is_hole;
     for (uint32_t i = 0; i < ring->count; i++) {
         uint32_t a = ring->at[i], b = ring->at[(i + 1) % ring->count];
-        edges->at[edges->count++] = forward ? (p2_outline_edge_t){a, b} : (p2_outline_edge_t){b, a};
+        edges->at[edges->count++] =
+            (p2_outline_edge_t){forward ? a : b, forward ? b : a, p2_min_u(a, b), p2_max_u(a, b)};
     }
 }
 
-bool p2_outline_clean(const p2_geometry_t *outline, bool smooth, p2_arena_t *arena, p2_outline_edges_t *edges,
-                      p2_error_t *error) {
+bool p2_outline_clean(const p2_geometry_t *outline, bool smooth, float spike_width, p2_arena_t *arena,
+                      p2_outline_edges_t *edges, p2_error_t *error) {
     uint32_t total = (uint32_t)outline->point_count;
     uint32_t *indices = P2_TAKE(arena, uint32_t, total), *spare = P2_TAKE(arena, uint32_t, total);
     *edges = (p2_outline_edges_t){outline->points, P2_TAKE(arena, p2_outline_edge_t, total), 0};
@@ -144,15 +150,14 @@ bool p2_outline_clean(const p2_geometry_t *outline, bool smooth, p2_arena_t *are
     for (int32_t hole = -1; hole < outline->hole_count; hole++) {
         int32_t begin = hole < 0 ? 0 : outline->hole_starts[hole];
         int32_t end = hole + 1 < outline->hole_count ? outline->hole_starts[hole + 1] : outline->point_count;
-        ring_t ring = {outline->points, indices, 0};
+        ring_t ring = {outline->points, indices, 0, spike_width};
         for (int32_t i = begin; i < end; i++) ring.at[ring.count++] = (uint32_t)i;
         if (smooth && ring.count >= 3) drop_near_repeats(&ring);
         drop_flat_corners(&ring);
         if (smooth && ring.count >= 3) straighten(&ring, spare);
-        if (ring.count < 3)
-            return p2_refuse(error, P2_ERROR_COLLINEAR, "the %d points from points[%d] enclose nothing",
-                             (int)(end - begin), (int)begin);
-        add_edges(&ring, hole >= 0, edges);
+        if (ring.count >= 3) add_edges(&ring, hole >= 0, edges);
+        else if (hole < 0)
+            return p2_refuse(error, P2_ERROR_COLLINEAR, "the %d points from points[0] enclose nothing", (int)end);
     }
     return true;
 }

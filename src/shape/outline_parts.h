@@ -8,17 +8,10 @@
 /* 1 if a, b, c turn left, -1 if right, and 0 only if they are exactly on one line. */
 int p2_outline_turn(p2_vec2_t a, p2_vec2_t b, p2_vec2_t c);
 
-/* Rises with the number. Adding zero turns -0 into 0. */
-P2_INLINE uint32_t p2_outline_sort_key(float number) {
-    uint32_t bits;
-    number += 0.0f;
-    memcpy(&bits, &number, sizeof bits);
-    return bits >> 31 ? ~bits : bits | 0x80000000u;
-}
-
 /* Indices of the caller's points, in an order that has the inside on the left. */
 typedef struct {
     uint32_t from, to;
+    uint32_t low, high; /* the ends by which the caller knows it, before any snapping */
 } p2_outline_edge_t;
 
 typedef struct {
@@ -27,9 +20,14 @@ typedef struct {
     uint32_t count;
 } p2_outline_edges_t;
 
-/* Leaves out points that add nothing. With `smooth`, also those that add only rounding error. */
-bool p2_outline_clean(const p2_geometry_t *outline, bool smooth, p2_arena_t *arena, p2_outline_edges_t *edges,
-                      p2_error_t *error);
+/* Leaves out points and holes that add nothing. With `smooth`, also those that add only rounding error. A spike that is
+ * thinner than `spike_width` adds nothing. */
+bool p2_outline_clean(const p2_geometry_t *outline, bool smooth, float spike_width, p2_arena_t *arena,
+                      p2_outline_edges_t *edges, p2_error_t *error);
+
+/* Merges corners that are within `tolerance` of each other, and bends each edge through those that are as near to it,
+ * so that what nearly touches does so exactly. False for lack of memory, or if the edges lie in a heap. */
+bool p2_outline_snap(p2_outline_edges_t *edges, uint32_t point_count, float tolerance, p2_arena_t *arena);
 
 /* One side of an edge, with its face on the left. Sides come in pairs: the other is at index ^ 1. */
 typedef struct {

@@ -39,11 +39,12 @@ typedef struct {
 } sweep_t;
 
 static bool refuse_crossing(const sweep_t *sweep, uint32_t one, uint32_t other) {
-    p2_outline_edge_t a = sweep->edges->at[p2_min_u(one, other)], b = sweep->edges->at[p2_max_u(one, other)];
+    const p2_outline_edge_t *edges = sweep->edges->at;
+    bool in_order = edges[one].high < edges[other].high;
+    p2_outline_edge_t a = edges[in_order ? one : other], b = edges[in_order ? other : one];
     return p2_refuse(sweep->error, P2_ERROR_SELF_INTERSECTING,
                      "the edge from points[%u] to points[%u] crosses the edge from points[%u] to points[%u]",
-                     (unsigned)p2_min_u(a.from, a.to), (unsigned)p2_max_u(a.from, a.to),
-                     (unsigned)p2_min_u(b.from, b.to), (unsigned)p2_max_u(b.from, b.to));
+                     (unsigned)a.low, (unsigned)a.high, (unsigned)b.low, (unsigned)b.high);
 }
 
 static int side_of(const span_t *span, p2_vec2_t point) { return p2_outline_turn(span->left, span->right, point); }
@@ -227,7 +228,7 @@ static bool pass_stop(sweep_t *sweep) {
 
 static p2_keyed_t keyed_end(const p2_outline_edges_t *edges, uint32_t edge, uint32_t point) {
     p2_vec2_t at = edges->points[point];
-    return (p2_keyed_t){p2_outline_sort_key(at.x), p2_outline_sort_key(at.y), edge, point};
+    return (p2_keyed_t){p2_float_key(at.x), p2_float_key(at.y), edge, point};
 }
 
 /* Fills the spans, and lists both ends of each edge in the order of the sweep. */
@@ -269,5 +270,5 @@ bool p2_outline_triangulate(const p2_outline_edges_t *edges, p2_arena_t *arena, 
     p2_outline_edge_t stray = edges->at[sweep.stray];
     return p2_refuse(error, P2_ERROR_SELF_INTERSECTING,
                      "the edge from points[%u] to points[%u] bounds a hole outside the outline, or an area twice",
-                     (unsigned)p2_min_u(stray.from, stray.to), (unsigned)p2_max_u(stray.from, stray.to));
+                     (unsigned)stray.low, (unsigned)stray.high);
 }

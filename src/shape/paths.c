@@ -62,16 +62,20 @@ const p2_geometry_kind_t p2_chain_kind = {.flags = P2_CHAIN_LOOP | P2_CHAIN_ONE_
                                           .store = store_chain,
                                           .fetch = fetch_path};
 
-static bool split_outline(p2_prepared_t *outline, float metre, p2_arena_t *arena, p2_error_t *error) {
-    const p2_geometry_t *source = &outline->source;
+bool p2_check_rings(const p2_geometry_t *source, float metre, p2_error_t *error) {
     if (!p2_check_points(source->points, source->point_count, 3, metre, error)) return false;
     if (!p2_check_range(error, "hole_count", source->hole_count, 0, source->point_count)) return false;
     if (source->hole_count && !p2_check_pointer(error, "hole_starts", source->hole_starts)) return false;
-    for (int32_t i = 0, start = 0; i < source->hole_count; start = source->hole_starts[i++])
-        if (source->hole_starts[i] < start + 3 || source->hole_starts[i] > source->point_count - 3)
-            return p2_refuse(error, P2_ERROR_OUT_OF_RANGE, "hole_starts[%d] is %d, which leaves a loop under 3 points",
-                             (int)i, (int)source->hole_starts[i]);
-    return p2_outline_split(source, arena, &outline->pieces, &outline->collider_count, error);
+    for (int32_t i = 0, start = 3; i < source->hole_count; start = source->hole_starts[i++])
+        if (source->hole_starts[i] < start || source->hole_starts[i] > source->point_count)
+            return p2_refuse(error, P2_ERROR_OUT_OF_RANGE, "hole_starts[%d] is %d, but must be from %d to %d", (int)i,
+                             (int)source->hole_starts[i], (int)start, (int)source->point_count);
+    return true;
+}
+
+static bool split_outline(p2_prepared_t *outline, float metre, p2_arena_t *arena, p2_error_t *error) {
+    return p2_check_rings(&outline->source, metre, error) &&
+           p2_outline_split(&outline->source, arena, &outline->pieces, &outline->collider_count, error);
 }
 
 static uint32_t outline_size(const p2_geometry_t *outline) { return chain_size(outline) + holes_size(outline); }

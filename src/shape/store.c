@@ -4,11 +4,26 @@
 
 static uint32_t points_size(uint32_t count) { return count > 1 ? count * (uint32_t)sizeof(p2_vec2_t) : 0; }
 
+uint32_t p2_count_colliders(const p2_shapes_t *shapes, uint32_t shape) {
+    uint32_t count = 0;
+    P2_EACH_COLLIDER(collider, shapes, shape) count++;
+    return count;
+}
+
 void p2_collider_hull(const p2_shapes_t *shapes, const p2_collider_t *collider, p2_hull_t *hull) {
     const p2_vec2_t *points = p2_collider_points(shapes, collider);
     hull->count = collider->count;
     hull->radius = collider->radius;
     for (uint32_t i = 0; i < hull->count; i++) hull->points[i] = points[i];
+}
+
+void p2_shapes_add_mass(const p2_shapes_t *shapes, uint32_t shape, float density, p2_mass_sum_t *sum) {
+    if (shapes->all.at[shape].flags & P2_SHAPE_SENSOR) return;
+    P2_EACH_COLLIDER(collider, shapes, shape) {
+        p2_hull_t hull;
+        p2_collider_hull(shapes, &shapes->colliders.at[collider], &hull);
+        p2_mass_add_hull(sum, &hull, density);
+    }
 }
 
 static uint32_t stored_size(const p2_geometry_t *geometry) {

@@ -17,7 +17,9 @@ typedef struct {
     uint32_t body, previous, next; /* the body's shapes form a ring */
     uint32_t first_collider;
     p2_geometry_type_t type;
-    uint32_t data; /* the block of the pool that its kind of geometry stores */
+    uint32_t data;  /* the block of the pool that its kind of geometry stores */
+    uint32_t field; /* the block that holds its field's def, plus 1; or 0 */
+    uint32_t padding;
 } p2_shape_t;
 
 P2_DECLARE_DEF(p2_shape_def);
@@ -67,7 +69,10 @@ P2_INLINE bool p2_filters_pass(const p2_shape_t *a, const p2_shape_t *b) {
     return a->group && a->group == b->group ? a->group > 0 : (a->category & b->mask) && (b->category & a->mask);
 }
 
+uint32_t p2_count_colliders(const p2_shapes_t *shapes, uint32_t shape);
 void p2_collider_hull(const p2_shapes_t *shapes, const p2_collider_t *collider, p2_hull_t *hull);
+/* A sensor adds none. */
+void p2_shapes_add_mass(const p2_shapes_t *shapes, uint32_t shape, float density, p2_mass_sum_t *sum);
 
 /* Room for indices below these. */
 bool p2_shapes_reserve_indices(p2_heap_t *heap, p2_shapes_t *shapes, uint32_t shape_end, uint32_t collider_end);

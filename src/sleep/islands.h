@@ -18,6 +18,9 @@ typedef struct {
     uint32_t hold;                /* the greatest of its bodies' */
     float rest_time;              /* the least of its bodies'; 0 if a moving kinematic body drives it */
     bool is_edited;               /* since the last step */
+    /* Sums over its bodies after the solve, if it is slow. */
+    float square_speed, net_rim_speed;
+    p2_vec2_t net_velocity;
 } p2_island_t;
 
 typedef struct {

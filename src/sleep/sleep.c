@@ -10,14 +10,15 @@ bool p2_plan_sleep(p2_sleeping_t *sleeping, const p2_islands_t *islands, const p
     return plan->sleeps_as && p2_sleeping_reserve(resources->heap, sleeping, sleeping->slots.count + count, contacts);
 }
 
-static void open_islands(p2_sleep_plan_t *plan, const p2_bodies_t *bodies, p2_sleeping_t *sleeping) {
+/* Returns whether there is any. */
+static bool open_islands(p2_sleep_plan_t *plan, p2_sleeping_t *sleeping) {
+    uint32_t before = sleeping->slots.count;
     const p2_islands_t *islands = &plan->islands;
-    for (uint32_t i = 0; i < plan->awake.list.count; i++)
-        if (bodies->all.at[plan->awake.list.at[i]].rest_time == 0) islands->all[islands->island_of[i]].rest_time = 0;
     for (uint32_t i = 0; i < islands->count; i++)
         plan->sleeps_as[i] = p2_island_can_sleep(&islands->all[i], plan->sleep_time)
                                  ? p2_sleeping_open(sleeping, P2_NONE, islands->all[i].contact_count)
                                  : P2_NONE;
+    return sleeping->slots.count > before;
 }
 
 static void move_contacts(const p2_sleep_plan_t *plan, p2_contacts_t *contacts, p2_sleeping_t *sleeping) {
@@ -39,8 +40,8 @@ static void move_contacts(const p2_sleep_plan_t *plan, p2_contacts_t *contacts, 
 
 void p2_sleep_islands(p2_sleep_plan_t *plan, const p2_shapes_t *shapes, p2_bodies_t *bodies, p2_broad_t *broad,
                       p2_contacts_t *contacts, p2_sleeping_t *sleeping) {
+    if (plan->sleeps_as && !open_islands(plan, sleeping)) plan->sleeps_as = NULL;
     if (!plan->sleeps_as) return;
-    open_islands(plan, bodies, sleeping);
     for (uint32_t i = 0; i < plan->awake.list.count; i++) {
         uint32_t body = plan->awake.list.at[i], island = plan->sleeps_as[plan->islands.island_of[i]];
         if (island == P2_NONE) continue;

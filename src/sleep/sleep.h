@@ -1,5 +1,5 @@
-/* Putting islands to sleep at the end of a step. One sleeps if it had rested long enough before the step, and still
- * rests after it. */
+/* Putting islands to sleep at the end of a step. One sleeps if it had rested long enough before the step, and has
+ * settled after it. */
 #ifndef P2_SLEEP_SLEEP_H
 #define P2_SLEEP_SLEEP_H
 

@@ -1,5 +1,7 @@
 #include "sleep/wake.h"
 
+#include "field/fields.h"
+
 static bool can_disturb(const p2_body_t *body) { return (body->state & P2_IS_DYNAMIC) || p2_is_moving(body); }
 
 static void wake(p2_waking_t *waking, uint32_t body, p2_awake_set_t *awake) {
@@ -32,7 +34,8 @@ static void follow_joints(p2_waking_t *waking, p2_awake_set_t *awake, p2_bits_t 
     }
 }
 
-bool p2_find_awake_set(p2_waking_t *waking, const p2_bits_t *move_buffer, p2_arena_t *arena, p2_awake_set_t *awake) {
+bool p2_find_awake_set(p2_waking_t *waking, const p2_bits_t *move_buffer, p2_indices_t pushed, p2_arena_t *arena,
+                       p2_awake_set_t *awake) {
     const p2_bodies_t *bodies = waking->scene->bodies;
     awake->bodies = p2_bits_clone(&bodies->awake, arena);
     awake->islands = p2_bits_clone(&waking->sleeping->woken, arena);
@@ -53,6 +56,7 @@ bool p2_find_awake_set(p2_waking_t *waking, const p2_bits_t *move_buffer, p2_are
         if (!p2_bits_has(&bodies->was_awake, body)) p2_add_colliders(waking->scene, body, &awake->move_buffer);
         activate_joints(waking, body, awake);
     }
+    for (uint32_t i = 0; i < pushed.count; i++) wake(waking, pushed.at[i], awake);
     follow_joints(waking, awake, &known, &awake->woken_colliders);
     p2_bits_unite(&awake->move_buffer, &awake->woken_colliders, NULL);
     return true;
@@ -68,7 +72,9 @@ typedef struct {
 /* The body that the pair would wake if it touched, or P2_NONE. */
 P2_INLINE uint32_t sleeper_in(const spread_t *spread, const p2_pair_t *pair) {
     const p2_bits_t *awake = &spread->awake->bodies;
-    if (pair->flags & P2_PAIR_SENSOR) return P2_NONE;
+    const p2_pair_rules_t *rules = spread->narrow->rules;
+    if (pair->flags & P2_PAIR_SENSOR)
+        return p2_sleeper_in_moving_field(rules->scene, pair, awake, p2_metres(rules->scene, rules->def->sleep_speed));
     if (p2_bits_has(awake, pair->body_a))
         return (pair->flags & P2_PAIR_B_DYNAMIC) && !p2_bits_has(awake, pair->body_b) ? pair->body_b : P2_NONE;
     return can_disturb(p2_body_at(spread->waking->scene, pair->body_b)) ? pair->body_a : P2_NONE;
@@ -93,7 +99,8 @@ static bool wake_touched(const spread_t *spread, p2_pairs_t all) {
         p2_collide_pairs(&job, p2_block_start(pairs, count, block), p2_block_start(pairs, count, block + 1), &tally);
     bool any = false;
     for (uint32_t i = 0; i < count; i++)
-        if (p2_is_manifold(job.manifold_of[i])) wake(spread->waking, sleepers[i], spread->awake), any = true;
+        if (p2_is_manifold(job.manifold_of[i]) || (pairs[i].flags & P2_PAIR_SENSOR))
+            wake(spread->waking, sleepers[i], spread->awake), any = true;
     p2_arena_rewind(arena, &mark);
     return any;
 }
@@ -130,8 +137,9 @@ bool p2_wake_touched_islands(p2_waking_t *waking, const p2_narrow_phase_t *narro
         follow_joints(waking, awake, &known, &colliders);
         p2_bits_unite(&awake->woken_colliders, &colliders, NULL);
         first = found->count;
-        if (!p2_find_pairs(narrow->rules, (p2_pair_search_t){&awake->bodies, &colliders, .expected = first}, resources,
-                           found))
+        if (!p2_find_pairs(narrow->rules,
+                           (p2_pair_search_t){&awake->bodies, &narrow->contacts->edited, &colliders, .expected = first},
+                           resources, found))
             return false;
     } while (wake_found(&spread, found, first));
     p2_bits_unite(&awake->move_buffer, &awake->woken_colliders, NULL);

@@ -23,8 +23,9 @@ typedef struct {
     p2_bits_t *active_joints; /* gains the joints of those that wake; a joint too many there changes no result */
 } p2_waking_t;
 
-/* The awake bodies, and those that their joints wake. False for lack of memory. */
-bool p2_find_awake_set(p2_waking_t *waking, const p2_bits_t *move_buffer, p2_arena_t *arena, p2_awake_set_t *awake);
+/* The awake bodies, the `pushed` ones, and those that their joints wake. False for lack of memory. */
+bool p2_find_awake_set(p2_waking_t *waking, const p2_bits_t *move_buffer, p2_indices_t pushed, p2_arena_t *arena,
+                       p2_awake_set_t *awake);
 /* Adds the islands that an awake body touches, and those that they touch in turn, and adds their pairs to `found`.
  * If any woke, `pairs` is gone with the staging arena, and must be merged again. Fails as p2_find_pairs does. */
 bool p2_wake_touched_islands(p2_waking_t *waking, const p2_narrow_phase_t *narrow, p2_pairs_t pairs,

@@ -19,7 +19,11 @@ typedef struct {
 #define F_SINCE(format, name) FIELD(name, FINITE_FLOATS, 4, format)
 #define W(name) W_SINCE(1, name)
 #define F(name) F_SINCE(1, name)
-#define D(name) FIELD(name, WIDE_WORDS, 8, 1)
+#define D_SINCE(format, name) FIELD(name, WIDE_WORDS, 8, format)
+#define D(name) D_SINCE(1, name)
+/* A float that only older formats hold, for the loader to convert. */
+#define UNTIL(format, name)                                                                                            \
+    { offsetof(RECORD, name), FINITE_FLOATS, 1, 1, format }
 #define POSITION(name) W(name.x), W(name.y), F(name.remainder) /* NOLINT(bugprone-macro-parentheses) */
 
 /* The next rows of the def's table, up to and including this field's. The last rows follow at the record's end. */
@@ -58,7 +62,8 @@ static const field_t BODY[] = {DEF_THROUGH(flags),
                                W(body.torque),
                                W(details.held_force),
                                W(details.held_torque),
-                               F(details.time_to_target),
+                               UNTIL(1, short_time_to_target),
+                               D_SINCE(2, details.time_to_target),
                                F(body.delta_position),
                                F(body.delta_angle),
                                F(body.rest_time),
@@ -66,12 +71,36 @@ static const field_t BODY[] = {DEF_THROUGH(flags),
                                {0}};
 #undef RECORD
 #define RECORD p2_character_t
-static const field_t CHARACTER[] = {DEF_THROUGH(push_force), F(desired_velocity),      D(state.ground_body),
-                                    D(state.ground_shape),   D(state.wall_shape),      D(state.ceiling_shape),
-                                    F(state.ground_normal),  F(state.ground_velocity), F(state.wall_normal),
-                                    F(state.velocity),       W(state.ground_column),   W(state.ground_row),
-                                    W(state.wall_column),    W(state.wall_row),        W(state.ceiling_column),
-                                    W(state.ceiling_row),    W(state.flags),           {0}};
+static const field_t CHARACTER[] = {DEF_THROUGH(mass),
+                                    F(desired_velocity),
+                                    D(state.ground_body),
+                                    D(state.ground_shape),
+                                    D(state.wall_shape),
+                                    D(state.ceiling_shape),
+                                    F(state.ground_normal),
+                                    F(state.ground_velocity),
+                                    F(state.wall_normal),
+                                    F(state.velocity),
+                                    W(state.ground_column),
+                                    W(state.ground_row),
+                                    W(state.wall_column),
+                                    W(state.wall_row),
+                                    W(state.ceiling_column),
+                                    W(state.ceiling_row),
+                                    W(state.flags),
+                                    F_SINCE(2, momentum.velocity),
+                                    F_SINCE(2, momentum.knock),
+                                    F_SINCE(2, momentum.blow),
+                                    F_SINCE(2, momentum.frame),
+                                    F_SINCE(2, momentum.rise),
+                                    F_SINCE(2, momentum.debt),
+                                    F_SINCE(2, momentum.load),
+                                    F_SINCE(2, momentum.held),
+                                    F_SINCE(2, momentum.earned),
+                                    W_SINCE(2, momentum.is_spent),
+                                    W_SINCE(2, momentum.is_pushing),
+                                    W_SINCE(2, is_merged),
+                                    {0}};
 #undef RECORD
 #define RECORD p2_saved_joint_t
 static const field_t JOINT[] = {DEF_THROUGH(flags),
@@ -133,6 +162,8 @@ static const field_t REPORTED_PAIR[] = {D(sides.shape_a),
                                         W(column),
                                         W(row),
                                         W(is_sensor),
+                                        W_SINCE(2, has_left),
+                                        W_SINCE(2, kind),
                                         {0}};
 #undef RECORD
 
@@ -149,6 +180,7 @@ static const layout_t LAYOUTS[] = {[P2_RECORD_SETTINGS] = {ONLY_DEF, &p2_world_d
                                    [P2_RECORD_BODY] = {BODY, &p2_body_def_table},
                                    [P2_RECORD_CHARACTER] = {CHARACTER, &p2_character_def_table},
                                    [P2_RECORD_SHAPE] = {ONLY_DEF, &p2_shape_def_table},
+                                   [P2_RECORD_FIELD] = {ONLY_DEF, &p2_field_def_table},
                                    [P2_RECORD_GEOMETRY] = {ONLY_DEF, &p2_geometry_table},
                                    [P2_RECORD_JOINT] = {JOINT, &p2_joint_def_table},
                                    [P2_RECORD_CONTACT] = {CONTACT, NULL},

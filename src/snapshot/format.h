@@ -3,6 +3,7 @@
 #ifndef P2_SNAPSHOT_FORMAT_H
 #define P2_SNAPSHOT_FORMAT_H
 
+#include "shape/field.h"
 #include "snapshot/stream.h"
 #include "world/world.h"
 
@@ -16,14 +17,19 @@ enum {
     P2_SAVED_WAS_AWAKE = 1 << 5,
     P2_SAVED_DIRTY = 1 << 6,
     P2_SAVED_MOVED = 1 << 7,
-    P2_SAVED_PLACED = 1 << 8
+    P2_SAVED_PLACED = 1 << 8,
+    P2_SAVED_TELEPORTED = 1 << 9
 };
+
+/* What has been done to a piece since the last step. */
+enum { P2_SAVED_EDITED = 1 << 0, P2_SAVED_REPLACED = 1 << 1 };
 
 typedef struct {
     p2_body_def_t def;
     uint32_t saved_state; /* P2_SAVED_* */
     p2_body_t body;
     p2_body_details_t details;
+    float short_time_to_target; /* format 1 */
 } p2_saved_body_t;
 
 typedef struct {
@@ -45,6 +51,7 @@ typedef enum {
     P2_RECORD_BODY,          /* p2_saved_body_t */
     P2_RECORD_CHARACTER,     /* p2_character_t */
     P2_RECORD_SHAPE,         /* p2_shape_def_t */
+    P2_RECORD_FIELD,         /* p2_field_def_t */
     P2_RECORD_GEOMETRY,      /* p2_geometry_t, without its arrays */
     P2_RECORD_JOINT,         /* p2_saved_joint_t */
     P2_RECORD_CONTACT,       /* p2_saved_contact_t */

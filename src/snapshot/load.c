@@ -48,7 +48,7 @@ bool p2_load_world(p2_world_t *world, const uint8_t *bytes, size_t size, p2_erro
     p2_file_t file;
     p2_loader_t loader = {file.sections, .error = &cause};
     bool loaded = p2_find_sections(&file, content) && load_sections(&loader, &world->def) && p2_check_all_read(&file) &&
-                  start_moving(&loader);
+                  start_moving(&loader) && (p2_note_restored(world, loader.world) || p2_refuse_memory(&cause));
     if (loaded) p2_world_swap(world, loader.world);
     if (loader.world) p2_world_free(loader.world);
     if (cause.status == P2_ERROR_OUT_OF_MEMORY || cause.status == P2_ERROR_NEWER_FORMAT)

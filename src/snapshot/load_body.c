@@ -16,10 +16,18 @@ static bool is_sound_body(const p2_world_t *world, const p2_saved_body_t *saved)
            p2_within(body->max_extent, 0, 2 * extent) && p2_within(body->thickness, 1e-7, extent) &&
            p2_within(saved->details.mass, dynamic ? P2_MIN_MASS / 2 : 0, dynamic ? 2 * P2_MAX_MASS : 0) &&
            (saved->details.inertia == 0 || (dynamic && p2_within(saved->details.inertia, 1e-30, 2e30))) &&
-           saved->details.time_to_target >= -1 && (can_move || !(saved->saved_state & moving)) &&
+           saved->details.time_to_target >= -1 && saved->details.time_to_target <= (double)FLT_MAX &&
+           (can_move || !(saved->saved_state & moving)) &&
            (saved->details.island == P2_NONE || (can_move && !(saved->saved_state & P2_SAVED_WAS_AWAKE))) &&
            (saved->def.type != P2_BODY_STATIC || !p2_is_moving(body)) &&
            (saved->def.type == P2_BODY_KINEMATIC || !(saved->saved_state & (P2_SAVED_CHARACTER | P2_SAVED_TARGET)));
+}
+
+static bool is_sound_momentum(const p2_momentum_t *m, float metre) {
+    float speeds = p2_norm(m->velocity) + p2_norm(m->knock) + p2_norm(m->blow) + p2_norm(m->frame) + fabsf(m->rise) +
+                   p2_norm(m->earned);
+    return p2_within(speeds, 0, 1e6 * P2_MAX_SPEED * (double)metre) && p2_within(m->debt, -1e30, 1e30) &&
+           p2_norm(m->held) < 1.001f && p2_within(m->load, 0, 1e30);
 }
 
 static bool load_character(p2_loader_t *loader, uint32_t body) {
@@ -27,11 +35,18 @@ static bool load_character(p2_loader_t *loader, uint32_t body) {
     float metre = world->units.metre;
     p2_character_t *character = p2_characters_add(&world->heap, &world->characters, &world->bodies, body);
     if (!character) return p2_refuse_memory(loader->error);
-    p2_stream_record(loader->sections[P2_SECTION_BODIES], P2_RECORD_CHARACTER, character);
+    p2_stream_t *stream = loader->sections[P2_SECTION_BODIES];
+    p2_stream_record(stream, P2_RECORD_CHARACTER, character);
     p2_check_velocity(loader->error, "velocity", character->desired_velocity, metre);
     p2_check_velocity(loader->error, "ground_velocity", character->state.ground_velocity, 1e5f * metre);
     p2_check_vector(loader->error, "ground_normal", character->state.ground_normal, 1.001);
-    return p2_def_check(&p2_character_def_table, &character->def, metre, loader->error);
+    /* Format 1 has it in the world's own unit of force. */
+    if (stream->format == 1) character->def.push_force = p2_min(character->def.push_force / metre, 1e30f);
+    if (!p2_def_check(&p2_character_def_table, &character->def, metre, loader->error) ||
+        !p2_require(loader, is_sound_momentum(&character->momentum, metre), "a character's momentum is impossible"))
+        return false;
+    if (character->def.mass > 0) p2_bodies_set_character_mass(&world->bodies, body, character->def.mass);
+    return true;
 }
 
 static void restore_state(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, const p2_saved_body_t *saved) {
@@ -41,7 +56,7 @@ static void restore_state(p2_bodies_t *bodies, const p2_units_t *units, uint32_t
     /* In the order of the P2_SAVED_* bits. */
     const uint32_t states[] = {P2_IS_AS_GIVEN, P2_HAS_TARGET, P2_IS_DROPPING, P2_IS_CHARACTER};
     p2_bits_t *sets[] = {&bodies->awake, &bodies->was_awake, &bodies->dirty, &bodies->moved, &bodies->placed};
-    body->state = 0;
+    body->state = p2_flag_if(saved->saved_state & P2_SAVED_TELEPORTED, P2_WAS_TELEPORTED);
     for (uint32_t i = 0; i < P2_LENGTH(states); i++) body->state |= p2_flag_if(saved->saved_state >> i & 1, states[i]);
     for (uint32_t i = 0; i < P2_LENGTH(sets); i++)
         p2_bits_put(sets[i], index, saved->saved_state >> (P2_LENGTH(states) + i) & 1);
@@ -61,6 +76,7 @@ static bool load_body(p2_loader_t *loader, uint32_t index) {
     p2_saved_body_t saved = {p2_body_def_defaults, .body = world->bodies.all.at[index],
                              .details = world->bodies.details.at[index]};
     p2_stream_record(stream, P2_RECORD_BODY, &saved);
+    if (stream->format == 1) saved.details.time_to_target = (double)saved.short_time_to_target;
     saved.def.position = saved.details.given_position;
     if (!p2_def_check(&p2_body_def_table, &saved.def, world->units.metre, loader->error) ||
         !p2_require(loader, is_sound_body(world, &saved), "a body's state is impossible"))

@@ -1,6 +1,15 @@
 /* What touches what: reported pairs, contacts and sleeping islands. */
 #include "snapshot/loading.h"
 
+/* Format 1 kept one overlap for a whole map. It passes to the kind of the cell where it began. */
+static uint32_t kind_under(const p2_shapes_t *shapes, const p2_reported_pair_t *pair) {
+    uint32_t shape = p2_shape_index(shapes, pair->sides.shape_a);
+    if (!pair->is_sensor || shape == P2_NONE || shapes->all.at[shape].type != P2_GEOMETRY_TILES) return 0;
+    const p2_map_t *map = p2_tile_map(shapes, shape);
+    uint32_t column = (uint32_t)pair->column, row = (uint32_t)pair->row;
+    return column < map->columns && row < map->rows ? p2_tile_kind(map, row * map->columns + column) : 0;
+}
+
 bool p2_load_reported_pairs(p2_loader_t *loader) {
     p2_stream_t *stream = loader->sections[P2_SECTION_PAIRS];
     p2_world_t *world = loader->world;
@@ -9,11 +18,13 @@ bool p2_load_reported_pairs(p2_loader_t *loader) {
     for (uint32_t i = 0; i < count; i++) {
         p2_reported_pair_t *reported = &world->events.reported.at[i];
         p2_stream_record(stream, P2_RECORD_REPORTED_PAIR, reported);
+        if (stream->format < 2) reported->kind = kind_under(&world->shapes, reported);
         p2_keyed_t key = p2_reported_pair_key(reported), before = p2_reported_pair_key(i ? reported - 1 : reported);
         uint32_t body = p2_max_u(p2_id_index(reported->sides.body_a.bits), p2_id_index(reported->sides.body_b.bits));
         if (!p2_require(loader,
                         (!i || p2_keyed_before(&before, &key)) && reported->is_sensor <= 1 &&
-                            body < world->bodies.slots.end,
+                            reported->has_left <= reported->is_sensor &&
+                            reported->kind <= reported->is_sensor * P2_MAX_TILE_KINDS && body < world->bodies.slots.end,
                         "a touching pair is impossible"))
             return false;
     }
@@ -46,9 +57,9 @@ static bool get_contact(p2_loader_t *loader, p2_saved_contact_t *contact, p2_key
     p2_keyed_t key = p2_pair_key(&saved);
     bool sound = has_proxy(world, p2_part_a(&saved)) && has_proxy(world, p2_part_b(&saved)) &&
                  p2_keyed_before(last, &key) && (world->shapes.colliders.at[saved.a].traits & P2_COLLIDER_DYNAMIC) &&
-                 p2_within(saved.friction, 0, 1e6) && p2_within(saved.restitution, 0, 1) &&
+                 p2_within(saved.friction, 0, 1e6) && p2_within(saved.restitution, 0, P2_MAX_RESTITUTION) &&
                  p2_within(p2_norm(manifold->normal), 0, 1.01) && p2_within(manifold->friction, 0, 1e6) &&
-                 p2_within(manifold->restitution, 0, 1) && manifold->rolling_coefficient >= 0 &&
+                 p2_within(manifold->restitution, 0, P2_MAX_RESTITUTION) && manifold->rolling_coefficient >= 0 &&
                  contact->load.reusable <= 1;
     if (!p2_require(loader, sound, "a contact is impossible")) return false;
     *last = key;

@@ -72,6 +72,7 @@ void p2_restore_proxies(p2_world_t *world, uint32_t shape, const uint32_t *proxi
         if (mobile) p2_bits_add(&world->contacts.move_buffer, collider);
         if (!proxies) continue;
         if (*proxies) p2_refilter_collider(world, collider);
+        if (*proxies & P2_SAVED_REPLACED) p2_bits_add(&world->contacts.replaced, collider);
         proxies += mobile ? MOBILE_PROXY_WORDS : STATIC_PROXY_WORDS;
     }
 }

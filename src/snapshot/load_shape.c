@@ -48,6 +48,18 @@ static bool load_tile_kind(p2_loader_t *loader, uint32_t map, uint32_t kind) {
     return true;
 }
 
+static bool load_field(p2_loader_t *loader, uint32_t shape) {
+    p2_stream_t *stream = loader->sections[P2_SECTION_BODIES];
+    p2_world_t *world = loader->world;
+    if (stream->format < 2 || !p2_get_count(stream, 0, 1)) return !loader->error->status;
+    p2_field_def_t def = p2_field_def_defaults;
+    p2_stream_record(stream, P2_RECORD_FIELD, &def);
+    if (!p2_check_field(&def, world->units.metre, loader->error)) return false;
+    if (!p2_reserve_field(&world->heap, &world->shapes)) return p2_refuse_memory(loader->error);
+    p2_shapes_set_field(&world->shapes, shape, &def);
+    return true;
+}
+
 bool p2_load_shape(p2_loader_t *loader, uint32_t body) {
     p2_world_t *world = loader->world;
     p2_shapes_t *shapes = &world->shapes;
@@ -73,5 +85,5 @@ bool p2_load_shape(p2_loader_t *loader, uint32_t body) {
         if ((shapes->colliders.at[collider].traits & P2_COLLIDER_KIND) && !load_tile_kind(loader, shape, ++kind))
             return false;
     }
-    return true;
+    return load_field(loader, shape);
 }

@@ -15,6 +15,7 @@ static bool load_awake_islands(p2_loader_t *loader, p2_stream_t *stream) {
         if (!p2_require(loader, hold <= P2_HOLD_BITS >> P2_HOLD_SHIFT, "a body's hold is impossible")) return false;
         p2_bodies_edit(bodies, body)->state |= hold << P2_HOLD_SHIFT;
         bodies->details.at[body].island_key = p2_get(stream);
+        p2_stream_floats(stream, &bodies->details.at[body].settling, 2);
     }
     return true;
 }

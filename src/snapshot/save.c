@@ -33,6 +33,10 @@ static void put_shape(p2_stream_t *stream, const p2_world_t *world, uint32_t sha
         const p2_collider_t *record = &shapes->colliders.at[collider];
         if (record->traits & P2_COLLIDER_KIND) put_tile_kind(stream, shapes, record);
     }
+    const p2_field_def_t *field = p2_field_of(shapes, shape);
+    p2_field_def_t copy = field ? *field : p2_field_def_defaults;
+    p2_put(stream, field != NULL);
+    if (field) p2_put_record(stream, P2_RECORD_FIELD, &copy);
 }
 
 static uint32_t state_of(const p2_world_t *world, uint32_t body, bool for_hash) {
@@ -46,7 +50,8 @@ static uint32_t state_of(const p2_world_t *world, uint32_t body, bool for_hash) 
                          p2_bits_has(&world->bodies.was_awake, body),
                          p2_bits_has(&world->bodies.dirty, body),
                          !for_hash && p2_bits_has(&world->bodies.moved, body),
-                         !for_hash && p2_bits_has(&world->bodies.placed, body)};
+                         !for_hash && p2_bits_has(&world->bodies.placed, body),
+                         !for_hash && (state & P2_WAS_TELEPORTED)};
     uint32_t saved = 0;
     for (uint32_t i = 0; i < P2_LENGTH(bits); i++) saved |= (uint32_t)bits[i] << i;
     return saved;
@@ -55,7 +60,8 @@ static uint32_t state_of(const p2_world_t *world, uint32_t body, bool for_hash) 
 static void put_body(p2_stream_t *stream, const p2_world_t *world, uint32_t index) {
     const p2_body_t *body = &world->bodies.all.at[index];
     p2_saved_body_t saved = {p2_bodies_get_def(&world->bodies, &world->units, index),
-                             state_of(world, index, stream->for_hash), *body, world->bodies.details.at[index]};
+                             state_of(world, index, stream->for_hash), *body, world->bodies.details.at[index], 0};
+    if (body->state & P2_IS_CHARACTER) saved.details.mass = 0; /* its def has that */
     if (!(body->state & P2_IS_AS_GIVEN)) saved.details.given_position = p2_point(0, 0);
     p2_put_record(stream, P2_RECORD_BODY, &saved);
     if (body->state & P2_IS_CHARACTER)

@@ -11,5 +11,7 @@ uint64_t p2_hash_world(const p2_world_t *world);
 /* Returns the size. Null `bytes` only measures. */
 size_t p2_save_world(const p2_world_t *world, uint8_t *bytes);
 bool p2_load_world(p2_world_t *world, const uint8_t *bytes, size_t size, p2_error_t *error);
+/* Before the world becomes like `coming`: notes the bodies that this will move. False for lack of memory. */
+bool p2_note_restored(p2_world_t *world, const p2_world_t *coming);
 
 #endif

@@ -8,7 +8,6 @@
 
 #define P2_SLOWEST_BOUNCE 1e-3f /* metres a second: under this it is noise, whatever the threshold */
 #define P2_ALLOWED_SHARE 0.01f  /* of the thinner body's thickness: caps the allowed penetration */
-#define P2_EARTH_GRAVITY 9.8f   /* metres a second squared: to compare a force with a mass, whatever the world's */
 #define P2_TOUCHING 1e-4f       /* metres: when positions will not advance, a wider separation is no constraint */
 
 /* At an anchor, a body is lighter across its arm r than along it, by r^2 m / I; along a locked axis it has no give at

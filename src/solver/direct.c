@@ -36,10 +36,6 @@ static uint64_t lay_out(p2_direct_t *island, const p2_direct_input_t *input, cha
 
 uint64_t p2_direct_size(const p2_direct_input_t *input) { return lay_out(&(p2_direct_t){0}, input, NULL); }
 
-static p2_triple_t widened(p2_spatial_t s) {
-    return (p2_triple_t){(double)s.linear.x, (double)s.linear.y, (double)s.angular};
-}
-
 void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
                          p2_triple_t velocity) {
     island->bodies[index] =
@@ -50,14 +46,14 @@ void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *r
 static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {
     const p2_body_t *record = p2_body_at(island->scene, body);
     p2_load_direct_body(island, index, record, p2_wide_sub(p2_center_of(island->scene, body), island->origin),
-                        widened((p2_spatial_t){record->velocity, record->angular_velocity}));
+                        p2_spatial_widened((p2_spatial_t){record->velocity, record->angular_velocity}));
 }
 
 P2_INLINE double inverse_or_zero(double x) { return x > 0 ? 1 / x : 0; }
 
 void p2_weigh_direct_body(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass) {
     p2_direct_body_t *body = &island->bodies[index];
-    p2_triple_t inverse = body->inverse_mass = widened(inverse_mass);
+    p2_triple_t inverse = body->inverse_mass = p2_spatial_widened(inverse_mass);
     p2_triple_t mass = island->system.mass[index] =
         (p2_triple_t){inverse_or_zero(inverse.x), inverse_or_zero(inverse.y), inverse_or_zero(inverse.angle)};
     double extent = p2_max_d((double)body->record->max_extent, 1e-3 * island->metre),
@@ -76,7 +72,7 @@ static void load_dynamic_bodies(p2_direct_t *island) {
         uint32_t i = places[rank];
         load_body(island, rank, from->body[i]);
         p2_weigh_direct_body(island, rank, from->inverse_mass[i].value);
-        island->bodies[rank].delta_velocity = widened(from->delta_velocity[i].value);
+        island->bodies[rank].delta_velocity = p2_spatial_widened(from->delta_velocity[i].value);
     }
 }
 
@@ -144,14 +140,15 @@ static void warm_start(p2_direct_t *island) {
     }
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         p2_spatial_t *velocity = &island->context->solver_bodies.velocity[island->input->patch->places[i]].value;
-        *velocity = narrowed(p2_triple_mul_add(widened(*velocity), island->bodies[i].push, 1));
+        *velocity = narrowed(p2_triple_mul_add(p2_spatial_widened(*velocity), island->bodies[i].push, 1));
     }
 }
 
 static void read_poses(p2_direct_t *island) {
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         p2_direct_body_t *body = &island->bodies[i];
-        body->delta = widened(island->context->solver_bodies.delta_pose[island->input->patch->places[i]].value);
+        body->delta =
+            p2_spatial_widened(island->context->solver_bodies.delta_pose[island->input->patch->places[i]].value);
         body->turn = p2_wide_rotation(body->delta.angle);
     }
     p2_place_rows(island);
@@ -166,8 +163,9 @@ static void write_poses(const p2_direct_t *island) {
 /* A solver body's velocity holds the patch's warm start, which a pass here replaces whole. */
 static p2_triple_t free_velocity_of(const p2_direct_t *island, uint32_t index) {
     const p2_solver_context_t *context = island->context;
-    return p2_triple_mul_add(widened(context->solver_bodies.velocity[island->input->patch->places[index]].value),
-                             island->bodies[index].push, -(double)context->pass.warm_start);
+    return p2_triple_mul_add(
+        p2_spatial_widened(context->solver_bodies.velocity[island->input->patch->places[index]].value),
+        island->bodies[index].push, -(double)context->pass.warm_start);
 }
 
 /* A bounce changes the free velocity, and so is no part of the next warm start. */
@@ -178,7 +176,7 @@ static void write_velocities(p2_direct_t *island) {
         p2_spatial_t *free = &to->free_velocity[place].value;
         if (island->any_elastic) {
             p2_triple_t bounce = p2_triple_mul_add(island->system.free[i], free_velocity_of(island, i), -1);
-            *free = narrowed(p2_triple_mul_add(widened(*free), bounce, 1));
+            *free = narrowed(p2_triple_mul_add(p2_spatial_widened(*free), bounce, 1));
         }
         island->bodies[i].push = p2_triple_mul_add(island->velocity[i], island->system.free[i], -1);
         to->velocity[place].value = narrowed(island->velocity[i]);

@@ -100,8 +100,9 @@ static bool find_impact(p2_direct_t *island) {
  */
 static void apply_impact(p2_direct_t *island, double factor, double time) {
     double neutral = neutral_factor(island, time);
+    double most = neutral * p2_max_d(factor / 2, 1); /* a restitution over 1 is meant to add energy */
     factor =
-        factor > 1 ? p2_min_d(factor * p2_clamp_d(neutral / 2, 1, MAX_SHORTFALL), neutral) : p2_min_d(factor, neutral);
+        factor > 1 ? p2_min_d(factor * p2_clamp_d(neutral / 2, 1, MAX_SHORTFALL), most) : p2_min_d(factor, neutral);
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         p2_direct_body_t *body = &island->bodies[i];
         island->velocity[i] = p2_triple_mul_add(island->velocity[i], island->shift[i], factor);

@@ -27,6 +27,7 @@ typedef enum {
 typedef struct {
     p2_row_kind_t kind;
     bool is_off;
+    bool only_pushes; /* of a motor */
     double speed, max_force;
     double spring, damper; /* of a spring, in force over length and over speed */
     double along; /* 1 or -1 if it acts on its joint's coordinate, else 0; for a strand, the stiffness that a unit of

@@ -1,8 +1,7 @@
 /* Joints into the direct solver's rows, and back. */
 #include "solver/direct_island.h"
 
-enum { LIMIT_SLOT = 2, MOTOR_SLOT = 3 }; /* after the two that are held */
-enum { BREAKS_IN_TURN = 4 };             /* in a sub-step; after these, all that are overloaded break together */
+enum { BREAKS_IN_TURN = 4 }; /* in a sub-step; after these, all that are overloaded break together */
 
 static p2_joint_frame_t frame_of(const p2_direct_t *island, const p2_direct_joint_t *joint) {
     const p2_direct_body_t *a = &island->bodies[joint->rows.a], *b = &island->bodies[joint->rows.b];
@@ -21,7 +20,8 @@ static p2_joint_frame_t frame_of(const p2_direct_t *island, const p2_direct_join
 
 static void find_equations(const p2_joint_frame_t *frame, p2_equations_t *equations) {
     equations->held_count = equations->strand_count = 0;
-    equations->may_slacken = equations->has_coordinate = equations->is_limited = equations->pulls = false;
+    equations->may_slacken = equations->has_coordinate = equations->is_limited = equations->pulls =
+        equations->only_pushes = false;
     equations->max_motor = equations->max_torque = 0;
     p2_joint_kind(frame->joint->type)->equations(frame, equations);
 }
@@ -57,14 +57,15 @@ void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
     for (uint32_t i = 0; i < e.held_count; i++)
         if (e.pulls) add_row(island, joint, springs ? P2_ROW_SPRING : P2_ROW_MOTOR, 0);
         else joint->slots[i] = add_row(island, joint, e.may_slacken ? P2_ROW_LIMIT : P2_ROW_EQUAL, (double)forces[i]);
-    double limit = (double)forces[LIMIT_SLOT];
-    if (e.is_limited && e.lower == e.upper) joint->slots[LIMIT_SLOT] = add_row(island, joint, P2_ROW_EQUAL, limit);
+    double limit = (double)forces[P2_LIMIT_MULTIPLIER];
+    if (e.is_limited && e.lower == e.upper)
+        joint->slots[P2_LIMIT_MULTIPLIER] = add_row(island, joint, P2_ROW_EQUAL, limit);
     else if (e.is_limited) {
-        joint->slots[LIMIT_SLOT] = add_row(island, joint, P2_ROW_LIMIT, p2_max_d(limit, 0));
+        joint->slots[P2_LIMIT_MULTIPLIER] = add_row(island, joint, P2_ROW_LIMIT, p2_max_d(limit, 0));
         joint->second_limit = add_row(island, joint, P2_ROW_LIMIT, p2_max_d(-limit, 0));
     }
     if (e.max_motor + e.max_torque > 0)
-        joint->slots[MOTOR_SLOT] = add_row(island, joint, P2_ROW_MOTOR, (double)forces[MOTOR_SLOT]);
+        joint->slots[P2_MOTOR_MULTIPLIER] = add_row(island, joint, P2_ROW_MOTOR, (double)forces[P2_MOTOR_MULTIPLIER]);
     if (e.has_coordinate && springs) add_row(island, joint, P2_ROW_SPRING, 0);
     for (uint32_t i = 0; i < e.strand_count; i++) add_row(island, joint, P2_ROW_STRAND, 0);
     island->any_pulls |= e.pulls, island->any_strands |= e.strand_count > 0;
@@ -98,10 +99,10 @@ void p2_place_joint(p2_direct_t *island, const p2_direct_joint_t *joint) {
 
     if (e.is_limited) rows[at].c = less(e.coordinate, e.lower), roles[at++].along = 1;
     if (joint->second_limit != P2_NONE) rows[at].c = p2_scaled(less(e.coordinate, e.upper), -1), roles[at++].along = -1;
-    if (joint->slots[MOTOR_SLOT] != P2_NONE) {
+    if (joint->slots[P2_MOTOR_MULTIPLIER] != P2_NONE) {
         rows[at].c = e.max_motor > 0 ? e.coordinate : p2_angle_between(0, 1);
         roles[at].speed = (double)record->motor_speed, roles[at].max_force = e.max_motor + e.max_torque;
-        roles[at++].along = e.max_motor > 0;
+        roles[at].only_pushes = e.only_pushes, roles[at++].along = e.max_motor > 0;
     }
     if (e.has_coordinate && has_spring(record, &e)) {
         rows[at].c = less(e.coordinate, e.rest);
@@ -152,7 +153,7 @@ static void store_load(const p2_direct_t *island, const p2_direct_joint_t *joint
     p2_triple_t load[2];
     sum_load(island, joint, load);
     p2_joint_load_t *to = &joint->record->load;
-    uint32_t motor = joint->slots[MOTOR_SLOT];
+    uint32_t motor = joint->slots[P2_MOTOR_MULTIPLIER];
     *to = (p2_joint_load_t){{blended(to->force_b.x, load[1].x, share), blended(to->force_b.y, load[1].y, share)},
                             blended(to->torque_a, -load[0].angle, share),
                             blended(to->torque_b, load[1].angle, share),
@@ -196,7 +197,8 @@ void p2_store_direct_joint(const p2_direct_t *island, const p2_direct_joint_t *j
     store_load(island, joint, share);
     for (uint32_t slot = 0; slot < P2_JOINT_MULTIPLIERS; slot++) {
         double force = joint->slots[slot] != P2_NONE ? island->roles[joint->slots[slot]].force : 0;
-        if (slot == LIMIT_SLOT && joint->second_limit != P2_NONE) force -= island->roles[joint->second_limit].force;
+        if (slot == P2_LIMIT_MULTIPLIER && joint->second_limit != P2_NONE)
+            force -= island->roles[joint->second_limit].force;
         joint->cache->multipliers[slot] = blended(joint->cache->multipliers[slot], force, share);
     }
 }

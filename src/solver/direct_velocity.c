@@ -97,7 +97,9 @@ static void pose_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *ro
         if (!island->moves && gap > (double)P2_TOUCHING * island->metre) row->upper = 0;
         break;
     case P2_ROW_SPRING: pose_spring(island, row, role); /* fall through */
-    case P2_ROW_MOTOR: row->lower = -p2_min_d(cap, P2_UNBOUNDED), row->upper = p2_min_d(cap, P2_UNBOUNDED); break;
+    case P2_ROW_MOTOR:
+        row->upper = p2_min_d(cap, P2_UNBOUNDED), row->lower = role->only_pushes ? 0 : -row->upper;
+        break;
 
     case P2_ROW_STRAND: row->stiffness = role->force = 0, role->lead = role->speed, role->target = 0; break;
     default: break;

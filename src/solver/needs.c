@@ -2,6 +2,8 @@
  * carries. Each test here finds one way in which it carries much more. */
 #include "solver/needs.h"
 
+#include "field/fields.h"
+
 #include "solver/structures.h"
 
 /* A column buckles once its weight times its height squared is this times its bending stiffness. */
@@ -24,8 +26,13 @@ typedef struct {
     node_t *nodes;
 } survey_t;
 
-static p2_vec2_t down_of(const p2_choice_input_t *input) {
-    return p2_direction(input->settings->gravity, p2_vec2(0, 0));
+/* At the island's first body. */
+static p2_vec2_t gravity_of(const p2_choice_input_t *input, const p2_island_graph_t *island) {
+    return p2_gravity_at(input->settings, island->bodies.at[0]);
+}
+
+static p2_vec2_t down_of(const p2_choice_input_t *input, const p2_island_graph_t *island) {
+    return p2_direction(gravity_of(input, island), p2_vec2(0, 0));
 }
 
 static bool is_stacked(const p2_constraint_t *c, const p2_contact_manifold_t *manifold, p2_vec2_t down) {
@@ -52,7 +59,7 @@ static const p2_contact_manifold_t *manifold_of(const p2_choice_input_t *input, 
 static bool has_loaded_body(const survey_t *survey) {
     const p2_island_graph_t *island = survey->island;
     node_t *nodes = survey->nodes;
-    p2_vec2_t down = down_of(survey->input);
+    p2_vec2_t down = down_of(survey->input, island);
     for (const p2_constraint_t *c = island->joints.at; c < island->joints.at + island->joints.count; c++)
         note_constraint(nodes, c, 0);
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
@@ -62,7 +69,7 @@ static bool has_loaded_body(const survey_t *survey) {
         nodes[c->body_a].force = p2_max(nodes[c->body_a].force, force);
         if (p2_both_dynamic(c)) nodes[c->body_b].force = p2_max(nodes[c->body_b].force, force);
     }
-    float max_mass = 0, gravity = p2_norm(survey->input->settings->gravity);
+    float max_mass = 0, gravity = p2_norm(gravity_of(survey->input, island));
     for (uint32_t i = 0; i < island->bodies.count; i++) max_mass = p2_max(max_mass, nodes[i].mass);
     for (const node_t *node = nodes; node < nodes + island->bodies.count; node++) {
         float bearable = P2_MAX_LANE_RATIO * node->mass;
@@ -78,7 +85,7 @@ static bool has_tall_stack(const survey_t *survey) {
     const p2_solver_settings_t *settings = survey->input->settings;
     const p2_island_graph_t *island = survey->island;
     const p2_scene_t *scene = survey->input->scene;
-    p2_vec2_t down = down_of(survey->input);
+    p2_vec2_t down = down_of(survey->input, island);
     p2_point_t origin = p2_center_of(scene, island->bodies.at[0]);
     float count = 0, heights = 0, gyrations = 0, top = P2_HUGE, bottom = -P2_HUGE;
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
@@ -94,7 +101,8 @@ static bool has_tall_stack(const survey_t *survey) {
     if (count < 2 || !(heights > 0) || 2 * count < (float)island->bodies.count) return false;
     float t = heights / count, n = 2 + p2_min(count - 1, (bottom - top) / t),
           h = settings->usual_dt / (float)settings->substeps;
-    return p2_norm(settings->gravity) * n * n * n * t * h * h > GREENHILL * P2_STIFFNESS / 2 * gyrations / count;
+    return p2_norm(gravity_of(survey->input, island)) * n * n * n * t * h * h >
+           GREENHILL * P2_STIFFNESS / 2 * gyrations / count;
 }
 
 /* The lane solver bounces a body as if it had no joints. */
@@ -138,7 +146,7 @@ bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *islan
     const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
     while (first < end && !is_blow(input, first)) first++;
     if (first == end) return false;
-    p2_vec2_t down = down_of(input), along = manifold_of(input, first)->normal;
+    p2_vec2_t down = down_of(input, island), along = manifold_of(input, first)->normal;
     uint32_t in_stack = 0, in_row = 0;
     for (const p2_constraint_t *c = begin; c < end; c++) {
         bool blow = is_blow(input, c);

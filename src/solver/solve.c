@@ -1,4 +1,5 @@
 /* The order of work in one group: load, the sub-steps, position correction, store. */
+#include "field/fields.h"
 #include "solver/workspace.h"
 
 enum { BODY_GRAIN = 512, CONSTRAINT_GRAIN = 128 };
@@ -28,6 +29,7 @@ static void begin_pass(run_t *run, uint32_t number) {
     float omega = (float)P2_TURN * rigid.hertz,
           softness = weight > 0 ? 1 / (2 * rigid.damping_ratio * omega * h * weight) : 0;
     run->context.pass = (p2_pass_t){.h = h,
+                                    .time = h * (float)number,
                                     .per_h = 1 / h,
                                     .weight = weight,
                                     .warm_start = number ? weight / weight_of_pass(run, number - 1) : 1,
@@ -48,6 +50,10 @@ static void run_in_blocks(const run_t *run, p2_range_fn *work, void *context, ui
 
 static void over_bodies(run_t *run, p2_range_fn *work, uint32_t count) {
     run_in_blocks(run, work, &run->integration, count, BODY_GRAIN);
+}
+
+static void over_fields(run_t *run, p2_range_fn *work) {
+    if (run->context.settings->fields) over_bodies(run, work, run->workspace.moving_count);
 }
 
 static void over_batches(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t first, uint32_t end) {
@@ -111,6 +117,7 @@ static void take_substeps(run_t *run) {
         if (run->direct) p2_make_direct_pass(run->direct);
         if (number == run->substeps) break;
         begin_pass(run, number + 1);
+        over_fields(run, p2_update_fields);
         over_bodies(run, run->body_kernels->integrate, workspace->moving_count);
     }
     begin_pass(run, run->passes - 1);
@@ -175,6 +182,7 @@ static void solve_group(const job_t *job, const p2_group_t *group, char *memory,
         (p2_integration_t){&in->settings, &run.context.pass, &run.workspace.bodies, job->output.bodies->all.at};
     begin_pass(&run, 0);
     over_bodies(&run, run.body_kernels->load, run.workspace.moving_count);
+    over_fields(&run, p2_load_fields);
     solve_constraints(&run, in, &group->direct);
     over_bodies(&run, run.body_kernels->store, group->body_count);
     if (group->direct.patch) leave_hold(group->direct.patch, run.workspace.bodies.body, job->output.bodies->all.at);

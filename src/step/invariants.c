@@ -42,7 +42,8 @@ void p2_assert_graph(const p2_graph_t *graph, const p2_staged_contacts_t *contac
     P2_ASSERT(c == graph->contacts.at + graph->contacts.count);
     for (c = graph->joints.at; c < graph->joints.at + graph->joints.count; c++) {
         const p2_joint_t *joint = &joints->all.at[c->index];
-        P2_ASSERT(p2_slots_has(&joints->slots, c->index) && !(joint->flags & P2_JOINT_BROKEN));
+        P2_ASSERT(p2_slots_has(&joints->slots, c->index) == (joint->type != P2_JOINT_CHARACTER) &&
+                  !(joint->flags & P2_JOINT_BROKEN));
         assert_constraint(&graph->bodies, c, joint->bodies[0], joint->bodies[1]);
     }
 }

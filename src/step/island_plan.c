@@ -1,5 +1,7 @@
 #include "step/island_plan.h"
 
+#include "sleep/settling.h"
+
 /* Past this many constraints, islands are measured only every few steps, unless some are with the direct solver. */
 enum { MANY_CONSTRAINTS = 1024, REVIEW_PERIOD = 4, FULL_REVIEW_PERIOD = 4 * REVIEW_PERIOD };
 enum { GROUPING_PAUSE = 15 }; /* steps, once islands were not worth grouping */
@@ -10,8 +12,8 @@ bool p2_plan_islands(const p2_world_t *world, const p2_solver_settings_t *settin
     const p2_awake_bodies_t *awake = &graph->bodies;
     bool due =
         graph->contacts.count + graph->joints.count < MANY_CONSTRAINTS || world->clock.step_count % REVIEW_PERIOD == 0;
-    bool for_sleep =
-        due && !(def->flags & P2_WORLD_NO_SLEEP) && awake->max_rest_time > 0 && awake->max_rest_time >= def->sleep_time;
+    bool for_sleep = due && !(def->flags & P2_WORLD_NO_SLEEP) && awake->max_rest_time > 0 &&
+                     awake->max_rest_time >= P2_WATCHED_FROM * def->sleep_time;
     bool for_choice = !(def->flags & P2_WORLD_NO_EXTRA_SUBSTEPS) &&
                       ((awake->any_state & P2_HOLD_BITS) || (due && graph->joints.count + graph->contacts.count));
     bool for_grouping = awake->list.count >= P2_SMALL_GROUP && !*pause;

@@ -10,6 +10,8 @@
 #include "event/objects.h"
 #include "event/pairs.h"
 #include "event/sensors.h"
+#include "field/fields.h"
+#include "sleep/settling.h"
 #include "sleep/sleep.h"
 #include "step/controlled.h"
 #include "step/failures.h"
@@ -30,6 +32,7 @@ typedef struct {
     /* What each phase made. */
     p2_controlled_t controlled;
     p2_awake_set_t awake;
+    p2_bits_t edited; /* colliders; it has no words if nothing was edited or fell asleep */
     p2_refit_undo_t refit_undo;
     uint32_t old_manifold_count;
     p2_pairs_t pairs;
@@ -47,6 +50,7 @@ typedef struct {
     /* What each phase of the commit reserved. */
     p2_backstop_t backstop;
     p2_refit_t refit;
+    p2_settling_input_t settling;
     p2_sleep_plan_t sleep;
     p2_event_room_t pair_events, sleep_events;
     p2_failures_t failures;
@@ -63,10 +67,17 @@ void p2_begin_frame(p2_world_t *world) {
     world->events.list.count = 0;
     p2_bits_assign(&world->bodies.moved, &world->bodies.placed);
     p2_bits_clear(&world->bodies.placed);
+    if (!world->restored.is_recent) p2_bits_clear(&world->restored.bodies);
+    world->restored.is_recent = false;
 }
 
 static p2_narrow_phase_t narrow_phase(const p2_world_t *world, const step_t *step) {
-    return (p2_narrow_phase_t){&world->rules, &world->contacts, step->dt, step->horizon};
+    return (p2_narrow_phase_t){&world->rules,
+                               &world->contacts,
+                               step->dt,
+                               step->horizon,
+                               step->controlled.characters.overrides.at,
+                               step->controlled.characters.overrides.count};
 }
 
 static bool merge_pairs(p2_world_t *world, step_t *step, p2_pair_keys_t found) {
@@ -87,7 +98,7 @@ static bool update_pairs(p2_world_t *world, step_t *step, p2_pair_keys_t *found)
                p2_refuse_pairs(&world->rules, step->resources.error);
     }
     uint32_t expected = world->expected_pairs;
-    p2_pair_search_t search = {&step->awake.bodies, &step->awake.move_buffer, true, expected};
+    p2_pair_search_t search = {&step->awake.bodies, &world->contacts.edited, &step->awake.move_buffer, true, expected};
     if (!p2_find_pairs(&world->rules, search, &step->resources, found)) return false;
     world->expected_pairs =
         p2_min_u(p2_max_u(2 * found->count, expected - expected / 16), 4 * world->broad.state.mobile_count);
@@ -99,7 +110,8 @@ static bool wake_and_find_pairs(p2_world_t *world, step_t *step) {
     const p2_narrow_phase_t narrow = narrow_phase(world, step);
     bool is_longer = step->horizon > world->clock.horizon; /* than the AABBs were made for */
     p2_pair_keys_t found = {0};
-    return p2_find_awake_set(&waking, &world->contacts.move_buffer, &world->arena, &step->awake) &&
+    return p2_find_awake_set(&waking, &world->contacts.move_buffer, p2_pushed_bodies(&step->controlled.characters),
+                             &world->arena, &step->awake) &&
            p2_refit_dirty(&world->broad, &world->scene, &step->awake.dirty_colliders, is_longer, step->horizon,
                           &step->resources, &step->refit_undo) &&
            update_pairs(world, step, &found) &&
@@ -131,12 +143,17 @@ static p2_solver_settings_t settings_for(const p2_world_def_t *def, p2_units_t u
                                   .verlet = def->integrator == P2_INTEGRATOR_VERLET};
 }
 
+static bool gather_fields(p2_world_t *world, step_t *step) {
+    step->settings = settings_for(&world->def, world->units, step->dt, step->usual_dt);
+    return !(step->contacts.pair_flags & P2_PAIR_SENSOR) ||
+           p2_gather_fields(&world->scene, step->contacts.pairs, &step->awake_bodies, &world->arena, &step->settings);
+}
+
 static bool solve_continuous(p2_world_t *world, step_t *step) {
     if (!p2_list_active_joints(&world->joints, &world->bodies, &step->awake_bodies, &step->resources, &step->joints))
         return false;
     step->graph = (p2_graph_t){step->awake_bodies, step->contacts.constraints, step->joints.constraints};
     p2_assert_graph(&step->graph, &step->contacts, &world->joints);
-    step->settings = settings_for(&world->def, world->units, step->dt, step->usual_dt);
     p2_continuous_input_t input = {&world->rules,       &step->settings, &world->joints, &world->sleeping,
                                    &step->awake.bodies, &step->graph,    &step->contacts};
     if (step->horizon > 0 && !p2_solve_continuous(&input, &step->resources, &step->continuous)) return false;
@@ -165,11 +182,28 @@ static bool plan_solve(p2_world_t *world, step_t *step) {
     return p2_plan_solve(&input, &world->joints, &step->resources, &step->plan);
 }
 
+static bool plan_sleep(p2_world_t *world, step_t *step) {
+    const p2_islands_t *islands = &step->islands.islands;
+    step->settling = (p2_settling_input_t){islands,
+                                           &step->plan.input.graph,
+                                           &world->joints,
+                                           &world->contacts,
+                                           step->contacts.manifold_of,
+                                           &world->units,
+                                           step->dt,
+                                           world->def.sleep_time,
+                                           step->settings.sleep_speed,
+                                           P2_TAKE(&world->arena, uint32_t, step->awake_bodies.list.count + 1)};
+    return step->settling.parents && p2_plan_sleep(&world->sleeping, islands, &step->awake_bodies,
+                                                   world->def.sleep_time, &step->resources, &step->sleep);
+}
+
 static bool reserve_for_commit(p2_world_t *world, step_t *step) {
     const p2_awake_bodies_t *awake = &step->awake_bodies;
     p2_event_budget_t budget = {&world->heap, &world->events, step->begins_frame ? 0 : world->events.list.count};
     const p2_continuous_t *continuous = &step->continuous;
     p2_found_touching_t found = {taken_bodies(step), continuous->touched, continuous->touched_count};
+    if (p2_bits_any(&world->contacts.move_buffer)) step->edited = p2_bits_clone(&world->contacts.edited, &world->arena);
     step->backstop = (p2_backstop_t){&world->rules,
                                      awake,
                                      continuous,
@@ -177,10 +211,9 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
                                      step->graph.contacts,
                                      step->contacts.manifold_of,
                                      p2_bits_empty_like(&step->awake.bodies, &world->arena)};
-    return p2_list_touching_pairs(&step->contacts, world->def.gravity, found, &world->arena, &step->touching) &&
+    return p2_list_touching_pairs(&step->contacts, &step->settings, found, &world->arena, &step->touching) &&
            p2_reserve_refit(&world->broad, &step->awake.woken_colliders, &step->resources, &step->refit) &&
-           (!step->islands.checks_sleep || p2_plan_sleep(&world->sleeping, &step->islands.islands, awake,
-                                                         world->def.sleep_time, &step->resources, &step->sleep)) &&
+           (!step->islands.checks_sleep || plan_sleep(world, step)) &&
            p2_reserve_pair_events(&budget, &step->touching, &step->pair_events) &&
            p2_reserve_sleep_events(&budget, &world->bodies, &step->awake.bodies, awake, &step->sleep_events) &&
            p2_reserve_failures(&budget, &world->bodies, awake->list.count,
@@ -194,8 +227,8 @@ static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     p2_assert_awake_set(&world->scene, &step->awake);
     p2_assert_pairs(&world->scene, step->pairs);
     lap(step, stats, &stats->pairs_ms);
-    if (!collide(world, step)) return false;
-    p2_note_dropping(step->controlled, &world->bodies, &step->contacts);
+    if (!collide(world, step) || !gather_fields(world, step)) return false;
+    p2_note_dropping(&step->controlled, &world->bodies, &step->contacts);
     lap(step, stats, &stats->collide_ms);
     if (!solve_continuous(world, step)) return false;
     lap(step, stats, &stats->sweep_ms);
@@ -208,7 +241,7 @@ static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
 static void undo(p2_world_t *world, const step_t *step) {
     world->contacts.manifolds.count = world->contacts.loads.count = step->old_manifold_count;
     p2_undo_refit(&world->broad, &step->refit_undo, step->resources.threads);
-    p2_undo_controllers(&world->bodies, step->controlled);
+    p2_undo_controllers(world, &step->controlled);
 }
 
 static void store_staged(p2_world_t *world, step_t *step) {
@@ -226,17 +259,24 @@ static void solve(p2_world_t *world, step_t *step) {
     p2_solve(&step->plan, (p2_solver_output_t){&world->bodies, &world->contacts, &world->joints},
              step->resources.threads, step->shares_groups);
     p2_commit_taken(&step->continuous, &world->bodies, &world->joints, &world->contacts, step->contacts.manifold_of);
+    p2_keep_stirred_awake(step->settings.fields, &world->bodies);
     if (step->islands.is_reviewed) p2_remember_islands(&step->islands.islands, &world->bodies);
 }
 
-static void emit_pair_events(p2_world_t *world, step_t *step, bool any_edited) {
-    if (!step->awake_bodies.list.count && !any_edited) return;
+static void emit_pair_events(p2_world_t *world, step_t *step) {
+    if (!step->awake_bodies.list.count && !step->edited.count) return;
     p2_complete_touching_pairs(&step->touching, &world->scene, &world->contacts, step->contacts.manifold_of, step->dt);
     if (step->contacts.pair_flags & P2_PAIR_SENSOR)
         p2_find_sensor_overlaps(&step->touching, &world->scene, &world->contacts, taken_bodies(step), step->horizon);
     p2_emit_pair_events(&step->pair_events, &step->touching, &world->rules,
-                        (p2_step_scope_t){&step->awake.bodies, any_edited},
+                        (p2_step_scope_t){&step->awake.bodies, step->edited.count ? &step->edited : NULL},
                         p2_metres(&world->scene, world->def.hit_threshold));
+}
+
+static void sleep_islands(p2_world_t *world, step_t *step) {
+    if (step->islands.checks_sleep) p2_judge_settling(&step->settling, &world->bodies);
+    p2_sleep_islands(&step->sleep, &world->shapes, &world->bodies, &world->broad, &world->contacts, &world->sleeping);
+    p2_emit_sleep_events(&step->sleep_events, &world->bodies, &step->awake.bodies, &world->bodies.awake);
 }
 
 /* What the loop did beyond the step's own bodies and joints, as edits. The next step reports those that wake. */
@@ -251,7 +291,6 @@ static void finish_continuous(p2_world_t *world, step_t *step) {
 static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     p2_thread_pool_t *threads = step->resources.threads;
     p2_motion_t *motion = &step->plan.motion;
-    bool any_edited = p2_bits_any(&world->contacts.move_buffer);
     if (step->begins_frame) p2_begin_frame(world);
     store_staged(world, step);
     solve(world, step);
@@ -260,19 +299,19 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     if (step->horizon > 0)
         stats->swept_bodies =
             (int32_t)(step->continuous.taken_count + p2_hold_back(&step->backstop, &world->bodies, &world->contacts));
+    p2_finish_characters(world, &step->controlled.characters);
     lap(step, stats, &stats->sweep_ms);
     p2_refit_moving(&world->broad, &world->scene, step->horizon, threads, &step->refit);
     lap(step, stats, &stats->bounds_ms);
 
-    emit_pair_events(world, step, any_edited);
+    emit_pair_events(world, step);
     p2_break_joints(world, step->joints.constraints, step->plan.broken_joints, &step->failures);
-    p2_sleep_islands(&step->sleep, &world->shapes, &world->bodies, &world->broad, &world->contacts, &world->sleeping);
-    p2_emit_sleep_events(&step->sleep_events, &world->bodies, &step->awake.bodies, &world->bodies.awake);
+    sleep_islands(world, step);
     finish_continuous(world, step);
     lap(step, stats, &stats->events_ms);
 
     p2_finish_refit(&world->broad, step->sleep.sleeps_as != NULL, threads, &step->refit);
-    p2_finish_controllers(world, step->controlled, step->dt);
+    p2_finish_controllers(world, &step->controlled, step->dt);
     p2_disable_faulty_bodies(world, motion, &step->failures);
     p2_shapes_stamp_pages(&world->shapes);
     p2_bodies_stamp_pages(&world->bodies);

@@ -6,7 +6,8 @@
     X(step_height, (0.3f), P2_IN_DEF(1), P2_RANGE(0, P2_MAX_EXTENT))                                                   \
     X(snap_distance, (0.3f), P2_IN_DEF(1), P2_RANGE(0, P2_MAX_EXTENT))                                                 \
     X(skin, (0.01f), P2_IN_DEF(1), P2_RANGE(1e-3, 1))                                                                  \
-    X(push_force, (100), P2_IN_DEF(1), P2_RANGE(0, 1e30))
+    X(push_force, (100), P2_IN_DEF(1), P2_RANGE(0, 1e30))                                                              \
+    X(mass, (0), P2_IN_DEF(2), P2_RANGE(0, P2_MAX_MASS))
 
 P2_DEFINE_DEF(p2_character_def, ROWS);
 
@@ -27,5 +28,5 @@ void p2_characters_remove(p2_characters_t *characters, p2_bodies_t *bodies, uint
     characters->at[index] = characters->at[--characters->count];
     bodies->details.at[characters->at[index].body].character = index;
     p2_bodies_edit(bodies, body)->state &= ~(uint32_t)P2_IS_CHARACTER;
-    bodies->details.at[body].character = P2_NONE;
+    bodies->details.at[body].character = P2_NONE, bodies->details.at[body].character_mass = 0;
 }

@@ -16,11 +16,28 @@ P2_DECLARE_DEF(p2_character_def);
                             .ceiling_column = -1,                                                                      \
                             .ceiling_row = -1})
 
+/* What a character with a mass keeps from step to step, whatever velocity the game sets. */
+typedef struct {
+    p2_vec2_t velocity; /* the state's, as the last step left it */
+    p2_vec2_t knock;    /* the part of that which came from outside, and which only grip takes away; level */
+    p2_vec2_t blow;     /* the change of velocity from impulses since the last step */
+    p2_vec2_t frame; /* the velocity that it has from its ground, which a dynamic one's differs from until they trade */
+    float rise;      /* off ground that is not dynamic, while it is still within its skin */
+    float debt;      /* the sideways momentum that its feet have yet to take from dynamic ground */
+    float load;      /* on its feet in the last step, as a warm start */
+    p2_vec2_t held;  /* the direction in which a joint has held it back, or zero */
+    p2_vec2_t earned; /* while it is spent: the velocity that force alone would have given it since it began to push */
+    uint32_t is_spent;
+    uint32_t is_pushing;
+} p2_momentum_t;
+
 typedef struct {
     p2_character_def_t def;
     p2_character_state_t state;
     p2_vec2_t desired_velocity; /* the velocity that the game asked for */
-    uint32_t body, filler;
+    p2_momentum_t momentum;
+    uint32_t is_merged; /* with another character, in the last step */
+    uint32_t body;
 } p2_character_t;
 
 typedef P2_ARRAY(p2_character_t) p2_characters_t;

@@ -3,6 +3,7 @@
 #ifndef P2_WORLD_EDIT_H
 #define P2_WORLD_EDIT_H
 
+#include "shape/field.h"
 #include "world/world.h"
 
 P2_INLINE float p2_speed_cap(const p2_world_t *world) { return p2_metres(&world->scene, world->def.max_speed); }
@@ -17,6 +18,9 @@ void p2_refilter_collider(p2_world_t *world, uint32_t collider);
 /* Into and out of the broad phase, which has the room. `is_new` says that old contacts do not carry over. */
 void p2_insert_proxies(p2_world_t *world, uint32_t shape, bool is_new);
 void p2_remove_proxies(p2_world_t *world, uint32_t shape);
+/* Likewise, but they leave it to the caller to wake other bodies. */
+void p2_insert_proxies_quietly(p2_world_t *world, uint32_t shape, bool is_new);
+void p2_remove_proxies_quietly(p2_world_t *world, uint32_t shape);
 /* Brings P2_TRAITS_FROM_BODY up to date in the shape's colliders. Returns whether they changed. */
 bool p2_copy_body_traits(p2_world_t *world, uint32_t shape);
 
@@ -51,7 +55,12 @@ void p2_apply_force(p2_world_t *world, uint32_t body, p2_vec2_t force, float tor
 void p2_drop_through(p2_world_t *world, uint32_t body);
 
 void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *def);
-bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, p2_error_t *error);
+/* Of a body that has gained or lost a shape. */
+void p2_after_shapes_change(p2_world_t *world, uint32_t body);
+bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t *arena, p2_error_t *error);
+/* A null `def` removes it. */
+bool p2_change_field(p2_world_t *world, uint32_t shape, const p2_field_def_t *def, p2_error_t *error);
+bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, p2_arena_t *arena, p2_error_t *error);
 void p2_change_cell(p2_world_t *world, uint32_t map, uint32_t cell, uint16_t kind);
 bool p2_change_tile_kind(p2_world_t *world, uint32_t map, uint32_t kind, const p2_shape_def_t *def,
                          const p2_hull_t *hull, p2_error_t *error);

@@ -42,16 +42,6 @@ static void insert_body_proxies(p2_world_t *world, uint32_t body, bool is_new) {
     if (p2_can_move(&world->bodies.all.at[body])) p2_bits_add(&world->bodies.dirty, body);
 }
 
-bool p2_make_character(p2_world_t *world, uint32_t body, const p2_character_def_t *def, p2_error_t *error) {
-    bool is_new = !(world->bodies.all.at[body].state & P2_IS_CHARACTER);
-    p2_character_t *character = p2_characters_add(&world->heap, &world->characters, &world->bodies, body);
-    if (!character) return p2_refuse_memory(error);
-    if (is_new) world->bodies.all.at[body].state &= ~(uint32_t)P2_HAS_TARGET;
-    p2_def_copy(&p2_character_def_table, &character->def, def);
-    p2_wake(world, body);
-    return true;
-}
-
 void p2_remove_body(p2_world_t *world, uint32_t body) {
     p2_body_details_t *details = &world->bodies.details.at[body];
     remove_body_proxies(world, body);
@@ -79,6 +69,9 @@ void p2_disable_body(p2_world_t *world, uint32_t body) {
 void p2_teleport(p2_world_t *world, uint32_t body, p2_point_t position, float angle) {
     remove_body_proxies(world, body);
     p2_bodies_set_pose(&world->bodies, &world->units, body, position, angle);
+    world->bodies.all.at[body].state |= P2_WAS_TELEPORTED;
+    p2_character_t *character = p2_character_of(&world->characters, &world->bodies, body);
+    if (character) character->momentum = (p2_momentum_t){.velocity = character->state.velocity};
     if (world->bodies.all.at[body].state & P2_HAS_TARGET) p2_set_velocity(world, body, p2_point(0, 0), 0);
     insert_body_proxies(world, body, false);
     p2_bits_add(&world->bodies.placed, body);
@@ -86,10 +79,26 @@ void p2_teleport(p2_world_t *world, uint32_t body, p2_point_t position, float an
 
 static bool reserve_proxies(p2_world_t *world, uint32_t body, bool mobile) {
     uint32_t count = 0;
-    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
-        P2_EACH_COLLIDER(collider, &world->shapes, shape) count++;
-    }
+    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) count += p2_count_colliders(&world->shapes, shape);
     return p2_world_reserve_colliders(world, 0, mobile ? 0 : count, mobile ? count : 0);
+}
+
+/* With a mass or without, it is another kind of body to the step. */
+bool p2_make_character(p2_world_t *world, uint32_t body, const p2_character_def_t *def, p2_error_t *error) {
+    p2_bodies_t *bodies = &world->bodies;
+    bool recast = (def->mass > 0) != (bodies->details.at[body].character_mass > 0);
+    if (recast && !reserve_proxies(world, body, true)) return p2_refuse_memory(error);
+    p2_character_t *character = p2_characters_add(&world->heap, &world->characters, bodies, body);
+    if (!character) return p2_refuse_memory(error);
+    bodies->all.at[body].state &= ~(uint32_t)P2_HAS_TARGET;
+    p2_def_copy(&p2_character_def_table, &character->def, def);
+    p2_wake(world, body);
+    if (recast) remove_body_proxies(world, body);
+    p2_bodies_set_character_mass(bodies, body, def->mass);
+    if (!recast) return true;
+    insert_body_proxies(world, body, true);
+    character->momentum = (p2_momentum_t){character->state.velocity, .frame = character->state.ground_velocity};
+    return true;
 }
 
 static bool mass_inputs_differ(const p2_body_def_t *a, const p2_body_def_t *b) {
@@ -112,6 +121,8 @@ bool p2_change_body(p2_world_t *world, uint32_t body, const p2_body_def_t *def, 
                          (unsigned)def->type);
     p2_bodies_t *bodies = &world->bodies;
     p2_body_def_t old = p2_bodies_get_def(bodies, &world->units, body);
+    old.struct_size = def->struct_size, old.user_data = def->user_data;
+    if (memcmp(&old, def, sizeof old) == 0) return p2_bodies_store_def(bodies, body, def), true;
     bool recast = def->type != old.type || ((def->flags ^ old.flags) & P2_BODY_DISABLED),
          mass_changed = mass_inputs_differ(def, &old);
     bool teleported = def->position.x != old.position.x || def->position.y != old.position.y || def->angle != old.angle;

@@ -39,7 +39,9 @@ void p2_remove_joint(p2_world_t *world, uint32_t joint) {
 void p2_change_joint(p2_world_t *world, uint32_t joint, const p2_joint_def_t *def) {
     p2_joint_t *record = &world->joints.all.at[joint];
     bool filtered = p2_joint_filters_collision(record);
+    p2_joint_t old = *record;
     p2_joint_configure(record, &world->units, def);
+    if (memcmp(&old, record, offsetof(p2_joint_t, user_data)) == 0) return;
     p2_wake_joined(world, joint);
     if (filtered != p2_joint_filters_collision(record)) p2_refilter_joined(world, joint);
 }

@@ -17,8 +17,11 @@ void p2_add_impulse(p2_world_t *world, uint32_t body, p2_point_t impulse, double
     if (!(record->state & P2_IS_DYNAMIC) || !p2_can_move(record)) return;
     p2_point_t velocity = {(double)record->velocity.x + impulse.x * (double)record->inverse_mass.x,
                            (double)record->velocity.y + impulse.y * (double)record->inverse_mass.y};
+    p2_vec2_t before = record->velocity;
     p2_set_velocity(world, body, velocity,
                     (double)record->angular_velocity + angular_impulse * (double)record->inverse_inertia);
+    p2_character_t *character = p2_character_of(&world->characters, &world->bodies, body);
+    if (character) character->momentum.blow = p2_add(character->momentum.blow, p2_sub(record->velocity, before));
 }
 
 void p2_set_body_target(p2_world_t *world, uint32_t body, p2_point_t position, float angle, float seconds) {
@@ -32,7 +35,7 @@ void p2_set_body_target(p2_world_t *world, uint32_t body, p2_point_t position, f
     p2_set_velocity(world, body, p2_point((to.x - from.x) / time, (to.y - from.y) / time), turn / time);
     if (!p2_is_moving(record) || !p2_can_move(record)) return;
     record->state |= P2_HAS_TARGET;
-    world->bodies.details.at[body].time_to_target = seconds;
+    world->bodies.details.at[body].time_to_target = time;
     p2_bits_add(&world->bodies.controlled, body);
 }
 

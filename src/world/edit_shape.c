@@ -1,3 +1,4 @@
+#include "world/disturb.h"
 #include "world/edit.h"
 
 bool p2_reserve_geometry(p2_world_t *world, uint32_t body, const p2_prepared_t *geometry, uint32_t replaced,
@@ -33,6 +34,11 @@ static void update_first_shape(p2_world_t *world, uint32_t body) {
     P2_EACH_COLLIDER(collider, &world->shapes, first) p2_refilter_collider(world, collider);
 }
 
+void p2_after_shapes_change(p2_world_t *world, uint32_t body) {
+    update_mass(world, body);
+    update_first_shape(world, body);
+}
+
 uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *def, const p2_prepared_t *geometry,
                       p2_error_t *error) {
     if (!p2_reserve_geometry(world, body, geometry, 0, error)) return P2_NONE;
@@ -49,11 +55,11 @@ uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *de
 void p2_remove_shape(p2_world_t *world, uint32_t shape) {
     p2_remove_proxies(world, shape);
     p2_bodies_detach(&world->bodies, &world->shapes, shape);
+    p2_shapes_set_field(&world->shapes, shape, NULL);
     p2_shapes_remove_colliders(&world->shapes, shape);
     p2_shapes_edit(&world->shapes, shape)->generation++;
     p2_slots_free(&world->shapes.slots, shape);
-    update_mass(world, world->shapes.all.at[shape].body);
-    update_first_shape(world, world->shapes.all.at[shape].body);
+    p2_after_shapes_change(world, world->shapes.all.at[shape].body);
 }
 
 void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *def) {
@@ -72,23 +78,53 @@ void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *de
     p2_insert_proxies(world, shape, false);
 }
 
-bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, p2_error_t *error) {
-    uint32_t body = world->shapes.all.at[shape].body, replaced = 0;
-    P2_EACH_COLLIDER(collider, &world->shapes, shape) replaced++;
+bool p2_change_field(p2_world_t *world, uint32_t shape, const p2_field_def_t *def, p2_error_t *error) {
+    const p2_field_def_t *old = p2_field_of(&world->shapes, shape);
+    if (old && def ? memcmp((const char *)old, (const char *)def, sizeof *def) == 0 : old == def) return true;
+    if (!old && !p2_reserve_field(&world->heap, &world->shapes)) return p2_refuse_memory(error);
+    if (!def) p2_wake_supported(world, shape);
+    p2_shapes_set_field(&world->shapes, shape, def);
+    p2_wake_supported(world, shape);
+    return true;
+}
+
+bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, p2_arena_t *arena,
+                p2_error_t *error) {
+    uint32_t body = world->shapes.all.at[shape].body, replaced = p2_count_colliders(&world->shapes, shape);
     if (!p2_reserve_geometry(world, body, geometry, replaced, error)) return false;
+    /* A dynamic body wakes all that it touches anyway. */
+    bool is_dynamic = world->bodies.all.at[body].state & P2_IS_DYNAMIC;
+    p2_survey_t survey = {0};
+    if (is_dynamic) p2_wake_supported(world, shape);
+    else if (!p2_survey_sleepers(world, shape, arena, &survey)) return p2_refuse_memory(error);
     p2_shape_def_t def = p2_shapes_get_def(&world->shapes, shape);
-    p2_remove_proxies(world, shape);
+    p2_remove_proxies_quietly(world, shape);
     p2_shapes_remove_colliders(&world->shapes, shape);
     p2_shapes_add_colliders(&world->shapes, shape, geometry, NULL);
     p2_shapes_set_def(&world->shapes, shape, &def);
     update_mass(world, body);
-    p2_insert_proxies(world, shape, true);
+    p2_insert_proxies_quietly(world, shape, true);
+    p2_wake_unsettled(world, shape, &survey);
     return true;
 }
 
+typedef struct {
+    p2_world_t *world;
+    uint32_t map; /* its collider */
+} cell_edit_t;
+
+/* Events go by whole shapes, so over a sensor all of the body is looked at again. */
 static bool disturb(void *context, uint32_t collider) {
-    p2_world_t *world = context;
-    p2_wake(world, world->shapes.colliders.at[collider].body);
+    const cell_edit_t *edit = context;
+    p2_world_t *world = edit->world;
+    const p2_collider_t *colliders = world->shapes.colliders.at;
+    if (!p2_may_pair(&world->rules, collider, edit->map)) return true;
+    if ((colliders[collider].traits | colliders[edit->map].traits) & P2_COLLIDER_SENSOR) {
+        if (colliders[edit->map].traits & P2_COLLIDER_FIELD) p2_wake(world, colliders[collider].body);
+        p2_refilter_body(world, colliders[collider].body);
+        return true;
+    }
+    p2_wake(world, colliders[collider].body);
     p2_refilter_collider(world, collider);
     return true;
 }
@@ -98,15 +134,18 @@ void p2_change_cell(p2_world_t *world, uint32_t map, uint32_t cell, uint16_t kin
     if (p2_tile_kind(record, cell) == kind) return;
     p2_tiles_put(&world->shapes, map, cell, kind);
     p2_bounds_t reach = p2_cell_reach(record, p2_transform_of(&world->scene, world->shapes.all.at[map].body), cell);
-    p2_broad_query(&world->broad, P2_IN_MOBILE, p2_aabb_around(&world->units, reach), disturb, world);
+    p2_broad_query(&world->broad, P2_IN_MOBILE, p2_aabb_around(&world->units, reach), disturb,
+                   &(cell_edit_t){world, world->shapes.all.at[map].first_collider});
 }
 
 bool p2_change_tile_kind(p2_world_t *world, uint32_t map, uint32_t kind, const p2_shape_def_t *def,
                          const p2_hull_t *hull, p2_error_t *error) {
     if (!p2_pool_reserve(&world->heap, &world->shapes.pool, p2_pool_units(hull->count * (uint32_t)sizeof(p2_vec2_t))))
         return p2_refuse_memory(error);
-    p2_remove_proxies(world, map);
+    p2_wake_on_kind(world, map, kind);
+    p2_remove_proxies_quietly(world, map);
     p2_tiles_define(&world->shapes, map, kind, def, hull);
-    p2_insert_proxies(world, map, false);
+    p2_insert_proxies_quietly(world, map, false);
+    p2_wake_on_kind(world, map, kind);
     return true;
 }

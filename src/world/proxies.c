@@ -1,5 +1,5 @@
 /* Keeping sleep and the broad phase true to an edit. */
-
+#include "world/disturb.h"
 #include "world/edit.h"
 
 void p2_wake(p2_world_t *world, uint32_t body) {
@@ -10,21 +10,6 @@ void p2_wake(p2_world_t *world, uint32_t body) {
     /* The step marks as dirty all that it did not leave awake. Which of an island is met first depends on the host. */
     if (p2_bits_has(&world->bodies.was_awake, body)) p2_bits_add(&world->bodies.dirty, body);
     p2_wake_island(&world->sleeping, &world->bodies, body, &world->bodies.awake, &world->sleeping.woken);
-}
-
-static bool wake_owner(void *context, uint32_t collider) {
-    p2_world_t *world = context;
-    uint32_t body = world->shapes.colliders.at[collider].body;
-    if (!p2_bits_has(&world->bodies.awake, body)) p2_wake(world, body);
-    return true;
-}
-
-/* A dynamic body has its island, and finds whom else to wake in the next step. An awake sensor need wake nobody. */
-static void wake_around(p2_world_t *world, uint32_t collider) {
-    const p2_collider_t *record = &world->shapes.colliders.at[collider];
-    if (record->traits & P2_COLLIDER_DYNAMIC) return;
-    if ((record->traits & P2_COLLIDER_SENSOR) && p2_bits_has(&world->bodies.awake, record->body)) return;
-    p2_broad_query(&world->broad, P2_IN_RESTING, world->broad.proxies.at[collider].aabb, wake_owner, world);
 }
 
 void p2_refilter_collider(p2_world_t *world, uint32_t collider) {
@@ -67,7 +52,7 @@ bool p2_copy_body_traits(p2_world_t *world, uint32_t shape) {
     return true;
 }
 
-void p2_insert_proxies(p2_world_t *world, uint32_t shape, bool is_new) {
+void p2_insert_proxies_quietly(p2_world_t *world, uint32_t shape, bool is_new) {
     uint32_t body = world->shapes.all.at[shape].body, state = world->bodies.all.at[body].state;
     p2_copy_body_traits(world, shape);
     if (state & P2_IS_DISABLED) return;
@@ -78,15 +63,23 @@ void p2_insert_proxies(p2_world_t *world, uint32_t shape, bool is_new) {
         p2_broad_insert(&world->broad, collider, p2_resting_aabb(&world->scene, collider), !(state & P2_IS_MOBILE));
         p2_refilter_collider(world, collider);
         if (is_new) p2_bits_add(&world->contacts.replaced, collider);
-        wake_around(world, collider);
     }
+}
+
+void p2_insert_proxies(p2_world_t *world, uint32_t shape, bool is_new) {
+    p2_insert_proxies_quietly(world, shape, is_new);
+    p2_wake_overlapped(world, shape);
 }
 
 void p2_remove_proxies(p2_world_t *world, uint32_t shape) {
     p2_wake(world, world->shapes.all.at[shape].body);
+    p2_wake_supported(world, shape);
+    p2_remove_proxies_quietly(world, shape);
+}
+
+void p2_remove_proxies_quietly(p2_world_t *world, uint32_t shape) {
     P2_EACH_COLLIDER(collider, &world->shapes, shape) {
         if (!p2_broad_has(&world->broad, collider)) break;
-        wake_around(world, collider);
         p2_broad_remove(&world->broad, collider);
         p2_refilter_collider(world, collider);
     }

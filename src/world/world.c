@@ -80,6 +80,7 @@ void p2_world_free(p2_world_t *world) {
     p2_arena_free(&world->arena);
     p2_arena_free(&world->staging);
     P2_FREE(&world->heap, &world->awake_map);
+    P2_FREE(&world->heap, &world->restored.bodies);
     p2_world_free_arrays(world);
     p2_heap_t heap = world->heap;
     p2_release(&heap, world, sizeof *world);

@@ -22,6 +22,12 @@ typedef struct {
     float interpolation; /* of the last step, for drawing */
 } p2_clock_t;
 
+/* The bodies that copies and loads have moved. They are listed until the frame after the next begins. */
+typedef struct {
+    p2_bits_t bodies;
+    bool is_recent; /* no frame has begun since */
+} p2_restored_t;
+
 struct p2_world {
     /* The host's side, which copying and loading leave alone. */
     p2_heap_t heap;
@@ -34,6 +40,7 @@ struct p2_world {
     p2_tuner_t tuner;
     bool stepping;
     p2_stats_t stats;
+    p2_restored_t restored;
     p2_scene_t scene; /* these two are views of the stores below */
     p2_pair_rules_t rules;
 

@@ -14,6 +14,7 @@ typedef union buffer_t {
     p2_world_def_t world;
     p2_body_def_t body;
     p2_shape_def_t shape;
+    p2_field_def_t field;
     p2_geometry_t geometry;
     p2_joint_def_t joint;
     p2_character_def_t character;
@@ -23,7 +24,7 @@ typedef union buffer_t {
 
 static p2_world_t *world;
 static p2_body_id ground, crate, walker;
-static p2_shape_id crate_shape;
+static p2_shape_id crate_shape, zone;
 static p2_joint_id joint;
 static p2_geometry_t box;
 
@@ -53,6 +54,9 @@ static void build_scene(void) {
     crate = add_box(P2_BODY_DYNAMIC, p2_point(-0.6, 0.99), &crate_shape);
     add_box(P2_BODY_DYNAMIC, p2_point(0.6, 0.99), NULL);
     walker = add_box(P2_BODY_KINEMATIC, p2_point(9, 0), NULL);
+    p2_shape_def_t sensor = p2_shape_def();
+    sensor.flags = P2_SHAPE_SENSOR;
+    EXPECT(p2_shape_create(world, walker, &sensor, &box, &zone) == P2_OK);
     p2_character_def_t character = p2_character_def();
     EXPECT(p2_character_set_def(world, walker, &character) == P2_OK);
 
@@ -75,6 +79,7 @@ static int32_t count;
 FILL(init_world, p2_world_def_init(out, size))
 FILL(init_body, p2_body_def_init(out, size))
 FILL(init_shape, p2_shape_def_init(out, size))
+FILL(init_field, p2_field_def_init(out, size))
 FILL(init_geometry, p2_geometry_init(out, size))
 FILL(init_joint, p2_joint_def_init(out, size))
 FILL(init_character, p2_character_def_init(out, size))
@@ -83,7 +88,9 @@ FILL(init_draw, p2_draw_init(out, size))
 FILL(get_world, p2_world_get_def(world, out, size))
 FILL(get_body, p2_body_get_def(world, crate, out, size))
 FILL(get_shape, p2_shape_get_def(world, crate_shape, out, size))
+FILL(get_field, p2_shape_get_field(world, zone, out, size))
 FILL(get_geometry, p2_shape_get_geometry(world, crate_shape, out, size, NULL, 0, &(size_t){0}))
+FILL(get_scaled, p2_geometry_scale(&box, p2_vec2(2, -3), out, size, NULL, 0, NULL))
 FILL(get_joint, p2_joint_get_def(world, joint, out, size))
 FILL(get_character, p2_character_get_def(world, walker, out, size))
 FILL(get_mass, p2_body_get_mass(world, crate, out, size))
@@ -105,6 +112,7 @@ typedef p2_status_t take_fn(const buffer_t *in);
 TAKE(set_world, p2_world_set_def(world, &in->world))
 TAKE(set_body, p2_body_set_def(world, crate, &in->body))
 TAKE(set_shape, p2_shape_set_def(world, crate_shape, &in->shape))
+TAKE(set_field, p2_shape_set_field(world, zone, &in->field))
 TAKE(set_geometry, p2_shape_set_geometry(world, crate_shape, &in->geometry))
 TAKE(set_joint, p2_joint_set_def(world, joint, &in->joint))
 TAKE(set_character, p2_character_set_def(world, walker, &in->character))
@@ -161,6 +169,18 @@ static void missing_fields_take_their_defaults(void) {
     EXPECT(now.density == 7 && now.friction == p2_shape_def().friction && now.friction > 0);
 }
 
+/* The arrays of a block follow its structs, so the pointers differ with the size. */
+static void a_block_of_outlines_follows_the_size(size_t size) {
+    subject = "a block of outlines";
+    p2_geometry_t knife = p2_box(0.5f, 2), block[8], second;
+    size_t needed = 0;
+    EXPECT(p2_geometry_clip(P2_CLIP_DIFFERENCE, &box, &knife, p2_transform(p2_point(0, 0), 0), block, size,
+                            sizeof block, &needed, &count) == P2_OK);
+    EXPECT(count == 2 && needed == 2 * size + 8 * sizeof(p2_vec2_t));
+    memcpy(&second, (char *)block + size, sizeof second);
+    EXPECT(second.struct_size == size && second.points == block[0].points + 4 && second.points[0].x == 0.25f);
+}
+
 #define CHECK_OUT(type, fill, structs) check_fill(#fill, fill, sizeof(type), structs, false)
 #define CHECK_IN(type, init, get, take)                                                                                \
     check_fill(#init, init, sizeof(type), 1, true), check_fill(#get, get, sizeof(type), 1, true),                      \
@@ -182,11 +202,15 @@ int main(void) {
     CHECK_IN(p2_world_def_t, init_world, get_world, set_world);
     CHECK_IN(p2_body_def_t, init_body, get_body, set_body);
     CHECK_IN(p2_shape_def_t, init_shape, get_shape, set_shape);
+    CHECK_IN(p2_field_def_t, init_field, get_field, set_field);
     CHECK_IN(p2_geometry_t, init_geometry, get_geometry, set_geometry);
     CHECK_IN(p2_joint_def_t, init_joint, get_joint, set_joint);
     CHECK_IN(p2_character_def_t, init_character, get_character, set_character);
     CHECK_IN(p2_query_filter_t, init_filter, init_filter, use_filter);
     CHECK_IN(p2_draw_t, init_draw, init_draw, use_draw);
+    check_fill("get_scaled", get_scaled, sizeof(p2_geometry_t), 1, true);
+    a_block_of_outlines_follows_the_size(sizeof(p2_geometry_t) - 8);
+    a_block_of_outlines_follows_the_size(sizeof(p2_geometry_t) + GROWTH);
     missing_fields_take_their_defaults();
     p2_world_destroy(world);
     return failures != 0;

@@ -62,6 +62,7 @@ static void try_shape_changes(p2_world_t *world, p2_shape_id shape, refusal_t ex
     REFUSE(p2_shape_destroy(world, shape));
     REFUSE(p2_shape_set_def(world, shape, &def));
     REFUSE(p2_shape_set_geometry(world, shape, &box));
+    REFUSE(p2_shape_set_body(world, shape, NO_BODY));
 }
 
 static void try_joint_changes(p2_world_t *world, p2_joint_id joint, refusal_t expected) {
@@ -179,6 +180,7 @@ static void bad_numbers_are_kept_out_of_the_world(p2_world_t *world, int variant
     p2_body_id lift = add_body(world, P2_BODY_KINEMATIC, 0, 0);
     assert_bad(p2_world_step(world, bad), "dt");
     assert_bad(p2_world_advance(world, bad, NULL), "seconds");
+    assert_bad(p2_world_begin_advance(world, bad, &(int32_t){0}), "seconds");
     assert_bad(p2_world_explode(world, p2_point(bad, 0), 1, 1, NULL), "center");
     assert_bad(p2_world_explode(world, ORIGIN, bad, 1, NULL), "radius");
     assert_bad(p2_body_set_pose(world, live.body, p2_point(0, bad), 0), "position");
@@ -235,7 +237,7 @@ static void arguments_out_of_range_are_refused(p2_world_t *world) {
     assert_out_of_range(p2_world_bodies(world, &body, -1, &count), "capacity", -1);
     assert_out_of_range(p2_world_cast_batch(world, &(p2_ray_t){0}, -2, NULL, &hit, sizeof hit), "count", -2);
     assert_out_of_range(p2_world_nearest(world, ORIGIN, 1, &filter, &hit, sizeof hit), "flags", 1 << 20);
-    assert_out_of_range(p2_world_write_bodies(world, NULL, sizeof(p2_body_state_t), 0, 4), "fields", 4);
+    assert_out_of_range(p2_world_write_bodies(world, NULL, sizeof(p2_body_state_t), 0, 8), "fields", 8);
     assert_refused(world, p2_world_nearest(world, ORIGIN, 1, NULL, &hit, 0), P2_ERROR_STRUCT_SIZE, "size", 0);
     assert_refused(world, p2_world_nearest(world, ORIGIN, 1, &(p2_query_filter_t){0}, &hit, sizeof hit),
                    P2_ERROR_STRUCT_SIZE, "p2_query_filter_init", 0);
@@ -286,6 +288,8 @@ static void intrude(intruder_t *intruder) {
     REFUSE(p2_body_create(world, NULL, NULL));
     REFUSE(p2_world_step(world, DT));
     REFUSE(p2_world_advance(world, DT, NULL));
+    REFUSE(p2_world_begin_advance(world, DT, &(int32_t){0}));
+    REFUSE(p2_world_advance_step(world));
     REFUSE(p2_world_set_def(world, &def));
     REFUSE(p2_world_explode(world, ORIGIN, 5, 1, NULL));
     REFUSE(p2_world_destroy(world));

@@ -173,7 +173,7 @@ static void submit_shape(p2_world_t *world, const void *def, refusal_t expected)
 static void shape_defs_are_checked(p2_world_t *world) {
     static const field_t fields[] = {
         SHAPE(flags, NO_VALUE, UNKNOWN_FLAG),   SHAPE(density, -1, 1.1e15),
-        SHAPE(friction, -0.1, 1.1e6),           SHAPE(restitution, -0.1, 1.01),
+        SHAPE(friction, -0.1, 1.1e6),           SHAPE(restitution, -0.1, 10.1),
         SHAPE(rolling_resistance, -0.1, 1.1e6), SHAPE(surface_speed, -100100, 100100),
         SHAPE(one_way.y, NO_VALUE, NO_VALUE),
     };

@@ -76,7 +76,7 @@ static void drawn_poses_move_evenly_one_step_behind(p2_world_t *world, int varia
     EDIT_BODY(world, ball, edited.velocity.x = 3, edited.angular_velocity = 250);
     for (int frame = 1; frame <= frame_rates[variant]; frame++) {
         advance(world, 1.0 / frame_rates[variant]);
-        double seconds = fmax(0, (double)frame / frame_rates[variant] - DT);
+        double seconds = (double)frame / frame_rates[variant] - DT;
         p2_transform_t drawn = p2_body_draw_transform(world, ball);
         assert_point(drawn.position, 1e7 + 3 * seconds, 0, 1e-4);
         assert_vec(p2_vec2(drawn.rotation.c, drawn.rotation.s), cos(250 * seconds), sin(250 * seconds), 0.02);
@@ -153,6 +153,114 @@ static void a_bulk_write_sets_only_the_fields_that_it_names(p2_world_t *world, i
     }
 }
 
+/* A brake that is worked out before each step, beside a thrust that is applied once a frame. */
+static void code_before_each_step_gives_the_same_at_any_frame_rate(p2_world_t *world, int variant) {
+    no_gravity(world);
+    p2_body_id crate = add_crate(world, 0, 0);
+    double expected = 0;
+    for (int i = 0; i < 60; i++) expected += (3 - 2 * expected) * DT;
+    for (int frame = 0; frame < frame_rates[variant]; frame++) {
+        int32_t due;
+        assert_ok(p2_body_apply_force(world, crate, p2_vec2(3, 0)));
+        assert_ok(p2_world_begin_advance(world, 1.0f / frame_rates[variant], &due));
+        while (due--) {
+            assert_ok(p2_body_apply_force(world, crate, p2_scale(p2_body_velocity(world, crate), -2)));
+            assert_ok(p2_world_advance_step(world));
+        }
+        assert_ok(p2_world_advance_step(world));
+    }
+    assert_int_equal(stats_of(world).step_count, 60);
+    assert_near(p2_body_velocity(world, crate).x, expected, 1e-4);
+}
+
+static void a_frame_that_is_left_unfinished_is_taken_up_with_its_events(p2_world_t *world) {
+    no_gravity(world);
+    add_sensor(world, 0, 0, 0.2, 2);
+    launch(world, add_ball(world, -0.5, 0, 0.1), 30, 0);
+    int32_t due;
+    assert_ok(p2_world_begin_advance(world, 4 * DT, &due));
+    assert_int_equal(due, 4);
+    assert_ok(p2_world_advance_step(world));
+    assert_int_equal(p2_world_event_count(world), 1);
+    assert_int_equal(advance(world, 0), 3);
+    assert_int_equal(p2_world_event_count(world), 2);
+    assert_int_equal(advance(world, 0), 0);
+    assert_int_equal(p2_world_event_count(world), 0);
+}
+
+static void a_body_made_between_steps_is_drawn_beside_its_neighbour(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id ship = add_ball(world, 0, 0, 0.5);
+    launch(world, ship, 40, 0);
+    advance(world, 3.2 * DT);
+    p2_body_id shot = add_ball(world, p2_body_position(world, ship).x, 2, 0.1);
+    launch(world, shot, 40, 0);
+    for (int frame = 0; frame < 6; frame++, advance(world, 0.3 * DT))
+        assert_near(p2_body_draw_transform(world, shot).position.x, p2_body_draw_transform(world, ship).position.x,
+                    1e-5);
+}
+
+static int moved_count(const p2_world_t *world, p2_body_state_t *first) {
+    int32_t count;
+    assert_ok(p2_world_read_moved(world, first, sizeof *first, 1, &count));
+    return count;
+}
+
+static void a_restart_lists_what_it_moved_and_no_more(p2_world_t *world, int by_load) {
+    static char bytes[16384];
+    size_t size;
+    add_ground(world), add_crate(world, 5, 0.5);
+    p2_body_id door = add_box(world, P2_BODY_STATIC, 0, 3, 1, 1);
+    step_until_asleep(world), step(world, 2);
+    p2_world_t *start = open_world();
+    assert_ok(p2_world_copy(start, world));
+    assert_ok(p2_world_save(world, bytes, sizeof bytes, &size));
+    teleport(world, door, 0, 9), step(world, 3);
+    assert_ok(by_load ? p2_world_load(world, bytes, size) : p2_world_copy(world, start));
+    p2_body_state_t state;
+    for (int frame = 0; frame < 2; frame++, advance(world, DT)) {
+        assert_int_equal(moved_count(world, &state), 1);
+        assert_point(state.draw_position, 0, 3, 0);
+    }
+    assert_int_equal(moved_count(world, &state), 0);
+    close_world(start);
+}
+
+static void an_old_wheel_is_drawn_moved_and_welded_exactly(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id wheel = add_ball(world, 0, 0, 0.5);
+    assert_ok(p2_body_set_angular_velocity(world, wheel, 200));
+    for (int i = 0; i < 10000; i++) assert_ok(p2_world_step(world, 1));
+    assert_ok(p2_body_set_angular_velocity(world, wheel, 0));
+    double angle = p2_rot_angle(p2_body_transform(world, wheel).rotation);
+    p2_body_state_t state;
+    assert_int_equal(moved_count(world, &state), 1);
+    assert_near(remainder(state.draw_angle - angle, 2 * PI), 0, 2e-4);
+    assert_percent(state.angle, 2e6, 0.01);
+    assert_ok(p2_world_write_bodies(world, &state, sizeof state, 1, P2_WRITE_POSE));
+    add_joint(world, joint_at_body(world, P2_JOINT_WELD, NO_BODY, wheel));
+    step(world, 20);
+    assert_near(p2_rot_angle(p2_body_transform(world, wheel).rotation), angle, 2e-4);
+}
+
+static void a_long_target_is_met(p2_world_t *world) {
+    p2_body_id barge = add_box(world, P2_BODY_KINEMATIC, 0, 0, 4, 1);
+    assert_ok(p2_body_set_target(world, barge, p2_point(333, -77), 1, 300));
+    for (int i = 0; i < 301 * 240; i++) assert_ok(p2_world_step(world, 1.0f / 240));
+    assert_point(p2_body_position(world, barge), 333, -77, 1e-3);
+}
+
+static void a_bulk_write_adds_forces_and_torques(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id crate = add_crate(world, 0, 0);
+    const p2_body_state_t states[] = {{.body = crate, .force = {60, 0}},
+                                      {.body = crate, .force = {0, 120}, .torque = 10}};
+    assert_ok(p2_world_write_bodies(world, states, sizeof states[0], 2, P2_WRITE_FORCE));
+    step(world, 2);
+    assert_vec(p2_body_velocity(world, crate), 1, 2, 1e-5);
+    assert_near(p2_body_angular_velocity(world, crate), 1, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(any_frame_rate_gives_the_same_steps_and_events, COUNT_OF(frame_rates)),
@@ -164,6 +272,13 @@ int main(void) {
         WORLD_TEST(a_teleport_or_a_plain_step_is_drawn_where_it_is),
         VARIANT_TEST(reading_what_moved_after_each_frame_misses_nothing, COUNT_OF(frame_rates)),
         VARIANT_TEST(a_bulk_write_sets_only_the_fields_that_it_names, 3),
+        VARIANT_TEST(code_before_each_step_gives_the_same_at_any_frame_rate, COUNT_OF(frame_rates)),
+        WORLD_TEST(a_frame_that_is_left_unfinished_is_taken_up_with_its_events),
+        WORLD_TEST(a_body_made_between_steps_is_drawn_beside_its_neighbour),
+        VARIANT_TEST(a_restart_lists_what_it_moved_and_no_more, 2),
+        WORLD_TEST(an_old_wheel_is_drawn_moved_and_welded_exactly),
+        WORLD_TEST(a_long_target_is_met),
+        WORLD_TEST(a_bulk_write_adds_forces_and_torques),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

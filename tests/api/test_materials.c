@@ -125,6 +125,27 @@ static void a_belt_runs_clockwise_and_keeps_its_load_awake(p2_world_t *world, in
     assert_vec(p2_body_velocity(world, load), side * 3, 0, 0.01);
 }
 
+/* Slow, the solver bounces it; fast, continuous collision does. */
+static void a_bumper_returns_more_than_it_gets(p2_world_t *world, int variant) {
+    double speed = variant % 2 ? 80 : 2, restitution = variant < 2 ? 1.5 : 4;
+    no_gravity(world), set_material(world, add_circle(world, P2_BODY_STATIC, 0, 0, 1), 0, restitution);
+    p2_body_id ball = add_ball(world, -2, 0, 0.25);
+    launch(world, ball, speed, 0);
+    step(world, 30);
+    assert_percent(p2_body_velocity(world, ball).x, -restitution * speed, 0.1);
+}
+
+static void a_ball_between_bumpers_stays_there_and_one_at_rest_stays_so(p2_world_t *world) {
+    set_material(world, add_ground(world), 0, 3);
+    set_material(world, add_box(world, P2_BODY_STATIC, 0, 2.5, 4, 1), 0, 3);
+    p2_body_id trapped = add_ball(world, 0, 1, 0.25), resting = add_crate(world, 9, 0.5);
+    for (int i = 0; i < 300; i++) {
+        step(world, 1);
+        assert_between(p2_body_position(world, trapped).y, 0, 2);
+    }
+    assert_false(p2_body_is_awake(world, resting));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_sliding_box_stops_where_coulomb_says, 2),
@@ -136,6 +157,8 @@ int main(void) {
         VARIANT_TEST(a_mix_callback_has_the_last_word_unless_it_is_out_of_range, 3),
         VARIANT_TEST(rolling_resistance_slows_a_disc_to_rest, 2),
         VARIANT_TEST(a_belt_runs_clockwise_and_keeps_its_load_awake, 4),
+        VARIANT_TEST(a_bumper_returns_more_than_it_gets, 4),
+        WORLD_TEST(a_ball_between_bumpers_stays_there_and_one_at_rest_stays_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -131,6 +131,52 @@ static void queries_leave_the_world_as_it_was(p2_world_t *world) {
     assert_int_equal(p2_world_hash(world), before);
 }
 
+static void a_filter_may_name_one_shape(p2_world_t *world) {
+    add_crate(world, 2, 0);
+    p2_query_filter_t filter = p2_query_filter();
+    filter.only = add_sensor(world, 5, 0, 1, 1);
+    p2_hit_t hit;
+    assert_ok(p2_world_cast_ray(world, ORIGIN, p2_vec2(10, 0), &filter, &hit, sizeof hit));
+    assert_near(hit.distance, 4.5, 1e-5);
+    assert_ok(p2_shape_destroy(world, filter.only));
+    add_crate(world, 5, 0);
+    assert_ok(p2_world_nearest(world, ORIGIN, 10, &filter, &hit, sizeof hit));
+    assert_int_equal(hit.shape.bits, 0);
+}
+
+static bool is_far_right(void *world, p2_shape_id shape) {
+    assert_status(p2_shape_destroy(world, shape), P2_ERROR_LOCKED);
+    errors_of(world)->count = 0;
+    return p2_shape_bounds(world, shape).lower.x > 3;
+}
+
+static void a_filter_may_ask_a_callback_which_cannot_change_the_world(p2_world_t *world) {
+    p2_body_id near = add_crate(world, 2, 0), far = add_crate(world, 5, 0);
+    p2_query_filter_t filter = p2_query_filter();
+    filter.accept = is_far_right, filter.accept_context = world;
+    p2_hit_t hit;
+    assert_ok(p2_world_cast_ray(world, ORIGIN, p2_vec2(10, 0), &filter, &hit, sizeof hit));
+    assert_same_id(hit.body, far);
+    assert_ok(p2_world_explode(world, ORIGIN, 20, 5, &filter));
+    assert_vec(p2_body_velocity(world, near), 0, 0, 0);
+    assert_above(p2_body_velocity(world, far).x, 1);
+}
+
+static bool wavers(void *bits, p2_shape_id shape) {
+    (void)shape;
+    return (*(uint32_t *)bits >>= 1) & 1;
+}
+
+static void a_callback_that_wavers_does_no_harm(p2_world_t *world, int pattern) {
+    p2_body_id body = add_crate(world, 0.2, 0);
+    add_shape(world, body, p2_circle(p2_vec2(1, 0), 1));
+    uint32_t bits = (uint32_t)pattern * 2;
+    p2_query_filter_t filter = p2_query_filter();
+    filter.accept = wavers, filter.accept_context = &bits;
+    assert_ok(p2_world_explode(world, ORIGIN, 20, 5, &filter));
+    assert_below(kinetic_energy(world, body), 1e3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_hit_says_what_where_and_how_far),
@@ -141,6 +187,9 @@ int main(void) {
         VARIANT_TEST(a_ray_may_have_no_length_or_cross_the_whole_world, 3),
         WORLD_TEST(a_ray_does_not_slip_between_boxes_that_abut),
         WORLD_TEST(queries_leave_the_world_as_it_was),
+        WORLD_TEST(a_filter_may_name_one_shape),
+        WORLD_TEST(a_filter_may_ask_a_callback_which_cannot_change_the_world),
+        VARIANT_TEST(a_callback_that_wavers_does_no_harm, 256),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -112,8 +112,32 @@ static void idle_sensors_give_a_step_no_work(p2_world_t *world) {
     assert_int_equal(stats_of(world).pairs, 0);
 }
 
+static void a_sensor_weighs_nothing(p2_world_t *world) {
+    p2_body_id crate = add_crate(world, 0, 0);
+    p2_shape_id eye = add_shape(world, crate, p2_circle(p2_vec2(4, 0), 1));
+    assert_near(mass_of(world, crate).mass, 1 + PI, 1e-5);
+    EDIT_SHAPE(world, eye, edited.flags = P2_SHAPE_SENSOR);
+    assert_near(mass_of(world, crate).mass, 1, 1e-6);
+    assert_near(mass_of(world, crate).inertia, 1.0 / 6, 1e-6);
+    assert_vec(mass_of(world, crate).center, 0, 0, 1e-6);
+}
+
+static void crossings_in_consecutive_steps_are_two_visits(p2_world_t *world) {
+    no_gravity(world);
+    add_sensor(world, 0, 0, 0.1, 2);
+    p2_body_id ball = add_ball(world, -1, 0, 0.1);
+    launch(world, ball, 120, 0);
+    assert_int_equal(tally_steps(world, 1).count[P2_EVENT_SENSOR_BEGIN], 1);
+    launch(world, ball, -120, 0);
+    tally_t tally = tally_steps(world, 2);
+    assert_int_equal(tally.count[P2_EVENT_SENSOR_BEGIN], 1);
+    assert_int_equal(tally.count[P2_EVENT_SENSOR_END], 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_sensor_weighs_nothing),
+        WORLD_TEST(crossings_in_consecutive_steps_are_two_visits),
         WORLD_TEST(a_sensor_names_its_visitor_and_leaves_it_alone),
         VARIANT_TEST(a_sensor_sees_any_type_of_body_unless_both_are_static, 9),
         WORLD_TEST(a_sensor_goes_by_the_shape_and_not_its_bounds),

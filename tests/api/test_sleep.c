@@ -1,18 +1,27 @@
 /* Falling asleep by islands, and waking. */
 #include "tally.h"
 
+/* A spring of 2 Hz turns a speed v into a swing that is never faster. */
+static p2_body_id add_bob(p2_world_t *world, double y, double speed) {
+    p2_body_id bob = add_ball(world, 0, y, 0.5);
+    p2_joint_def_t def = p2_joint_def();
+    def.type = P2_JOINT_PRISMATIC, def.body_b = bob, def.target = p2_point(0, y);
+    def.flags = P2_JOINT_SPRING, def.spring_hertz = 2, def.spring_damping_ratio = 0;
+    assert_ok(p2_joint_create(world, &def, NULL));
+    launch(world, bob, speed, 0);
+    return bob;
+}
+
 static void a_body_sleeps_after_the_set_time_below_the_set_speed(p2_world_t *world) {
     no_gravity(world);
     EDIT_WORLD(world, edited.sleep_speed = 0.5f, edited.sleep_time = 1);
-    p2_body_id slow = add_ball(world, 0, 0, 0.5);
-    p2_body_id fast = add_ball(world, 0, 5, 0.5);
+    p2_body_id slow = add_bob(world, 0, 0.45);
+    p2_body_id fast = add_bob(world, 5, 0.55);
     p2_body_id long_and_turning = add_box(world, P2_BODY_DYNAMIC, 0, 20, 20, 0.2);
-    launch(world, slow, 0.45, 0);
-    launch(world, fast, 0.55, 0);
     assert_ok(p2_body_set_angular_velocity(world, long_and_turning, 0.06f));
     step(world, 58);
     assert_true(p2_body_is_awake(world, slow));
-    step(world, 8);
+    step(world, 15);
     assert_false(p2_body_is_awake(world, slow));
     assert_vec(p2_body_velocity(world, slow), 0, 0, 0);
     assert_true(p2_body_is_awake(world, fast));

@@ -2,6 +2,7 @@
 
 #include "random.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_BODIES = 256, MAX_LISTED = 16 };
@@ -36,11 +37,18 @@ uint64_t digest_events(const p2_world_t *world) {
     return digest;
 }
 
+/* Of those that are awake. Which others are listed depends on what a copy or a load replaced. */
 uint64_t digest_moved(const p2_world_t *world) {
-    p2_body_state_t states[MAX_LISTED] = {0};
-    int32_t count = 0;
-    p2_world_read_moved(world, states, sizeof states[0], MAX_LISTED, &count);
-    return fold_list(0, states, sizeof states[0], count);
+    int32_t count = 0, awake = 0;
+    p2_world_read_moved(world, NULL, 0, 0, &count);
+    p2_body_state_t *states = calloc((size_t)count + 1, sizeof *states);
+    if (!states) abort();
+    p2_world_read_moved(world, states, sizeof *states, count, &count);
+    for (int32_t i = 0; i < count; i++)
+        if (states[i].awake) states[awake++] = states[i];
+    uint64_t digest = fold_list(0, states, sizeof *states, awake);
+    free(states);
+    return digest;
 }
 
 static uint64_t digest_surroundings(const p2_world_t *world, p2_point_t center, p2_vec2_t offset) {

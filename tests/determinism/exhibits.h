@@ -24,6 +24,10 @@ enum {
     TAG_WALKER,
     TAG_RIDER,
     TAG_ROAMER,
+    TAG_PORTER,
+    TAG_PASSENGER,
+    TAG_POND,
+    TAG_CARVED,
     TAG_FIRST_CHURNED = 100
 };
 
@@ -50,10 +54,14 @@ void exhibit_events(stage_t *stage, int32_t step);
 void exhibit_churn(stage_t *stage, int32_t step);
 void exhibit_edits(stage_t *stage, int32_t step);
 
+void exhibit_fields(stage_t *stage, int32_t step);
+
 void exhibit_tiles(stage_t *stage, int32_t step);
 void exhibit_chains(stage_t *stage, int32_t step);
 void exhibit_outlines(stage_t *stage, int32_t step);
 void exhibit_one_way(stage_t *stage, int32_t step);
 void exhibit_characters(stage_t *stage, int32_t step);
+
+void exhibit_clipping(stage_t *stage, int32_t step);
 
 #endif

@@ -116,6 +116,11 @@ void exhibit_edits(stage_t *stage, int32_t step) {
         p2_geometry_t plank = p2_box(1.5f, 0.4f);
         MUST(stage, p2_shape_set_geometry(stage->world, first_shape(stage, shifter), &plank));
     }
+    if (step == 52) {
+        p2_body_id pushed = find_body(stage, TAG_PUSHED);
+        p2_shape_id part = add_shape(stage, shifter, NULL, p2_box(0.3f, 0.2f));
+        MUST(stage, p2_shape_set_body(stage->world, part, pushed));
+    }
     if (step == 44)
         MUST(stage, p2_body_set_pose(stage->world, find_body(stage, TAG_LEDGE), stage_point(stage, 5, -0.6f), 0.05f));
 }

@@ -100,6 +100,7 @@ static void add_character(stage_t *stage, float x, float y, uint64_t tag) {
     p2_geometry_t capsule = p2_capsule(p2_vec2(0, -0.3f), p2_vec2(0, 0.3f), 0.3f);
     p2_body_id body = add_solid(stage, &def, NULL, tag == TAG_RIDER ? p2_box(0.6f, 1.2f) : capsule);
     p2_character_def_t character = p2_character_def();
+    if (tag == TAG_PORTER || tag == TAG_PASSENGER) character.mass = 20;
     if (tag == TAG_ROAMER) character.up = p2_vec2(0, 0);
     MUST(stage, p2_character_set_def(stage->world, body, &character));
 }
@@ -118,6 +119,20 @@ static void build_course(stage_t *stage) {
     add_character(stage, 8, 3, TAG_ROAMER);
 }
 
+/* One with a mass carries another over a seesaw, and pushes a crate off its end. */
+static void build_playground(stage_t *stage) {
+    p2_body_def_t ground = body_at(stage, P2_BODY_STATIC, -8, -0.7f), plank = body_at(stage, P2_BODY_DYNAMIC, -8, 0);
+    add_solid(stage, &ground, NULL, p2_box(10, 0.4f));
+    plank.mass = 10;
+    p2_joint_def_t pivot = p2_joint_def();
+    pivot.type = P2_JOINT_REVOLUTE, pivot.target = plank.position;
+    pivot.body_b = add_solid(stage, &plank, NULL, p2_box(4, 0.2f));
+    MUST(stage, p2_joint_create(stage->world, &pivot, NULL));
+    drop_kind(stage, -7, 0.6f, KIND_BOX);
+    add_character(stage, -9, 0.75f, TAG_PORTER);
+    add_character(stage, -9, 2, TAG_PASSENGER);
+}
+
 static void steer(stage_t *stage, uint64_t tag, float speed, bool jumps) {
     p2_body_id body = find_body(stage, tag);
     p2_character_state_t state = {0};
@@ -127,7 +142,10 @@ static void steer(stage_t *stage, uint64_t tag, float speed, bool jumps) {
 }
 
 void exhibit_characters(stage_t *stage, int32_t step) {
-    if (step == 0) build_course(stage);
+    if (step == 0) build_course(stage), build_playground(stage);
+    steer(stage, TAG_PORTER, 3, step == 50);
+    steer(stage, TAG_PASSENGER, 0, false);
+    if (step == 40) MUST(stage, p2_body_apply_impulse(stage->world, find_body(stage, TAG_PASSENGER), p2_vec2(-60, 40)));
     steer(stage, TAG_WALKER, 6, false);
     steer(stage, TAG_RIDER, 0.5f, step == 20);
     if (step == 0) steer(stage, TAG_ROAMER, -3, false);

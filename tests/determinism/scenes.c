@@ -74,6 +74,7 @@ const scene_t scenes[] = {
     {"outlines", exhibit_outlines, 60, SHOWS_CONTACTS},
     {"one_way", exhibit_one_way, 70, CONTACT_EVENTS},
     {"characters", exhibit_characters, 70, SHOWS_GROUNDED_CHARACTER},
+    {"fields", exhibit_fields, 70, SENSOR_EVENTS | SHOWS_CCD},
     {"verlet", exhibit_verlet, 50, HIT_EVENTS | BREAKS},
     {"frames", exhibit_frames, 60, CONTACT_EVENTS},
     {"far", exhibit_far, 40, CONTACT_EVENTS},
@@ -84,6 +85,7 @@ const scene_t scenes[] = {
     {"patch", exhibit_patch, 40, SHOWS_CONTACTS | SHOWS_FEW_DIRECT},
     {"works", exhibit_works, 8, SHOWS_CONTACTS | SHOWS_FEW_DIRECT},
     {"net", exhibit_net, 40, 0},
+    {"clipping", exhibit_clipping, 40, SHOWS_CONTACTS},
 };
 const int32_t scene_count = COUNT_OF(scenes);
 

@@ -184,19 +184,28 @@ TEST(a_failed_long_step_leaves_no_trace_on_a_short_one) {
     host_close(source);
 }
 
-TEST(a_failed_advance_keeps_its_time_and_events) {
+/* A copy has no scratch memory yet, so its first steps must ask for some. */
+static host_t *fresh_copy_of(const char *scene) {
+    host_t *source = host_playing(scene, 1), *copy = host_open(NULL);
+    assert_ok(p2_world_copy(copy->world, source->world));
+    host_close(source);
+    return copy;
+}
+
+static void fail_each_request_of_two_frames(const char *scene) {
     const float frame = 7.5f * DT;
-    host_t *plain = host_playing("events", 1);
-    assert_ok(p2_world_advance(plain->world, frame, NULL));
-    assert_ok(p2_world_advance(plain->world, frame, NULL));
+    host_t *plain = fresh_copy_of(scene);
+    uint64_t events[2];
+    for (int32_t i = 0; i < 2; i++)
+        assert_ok(p2_world_advance(plain->world, frame, NULL)), events[i] = digest_events(plain->world);
     for (uint64_t failures = 1, request = 1; failures > 0; request++) {
-        host_t *host = host_playing("events", 1);
+        host_t *host = fresh_copy_of(scene);
         host->allocator.fail_at = host->allocator.requests + request;
         for (int32_t i = 0; i < 2; i++) {
             p2_status_t status = p2_world_advance(host->world, frame, NULL);
-            if (status == P2_OK) continue;
-            check_told_out_of_memory(host, status);
-            assert_ok(p2_world_advance(host->world, 0, NULL));
+            if (status != P2_OK)
+                check_told_out_of_memory(host, status), assert_ok(p2_world_advance(host->world, 0, NULL));
+            assert_int_equal(digest_events(host->world), events[i]);
         }
         assert_int_equal(stats_of(host->world).step_count, stats_of(plain->world).step_count);
         assert_int_equal(p2_world_hash(host->world), p2_world_hash(plain->world));
@@ -205,6 +214,12 @@ TEST(a_failed_advance_keeps_its_time_and_events) {
         host_close(host);
     }
     host_close(plain);
+}
+
+TEST(a_failed_advance_keeps_its_time_and_events) {
+    fail_each_request_of_two_frames("events");
+    fail_each_request_of_two_frames("characters");
+    fail_each_request_of_two_frames("fields");
 }
 
 TEST(each_request_of_creating_a_world_may_fail) {

@@ -28,6 +28,7 @@ function(p2d_add_fuzzer name seeded_inputs)
 endfunction()
 
 p2d_add_fuzzer(api 300)
+p2d_add_fuzzer(clip 3000)
 p2d_add_fuzzer(geometry 30000)
 p2d_add_fuzzer(load 2000)
 

@@ -157,12 +157,31 @@ static p2_status_t move_body(p2_world_t *world, input_t *input) {
     }
 }
 
+static p2_status_t change_field(p2_world_t *world, input_t *input, p2_shape_id shape) {
+    p2_shape_def_t sensor = p2_shape_def();
+    p2_shape_get_def(world, shape, &sensor, sizeof sensor);
+    if (!(sensor.flags & P2_SHAPE_SENSOR) && !take_chance(input, 8)) {
+        sensor.flags |= P2_SHAPE_SENSOR;
+        return p2_shape_set_def(world, shape, &sensor);
+    }
+    p2_field_def_t def = p2_field_def();
+    def.flags = (uint32_t)take_below(input, 2);
+    float *const numbers[] = {&def.acceleration.x, &def.acceleration.y, &def.pull,   &def.pull_radius, &def.falloff,
+                              &def.fluid_density,  &def.flow.x,         &def.flow.y, &def.drag};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (take_chance(input, 3)) *numbers[i] = take_float(input, 4);
+    return p2_shape_set_field(world, shape, take_chance(input, 8) ? NULL : &def);
+}
+
 static p2_status_t change_shape(p2_world_t *world, input_t *input) {
     p2_shape_id shape = take_shape(world, input);
     int32_t choice = take_below(input, 6);
     if (choice == 0) return p2_shape_destroy(world, shape);
+    if (choice == 5)
+        return take_chance(input, 2) ? change_field(world, input, shape)
+                                     : p2_shape_set_body(world, shape, take_body(world, input));
     int32_t kind = take_below(input, 5);
-    if (choice >= 4) {
+    if (choice == 4) {
         int32_t column = take_below(input, MAX_TAKEN_SIDE);
         return p2_tiles_set_cell(world, shape, column, take_below(input, MAX_TAKEN_SIDE), kind);
     }
@@ -195,8 +214,9 @@ static p2_status_t change_character(p2_world_t *world, input_t *input) {
     p2_body_id body = take_body(world, input);
     if (take_chance(input, 2)) return p2_character_set_velocity(world, body, take_vec2(input, 16));
     p2_character_def_t def = p2_character_def();
-    float *const fields[] = {&def.max_slope,     &def.up.x, &def.up.y,      &def.step_height,
-                             &def.snap_distance, &def.skin, &def.push_force};
+    float *const fields[] = {&def.max_slope,     &def.up.x, &def.up.y,       &def.step_height,
+                             &def.snap_distance, &def.skin, &def.push_force, &def.mass};
+    def.mass = take_chance(input, 2) ? 20 : 0;
     take_some(input, fields, COUNT_OF(fields), 1);
     return p2_character_set_def(world, body, &def);
 }

@@ -6,9 +6,9 @@
 # A failing input is written to build/fuzz/TARGET-crash-*. Pass it to build/fuzz/bin/fuzz_TARGET to see the
 # failure again, and once it is fixed copy it to tests/fuzz/regressions/, where ctest replays it.
 set -eu
-seconds=${1:?usage: tests/fuzz/run.sh SECONDS [api|geometry|load]...}
+seconds=${1:?usage: tests/fuzz/run.sh SECONDS [api|clip|geometry|load]...}
 shift
-[ $# -gt 0 ] || set -- api geometry load
+[ $# -gt 0 ] || set -- api clip geometry load
 cd "$(dirname "$0")/../.."
 build=build/fuzz
 

@@ -22,7 +22,7 @@ void sample_settings(p2_world_def_t *def) {
 }
 
 p2_character_def_t sample_character(void) {
-    return (p2_character_def_t){sizeof(p2_character_def_t), 0.75f, {0, 1}, 0.25f, 0.125f, 0.02f, 77};
+    return (p2_character_def_t){sizeof(p2_character_def_t), 0.75f, {0, 1}, 0.25f, 0.125f, 0.02f, 77, .mass = 0};
 }
 
 p2_body_def_t sample_body(int32_t index) {

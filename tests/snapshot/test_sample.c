@@ -329,6 +329,7 @@ static void character(void **state) {
     stage_t *stage = *state;
     p2_body_id walker = find_body(stage, SAMPLE_WALKER);
     p2_character_def_t expected = sample_character();
+    expected.push_force /= 2; /* the same force, in newtons where a metre is 2 units */
     p2_character_def_t def;
     assert_ok(p2_character_get_def(stage->world, walker, &def, sizeof def));
     assert_memory_equal(&def, &expected, sizeof def);

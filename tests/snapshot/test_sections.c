@@ -157,8 +157,8 @@ TEST(a_known_cache_is_not_trusted) {
         SECOND_INDEX = 11,
         REUSABLE = 28,
         HOLD = 1,
-        MULTIPLIER = 6,
-        SOFTENING = 10
+        MULTIPLIER = 10,
+        SOFTENING = 14
     };
     assert_word_refused(5, "pcs1", PIECE_COUNT, 0, "too few pieces");
     assert_word_refused(5, "pcs1", PIECE_COUNT, UINT32_MAX, "a count in pcs1");

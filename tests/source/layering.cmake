@@ -1,6 +1,6 @@
 # Fails if a module of SRC includes a later one, or names the world from below it.
 cmake_minimum_required(VERSION 3.21)
-set(layers core math shape broadphase narrowphase body contact joint sleep solver event ccd world query character step
+set(layers core math shape broadphase narrowphase body contact field joint sleep solver event ccd world query character step
     snapshot debug api)
 list(FIND layers world world_layer)
 

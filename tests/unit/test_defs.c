@@ -137,7 +137,7 @@ static void ignore_error(void *context, p2_status_t status, const char *message)
 }
 
 TEST(a_type_past_the_last_is_refused) {
-    assert_int_equal(JOINT_TYPES, P2_JOINT_TYPES);
+    assert_int_equal(JOINT_TYPES, P2_JOINT_CHARACTER);
     defs_t defs = usual_defs();
     defs.world.error = ignore_error;
     p2_world_t *world = build(defs);

@@ -212,7 +212,6 @@ static void refusals_name_the_points(void **state) {
         {"0 0, 1 1, 3 3, 2 2", P2_ERROR_COLLINEAR, "points[0]"},
         {"0 0, 0.1 0.3, 0.2 0.6, 0.3 0.9, 0.7 2.1", P2_ERROR_COLLINEAR, "points[0]"},
         {"1 1, 1 1, 1 1", P2_ERROR_COLLINEAR, "points[0]"},
-        {"0 0, 9 0, 0 9 | 1 1, 2 2, 3 3", P2_ERROR_COLLINEAR, "points[3]"},
         {"0 0, 9 0, 0 9 | 0 0, 9 0, 0 9", P2_ERROR_COLLINEAR, "enclose nothing"},
     };
     sketch_t *sketch = *state;

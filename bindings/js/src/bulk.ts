@@ -23,6 +23,8 @@ export interface Moved {
 export interface BodyStates {
   poses?: ArrayLike<number>;
   velocities?: ArrayLike<number>;
+  /** x and y of a force, and a torque, to apply. */
+  forces?: ArrayLike<number>;
 }
 
 const { size, offsets } = abi.bodyState;
@@ -79,8 +81,9 @@ export class MovedReader {
   }
 }
 
-export function writeBodies(world: number, bodies: ArrayLike<BodyId>, { poses, velocities }: BodyStates): void {
-  for (const array of [poses, velocities]) {
+export function writeBodies(world: number, bodies: ArrayLike<BodyId>, states: BodyStates): void {
+  const { poses, velocities, forces } = states;
+  for (const array of [poses, velocities, forces]) {
     if (array && array.length !== 3 * bodies.length) {
       throw new RangeError(`${bodies.length} bodies need ${3 * bodies.length} numbers, not ${array.length}`);
     }
@@ -94,8 +97,10 @@ export function writeBodies(world: number, bodies: ArrayLike<BodyId>, { poses, v
       if (poses) abi.bodyState.write(at, { position: pair(poses, i), angle: poses[3 * i + 2] });
       if (velocities)
         abi.bodyState.write(at, { velocity: pair(velocities, i), angularVelocity: velocities[3 * i + 2] });
+      if (forces) abi.bodyState.write(at, { force: pair(forces, i), torque: forces[3 * i + 2] });
     }
-    const fields = (poses ? abi.writeFields.pose : 0) | (velocities ? abi.writeFields.velocity : 0);
+    const { pose, velocity, force } = abi.writeFields;
+    const fields = (poses ? pose : 0) | (velocities ? velocity : 0) | (forces ? force : 0);
     return c.p2_world_write_bodies(world, start, size, bodies.length, fields);
   });
 }

@@ -30,6 +30,9 @@ export interface Painter {
 
 export const callbacksByKey = new Map<number, Callbacks>();
 
+/** Each query's `accept`, by the address of its filter, which a later query takes over. */
+export const acceptByAddress = new Map<number, (shape: ShapeId) => boolean>();
+
 /** Drawing is replayed once C has returned, so a painter is free to throw or to change the world. */
 export const strokes: ((painter: Painter) => void)[] = [];
 
@@ -50,6 +53,15 @@ export const callbackImports = {
   },
 
   filter: guarded(({ filter }, a: ShapeId, b: ShapeId) => Boolean(filter!(unsigned(a), unsigned(b)))),
+
+  accept(filter: number, shape: ShapeId) {
+    try {
+      return Boolean(acceptByAddress.get(filter)!(unsigned(shape)));
+    } catch (error) {
+      fail(error);
+      return false;
+    }
+  },
 
   mix: guarded(({ mix }, a: ShapeId, b: ShapeId, friction: number, restitution: number) => {
     const material = { friction: f32.read(friction), restitution: f32.read(restitution) };

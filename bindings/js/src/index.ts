@@ -7,10 +7,12 @@ export type {
   Broadphase,
   CharacterDef,
   CharacterState,
+  ClipOperation,
   Contact,
   Draw,
   Event,
   EventType,
+  FieldDef,
   GeometryType,
   Hit,
   Integrator,
@@ -40,6 +42,7 @@ export { P2Error } from "./call.js";
 export type { Callbacks, Material, Painter } from "./callbacks.js";
 export { type Camera, CanvasPainter, cssColor } from "./canvas.js";
 export type { Characters } from "./characters.js";
+export { type Bitmap, clip, scaled, trace, type TraceOptions } from "./clip.js";
 export type { Fields } from "./codec.js";
 export {
   boundsOf,
@@ -59,6 +62,6 @@ export {
 export { init, type Source, version } from "./init.js";
 export type { Joints } from "./joints.js";
 export * from "./math.js";
-export type { Queries, Ray } from "./queries.js";
+export type { Filter, Queries, Ray } from "./queries.js";
 export type { Shapes } from "./shapes.js";
 export { World } from "./world.js";

@@ -1,7 +1,7 @@
 // The one instance of the WebAssembly module, and its memory.
 import type { Functions } from "./abi.js";
 
-type Callback = "error" | "filter" | "mix" | "pre_solve" | "draw_piece" | "draw_line" | "draw_point";
+type Callback = "error" | "filter" | "accept" | "mix" | "pre_solve" | "draw_piece" | "draw_line" | "draw_point";
 
 /** @internal */
 export interface Exports extends Functions, Record<`address_of_${Callback}`, () => number> {

@@ -1,5 +1,5 @@
 import * as abi from "./abi.js";
-import type { BodyId, Bounds, ShapeDef, ShapeId } from "./abi.js";
+import type { BodyId, Bounds, FieldDef, ShapeDef, ShapeId } from "./abi.js";
 import { call, check, command, get, list, putDef, scratch } from "./call.js";
 import { type Fields, integer, u32, unsigned } from "./codec.js";
 import { type Geometry, geometryReader, putGeometry } from "./geometry.js";
@@ -24,6 +24,11 @@ export class Shapes extends Part {
 
   body(shape: ShapeId): BodyId {
     return unsigned(call(() => c.p2_shape_body(this.world, shape)));
+  }
+
+  /** Moves the shape to another body. It keeps its id, its place in the world and its momentum. */
+  setBody(shape: ShapeId, body: BodyId): void {
+    command(() => c.p2_shape_set_body(this.world, shape, body));
   }
 
   userData(shape: ShapeId): bigint {
@@ -57,6 +62,21 @@ export class Shapes extends Part {
   /** Replaces the geometry with any other. The id stays. */
   setGeometry(shape: ShapeId, geometry: Geometry): void {
     command(() => c.p2_shape_set_geometry(this.world, shape, putGeometry(geometry)));
+  }
+
+  /** The shape's field, or the default, which does nothing. */
+  getField(sensor: ShapeId): FieldDef {
+    return get(abi.fieldDef, (...out) => c.p2_shape_get_field(this.world, sensor, ...out));
+  }
+
+  /** Changes the given parts of a sensor's field, and keeps the rest. Null removes the field. */
+  setField(sensor: ShapeId, changes: Fields<FieldDef> | null): void {
+    command(() => {
+      const def = changes
+        ? putDef(abi.fieldDef, changes, (...out) => c.p2_shape_get_field(this.world, sensor, ...out))
+        : 0;
+      return c.p2_shape_set_field(this.world, sensor, def);
+    });
   }
 
   /** The shapes that are visiting a sensor. */

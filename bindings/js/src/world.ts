@@ -1,5 +1,5 @@
 import * as abi from "./abi.js";
-import type { BodyId, Draw, Event, Point, QueryFilter, Stats, WorldDef } from "./abi.js";
+import type { BodyId, Draw, Event, Point, Stats, WorldDef } from "./abi.js";
 import { Bodies } from "./bodies.js";
 import { type BodyStates, type Moved, MovedReader, writeBodies } from "./bulk.js";
 import { call, check, command, get, put, putDef, scratch } from "./call.js";
@@ -9,7 +9,7 @@ import { type Fields, i32, u32, unsigned } from "./codec.js";
 import { Handle } from "./handle.js";
 import { Joints } from "./joints.js";
 import { bytesAt, c } from "./module.js";
-import { putFilter, Queries } from "./queries.js";
+import { type Filter, putFilter, Queries } from "./queries.js";
 import { Shapes } from "./shapes.js";
 
 let lastKey = 0;
@@ -82,9 +82,21 @@ export class World {
     command(() => c.p2_world_step(this.handle.world, dt));
   }
 
-  /** Adds a frame's real time, runs the steps of `fixedStep` that are due, and returns how many those were. */
-  advance(seconds: number): number {
-    return get(i32, (steps) => c.p2_world_advance(this.handle.world, seconds, steps));
+  /**
+   * Adds a frame's real time, runs the steps of `fixedStep` that are due, and returns how many those were.
+   *
+   * `beforeStep` runs before each, with its length, and may change the world. If it throws, that step and the rest
+   * stay due, and `advance(0, beforeStep)` goes on with the same frame.
+   */
+  advance(seconds: number, beforeStep?: (dt: number) => void): number {
+    if (beforeStep === undefined) return get(i32, (steps) => c.p2_world_advance(this.handle.world, seconds, steps));
+    if (typeof beforeStep !== "function") throw new TypeError("expected a function");
+    const due = get(i32, (at) => c.p2_world_begin_advance(this.handle.world, seconds, at));
+    for (let step = 0; step < due; step++) {
+      beforeStep(this.getDef().fixedStep);
+      command(() => c.p2_world_advance_step(this.handle.world));
+    }
+    return due;
   }
 
   /** What happened in the last `step` or `advance`. */
@@ -106,7 +118,7 @@ export class World {
   }
 
   /** Pushes dynamic bodies away by `impulse` N s for each metre of width, fading to nothing at `radius`. */
-  explode(center: Point, radius: number, impulse: number, filter?: Fields<QueryFilter>): void {
+  explode(center: Point, radius: number, impulse: number, filter?: Filter): void {
     command(() => c.p2_world_explode(this.handle.world, put(abi.point, center), radius, impulse, putFilter(filter)));
   }
 

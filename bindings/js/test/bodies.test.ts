@@ -116,6 +116,38 @@ test("poses come in typed arrays that outlive the memory's growth, and go back i
   near(world.bodies.drawTransform(moved.bodies[0]).position, xy(moved.drawPoses[0], moved.drawPoses[1]));
 });
 
+test("a sensor weighs nothing", () => {
+  const world = newWorld();
+  const { body } = add(world, "dynamic", xy(0, 0), p2.box(2, 3));
+  const bare = world.bodies.mass(body);
+  world.shapes.create(body, p2.circle(5, xy(4, 0)), { sensor: true });
+  assert.deepEqual(world.bodies.mass(body), bare);
+});
+
+test("a slow drifter stays awake, while a body at rest sleeps", () => {
+  const world = inSpace();
+  const [drifter, still] = [0, 5].map((y) => add(world, "dynamic", xy(0, y)).body);
+  world.bodies.setVelocity(drifter, xy(0.005, 0));
+  run(world, 4);
+  assert.deepEqual([world.bodies.isAwake(drifter), world.bodies.isAwake(still)], [true, false]);
+  near(world.bodies.position(drifter).x, 0.02);
+});
+
+test("a sleeping body that a copy or a load moves is listed as moved", () => {
+  const [world, snapshot] = [inSpace(), inSpace()];
+  const { body } = add(world, "dynamic", xy(1, 2));
+  run(world, 2);
+  snapshot.copyFrom(world);
+  for (const restore of [() => world.copyFrom(snapshot), () => world.load(snapshot.save())]) {
+    world.bodies.setPose(body, xy(9, 9), 0);
+    run(world, 2);
+    assert.equal(world.readMoved().count, 0);
+    restore();
+    const { bodies, poses, awake } = world.readMoved();
+    assert.deepEqual([...bodies, ...poses, ...awake], [body, 1, 2, 0, 0]);
+  }
+});
+
 test("a copy and a save roll back exactly, with the same ids", () => {
   const world = newWorld();
   addFloor(world);
@@ -134,4 +166,14 @@ test("a copy and a save roll back exactly, with the same ids", () => {
     run(world, 1);
     assert.equal(world.hash(), after);
   }
+});
+
+test("a shape takes its momentum to another body, and forces are written in bulk", () => {
+  const world = newWorld();
+  const [a, b] = [add(world, "dynamic", xy(0, 0)), add(world, "dynamic", xy(5, 0))];
+  world.writeBodies([a.body], { forces: [4 / DT, 0, 0] });
+  run(world, DT);
+  world.shapes.setBody(a.shape, b.body);
+  assert.equal(world.shapes.body(a.shape), b.body);
+  near(world.bodies.velocity(b.body).x, 2);
 });

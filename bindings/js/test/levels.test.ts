@@ -41,6 +41,23 @@ test("an outline keeps its holes, and its geometry can be read and given back", 
   near(world.bodies.mass(body).mass, 36 - 1 - 4);
 });
 
+test("a hole with no area is ignored", () => {
+  const world = newWorld();
+  const collapsed = [xy(1, 1), xy(2, 2), xy(3, 3)];
+  const { body } = add(world, "dynamic", xy(0, 0), p2.outline(square(0, 6), [collapsed, square(4, 5)]));
+  near(world.bodies.mass(body).mass, 36 - 1);
+});
+
+test("the depth inside an outline is to its boundary, not to a cut between its pieces", () => {
+  const world = newWorld();
+  add(world, "static", xy(0, 0), p2.outline([xy(0, 0), xy(10, 0), xy(10, 4), xy(4, 4), xy(4, 10), xy(0, 10)]));
+  for (const point of [xy(3, 3), xy(3.2, 3.9), xy(3.9, 3.2)]) {
+    const hit = world.queries.nearest(point, 1)!;
+    near(hit.distance, -Math.hypot(4 - point.x, 4 - point.y));
+    near(hit.point, xy(4, 4));
+  }
+});
+
 test("a chain longer than the scratch arena is solid to its end", () => {
   const world = newWorld();
   add(world, "static", xy(0, 0), p2.chain(Array.from({ length: 10000 }, (_, i) => xy(i, i % 2))));
@@ -74,4 +91,19 @@ test("a character lands, walks, and stops at a wall", () => {
   }
   has(world.characters.state(body), { grounded: true, wall: true, groundBody: floor.body, groundShape: floor.shape });
   near(world.bodies.position(body), xy(3.5, 1), 0.03);
+});
+
+test("a character with a mass presses on what it stands on", () => {
+  for (const mass of [0, 70]) {
+    const world = newWorld();
+    const scales = add(world, "dynamic", xy(0, -0.5), p2.box(4, 1)).body;
+    const post = world.joints.create({ type: "weld", bodyB: scales }, xy(0, -0.5));
+    const { body } = add(world, "kinematic", xy(0, 0.6), p2.circle(0.5));
+    world.characters.create(body, { mass });
+    has(world.characters.getDef(body), { mass });
+    const fall = (dt: number) =>
+      world.characters.setVelocity(body, xy(0, world.characters.state(body).velocity.y - G * dt));
+    for (let frame = 0; frame < 60; frame++) world.advance(2 * DT, fall);
+    near(world.joints.state(post).force.y, (4 + mass) * G, 1);
+  }
 });

@@ -67,3 +67,13 @@ test("geometry can be measured and collided without a world", () => {
   const start = hull.findIndex(({ x }) => x === 0);
   assert.deepEqual([...hull.slice(start), ...hull.slice(0, start)], [origin, xy(4, 0), xy(4, 4)]);
 });
+
+test("a filter names one shape, or asks a callback that may query in turn", () => {
+  const { queries, boxes } = row();
+  const along = xy(20, 0);
+  has(queries.castRay(origin, along, { only: boxes[3].shape }), boxes[3]);
+  const isThird = (shape: p2.ShapeId) => shape === boxes[2].shape;
+  const accept = (shape: p2.ShapeId) => queries.castRay(origin, along, { accept: isThird })!.shape === shape;
+  has(queries.castRay(origin, along, { accept }), boxes[2]);
+  assert.throws(() => queries.castRay(origin, along, { accept: () => assert.fail("mine") }), /mine/);
+});

@@ -11,8 +11,10 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-vectorize -fno-slp-vectorize -DNDEBUG")
 add_link_options(LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648,--strip-debug)
 
 add_subdirectory(../../.. p2d EXCLUDE_FROM_ALL)
-# A page waits for every byte. The SIMD kernels, where most of a step is spent, stay compiled for speed.
-target_compile_options(p2d_common PRIVATE -Os)
+# A page waits for every byte. The SIMD kernels, where most of a step is spent, are far slower under -Oz.
+# Link-time optimisation keeps the bits, since nothing in this link is compiled with fast maths.
+target_compile_options(p2d_common PRIVATE -Oz -flto)
+target_compile_options(p2d_kernels_wasm PRIVATE -Os -flto)
 
 # Its scenes work out their arguments, which Clang would fuse as it folds constants.
 add_compile_options(-ffp-contract=off)
@@ -27,7 +29,7 @@ set_target_properties(module PROPERTIES LINK_DEPENDS "${exports}")
 # The determinism test goes through the same optimiser as the module that ships. Low memory is the far end of the stack.
 foreach(target module p2d_determinism)
     add_custom_command(OUTPUT ${target}.opt.wasm DEPENDS ${target} VERBATIM
-        COMMAND "${WASM_OPT}" -O2 --low-memory-unused --strip-producers
+        COMMAND "${WASM_OPT}" -Os --low-memory-unused --strip-producers
             $<TARGET_FILE:${target}> -o ${target}.opt.wasm)
     add_custom_target(${target}_opt DEPENDS ${target}.opt.wasm)
 endforeach()

@@ -7,6 +7,7 @@
 
 CALLBACK(error)
 CALLBACK(filter)
+CALLBACK(accept)
 CALLBACK(mix)
 CALLBACK(pre_solve)
 CALLBACK(draw_piece)

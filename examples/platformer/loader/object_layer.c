@@ -2,6 +2,7 @@
 #include "figure.h"
 #include "layers.h"
 #include "properties.h"
+#include "rigs.h"
 
 typedef struct object_t {
     cJSON *json;
@@ -35,10 +36,28 @@ static void build_terrain(loader_t *loader, const object_t *object) {
     add_solid(loader, object, P2_BODY_STATIC, ROLE_TERRAIN, p2_shape_def());
 }
 
-static void build_crate(loader_t *loader, const object_t *object) {
+static p2_shape_def_t take_density(loader_t *loader, const object_t *object) {
     p2_shape_def_t def = p2_shape_def();
     def.density = take_number(loader, object->json, "density", 2, 0, 1e4f);
-    add_solid(loader, object, P2_BODY_DYNAMIC, ROLE_CRATE, def);
+    return def;
+}
+
+static void build_crate(loader_t *loader, const object_t *object) {
+    add_solid(loader, object, P2_BODY_DYNAMIC, ROLE_CRATE, take_density(loader, object));
+}
+
+static void build_seesaw(loader_t *loader, const object_t *object) {
+    p2_body_id plank = add_solid(loader, object, P2_BODY_DYNAMIC, ROLE_SEESAW, take_density(loader, object));
+    loader_check(loader, rig_seesaw(loader->level->world, plank));
+}
+
+static void build_bridge(loader_t *loader, const object_t *object) {
+    if (object->geometry.type != P2_GEOMETRY_CHAIN) loader_refuse(loader, "a bridge must be a polyline");
+    p2_shape_def_t def = take_surface(loader, object->json, take_density(loader, object));
+    loader_check(loader, rig_bridge(loader->level->world, object->position, &object->geometry, def));
+    p2_bounds_t box;
+    loader_check(loader, p2_geometry_bounds(&object->geometry, p2_transform(object->position, 0), &box));
+    loader->level->bounds = p2_bounds_union(loader->level->bounds, box);
 }
 
 static void build_platform(loader_t *loader, const object_t *object) {
@@ -71,9 +90,10 @@ static void build_player(loader_t *loader, const object_t *object) {
 }
 
 static const class_t classes[] = {
-    {"", build_terrain, false, false},   {"platform", build_platform, false, false},
-    {"crate", build_crate, false, true}, {"coin", build_coin, true, false},
-    {"goal", build_goal, true, false},   {"player", build_player, true, false},
+    {"", build_terrain, false, false},     {"platform", build_platform, false, false},
+    {"crate", build_crate, false, true},   {"coin", build_coin, true, false},
+    {"goal", build_goal, true, false},     {"player", build_player, true, false},
+    {"seesaw", build_seesaw, false, true}, {"bridge", build_bridge, false, false},
 };
 
 static const class_t *find_class(const char *name) {

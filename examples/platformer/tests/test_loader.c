@@ -227,6 +227,8 @@ static const char *const refused[][2] = {
     {OBJECT(SQUARE "," PROPERTY("restitution", "2")), "from 0 to 1"},
     {OBJECT("'polygon':[{'x':0,'y':0},{'x':9,'y':9},{'x':9,'y':0},{'x':0,'y':7}]"), "object 7: refused"},
     {OBJECT("'type':'crate','polyline':[{'x':0,'y':0},{'x':9,'y':9}]"), "a crate cannot be a polyline"},
+    {OBJECT("'type':'seesaw','polyline':[{'x':0,'y':0},{'x':9,'y':9}]"), "a seesaw cannot be a polyline"},
+    {OBJECT(SQUARE ",'type':'bridge'"), "a bridge must be a polyline"},
     {OBJECTS("{'x':0,'y':0,'type':'player'},{'x':0,'y':0,'type':'player'}"), "a second player"},
 };
 

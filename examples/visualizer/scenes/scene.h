@@ -73,6 +73,7 @@ std::vector<Scene> joint_scenes();
 std::vector<Scene> machine_scenes();
 std::vector<Scene> game_scenes();
 std::vector<Scene> collision_scenes();
+std::vector<Scene> field_scenes();
 std::vector<Scene> crowd_scenes();
 
 // Games that have a file to themselves.

@@ -1,3 +1,4 @@
+#include "scenes/kit.h"
 #include "ui/palette.h"
 #include "ui/picture.h"
 #include "ui/sdl.h"
@@ -67,6 +68,24 @@ void the_closest_zoom_splits_the_picture_along_the_floor(void ** /*state*/) {
     assert_false(shows({pixels.begin() + width * (height / 2 + 2), pixels.end()}, palette::backdrop));
 }
 
+void a_field_lies_behind_the_bodies(void ** /*state*/) {
+    App app;
+    play(app.simulation, "sandbox", 0);
+    const std::vector<uint32_t> dry = photograph(app);
+    p2_shape_def_t sensor = p2_shape_def();
+    sensor.flags = P2_SHAPE_SENSOR;
+    p2_field_def_t water = p2_field_def();
+    water.fluid_density = 1;
+    p2_world_t *world = app.simulation.world();
+    p2_shape_set_field(world, attach(world, add_body(world, P2_BODY_STATIC, {0, 0}), box(200, 200), sensor), &water);
+    const std::vector<uint32_t> flooded = photograph(app);
+    assert_false(shows(flooded, palette::backdrop));
+    const uint32_t face = blend(palette::backdrop, P2_COLOR_DYNAMIC, 0.5F);
+    assert_true(shows(dry, face));
+    for (size_t i = 0; i < dry.size(); i++)
+        if (dry[i] == face) assert_int_equal(flooded[i], face);
+}
+
 } // namespace
 
 int main() {
@@ -74,6 +93,7 @@ int main() {
         cmocka_unit_test(contacts_are_red_normals_green_and_penetration_yellow),
         cmocka_unit_test(every_overlay_changes_the_picture),
         cmocka_unit_test(the_closest_zoom_splits_the_picture_along_the_floor),
+        cmocka_unit_test(a_field_lies_behind_the_bodies),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

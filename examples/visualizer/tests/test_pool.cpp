@@ -52,7 +52,8 @@ void a_dead_centre_break_is_symmetric(void ** /*state*/) {
 void every_break_stays_on_the_table_and_comes_to_rest(void ** /*state*/) {
     Pool pool;
     for (int shot = 0; shot < 6; shot++) {
-        for (int step = 0; step < 800; step++) {
+        // The cloth takes ln(10 / 0.0005) / 0.45 = 22 s to slow a ball from the break to what sleep takes for still.
+        for (int step = 0; step < 23 * 60; step++) {
             pool.step();
             for (const p2_body_id ball : dynamic_bodies(pool)) check_on_table(p2_body_position(pool.world(), ball));
         }

@@ -80,6 +80,26 @@ void the_car_drives_itself_until_a_key_is_pressed(void ** /*state*/) {
     assert_between(p2_body_position(car.world(), car.stage().followed).x, -12, -2);
 }
 
+void the_moons_keep_their_orbits_and_the_rest_sleeps(void ** /*state*/) {
+    const Played planets("planets", 1800);
+    assert_near(p2_length(p2_point_sub(planets.position(0), {-8.5, 0})), 9.2, 0.05);
+    assert_near(p2_length(p2_point_sub(planets.position(1), {-8.5, 0})), 10.8, 0.05);
+    assert_near(p2_length(p2_point_sub(planets.position(18), {12, 0})), 7, 0.05);
+    assert_int_equal(stats_of(planets.world()).awake_bodies, 3);
+}
+
+void the_boats_float_and_the_current_turns_the_wheel(void ** /*state*/) {
+    const Played boats("boats", 1800);
+    const std::vector<p2_body_id> bodies = dynamic_bodies(boats);
+    assert_between(p2_body_angular_velocity(boats.world(), bodies[0]), 2 / 2.8, 2 / 1.3);
+    for (size_t i = 1; i <= 10; i++) assert_between(boats.position(i).y, 4.2, 7);
+    // By Archimedes, a block is under by its density over the water's.
+    for (const auto &[index, share] : {std::pair{11U, 0.25}, {12U, 0.5}, {13U, 0.75}})
+        assert_near(boats.position(index).y, 4 + 0.7 * (0.5 - share), 0.02);
+    assert_near(boats.position(14).y, 0.35, 0.01);
+    assert_int_equal(stats_of(boats.world()).awake_bodies, 1);
+}
+
 } // namespace
 
 int main() {
@@ -93,6 +113,8 @@ int main() {
         cmocka_unit_test(the_cradle_passes_its_swing_to_the_last_ball),
         cmocka_unit_test(no_bullet_passes_the_wall),
         cmocka_unit_test(the_car_drives_itself_until_a_key_is_pressed),
+        cmocka_unit_test(the_moons_keep_their_orbits_and_the_rest_sleeps),
+        cmocka_unit_test(the_boats_float_and_the_current_turns_the_wheel),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -116,7 +116,7 @@ grep -qx 'gravity_y = -1.62' p2d-settings.ini
 grep -qx 'integrator = Verlet' p2d-settings.ini
 
 # Draw a member between the two upper left dots of the bridge's grid: the saved world has one more pin at each end.
-click 130 156
+click 130 137
 titled 'builder, paused at step 0'
 mv p2d-world.p2w sandbox.p2w
 xdotool mousemove 393 297 mousedown 1 mousemove 444 297 mouseup 1 key period F5
@@ -127,7 +127,7 @@ titled 'builder, paused at step 2'
 mv sandbox.p2w p2d-world.p2w
 
 # Both flippers can be up at once, and S breaks again.
-click 130 213
+click 130 194
 titled 'pinball, paused at step 0'
 xdotool keydown a keydown d key space
 eventually flippers_are_up

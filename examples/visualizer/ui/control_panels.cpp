@@ -105,6 +105,7 @@ void show_legend(App &app) {
                                        {P2_COLOR_STATIC, "static"},
                                        {P2_COLOR_KINEMATIC, "kinematic"},
                                        {P2_COLOR_SENSOR, "sensor"},
+                                       {P2_COLOR_FIELD, "field"},
                                        {P2_COLOR_ONE_WAY, "one-way"}}) {
         ImGui::TableNextColumn();
         swatch(color, ImGui::GetTextLineHeight());

@@ -13,6 +13,7 @@ constexpr float shortest_penetration = 14;
 struct Painter {
     const Camera &camera;
     Canvas &canvas;
+    const p2_world_t *world;
     Contour core{};
     Contour contour{};
     // Dots go over every line, whatever order the library draws in.
@@ -58,28 +59,49 @@ void paint_solid(Painter &painter, float radius, uint32_t color) {
     painter.canvas.fill(painter.contour, rgba(face));
 }
 
-void paint_piece(void *context, p2_shape_id /*shape*/, p2_transform_t transform, const p2_vec2_t *points, int32_t count,
-                 float radius, uint32_t color) {
-    Painter &painter = *static_cast<Painter *>(context);
-    const auto place = [&](p2_vec2_t local) {
-        return painter.camera.to_screen(p2_transform_to_world(transform, local));
-    };
-    const float pixels = radius / painter.camera.length_of(1);
+// Sets the painter's core to a piece's points on the screen.
+void place_core(Painter &painter, p2_transform_t transform, const p2_vec2_t *points, int32_t count) {
     // Backwards, since turning y over turns the winding over.
     painter.core.clear();
-    for (int32_t i = count - 1; i >= 0; i--) painter.core.push_back(place(points[i]));
+    for (int32_t i = count - 1; i >= 0; i--)
+        painter.core.push_back(painter.camera.to_screen(p2_transform_to_world(transform, points[i])));
+}
 
+void paint_zone(Painter &painter, float radius, SDL_Color inside, SDL_Color edge) {
+    grow(painter.core, radius, painter.contour);
+    painter.canvas.fill(painter.contour, inside);
+    painter.canvas.stroke(painter.contour, border_width, edge);
+}
+
+// A fluid is plain to see. Gravity and wind, which may cover the whole scene, are faint.
+void paint_field(void *context, p2_shape_id shape, p2_transform_t transform, const p2_vec2_t *points, int32_t count,
+                 float radius, uint32_t color) {
+    if (color != P2_COLOR_FIELD) return;
+    Painter &painter = *static_cast<Painter *>(context);
+    p2_field_def_t field = p2_field_def();
+    p2_shape_get_field(painter.world, shape, &field, sizeof field);
+    const bool is_fluid = field.fluid_density > 0;
+    place_core(painter, transform, points, count);
+    paint_zone(painter, radius / painter.camera.length_of(1), rgba(color, is_fluid ? 70 : 12),
+               rgba(color, is_fluid ? 255 : 110));
+}
+
+void paint_piece(void *context, p2_shape_id /*shape*/, p2_transform_t transform, const p2_vec2_t *points, int32_t count,
+                 float radius, uint32_t color) {
+    if (color == P2_COLOR_FIELD) return;
+    Painter &painter = *static_cast<Painter *>(context);
+    const float pixels = radius / painter.camera.length_of(1);
+    place_core(painter, transform, points, count);
     if (color == P2_COLOR_SENSOR) {
-        grow(painter.core, pixels, painter.contour);
-        painter.canvas.fill(painter.contour, rgba(color, 36));
-        painter.canvas.stroke(painter.contour, border_width, rgba(color));
+        paint_zone(painter, pixels, rgba(color, 36), rgba(color));
         return;
     }
     const uint32_t hue = tinted(color, count);
     paint_solid(painter, pixels, hue);
     const bool shows_spin = count == 1 && pixels >= smallest_bordered && color != P2_COLOR_STATIC;
-    if (shows_spin)
-        painter.canvas.line(painter.core[0], place(p2_add(points[0], {radius, 0})), border_width, rgba(hue));
+    if (!shows_spin) return;
+    const p2_point_t rim = p2_transform_to_world(transform, p2_add(points[0], {radius, 0}));
+    painter.canvas.line(painter.core[0], painter.camera.to_screen(rim), border_width, rgba(hue));
 }
 
 void paint_line(void *context, p2_point_t from, p2_point_t to, uint32_t color) {
@@ -118,6 +140,13 @@ void paint_graph_paper(const Camera &camera, p2_bounds_t view, Canvas &canvas) {
     }
 }
 
+// Fields have a pass of their own, so that they lie behind every body.
+void paint_fields(const p2_world_t *world, p2_draw_t draw) {
+    draw.flags &= P2_DRAW_SHAPES;
+    draw.piece = paint_field;
+    p2_world_draw(world, &draw);
+}
+
 void paint_bar(const Camera &camera, const Bar &bar, Canvas &canvas) {
     // The power lifts light loads, which most members bear, clear of the grey.
     const auto share = static_cast<float>(std::pow(std::min(std::abs(bar.load), 1.0), 0.7));
@@ -151,7 +180,7 @@ void paint_pointer(const App &app, Canvas &canvas) {
 void paint_world(const App &app, const Notes &notes, p2_vec2_t window_size, Canvas &canvas) {
     const Camera &camera = app.camera;
     const float unit = app.simulation.settings().world.length_unit;
-    Painter painter{camera, canvas};
+    Painter painter{camera, canvas, app.simulation.world()};
     p2_draw_t draw = p2_draw();
     draw.flags = app.overlays();
     draw.view = {camera.to_world({0, window_size.y}), camera.to_world({window_size.x, 0})};
@@ -163,6 +192,7 @@ void paint_world(const App &app, const Notes &notes, p2_vec2_t window_size, Canv
 
     canvas.begin(window_size);
     paint_graph_paper(camera, draw.view, canvas);
+    paint_fields(app.simulation.world(), draw);
     for (const Beam &beam : notes.beams)
         canvas.line(camera.to_screen(beam.from), camera.to_screen(beam.to), 1,
                     rgba(blend(palette::backdrop, palette::beam, 0.55F)));

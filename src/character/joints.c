@@ -1,0 +1,194 @@
+#include "character/joints.h"
+
+#include "character/momentum.h"
+#include "contact/update.h"
+#include "joint/kind.h"
+
+typedef struct {
+    p2_world_t *world;
+    p2_arena_t *arena;
+    p2_character_step_t *step;
+    p2_character_turn_t *turn;
+    const p2_character_t *character;
+    const p2_character_move_t *move;
+    p2_point_t origin;
+    bool failed;
+} joiner_t;
+
+/* Along the axis, b's velocity less a's is to be `speed`, or at least that unless the row `pulls`. */
+typedef struct {
+    uint32_t a, b;
+    p2_vec2_t point, axis;
+    float speed, max_force;
+    bool pulls;
+    float force; /* to start from */
+} row_t;
+
+static p2_vec2_t arm_to(const joiner_t *joiner, uint32_t body, p2_point_t point) {
+    return body == P2_GROUND ? p2_vec2(0, 0) : p2_point_sub(point, p2_center_of(&joiner->world->scene, body));
+}
+
+static p2_vec2_t anchor_for(const p2_body_t *body, p2_vec2_t r) {
+    return p2_unrotate(body->rotation, p2_sub(r, body->to_origin));
+}
+
+static void note_pushed(joiner_t *joiner, uint32_t body) {
+    if (body != P2_GROUND) joiner->failed |= !P2_PUSH(joiner->arena, &joiner->step->pushed, body);
+}
+
+static void add_row(joiner_t *joiner, row_t row) {
+    p2_world_t *world = joiner->world;
+    p2_joints_t *joints = &world->joints;
+    uint32_t index = joints->slots.end + joiner->step->joint_count;
+    if (!(row.max_force > 0) || (joiner->failed |= !p2_joints_reserve(&world->heap, joints, index + 1))) return;
+    p2_joints_link(joints, &world->bodies, index, row.a, row.b);
+    joiner->step->joint_count++;
+    p2_joint_t *joint = &joints->all.at[index];
+    p2_point_t point = p2_point_add(joiner->origin, row.point);
+    p2_vec2_t r_a = arm_to(joiner, row.a, point), r_b = arm_to(joiner, row.b, point),
+              force = p2_scale(row.axis, row.force);
+    joint->type = P2_JOINT_CHARACTER, joint->flags = P2_JOINT_MOTOR | P2_JOINT_COLLIDE;
+    joint->anchor_a = anchor_for(&world->bodies.all.at[row.a], r_a),
+    joint->anchor_b = anchor_for(&world->bodies.all.at[row.b], r_b);
+    if (row.a == P2_GROUND) joint->position_a = p2_position(&world->units, point);
+    joint->arms[0] = r_a, joint->arms[1] = r_b, joint->axis = row.axis, joint->motor_speed = row.speed;
+    joint->max_motor_force = p2_min(row.max_force, P2_HUGE), joint->lower = row.pulls ? -1 : 0;
+    joint->load = (p2_joint_load_t){force, p2_cross(r_a, force), p2_cross(r_b, force), force, row.force, 0};
+    joints->caches.at[index].multipliers[P2_MOTOR_MULTIPLIER] = row.force;
+    note_pushed(joiner, row.a), note_pushed(joiner, row.b);
+}
+
+void p2_remove_character_joints(p2_world_t *world, const p2_character_step_t *step) {
+    for (uint32_t i = 0; i < step->joint_count; i++)
+        p2_joints_unlink(&world->joints, &world->bodies, world->joints.slots.end + i);
+}
+
+static void override(joiner_t *joiner, uint32_t other, uint32_t what) {
+    uint32_t own = joiner->move->collider;
+    bool is_first = p2_comes_first(&joiner->world->shapes, own, other);
+    joiner->failed |= !P2_PUSH(joiner->arena, &joiner->step->overrides,
+                               (p2_keyed_t){is_first ? own : other, is_first ? other : own, P2_NONE, what});
+}
+
+float p2_weight_of(const p2_world_t *world, const p2_character_turn_t *turn) {
+    float mass = world->bodies.details.at[world->characters.at[turn->character].body].mass;
+    return mass * p2_norm(world->def.gravity) * p2_max(turn->gravity_scale, 0);
+}
+
+bool p2_counts_on_clearing(const p2_touch_t *touch) { return -p2_dot(touch->shift, touch->normal) > touch->distance; }
+
+/* It gets no nearer to the part than its move would take it, and than its skin. */
+static row_t barrier(const joiner_t *joiner, const p2_touch_t *touch, p2_vec2_t axis) {
+    const p2_character_move_t *move = joiner->move;
+    p2_vec2_t planned = touch->is_dynamic ? p2_sub(move->translation, touch->shift) : move->translation;
+    return (row_t){touch->is_dynamic ? touch->body : P2_GROUND,
+                   joiner->character->body,
+                   touch->point,
+                   axis,
+                   (p2_dot(planned, axis) - p2_slack_of(move, touch)) / joiner->step->dt,
+                   .max_force = P2_HUGE};
+}
+
+/* A character with no mass stops it, but drives it only by its own limited push. */
+static row_t wall(const joiner_t *joiner, const p2_touch_t *touch) {
+    row_t row = barrier(joiner, touch, touch->normal);
+    if (joiner->world->bodies.all.at[touch->body].state & P2_IS_CHARACTER) row.speed = p2_min(row.speed, 0);
+    return row;
+}
+
+/* Its feet brake a knock, with friction and `push_force`, and take up at once any change in the speed of dynamic
+ * ground. While it pushes they only keep it from being driven back, or they would add to the push. */
+static row_t grip(const joiner_t *joiner, const p2_touch_t *ground) {
+    const p2_world_t *world = joiner->world;
+    const p2_character_move_t *move = joiner->move;
+    const p2_touch_t *pushed = p2_first_pushed(move, P2_NONE);
+    p2_keyed_t key = {move->collider, ground->part.collider, ground->part.cell, 0};
+    float friction = p2_make_pair(&world->shapes, key, world->def.friction_rule, P2_MIX_MIN).friction,
+          dt = joiner->step->dt;
+    p2_vec2_t axis = pushed && p2_dot(pushed->normal, move->side) > 0 ? p2_neg(move->side) : move->side;
+    p2_vec2_t velocity = p2_sub(joiner->turn->solver_velocity, pushed ? move->state.velocity : move->momentum.knock);
+    row_t row = {P2_GROUND,
+                 joiner->character->body,
+                 ground->point,
+                 axis,
+                 p2_dot(velocity, axis),
+                 friction * p2_weight_of(world, joiner->turn) + p2_push_force(world, joiner->character),
+                 .pulls = !pushed};
+    if (!p2_trades_with(world, row.b, ground->body)) return row;
+    row.a = ground->body, row.speed -= p2_dot(move->momentum.frame, axis);
+    float slip = p2_dot(p2_mul_add(move->momentum.frame, ground->shift, -1 / dt), axis);
+    row.max_force += world->bodies.details.at[row.b].mass * fabsf(slip) / dt;
+    return row;
+}
+
+/* Half of any gap is left to close in this step: with the move a step behind the body, all of it would ring. The
+ * reaction is on the ground that it trades with, or else on the world. */
+static row_t push(const joiner_t *joiner, const p2_touch_t *touch) {
+    const p2_character_move_t *move = joiner->move;
+    const p2_touch_t *ground = p2_ground_touch(move);
+    p2_vec2_t axis = p2_neg(touch->normal);
+    row_t row = {P2_GROUND,
+                 touch->body,
+                 touch->point,
+                 axis,
+                 p2_dot(move->wish, axis) - p2_slack_of(move, touch) / (2 * joiner->step->dt),
+                 .max_force = p2_push_force(joiner->world, joiner->character)};
+    if (ground && ground->body != touch->body && p2_trades_with(joiner->world, joiner->character->body, ground->body))
+        row.a = ground->body, row.speed -= p2_dot(move->momentum.frame, axis);
+    return row;
+}
+
+/* Behind the plane of a nearer one, as the next piece of a flat surface is. */
+static bool is_hidden(const p2_character_move_t *move, const p2_touch_t *wall) {
+    for (const p2_touch_t *touch = move->touches; touch < wall; touch++)
+        if (!touch->is_dynamic && touch->kind != P2_TOUCH_PASSED &&
+            p2_dot(p2_sub(wall->point, touch->point), touch->normal) < move->skin / 4)
+            return true;
+    return false;
+}
+
+static void stand_on(joiner_t *joiner, const p2_touch_t *touch) {
+    row_t row = barrier(joiner, touch, joiner->move->up);
+    if (touch->kind == P2_TOUCH_GROUND) {
+        row.force = joiner->move->momentum.load;
+        joiner->turn->ground_joint = joiner->world->joints.slots.end + joiner->step->joint_count;
+    }
+    add_row(joiner, row);
+    if (touch->kind == P2_TOUCH_GROUND) add_row(joiner, grip(joiner, touch));
+}
+
+/* A contact would take a step up or down, or a move into space that a body is yet to clear, for a blow. */
+static void join(joiner_t *joiner, const p2_touch_t *touch) {
+    bool has_mass = joiner->character->def.mass > 0, keeps_contact = !touch->is_dynamic;
+    bool runs_up = has_mass && !joiner->character->momentum.is_pushing; /* its momentum does the pushing */
+    switch (touch->kind) {
+    case P2_TOUCH_GROUND:
+    case P2_TOUCH_SUPPORT:
+        if (has_mass) stand_on(joiner, touch);
+        break;
+    case P2_TOUCH_WALL:
+        if (has_mass && !is_hidden(joiner->move, touch)) add_row(joiner, wall(joiner, touch));
+        break;
+    case P2_TOUCH_PUSHED:
+        if (p2_first_pushed(joiner->move, touch->body) == touch && !runs_up) add_row(joiner, push(joiner, touch));
+        keeps_contact = has_mass || !p2_counts_on_clearing(touch);
+        break;
+    case P2_TOUCH_BESIDE: keeps_contact = true; break;
+    default: break;
+    }
+    /* In the air, a wall leaves its vertical speed alone. */
+    if (!p2_ground_touch(joiner->move) && keeps_contact && has_mass && touch->is_dynamic &&
+        p2_dot(touch->normal, joiner->move->up) > P2_CEILING_COSINE)
+        override(joiner, touch->part.collider, P2_OVERRIDE_FRICTION);
+    if (!keeps_contact) override(joiner, touch->part.collider, P2_OVERRIDE_CONTACT);
+}
+
+bool p2_join_character(p2_world_t *world, p2_character_turn_t *turn, p2_arena_t *arena, p2_character_step_t *step) {
+    const p2_character_t *character = &world->characters.at[turn->character];
+    const p2_character_move_t *move = &step->moves[turn->character];
+    joiner_t joiner = {
+        world, arena, step, turn, character, move, p2_transform_of(&world->scene, character->body).position, false};
+    for (uint32_t i = 0; i < move->touch_count; i++) join(&joiner, &move->touches[i]);
+    if (move->footing != P2_NONE) override(&joiner, move->footing, P2_OVERRIDE_CONTACT);
+    return !joiner.failed;
+}

@@ -1,0 +1,211 @@
+#include "character/step.h"
+
+#include "character/joints.h"
+#include "character/momentum.h"
+
+enum { MAX_TOWER = 64 }; /* characters on each other that move in order; it also ends a ring of them */
+
+/* The character that one stood on in the last step, or P2_NONE. */
+static uint32_t bearer_of(const p2_world_t *world, uint32_t character) {
+    uint32_t ground = p2_body_index(&world->bodies, world->characters.at[character].state.ground_body);
+    return ground == P2_NONE ? P2_NONE : world->bodies.details.at[ground].character;
+}
+
+static uint32_t storey_of(const p2_world_t *world, uint32_t character) {
+    uint32_t storey = 0;
+    while (storey < MAX_TOWER && (character = bearer_of(world, character)) != P2_NONE) storey++;
+    return storey;
+}
+
+static bool list_turns(const p2_world_t *world, p2_arena_t *arena, p2_character_step_t *step) {
+    uint32_t all = world->characters.count, count = 0;
+    p2_keyed_t *keys = P2_TAKE(arena, p2_keyed_t, 2 * (size_t)all);
+    step->moves = P2_TAKE_ZEROED(arena, p2_character_move_t, all);
+    if (arena->failed || !P2_GROW(arena, &step->turns, all)) return false;
+    for (uint32_t i = 0; i < all; i++) {
+        uint32_t body = world->characters.at[i].body;
+        step->moves[i].headroom = P2_HUGE;
+        if (p2_bits_has(&world->bodies.awake, body)) keys[count++] = (p2_keyed_t){storey_of(world, i), body, 0, i};
+    }
+    keys = p2_sort(keys, keys + all, count);
+    for (const p2_keyed_t *key = keys; key < keys + count; key++) {
+        const p2_body_t *body = &world->bodies.all.at[key->second];
+        step->turns.at[step->turns.count++] =
+            (p2_character_turn_t){key->value, body->force, body->gravity_scale, .hold = p2_hold_of(body)};
+    }
+    return true;
+}
+
+/* From the top down. Each bearer starts from the least of its riders'. */
+static void find_headrooms(const p2_world_t *world, p2_character_step_t *step) {
+    for (uint32_t i = step->turns.count; i-- > 0;) {
+        uint32_t rider = step->turns.at[i].character, bearer = bearer_of(world, rider);
+        if (bearer == P2_NONE) break;
+        float *headroom = &step->moves[rider].headroom;
+        *headroom = p2_min(*headroom, p2_find_headroom(world, step->moves, rider, step->dt));
+        step->moves[bearer].headroom = p2_min(step->moves[bearer].headroom, *headroom);
+    }
+}
+
+static p2_body_t *body_of(const p2_world_t *world, const p2_character_turn_t *turn) {
+    return &world->bodies.all.at[world->characters.at[turn->character].body];
+}
+
+static void set_velocity(const p2_world_t *world, p2_body_t *body, p2_vec2_t velocity) {
+    p2_body_store_velocity(body, p2_widened(velocity), 0, p2_metres(&world->scene, world->def.max_speed));
+}
+
+/* The game gives it its gravity, so the world's acts only through its feet: not in the step that it lands, or while the
+ * character under it flies. */
+static bool bears_down(const p2_world_t *world, const p2_character_step_t *step, uint32_t character) {
+    uint32_t bearer = bearer_of(world, character);
+    return world->characters.at[character].state.flags & P2_CHARACTER_GROUNDED &&
+           p2_ground_touch(&step->moves[character]) &&
+           (bearer == P2_NONE || step->moves[bearer].state.flags & P2_CHARACTER_GROUNDED);
+}
+
+/* Lanes would spring back under it, so it asks for the direct solver. */
+static bool loads_a_body(const p2_character_move_t *move) {
+    for (uint32_t i = 0; i < move->touch_count; i++)
+        if (move->touches[i].is_dynamic && move->touches[i].kind != P2_TOUCH_PASSED) return true;
+    return false;
+}
+
+static void hand_to_solver(p2_world_t *world, p2_character_turn_t *turn, p2_character_step_t *step) {
+    p2_character_move_t *move = &step->moves[turn->character];
+    p2_body_t *body = body_of(world, turn);
+    move->translation = p2_scale(body->velocity, step->dt);
+    if (body->state & P2_IS_DYNAMIC) {
+        p2_vec2_t extra = p2_restore_momentum(world, &world->characters.at[turn->character], step->dt, move);
+        set_velocity(world, body, p2_add(body->velocity, extra));
+        if (bears_down(world, step, turn->character))
+            body->force = p2_mul_add(body->force, move->up, -p2_weight_of(world, turn));
+        body->gravity_scale = 0;
+        if (loads_a_body(move)) p2_set_hold(body, p2_max_u(turn->hold, P2_BLOW_HOLD));
+    }
+    turn->solver_velocity = body->velocity;
+}
+
+/* Each sees where those before it are going, so no two end up overlapping. */
+bool p2_start_characters(p2_world_t *world, float dt, p2_arena_t *arena, p2_character_step_t *step) {
+    step->dt = dt;
+    if (!world->characters.count) return true;
+    if (!list_turns(world, arena, step)) return false;
+    find_headrooms(world, step);
+    p2_character_turn_t *turns = step->turns.at, *end = turns + step->turns.count;
+    for (p2_character_turn_t *turn = turns; turn < end; turn++) {
+        p2_character_move(world, step->moves, turn->character, dt);
+        set_velocity(world, body_of(world, turn), p2_scale(step->moves[turn->character].translation, 1 / dt));
+    }
+    for (p2_character_turn_t *turn = turns; turn < end; turn++) hand_to_solver(world, turn, step);
+    for (p2_character_turn_t *turn = turns; turn < end; turn++)
+        if (!p2_join_character(world, turn, arena, step)) return false;
+    return true;
+}
+
+void p2_undo_characters(p2_world_t *world, const p2_character_step_t *step) {
+    p2_remove_character_joints(world, step);
+    for (uint32_t i = 0; i < step->turns.count; i++) {
+        const p2_character_turn_t *turn = &step->turns.at[i];
+        body_of(world, turn)->force = turn->force, body_of(world, turn)->gravity_scale = turn->gravity_scale;
+        p2_set_hold(body_of(world, turn), turn->hold);
+    }
+}
+
+/* What the step has done to the point of a touch. */
+typedef struct {
+    p2_vec2_t surprise; /* how much further it has gone than the move expected */
+    p2_vec2_t velocity;
+} outcome_t;
+
+static outcome_t outcome_of(const p2_world_t *world, p2_point_t start, const p2_touch_t *touch) {
+    const p2_body_t *body = &world->bodies.all.at[touch->body];
+    if (!(body->state & (P2_IS_DYNAMIC | P2_IS_CHARACTER))) return (outcome_t){{0, 0}, {0, 0}};
+    p2_vec2_t center = p2_sub(p2_point_sub(p2_center_of(&world->scene, touch->body), start), body->delta_position);
+    p2_vec2_t r = p2_sub(touch->point, center), shift = p2_mul_add(body->delta_position, p2_perp(r), body->delta_angle);
+    return (outcome_t){p2_sub(shift, touch->shift), p2_velocity_at(body, r)};
+}
+
+static void slide(p2_world_t *world, const p2_character_step_t *step, uint32_t character, p2_vec2_t from,
+                  p2_vec2_t motion) {
+    if (p2_norm(motion) < 1e-3f * step->moves[character].skin) return;
+    p2_vec2_t by = p2_character_slide(world, step->moves, character, from, motion);
+    p2_body_move(&world->bodies.all.at[world->characters.at[character].body], &world->units,
+                 (p2_triple_t){(double)by.x, (double)by.y, 0});
+}
+
+/* The solver knows only the walls that it touched, so the way from its move to the solver's is gone over again. */
+static void finish_with_mass(p2_world_t *world, const p2_character_step_t *step, const p2_character_turn_t *turn,
+                             p2_point_t start) {
+    p2_character_t *character = &world->characters.at[turn->character];
+    p2_character_move_t *move = &step->moves[turn->character];
+    p2_body_t *body = body_of(world, turn);
+    p2_vec2_t off_course = p2_sub(body->delta_position, move->translation);
+    slide(world, step, turn->character, p2_neg(off_course), off_course);
+    p2_solved_t solved = {step->dt, p2_sub(body->velocity, turn->solver_velocity), .lift = P2_HUGE};
+    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++) {
+        if (!p2_may_bear(touch)) continue;
+        outcome_t outcome = outcome_of(world, start, touch);
+        if (touch->kind == P2_TOUCH_GROUND) solved.ground_velocity = outcome.velocity;
+        solved.lift =
+            p2_min(solved.lift, p2_dot(p2_sub(off_course, outcome.surprise), touch->normal) + p2_slack_of(move, touch));
+    }
+    set_velocity(world, body, p2_take_knock(world, character, solved, move));
+    /* A landing is no load to start from, so it grows by one weight in a step at most. */
+    float load = p2_ground_touch(move) ? world->joints.all.at[turn->ground_joint].load.motor_load : 0;
+    move->momentum.load = p2_clamp(load, 0, p2_min(move->momentum.load + p2_weight_of(world, turn), P2_HUGE));
+    character->momentum = move->momentum;
+}
+
+/* It keeps its speed against a body that is still gathering some, so that a crate on its head does not end a jump. */
+static void keep_pushing(const p2_touch_t *touch, outcome_t outcome, p2_character_move_t *move) {
+    p2_vec2_t into = p2_neg(touch->normal);
+    float wished = p2_dot(move->wish, into), gain = p2_dot(outcome.velocity, into) - touch->start_speed;
+    if (gain <= 1e-3f * fabsf(wished)) return;
+    bool is_grounded = move->state.flags & P2_CHARACTER_GROUNDED;
+    p2_vec2_t lost = p2_sub(p2_sub(move->wish, move->state.ground_velocity), move->state.velocity);
+    p2_vec2_t way = is_grounded ? move->side : into;
+    move->state.velocity = p2_mul_add(move->state.velocity, way, p2_dot(lost, way));
+}
+
+/* It goes where its ground really went, and stops short by as much as what it pushed did. */
+static void finish_without_mass(p2_world_t *world, const p2_character_step_t *step, uint32_t character,
+                                p2_point_t start) {
+    p2_character_move_t *move = &step->moves[character];
+    p2_vec2_t correction = {0, 0};
+    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++) {
+        outcome_t outcome = outcome_of(world, start, touch);
+        if (touch->kind == P2_TOUCH_GROUND) correction = outcome.surprise;
+        if (touch->kind != P2_TOUCH_PUSHED) continue;
+        keep_pushing(touch, outcome, move);
+        p2_vec2_t way = p2_is_zero(move->heading) ? touch->normal : move->heading;
+        float lack = p2_dot(p2_sub(outcome.surprise, correction), touch->normal) - p2_slack_of(move, touch),
+              share = p2_dot(way, touch->normal);
+        if (p2_counts_on_clearing(touch) && lack > 0 && fabsf(share) > P2_LEANING)
+            correction = p2_mul_add(correction, way, p2_min(lack, -p2_dot(touch->shift, touch->normal)) / share);
+    }
+    slide(world, step, character, p2_vec2(0, 0), correction);
+}
+
+static bool passes_a_character(const p2_world_t *world, const p2_character_move_t *move) {
+    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++)
+        if (touch->kind == P2_TOUCH_PASSED && world->bodies.all.at[touch->body].state & P2_IS_CHARACTER) return true;
+    return false;
+}
+
+void p2_finish_characters(p2_world_t *world, const p2_character_step_t *step) {
+    p2_remove_character_joints(world, step);
+    for (uint32_t i = 0; i < step->pushed.count; i++) world->bodies.all.at[step->pushed.at[i]].rest_time = 0;
+    for (uint32_t i = 0; i < step->turns.count; i++) {
+        const p2_character_turn_t *turn = &step->turns.at[i];
+        p2_character_t *character = &world->characters.at[turn->character];
+        p2_body_t *body = body_of(world, turn);
+        p2_point_t start =
+            p2_point_add(p2_transform_of(&world->scene, character->body).position, p2_neg(body->delta_position));
+        body->gravity_scale = turn->gravity_scale;
+        if (body->state & P2_IS_DYNAMIC) finish_with_mass(world, step, turn, start);
+        else finish_without_mass(world, step, turn->character, start);
+        const p2_character_move_t *move = &step->moves[turn->character];
+        character->state = move->state, character->is_merged = passes_a_character(world, move);
+    }
+}

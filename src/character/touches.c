@@ -1,0 +1,100 @@
+/* What a character touches where its move ends, and where its forces act on that. */
+#include "character/obstacle.h"
+#include "narrowphase/manifold.h"
+
+/* Of its size: how far off the solver is told of a wall or a support. A knock, or a light plank, goes that far in a
+ * step. */
+#define REACH 0.125f
+
+typedef struct {
+    const p2_mover_t *mover;
+    p2_hull_t hull;
+    p2_part_t ground;
+    bool has_mass;
+    p2_character_move_t *move;
+} lister_t;
+
+static bool is_nearer(const p2_touch_t *a, const p2_touch_t *b) {
+    if ((a->kind == P2_TOUCH_GROUND) != (b->kind == P2_TOUCH_GROUND)) return a->kind == P2_TOUCH_GROUND;
+    return a->distance != b->distance ? a->distance < b->distance : p2_part_before(a->part, b->part);
+}
+
+/* The solver's rows keep their arms for a step, so to those a turn is a straight line. */
+static void keep(const lister_t *lister, const p2_obstacle_t *obstacle, p2_touch_kind_t kind, p2_separation_t at) {
+    p2_vec2_t r = p2_sub(at.point, obstacle->center),
+              shift = p2_mul_add(obstacle->travel, p2_perp(r), obstacle->body->angular_velocity * lister->mover->dt);
+    p2_touch_t touch = {kind,
+                        obstacle->part,
+                        obstacle->collider->body,
+                        obstacle->collider->traits & P2_COLLIDER_DYNAMIC,
+                        at.normal,
+                        p2_sub(at.point, obstacle->travel),
+                        shift,
+                        at.distance,
+                        -p2_dot(p2_velocity_at(obstacle->body, r), at.normal)};
+    p2_character_move_t *move = lister->move;
+    uint32_t place = move->touch_count;
+    if (place == P2_MAX_TOUCHES && !is_nearer(&touch, &move->touches[--place])) return;
+    for (move->touch_count = place + 1; place && is_nearer(&touch, &move->touches[place - 1]); place--)
+        move->touches[place] = move->touches[place - 1];
+    move->touches[place] = touch;
+}
+
+/* Moves the point along the axis, as near to `wanted` as the hull reaches. */
+static p2_separation_t slid_toward(p2_separation_t at, p2_vec2_t axis, p2_vec2_t wanted, const p2_hull_t *hull) {
+    float place = p2_clamp(p2_dot(wanted, axis), -p2_hull_support(hull, p2_neg(axis)), p2_hull_support(hull, axis));
+    at.point = p2_mul_add(at.point, axis, place - p2_dot(at.point, axis));
+    return at;
+}
+
+/* On one broad part its weight acts under its middle, as a player expects of a seesaw. Narrower ones may share it with
+ * others, and only the true points of contact then do no work as it passes from one to another. */
+static void stand_on(const lister_t *lister, const p2_obstacle_t *obstacle, p2_touch_kind_t kind, p2_separation_t at) {
+    const p2_hull_t *own = &lister->hull, *other = &obstacle->hull;
+    p2_vec2_t side = lister->mover->side;
+    bool is_broad = p2_hull_support(other, side) >= p2_hull_support(own, side) &&
+                    p2_hull_support(other, p2_neg(side)) >= p2_hull_support(own, p2_neg(side));
+    bool is_dynamic = obstacle->collider->traits & P2_COLLIDER_DYNAMIC;
+    if (is_broad || !lister->has_mass || !is_dynamic) {
+        keep(lister, obstacle, kind, is_dynamic ? slid_toward(at, side, p2_hull_middle(own), other) : at);
+        return;
+    }
+    p2_hull_manifold_t m = p2_collide_hulls(other, own, 0);
+    keep(lister, obstacle, kind, (p2_separation_t){m.separation, at.normal, m.point});
+    if (m.span != 0 && m.second_separation < REACH * lister->mover->size)
+        keep(lister, obstacle, P2_TOUCH_SUPPORT,
+             (p2_separation_t){m.second_separation, at.normal, p2_mul_add(m.point, p2_perp(m.normal), m.span)});
+}
+
+static void consider(void *context, const p2_obstacle_t *obstacle) {
+    const lister_t *lister = context;
+    const p2_mover_t *mover = lister->mover;
+    p2_separation_t at = p2_separation(&lister->hull, &obstacle->hull);
+    if (obstacle->part.collider == lister->ground.collider && obstacle->part.cell == lister->ground.cell) {
+        stand_on(lister, obstacle, P2_TOUCH_GROUND, at);
+        return;
+    }
+    bool is_dynamic = obstacle->collider->traits & P2_COLLIDER_DYNAMIC,
+         is_support = is_dynamic && p2_mover_can_stand(mover, at.normal);
+    float reach = lister->has_mass && (is_support || !is_dynamic) ? REACH * mover->size : 2 * mover->skin;
+    if (is_dynamic && !is_support) reach += p2_max(-p2_dot(p2_surface_shift(mover, obstacle, at), at.normal), 0);
+    if (at.distance >= reach || p2_is_rider(mover, obstacle->collider->body)) return;
+    bool holds = p2_obstacle_holds(mover, obstacle, &lister->hull, P2_SEE_ALL, at.normal);
+    if (!holds && !is_dynamic) return;
+    if (!holds || obstacle->is_merged) keep(lister, obstacle, P2_TOUCH_PASSED, at);
+    else if (is_support) stand_on(lister, obstacle, P2_TOUCH_SUPPORT, at);
+    /* It pushes as nearly through the centre of mass as it can reach. A push at a corner would flip every light crate.
+     */
+    else if (is_dynamic)
+        keep(lister, obstacle, P2_TOUCH_PUSHED, slid_toward(at, p2_perp(at.normal), obstacle->center, &lister->hull));
+    else keep(lister, obstacle, P2_TOUCH_WALL, at);
+}
+
+/* With no mass it has no use for the level. */
+void p2_mover_list_touches(const p2_mover_t *mover, p2_part_t ground, p2_character_move_t *move) {
+    lister_t lister = {mover, .ground = ground, mover->world->bodies.all.at[mover->body].state & P2_IS_DYNAMIC, move};
+    p2_mover_hull(mover, mover->at, &lister.hull);
+    p2_visit_obstacles(
+        mover, p2_bounds_grown(p2_hull_bounds(&lister.hull, mover->origin), REACH * mover->size + 2 * mover->skin),
+        lister.has_mass ? P2_SEE_ALL : P2_SEE_KINEMATIC | P2_SEE_DYNAMIC, consider, &lister);
+}

@@ -1,0 +1,90 @@
+/* The fields that act on each awake body in one step. They are copied out of the world, since the solver reads them
+ * while other threads move the bodies that carry them. Positions are measured from the visitor's centre of mass, as
+ * the step begins. */
+#ifndef P2_FIELD_FIELDS_H
+#define P2_FIELD_FIELDS_H
+
+#include "body/graph.h"
+#include "body/integrate.h"
+#include "body/scene.h"
+#include "contact/store.h"
+#include "field/submerged.h"
+#include "shape/field.h"
+
+/* A hull whose points lie in the arena. */
+typedef struct {
+    const p2_vec2_t *points;
+    uint32_t count;
+    float radius;
+} p2_packed_hull_t;
+
+/* A collider that is near the edge of one convex part of a sensor. */
+typedef struct p2_straddler {
+    struct p2_straddler *next;
+    p2_packed_hull_t hull, zone;
+} p2_straddler_t;
+
+/* One body in one field. */
+typedef struct p2_visit {
+    struct p2_visit *next; /* of the same body */
+    const p2_field_def_t *def;
+    p2_straddler_t *straddlers;
+    p2_area_t whole, inside; /* all that the filter lets in, and the colliders that stay wholly inside */
+    p2_frame_t frame;        /* of the sensor's body */
+    p2_vec2_t velocity;      /* of that body's origin */
+    float spin;
+    uint32_t sensor;
+    bool is_deep; /* the body stays wholly inside, and its areas were not measured */
+    bool is_moving;
+} p2_visit_t;
+
+/* At the visitor's centre. */
+P2_INLINE p2_vec2_t p2_sensor_velocity(const p2_visit_t *visit) {
+    return p2_mul_add(visit->velocity, p2_perp(visit->frame.offset), -visit->spin);
+}
+
+typedef struct {
+    p2_visit_t *visits;        /* null if it is in no field */
+    p2_spatial_t acceleration; /* what they add to the world's gravity, in the middle of the step */
+    p2_vec2_t gravity;         /* there, with the world's, before `gravity_scale` */
+    p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
+    float drag;                /* the sum of their rates */
+    bool varies;               /* too much for one acceleration to serve the whole step */
+    bool is_stirred;           /* one of them moves */
+} p2_visitor_t;
+
+struct p2_fields {
+    p2_visitor_t *visitors; /* by awake index */
+    p2_awake_bodies_t awake;
+    bool any_varies;
+};
+
+/* Null unless the body is awake and in a field. */
+P2_INLINE p2_visitor_t *p2_visitor_of(const p2_solver_settings_t *settings, uint32_t body) {
+    if (!settings->fields) return NULL;
+    uint32_t index = p2_awake_index(settings->fields->awake.map, body);
+    return p2_is_dynamic_index(index) && settings->fields->visitors[index].visits ? &settings->fields->visitors[index]
+                                                                                  : NULL;
+}
+
+P2_INLINE p2_vec2_t p2_gravity_at(const p2_solver_settings_t *settings, uint32_t body) {
+    const p2_visitor_t *visitor = p2_visitor_of(settings, body);
+    return visitor ? visitor->gravity : settings->gravity;
+}
+
+/* gather.c. Sets `settings->fields`, unless no pair has one. False for lack of memory. */
+bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_bodies_t *awake, p2_arena_t *arena,
+                      p2_solver_settings_t *settings);
+/* The body of a sensor's pair that its field wakes, or P2_NONE. */
+uint32_t p2_sleeper_in_moving_field(const p2_scene_t *scene, const p2_pair_t *pair, const p2_bits_t *awake,
+                                    float sleep_speed);
+/* After the solve: nothing falls asleep in a moving field. */
+void p2_keep_stirred_awake(const p2_fields_t *fields, p2_bodies_t *bodies);
+
+/* forces.c. Fills in what follows from a visitor's visits. */
+void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor);
+/* Each takes a p2_integration_t, and a range of solver bodies, and sets what forces add in the coming pass. The first
+ * follows the kernel that loads, and the second goes before the one that integrates. */
+p2_range_fn p2_load_fields, p2_update_fields;
+
+#endif

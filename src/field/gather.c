@@ -1,0 +1,171 @@
+/* Finds the bodies in fields, among the sensors' pairs. */
+#include "field/fields.h"
+
+#include "body/bounds.h"
+#include "narrowphase/distance.h"
+
+#define HAIR 0.001f /* metres: the radius that a bare segment is given, so that it has a share inside */
+
+typedef struct {
+    const p2_scene_t *scene;
+    const p2_solver_settings_t *settings;
+    p2_arena_t *arena;
+} gathering_t;
+
+typedef struct {
+    uint32_t collider, body; /* the visitor's */
+    p2_part_t zone;
+} sides_t;
+
+/* False unless one side has a field, and the other is something that it moves. */
+static bool find_sides(const p2_scene_t *scene, const p2_pair_t *pair, sides_t *sides) {
+    uint32_t a = p2_collider_at(scene, pair->a)->traits, b = p2_collider_at(scene, pair->b)->traits;
+    if (!((a | b) & P2_COLLIDER_FIELD)) return false;
+    bool is_a = b & P2_COLLIDER_FIELD;
+    *sides =
+        is_a ? (sides_t){pair->a, pair->body_a, p2_part_b(pair)} : (sides_t){pair->b, pair->body_b, p2_part_a(pair)};
+    return ((is_a ? a : b) & (P2_COLLIDER_SENSOR | P2_COLLIDER_DYNAMIC | P2_COLLIDER_WALKER)) == P2_COLLIDER_DYNAMIC;
+}
+
+static void visitor_hull(const p2_scene_t *scene, uint32_t collider, const p2_body_t *body, p2_hull_t *hull) {
+    p2_part_hull(scene->shapes, (p2_part_t){collider, P2_NONE}, (p2_frame_t){body->to_origin, body->rotation}, hull);
+    if (hull->count < 3 && hull->radius == 0) hull->radius = p2_metres(scene, HAIR);
+}
+
+static p2_area_t area_let_in(const p2_scene_t *scene, uint32_t body, const p2_shape_t *sensor) {
+    p2_area_t sum = {0, {0, 0}};
+    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, body) {
+        const p2_shape_t *record = &scene->shapes->all.at[shape];
+        if ((record->flags & P2_SHAPE_SENSOR) || !p2_filters_pass(record, sensor)) continue;
+        P2_EACH_COLLIDER(collider, scene->shapes, shape) {
+            p2_hull_t hull;
+            visitor_hull(scene, collider, p2_body_at(scene, body), &hull);
+            sum = p2_area_sum(sum, p2_hull_area(&hull));
+        }
+    }
+    return sum;
+}
+
+/* As sleep judges it. */
+static bool is_moving(const p2_body_t *body, float sleep_speed) {
+    if (!(body->state & P2_IS_DYNAMIC)) return p2_is_moving(body);
+    return p2_norm(body->velocity) + fabsf(body->angular_velocity) * body->max_extent > sleep_speed;
+}
+
+/* Null for lack of memory. */
+static p2_visit_t *find_visit(const gathering_t *gathering, p2_visitor_t *visitor, sides_t sides) {
+    const p2_scene_t *scene = gathering->scene;
+    const p2_collider_t *zone = p2_collider_at(scene, sides.zone.collider);
+    for (p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
+        if (visit->sensor == zone->shape) return visit;
+    const p2_body_t *carrier = p2_body_at(scene, zone->body);
+    p2_visit_t *visit = P2_TAKE(gathering->arena, p2_visit_t, 1);
+    if (!visit) return NULL;
+    *visit = (p2_visit_t){visitor->visits,
+                          p2_field_of(scene->shapes, zone->shape),
+                          .frame = p2_frame_from(p2_center_of(scene, sides.body), p2_transform_of(scene, zone->body)),
+                          .velocity = p2_velocity_at(carrier, carrier->to_origin),
+                          .spin = carrier->angular_velocity,
+                          .sensor = zone->shape,
+                          .is_moving = is_moving(carrier, gathering->settings->sleep_speed)};
+    return visitor->visits = visit;
+}
+
+static p2_packed_hull_t packed(const p2_hull_t *hull, p2_vec2_t *points) {
+    return (p2_packed_hull_t){memcpy(points, hull->points, hull->count * sizeof *points), hull->count, hull->radius};
+}
+
+static void add_straddler(p2_arena_t *arena, p2_visit_t *visit, const p2_hull_t *hull, const p2_hull_t *zone) {
+    p2_straddler_t *straddler =
+        p2_arena_take(arena, 1, sizeof *straddler + (hull->count + zone->count) * sizeof(p2_vec2_t));
+    if (!straddler) return;
+    p2_vec2_t *points = (p2_vec2_t *)(straddler + 1);
+    *straddler = (p2_straddler_t){visit->straddlers, packed(hull, points), packed(zone, points + hull->count)};
+    visit->straddlers = straddler;
+}
+
+/* How far buoyancy may lift the body in the step. The local gravity is not yet known, and is taken for the Earth's at
+ * least. */
+static float greatest_lift(const gathering_t *gathering, const p2_visit_t *visit, const p2_body_t *body) {
+    const p2_solver_settings_t *settings = gathering->settings;
+    float gravity = p2_max(p2_norm(settings->gravity), p2_metres(gathering->scene, P2_EARTH_GRAVITY));
+    float lightness = p2_tidied((double)visit->def->fluid_density * visit->whole.area *
+                                (double)p2_max(body->inverse_mass.x, body->inverse_mass.y));
+    return p2_min(lightness, P2_MAX_COEFFICIENT) * gravity * settings->dt * settings->dt / 2;
+}
+
+/* `travel` is how far the body's centre goes in the step, as the sensor sees it. */
+static void add_collider(const gathering_t *gathering, p2_visit_t *visit, sides_t sides, float travel) {
+    const p2_scene_t *scene = gathering->scene;
+    const p2_body_t *body = p2_body_at(scene, sides.body);
+    p2_hull_t hull, zone;
+    visitor_hull(scene, sides.collider, body, &hull);
+    p2_hull_of(scene, sides.zone, p2_center_of(scene, sides.body), &zone);
+    if (visit->whole.area == 0) visit->whole = area_let_in(scene, sides.body, &scene->shapes->all.at[visit->sensor]);
+    travel += fabsf(body->angular_velocity - visit->spin) * body->max_extent * gathering->settings->dt +
+              greatest_lift(gathering, visit, body);
+    p2_vec2_t middle = p2_hull_middle(&hull);
+    if (p2_zone_holds(&zone, middle, p2_hull_max_extent(&hull, middle) + hull.radius + travel))
+        visit->inside = p2_area_sum(visit->inside, p2_hull_area(&hull));
+    else if (p2_separation(&hull, &zone).distance < travel + p2_metres(scene, P2_MAX_MARGIN))
+        add_straddler(gathering->arena, visit, &hull, &zone);
+}
+
+/* Deep in a field that is no fluid, a body's areas do not matter. */
+static void add_pair(const gathering_t *gathering, p2_visitor_t *visitor, sides_t sides) {
+    p2_visit_t *visit = find_visit(gathering, visitor, sides);
+    if (!visit || visit->is_deep) return;
+    P2_ASSERT(visit->def);
+    const p2_body_t *body = p2_body_at(gathering->scene, sides.body);
+    float travel = p2_norm(p2_sub(body->velocity, p2_sensor_velocity(visit))) * gathering->settings->dt;
+    if (visit->def->fluid_density == 0) {
+        p2_hull_t zone;
+        p2_part_hull(gathering->scene->shapes, sides.zone, visit->frame, &zone);
+        visit->is_deep = p2_zone_holds(&zone, p2_vec2(0, 0), body->max_extent + travel);
+    }
+    if (!visit->is_deep) add_collider(gathering, visit, sides, travel);
+}
+
+static p2_fields_t *take_fields(const p2_awake_bodies_t *awake, p2_arena_t *arena) {
+    p2_fields_t *fields = P2_TAKE(arena, p2_fields_t, 1);
+    if (fields) *fields = (p2_fields_t){P2_TAKE_ZEROED(arena, p2_visitor_t, awake->list.count), *awake, false};
+    return fields;
+}
+
+bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_bodies_t *awake, p2_arena_t *arena,
+                      p2_solver_settings_t *settings) {
+    const gathering_t gathering = {scene, settings, arena};
+    p2_fields_t *fields = NULL;
+    for (const p2_pair_t *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
+        sides_t sides;
+        if (!(pair->flags & P2_PAIR_SENSOR) || !find_sides(scene, pair, &sides)) continue;
+        uint32_t index = p2_awake_index(awake->map, sides.body);
+        if (!p2_is_dynamic_index(index)) continue;
+        if (!fields) fields = take_fields(awake, arena);
+        if (arena->failed) return false;
+        add_pair(&gathering, &fields->visitors[index], sides);
+    }
+    for (uint32_t i = 0; fields && i < awake->list.count; i++) {
+        p2_visitor_t *visitor = &fields->visitors[i];
+        if (visitor->visits) p2_predict_fields(settings, p2_body_at(scene, awake->list.at[i]), visitor);
+        fields->any_varies |= visitor->varies;
+    }
+    settings->fields = fields;
+    return !arena->failed;
+}
+
+uint32_t p2_sleeper_in_moving_field(const p2_scene_t *scene, const p2_pair_t *pair, const p2_bits_t *awake,
+                                    float sleep_speed) {
+    sides_t sides;
+    if (!find_sides(scene, pair, &sides) || p2_bits_has(awake, sides.body)) return P2_NONE;
+    if (!is_moving(p2_body_at(scene, p2_collider_at(scene, sides.zone.collider)->body), sleep_speed)) return P2_NONE;
+    p2_hull_t hull, zone;
+    visitor_hull(scene, sides.collider, p2_body_at(scene, sides.body), &hull);
+    p2_hull_of(scene, sides.zone, p2_center_of(scene, sides.body), &zone);
+    return p2_separation(&hull, &zone).distance < 0 ? sides.body : P2_NONE;
+}
+
+void p2_keep_stirred_awake(const p2_fields_t *fields, p2_bodies_t *bodies) {
+    for (uint32_t i = 0; fields && i < fields->awake.list.count; i++)
+        if (fields->visitors[i].is_stirred) bodies->all.at[fields->awake.list.at[i]].rest_time = 0;
+}

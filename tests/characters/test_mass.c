@@ -1,0 +1,248 @@
+/* A character with a mass weighs, and trades momentum, as a body of that mass would. */
+#include "player.h"
+
+#define GRIP (FRICTION * GRAVITY + PUSH_FORCE / HERO_MASS) /* how fast its feet brake a knock */
+
+static double pan_mass(int variant) { return variant / FIGURES == 0 ? 1 : variant / FIGURES == 1 ? 20 : 400; }
+
+/* On a well damped spring of 8,000 N/m. */
+static p2_joint_id add_scale(rig_t *rig, double mass) {
+    p2_joint_def_t def = joint_def(rig, P2_JOINT_PRISMATIC, NO_BODY, block(rig, 0, -0.1, 3, 0.2, mass),
+                                   p2_point(0, -0.1), p2_point(0, -0.1));
+    def.axis = p2_vec2(0, 1);
+    use_spring(&def, sqrt(8000 / mass) / (2 * PI), 0.7 * sqrt(1 + 2 * HERO_MASS / mass));
+    return add_joint(rig->world, def);
+}
+
+static void a_scale_reads_its_weight_and_that_of_a_rider(rig_t *rig, int variant) {
+    p2_joint_id scale = add_scale(rig, pan_mass(variant));
+    player_t players[2] = {add_player(rig, 0.5, 0.3, variant | MASSIVE)};
+    play(rig, players, 4);
+    assert_percent(force_in(rig, scale).y, (pan_mass(variant) + HERO_MASS) * GRAVITY, 1);
+    players[1] = add_player(rig, 0.5, position_of(rig, players[0].body).y + HEIGHT + 0.1, MASSIVE);
+    play_together(rig, players, 2, 4);
+    assert_percent(force_in(rig, scale).y, (pan_mass(variant) + 2 * HERO_MASS) * GRAVITY, 1);
+}
+
+static void with_no_mass_it_weighs_nothing(rig_t *rig, int variant) {
+    p2_joint_id scale = add_scale(rig, 20);
+    player_t player = add_player(rig, 0.5, 1, variant);
+    play(rig, &player, 4);
+    assert_percent(force_in(rig, scale).y, 20 * GRAVITY, 1);
+}
+
+static void a_seesaw_turns_by_the_difference_of_the_moments(rig_t *rig, int variant) {
+    double arm = 1.5 + 0.5 * (variant >> 1), inertia = 10 * 64.0 / 12 + HERO_MASS * (4.16 + arm * arm);
+    p2_body_id plank = block(rig, 0, 0, 8, 0.2, 10);
+    hinge(rig, NO_BODY, plank, ORIGIN);
+    block(rig, -2, 0.35, 0.5, 0.5, HERO_MASS);
+    player_t player = add_player(rig, arm, 0.1, variant | MASSIVE);
+    play(rig, &player, 0.5);
+    assert_near(p2_body_angular_velocity(rig->world, plank), HERO_MASS * GRAVITY * (2 - arm) / inertia * 0.5, 0.03);
+}
+
+/* The planks of 1 kg are slack by 1%. A rope of half-span s under one load in the middle sags by s sqrt(1.01^2 - 1). */
+static void it_crosses_a_rope_bridge_that_sags_under_it(rig_t *rig, int variant) {
+    double sag = 4 * sqrt(1.01 * 1.01 - 1);
+    block(rig, -9.1, -1, 10, 2.1, FIXED), block(rig, 14.1, -1, 20, 2.1, FIXED);
+    p2_body_id last = chain(rig, p2_point(-4, 0), p2_point(0, -sag), 8);
+    for (int i = 0; i < 8; i++) {
+        p2_point_t from = {0.5 * i, sag * (i - 8) / 8};
+        p2_body_id plank = bar(rig, from, p2_point(from.x + 0.5, from.y + sag / 8), 0.05, 1);
+        hinge(rig, last, plank, from), last = plank;
+    }
+    hinge(rig, NO_BODY, last, p2_point(4, 0));
+    player_t player = add_player(rig, -6, 0.05, variant | MASSIVE);
+    play(rig, &player, 2);
+    player.stick.x = 2;
+    play(rig, &player, 3);
+    assert_below(player.steps_in_air, 0.1 * steps_in(rig, 3));
+    player.stick.x = 0;
+    play(rig, &player, 4), play(rig, &player, 1);
+    assert_int_equal(player.steps_in_air, 0);
+    assert_near(position_of(rig, player.body).y, 0.05 + SKIN - sag, 0.06);
+    player.stick.x = 2;
+    play(rig, &player, 3);
+    assert_above(position_of(rig, player.body).x, 5);
+    assert_below(widest_gap(rig), 0.005);
+}
+
+/* It may push for a step or two while its skin closes. */
+static void a_collision_shares_momentum(rig_t *rig, int variant) {
+    static const double masses[] = {0.02, 30, 1000};
+    double mass = masses[variant >> 2], own = variant & 2 ? 3 : 0, other = variant & 2 ? 0 : -6;
+    no_gravity(rig->world);
+    p2_body_id crate = block(rig, 2, 0.8, 0.8, 0.8, mass);
+    set_velocity(rig, crate, other, 0);
+    player_t player = add_top_down_player(rig, 0, 0, variant | MASSIVE);
+    player.stick.x = own;
+    play(rig, &player, rig->dt);
+    player.coasts = true;
+    play(rig, &player, 1.5);
+    double momentum = HERO_MASS * own + mass * other, speed = velocity_of(rig, player.body).x;
+    assert_near(HERO_MASS * speed + mass * velocity_of(rig, crate).x, momentum, 2 * PUSH_FORCE * rig->dt + 0.05);
+    assert_near(speed, momentum / (HERO_MASS + mass), 0.05);
+    assert_near(player_state(rig, &player).velocity.x / rig->metre, speed, 1e-3);
+}
+
+static void a_knock_outlasts_the_stick_until_its_feet_have_braked_it(rig_t *rig, int variant) {
+    ground(rig);
+    player_t player = add_player(rig, 0, 0, variant | MASSIVE);
+    play(rig, &player, 0.2);
+    assert_ok(p2_body_apply_impulse(rig->world, player.body, p2_vec2((float)(-5 * HERO_MASS * rig->metre), 0)));
+    play(rig, &player, 2);
+    assert_percent(position_of(rig, player.body).x, -25 / (2 * GRIP), 2);
+    assert_int_equal(player.steps_in_air, 0);
+    assert_ok(p2_body_apply_impulse(rig->world, player.body, p2_vec2(0, (float)(5 * HERO_MASS * rig->metre))));
+    play(rig, &player, 2);
+    assert_near(player.highest - SKIN, 25 / (2 * GRAVITY), 5 * rig->dt);
+}
+
+static void a_truck_does_not_press_it_into_a_wall(rig_t *rig, int variant) {
+    ground(rig), block(rig, 2, 2, 1, 4, FIXED);
+    p2_body_id truck = block(rig, -3, 1, 2, 2, 2000);
+    player_t player = add_player(rig, 0, 0, variant | MASSIVE);
+    set_velocity(rig, truck, 10, 0);
+    play(rig, &player, 3);
+    assert_between(position_of(rig, player.body).x, 1, 1.5 - HALF_WIDTH);
+    assert_below(position_of(rig, truck).x + 1, position_of(rig, player.body).x - HALF_WIDTH + 0.01);
+}
+
+static void a_pebble_under_its_feet_does_not_carry_it_off(rig_t *rig, int variant) {
+    ground(rig);
+    p2_body_id pebble = disc(rig, 0, 0.1, 0.1, 0.05);
+    player_t player = add_player(rig, 0, 0.2, variant | MASSIVE);
+    play(rig, &player, 0.2);
+    set_velocity(rig, pebble, 20, 0);
+    assert_ok(p2_body_set_angular_velocity(rig->world, pebble, -200));
+    play(rig, &player, 0.3);
+    assert_near(position_of(rig, player.body).x, 0, 0.1);
+    assert_below(player.highest, 0.25);
+}
+
+static void gravel_does_not_speed_it_up(rig_t *rig, int variant) {
+    ground(rig);
+    for (int i = 0; i < 30; i++)
+        i % 2 ? disc(rig, 1 + 0.3 * i, 0.1, 0.1, 0.05) : block(rig, 1 + 0.3 * i, 0.075, 0.15, 0.15, 0.05);
+    player_t player = add_player(rig, 0, 0, variant | MASSIVE);
+    player.stick.x = 3;
+    play(rig, &player, 4);
+    assert_percent(position_of(rig, player.body).x, 12, 5);
+}
+
+static void it_lands_on_a_crate_without_a_bounce(rig_t *rig, int variant) {
+    ground(rig), block(rig, 0, 0.5, 1, 1, pan_mass(variant));
+    player_t player = add_player(rig, 0.1, 3, variant | MASSIVE);
+    play(rig, &player, sqrt(2 * 2 / GRAVITY) + 2 * rig->dt), play(rig, &player, 1);
+    assert_int_equal(player.steps_in_air, 0);
+    assert_below(player.highest, 1 + 2 * SKIN);
+}
+
+static void a_crate_that_it_leans_on_does_not_slow_a_jump(rig_t *rig, int variant) {
+    ground(rig), block(rig, 3, 3, 2, 6, FIXED), block(rig, 1.5, 2, 1, 4, 5);
+    player_t player = add_player(rig, 0, 0, variant | MASSIVE);
+    player.stick.x = 5;
+    play(rig, &player, 1);
+    player.jump = 5;
+    play(rig, &player, 1);
+    assert_near(player.highest - SKIN, 25 / (2 * GRAVITY), 5 * rig->dt);
+}
+
+static void a_load_on_a_joint_stops_it_at_a_wall(rig_t *rig, int variant) {
+    ground(rig), block(rig, 3, 3, 1, 6, FIXED);
+    player_t player = add_player(rig, 0, 0, variant | MASSIVE);
+    hinge(rig, player.body, block(rig, 0.7, 1, 0.5, 0.5, 10), p2_point(0.7, 1.3));
+    player.stick.x = 3;
+    play(rig, &player, 8), play(rig, &player, 1);
+    assert_below(player.longest_move, 1e-3);
+    assert_between(position_of(rig, player.body).x, 1.4, 1.9);
+}
+
+static void a_teleport_ends_a_knock(rig_t *rig, int variant) {
+    ground(rig);
+    player_t player = add_player(rig, 0, 0, variant | MASSIVE);
+    assert_ok(p2_body_apply_impulse(rig->world, player.body, p2_vec2((float)(9 * HERO_MASS * rig->metre), 0)));
+    play(rig, &player, 0.1);
+    teleport(rig->world, player.body, -20 * rig->metre, SKIN * rig->metre);
+    play(rig, &player, 1);
+    assert_near(position_of(rig, player.body).x, -20, 1e-4);
+}
+
+static p2_body_id add_raft(rig_t *rig, double mass) {
+    rig->material.friction = 0;
+    ground(rig);
+    return block(rig, 0, 0.1, 30, 0.2, mass);
+}
+
+static void walking_pushes_a_raft_back_and_stopping_stops_it(rig_t *rig, int variant) {
+    p2_body_id raft = add_raft(rig, 2 * HERO_MASS);
+    player_t player = add_player(rig, 0, 0.2, variant | MASSIVE);
+    play(rig, &player, 0.2);
+    player.stick.x = 1.5;
+    play(rig, &player, 2);
+    assert_percent(velocity_of(rig, raft).x, -0.5, 2);
+    player.stick.x = 0;
+    play(rig, &player, 2);
+    assert_near(velocity_of(rig, raft).x, 0, 0.01);
+}
+
+static void it_is_carried_and_its_hops_cost_a_wagon_nothing(rig_t *rig, int variant) {
+    p2_body_id wagon = add_raft(rig, 3 * HERO_MASS);
+    player_t player = add_player(rig, 0, 0.2, variant | MASSIVE);
+    play(rig, &player, 0.2);
+    set_velocity(rig, wagon, 8, 0);
+    play(rig, &player, 0.5);
+    assert_percent(velocity_of(rig, wagon).x, 6, 1);
+    double seat = position_of(rig, player.body).x - position_of(rig, wagon).x;
+    for (int hop = 0; hop < 5; hop++) player.jump = 4, play(rig, &player, 1);
+    assert_percent(velocity_of(rig, wagon).x, 6, 1);
+    assert_near(position_of(rig, player.body).x - position_of(rig, wagon).x, seat, 0.05);
+}
+
+static void it_swings_on_a_rope(rig_t *rig, int variant) {
+    player_t player = add_player(rig, 3, -SKIN, variant | MASSIVE);
+    rod(rig, NO_BODY, player.body, ORIGIN, p2_point(3, 0));
+    player.coasts = true;
+    play(rig, &player, 1.6);
+    assert_percent(player.slowest, -sqrt(2 * GRAVITY * 3), 4);
+    assert_percent(distance_between(position_of(rig, player.body), ORIGIN), 3, 0.5);
+}
+
+static void it_is_still_kinematic_and_can_lose_its_mass(rig_t *rig, int variant) {
+    player_t player = add_player(rig, 0, 0, variant | MASSIVE);
+    assert_int_equal(p2_body_type(rig->world, player.body), P2_BODY_KINEMATIC);
+    assert_near(mass_of(rig->world, player.body).mass, HERO_MASS, 0);
+    p2_query_filter_t filter = p2_query_filter();
+    filter.flags = P2_QUERY_SKIP_DYNAMIC;
+    int32_t count;
+    assert_ok(p2_world_overlap_point(rig->world, in_units(rig, p2_point(0, 1)), &filter, NULL, 0, 0, &count));
+    assert_int_equal(count, 1);
+    assert_ok(p2_character_set_def(rig->world, player.body, NULL));
+    assert_ok(p2_body_apply_impulse(rig->world, player.body, p2_vec2(500, 0)));
+    play(rig, &player, 0.5);
+    assert_near(position_of(rig, player.body).x, 0, 0);
+    assert_near(mass_of(rig->world, player.body).mass, 0, 0);
+}
+
+int main(void) {
+    static const rig_test_t tests[] = {
+        RIG_TEST(it_lands_on_a_crate_without_a_bounce, 3 * FIGURES, EVERY_SETTING),
+        RIG_TEST(a_crate_that_it_leans_on_does_not_slow_a_jump, FIGURES, EVERY_SETTING),
+        RIG_TEST(a_load_on_a_joint_stops_it_at_a_wall, FIGURES, EVERY_SETTING),
+        RIG_TEST(a_teleport_ends_a_knock, FIGURES, EVERY_SETTING),
+        RIG_TEST(a_scale_reads_its_weight_and_that_of_a_rider, 3 * FIGURES, EVERY_SETTING),
+        RIG_TEST(with_no_mass_it_weighs_nothing, FIGURES, EVERY_SETTING),
+        RIG_TEST(it_crosses_a_rope_bridge_that_sags_under_it, FIGURES, EVERY_SETTING),
+        RIG_TEST(a_knock_outlasts_the_stick_until_its_feet_have_braked_it, FIGURES, EVERY_SETTING),
+        RIG_TEST(a_truck_does_not_press_it_into_a_wall, FIGURES, EVERY_SETTING),
+        RIG_TEST(a_pebble_under_its_feet_does_not_carry_it_off, FIGURES, EVERY_SETTING),
+        RIG_TEST(gravel_does_not_speed_it_up, FIGURES, EVERY_SETTING),
+        RIG_TEST(walking_pushes_a_raft_back_and_stopping_stops_it, FIGURES, EVERY_SETTING),
+        RIG_TEST(it_is_carried_and_its_hops_cost_a_wagon_nothing, FIGURES, EVERY_SETTING),
+        RIG_TEST(it_swings_on_a_rope, FIGURES, EVERY_SETTING),
+        RIG_TEST(it_is_still_kinematic_and_can_lose_its_mass, FIGURES, EVERY_SETTING),
+        RIG_TEST(a_seesaw_turns_by_the_difference_of_the_moments, 3 * FIGURES, EVERY_SETTING),
+        RIG_TEST(a_collision_shares_momentum, 12, EVERY_SETTING),
+    };
+    return run_rig_tests(tests, COUNT_OF(tests));
+}

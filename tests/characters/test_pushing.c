@@ -1,0 +1,117 @@
+/* A character pushes with a limited force, steadily, at every rate and in every unit. */
+#include "player.h"
+
+/* Friction holds back 6 N a kilogram, so a push of 100 N keeps up to 16 kg going. */
+static void crates_keep_pace_and_never_outrun_it(rig_t *rig, int variant) {
+    static const double masses[] = {0.05, 2, 9};
+    int count = variant / BUILDS % 2 ? 3 : 1;
+    ground(rig);
+    for (int i = 0; i < count; i++) block(rig, 1.5 + 1.1 * i, 0.5, 1, 1, masses[variant / BUILDS / 2] / count);
+    player_t player = add_player(rig, 0, 0, variant);
+    player.stick.x = 2.5;
+    for (int i = steps_in(rig, 2.5); i > 0; i--) play(rig, &player, rig->dt), assert_below(top_speed(rig), 2.5 * 1.1);
+    play(rig, &player, 1);
+    assert_percent(player.slowest, 2.5, 1);
+    assert_percent(player.fastest, 2.5, 1);
+    assert_between(position_of(rig, rig->bodies[0]).x - position_of(rig, player.body).x - 0.5 - HALF_WIDTH, -0.005,
+                   2 * SKIN);
+    assert_true(player_state(rig, &player).flags & P2_CHARACTER_WALL);
+}
+
+static void a_crate_gains_speed_by_the_push_less_its_friction(rig_t *rig, int variant) {
+    double mass = variant & 2 ? 12 : 6;
+    ground(rig);
+    p2_body_id crate = block(rig, 0.5 + HALF_WIDTH + SKIN, 0.5, 1, 1, mass);
+    player_t player = add_player(rig, 0, 0, variant & CAPSULE);
+    player.stick.x = 20;
+    play(rig, &player, 1);
+    assert_percent(velocity_of(rig, crate).x, PUSH_FORCE / mass - FRICTION * GRAVITY, 2);
+}
+
+static void a_crate_that_friction_holds_does_not_creep(rig_t *rig, int variant) {
+    ground(rig);
+    p2_body_id crate = block(rig, 1, 0.5, 1, 1, variant & MASSIVE ? 300 : 18);
+    player_t player = add_player(rig, 0, 0, variant);
+    player.stick.x = 2;
+    play(rig, &player, 2);
+    double x = position_of(rig, crate).x;
+    play(rig, &player, 3);
+    assert_near(position_of(rig, crate).x, x, 0.002);
+    assert_below(player.longest_move, 1e-3);
+}
+
+static void it_stops_with_a_crate_that_meets_a_wall(rig_t *rig, int variant) {
+    ground(rig), block(rig, 8.05, 3, 0.1, 6, FIXED);
+    p2_body_id crate = block(rig, 1, 0.5, 1, 1, 1);
+    player_t player = add_player(rig, 0, 0, variant);
+    player.stick.x = variant < BUILDS ? 4 : 12;
+    play(rig, &player, 3);
+    assert_near(position_of(rig, crate).x, 7.5, 0.01);
+    assert_between(position_of(rig, player.body).x, 7 - HALF_WIDTH - 2 * SKIN, 7 - HALF_WIDTH + 0.01);
+}
+
+static void it_pushes_up_and_down_slopes(rig_t *rig, int variant) {
+    double angle = (variant < BUILDS ? 20 : -20) * DEGREE, c = cos(angle), s = sin(angle);
+    add_path(rig, (p2_point_t[]){{-5 * c, -5 * s}, {40 * c, 40 * s}}, 2);
+    p2_body_id crate = block(rig, 2 * c - 0.5 * s, 2 * s + 0.5 * c, 1, 1, 3);
+    EDIT_BODY(rig->world, crate, edited.angle = (float)angle);
+    player_t player = add_player(rig, 0, 0.2, variant);
+    player.stick.x = 2;
+    play(rig, &player, 2.5), play(rig, &player, 1);
+    assert_percent(player.slowest, 2, 2);
+    assert_int_equal(player.steps_in_air, 0);
+    assert_near(p2_body_angle(rig->world, crate), angle, 0.01);
+}
+
+/* A push through the centre of mass would never turn it. */
+static void it_turns_a_turnstile(rig_t *rig, int variant) {
+    no_gravity(rig->world);
+    hinge(rig, NO_BODY, block(rig, 0, 0, 0.1, 4, 5), ORIGIN);
+    player_t player = add_top_down_player(rig, -2, 0.5, variant);
+    player.stick.x = 2;
+    play(rig, &player, 3);
+    assert_above(position_of(rig, player.body).x, 2);
+}
+
+/* 100 N brings 1 kg to 5 m/s in 0.06 s. */
+static void a_light_crate_on_its_head_does_not_end_a_jump(rig_t *rig, int variant) {
+    ground(rig);
+    p2_body_id crate = block(rig, 0, HEIGHT + 0.3, 0.5, 0.5, 1);
+    player_t player = add_player(rig, 0, 0, variant);
+    play(rig, &player, 1);
+    player.jump = 5;
+    double highest = 0;
+    for (int i = steps_in(rig, 1); i > 0; i--) {
+        play(rig, &player, rig->dt);
+        highest = fmax(highest, player.highest);
+        assert_below(velocity_of(rig, crate).y, 5.05);
+    }
+    assert_percent(highest, 25 / (2 * GRAVITY), 15);
+}
+
+static void a_fixed_dynamic_ceiling_ends_a_jump(rig_t *rig, int variant) {
+    ground(rig);
+    p2_body_id beam = block(rig, 0, HEIGHT + 0.3, 4, 0.2, 5);
+    add_joint(rig->world,
+              joint_def(rig, P2_JOINT_WELD, NO_BODY, beam, p2_point(0, HEIGHT + 0.3), p2_point(0, HEIGHT + 0.3)));
+    player_t player = add_player(rig, 0, 0, variant);
+    play(rig, &player, 0.2);
+    player.jump = 8;
+    play(rig, &player, 0.1 + sqrt(2 * 0.2 / GRAVITY) + 2 * rig->dt);
+    assert_below(player.highest, 0.205);
+    assert_true(player_state(rig, &player).flags & P2_CHARACTER_GROUNDED);
+}
+
+int main(void) {
+    static const rig_test_t tests[] = {
+        RIG_TEST(crates_keep_pace_and_never_outrun_it, 6 * BUILDS, EVERY_SETTING),
+        RIG_TEST(a_crate_gains_speed_by_the_push_less_its_friction, 4, EVERY_SETTING),
+        RIG_TEST(a_crate_that_friction_holds_does_not_creep, BUILDS, EVERY_SETTING),
+        RIG_TEST(it_stops_with_a_crate_that_meets_a_wall, 2 * BUILDS, EVERY_SETTING),
+        RIG_TEST(it_pushes_up_and_down_slopes, 2 * BUILDS, EVERY_SETTING),
+        RIG_TEST(it_turns_a_turnstile, BUILDS, EVERY_SETTING),
+        RIG_TEST(a_light_crate_on_its_head_does_not_end_a_jump, BUILDS, EVERY_SETTING),
+        RIG_TEST(a_fixed_dynamic_ceiling_ends_a_jump, BUILDS, EVERY_SETTING),
+    };
+    return run_rig_tests(tests, COUNT_OF(tests));
+}
