@@ -49,7 +49,8 @@ enum {
     P2_EVENT_JOINT_BROKEN = 6,  /**< A joint's load passed its break force or torque. */
     P2_EVENT_BODY_SLEPT = 7,    /**< Body a, which has #P2_BODY_SLEEP_EVENTS, fell asleep. */
     P2_EVENT_BODY_WOKE = 8,     /**< Body a, which has #P2_BODY_SLEEP_EVENTS, woke. */
-    P2_EVENT_BODY_FAULT = 9     /**< Body a was put back where the step found it, and disabled. */
+    P2_EVENT_BODY_FAULT = 9,    /**< Body a was put back where the step found it, and disabled. */
+    P2_EVENT_JOINT_LOST = 10 /**< A joint with #P2_JOINT_LOSS_EVENT went with a body, or its anchor was carved away. */
 };
 
 /** Why a contact or a visit ended, or a body faulted. */
@@ -77,7 +78,7 @@ typedef struct p2_event_t {
     uint64_t shape_data_b; /**< User data of `shape_b`. */
     uint64_t body_data_a;  /**< User data of `body_a`. */
     uint64_t body_data_b;  /**< User data of `body_b`. */
-    p2_joint_id joint;     /**< That broke. */
+    p2_joint_id joint;     /**< That broke, or was lost. */
     uint64_t joint_data;   /**< User data of `joint`. */
     p2_point_t point;      /**< Of a hit, a contact's begin, or the broken joint's anchor b. */
     p2_vec2_t normal;      /**< Of a hit or a contact's begin: unit, from a to b. */

@@ -32,11 +32,12 @@ enum {
 
 /** Flags of a #p2_joint_def_t. One that means nothing to the type is refused. */
 enum {
-    P2_JOINT_LIMIT = 1 << 8,    /**< Keeps the coordinate from `lower` to `upper`. */
-    P2_JOINT_MOTOR = 1 << 9,    /**< Drives it at `motor_speed`. */
-    P2_JOINT_SPRING = 1 << 10,  /**< Pulls it to `spring_target`. A target joint without a motor always has one. */
-    P2_JOINT_COLLIDE = 1 << 11, /**< The two bodies still collide. */
-    P2_JOINT_BROKEN = 1 << 12   /**< The joint does nothing. Set when it breaks; clear it to mend the joint. */
+    P2_JOINT_LIMIT = 1 << 8,      /**< Keeps the coordinate from `lower` to `upper`. */
+    P2_JOINT_MOTOR = 1 << 9,      /**< Drives it at `motor_speed`. */
+    P2_JOINT_SPRING = 1 << 10,    /**< Pulls it to `spring_target`. A target joint without a motor always has one. */
+    P2_JOINT_COLLIDE = 1 << 11,   /**< The two bodies still collide. */
+    P2_JOINT_BROKEN = 1 << 12,    /**< The joint does nothing. Set when it breaks; clear it to mend the joint. */
+    P2_JOINT_LOSS_EVENT = 1 << 13 /**< Reports #P2_EVENT_JOINT_LOST. */
 };
 
 /** Seconds over which a joint's load is averaged, with exponential weights, to hold it against its rating. A lasting

@@ -1,4 +1,5 @@
 #include "api/call.h"
+#include "world/carve.h"
 #include "world/edit.h"
 
 p2_status_t p2_body_def_init(p2_body_def_t *def, size_t size) { return p2_init_def(&p2_body_def_table, def, size); }
@@ -17,6 +18,25 @@ p2_status_t p2_body_destroy(p2_world_t *world, p2_body_id body) {
     P2_CHANGING(world);
     uint32_t index = p2_find_body(&call, "body", body);
     if (p2_ok(&call)) p2_remove_body(world, index);
+    return p2_end(&call);
+}
+
+p2_status_t p2_body_carve(p2_world_t *world, p2_body_id body, const p2_geometry_t *cutter, p2_transform_t transform,
+                          p2_body_id *pieces, int32_t capacity, int32_t *count) {
+    P2_CHANGING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    p2_geometry_t own;
+    if (count) *count = 0;
+    p2_check_transform(error, "transform", transform, call.metre);
+    if (!p2_check_array(&call, "pieces", pieces, capacity, count) ||
+        !p2_import_geometry(&call, "cutter", &own, cutter) || !p2_check_not_character(&call, index))
+        return p2_end(&call);
+    p2_indices_t made = {0};
+    p2_carve(world, index, &own, transform, &world->arena, &made, error);
+    for (uint32_t i = 0; i < made.count; i++)
+        p2_list_id(pieces, capacity, count, p2_body_id_of(&world->bodies, made.at[i]).bits);
+    if (p2_ok(&call)) p2_arena_reset(&world->arena);
+    else p2_arena_free(&world->arena);
     return p2_end(&call);
 }
 

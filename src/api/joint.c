@@ -82,7 +82,7 @@ p2_status_t p2_joint_set_def(p2_world_t *world, p2_joint_id joint, const p2_join
                   (unsigned)own.type, (unsigned)old.type);
     if (own.body_a.bits != old.body_a.bits || own.body_b.bits != old.body_b.bits)
         p2_refuse(error, P2_ERROR_OUT_OF_RANGE, "body_a and body_b were fixed when the joint was created");
-    if (p2_check_joint_def(error, &own, call.metre)) p2_change_joint(world, index, &own);
+    if (p2_check_joint_def(error, &own, call.metre)) p2_change_joint(world, index, &own, error);
     return p2_end(&call);
 }
 

@@ -86,7 +86,7 @@ void p2_body_set_inverses(p2_body_t *body, float mass, float inertia) {
     body->inverse_inertia = inertia > 0 && !(body->state & P2_LOCKS_ROTATION) ? 1 / inertia : 0;
 }
 
-static p2_mass_sum_t sum_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body, bool uniform) {
+p2_mass_sum_t p2_bodies_sum_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body, bool uniform) {
     p2_mass_sum_t sum = {0};
     P2_EACH_SHAPE(shape, bodies, shapes, body)
         p2_shapes_add_mass(shapes, shape, uniform ? 1 : shapes->all.at[shape].density, &sum);
@@ -117,9 +117,9 @@ void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const
     p2_body_t *body = p2_bodies_edit(bodies, index);
     p2_body_details_t *details = &bodies->details.at[index];
     bool dynamic = (body->state & P2_IS_DYNAMIC) && details->character_mass == 0;
-    p2_mass_sum_t sum = dynamic ? sum_mass(bodies, shapes, index, false) : (p2_mass_sum_t){0};
+    p2_mass_sum_t sum = dynamic ? p2_bodies_sum_mass(bodies, shapes, index, false) : (p2_mass_sum_t){0};
     double mass = details->given_mass > 0 ? (double)details->given_mass : sum.mass > 0 ? sum.mass : 1;
-    if (dynamic && sum.mass == 0) sum = sum_mass(bodies, shapes, index, true);
+    if (dynamic && sum.mass == 0) sum = p2_bodies_sum_mass(bodies, shapes, index, true);
     if (!(details->flags & P2_BODY_CUSTOM_CENTER))
         move_center(bodies, units, index, p2_point_sub(sum.center, p2_point(0, 0)));
     if (body->state & P2_IS_MOBILE) measure(bodies, shapes, units, index);

@@ -188,6 +188,8 @@ void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index);
 void p2_body_set_inverses(p2_body_t *body, float mass, float inertia);
 /* Of a kinematic body, whose colliders' traits must then be brought up to date. */
 void p2_bodies_set_character_mass(p2_bodies_t *bodies, uint32_t index, float mass);
+/* Of the solid shapes, at their own densities or at 1. */
+p2_mass_sum_t p2_bodies_sum_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body, bool uniform);
 /* From the shapes and the def. The origin stays, and so does the velocity of every point. */
 void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index);
 

@@ -42,6 +42,9 @@ enum { P2_VALIDATING = false };
 P2_INLINE float p2_min(float a, float b) { return a < b ? a : b; }
 P2_INLINE float p2_max(float a, float b) { return a > b ? a : b; }
 P2_INLINE float p2_clamp(float x, float low, float high) { return p2_min(p2_max(x, low), high); }
+P2_INLINE double p2_min_d(double a, double b) { return a < b ? a : b; }
+P2_INLINE double p2_max_d(double a, double b) { return a > b ? a : b; }
+P2_INLINE double p2_clamp_d(double x, double low, double high) { return p2_min_d(p2_max_d(x, low), high); }
 P2_INLINE int32_t p2_min_i(int32_t a, int32_t b) { return a < b ? a : b; }
 P2_INLINE int32_t p2_max_i(int32_t a, int32_t b) { return a > b ? a : b; }
 P2_INLINE uint32_t p2_min_u(uint32_t a, uint32_t b) { return a < b ? a : b; }

@@ -51,3 +51,18 @@ p2_keyed_t *p2_sort(p2_keyed_t *items, p2_keyed_t *spare, uint32_t count) {
     }
     return items;
 }
+
+uint32_t p2_lower_bound(const p2_keyed_t *items, uint32_t count, p2_keyed_t key) {
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = (low + count) / 2;
+        if (p2_keyed_before(&items[middle], &key)) low = middle + 1;
+        else count = middle;
+    }
+    return low;
+}
+
+p2_keyed_t *p2_sort_in(p2_arena_t *arena, p2_keyed_t *items, uint32_t count) {
+    p2_keyed_t *spare = P2_TAKE(arena, p2_keyed_t, count);
+    return arena->failed ? NULL : count ? p2_sort(items, spare, count) : spare;
+}

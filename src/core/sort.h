@@ -2,7 +2,7 @@
 #ifndef P2_CORE_SORT_H
 #define P2_CORE_SORT_H
 
-#include "core/common.h"
+#include "core/arena.h"
 
 typedef struct {
     uint32_t first, second, third; /* from the most significant */
@@ -28,5 +28,9 @@ P2_INLINE bool p2_keyed_equal(const p2_keyed_t *a, const p2_keyed_t *b) {
 
 /* `spare` is as long as `items`. Returns whichever of the two holds the result. */
 p2_keyed_t *p2_sort(p2_keyed_t *items, p2_keyed_t *spare, uint32_t count);
+/* The number of sorted items that come before `key`. */
+uint32_t p2_lower_bound(const p2_keyed_t *items, uint32_t count, p2_keyed_t key);
+/* With spare room from the arena. Null for lack of memory, which may have left `items` null. */
+p2_keyed_t *p2_sort_in(p2_arena_t *arena, p2_keyed_t *items, uint32_t count);
 
 #endif

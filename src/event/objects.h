@@ -17,4 +17,11 @@ void p2_emit_sleep_events(p2_event_room_t *room, const p2_bodies_t *bodies, cons
 void p2_emit_joint_broken(p2_event_room_t *room, const p2_scene_t *scene, const p2_joints_t *joints, uint32_t index);
 void p2_emit_body_fault(p2_event_room_t *room, const p2_bodies_t *bodies, uint32_t body, p2_reason_t reason);
 
+/* Before one of so many joints gains these flags. False for lack of memory. */
+bool p2_reserve_lost_joints(p2_heap_t *heap, p2_events_t *events, uint32_t flags, uint32_t joint_count);
+void p2_note_lost_joint(p2_events_t *events, const p2_bodies_t *bodies, const p2_joints_t *joints, uint32_t index);
+/* Sorts those from `first` on by their ids: a body lists its joints in another order once it is loaded. */
+void p2_order_lost_joints(p2_events_t *events, uint32_t first);
+void p2_emit_lost_joints(p2_event_room_t *room);
+
 #endif

@@ -21,9 +21,20 @@ P2_INLINE p2_keyed_t p2_reported_pair_key(const p2_reported_pair_t *pair) {
                         pair->is_sensor + pair->kind, 0};
 }
 
+/* A joint that has gone with a body, and that the next step will report. */
+typedef struct {
+    p2_joint_id joint;
+    uint64_t joint_data;
+    p2_body_id bodies[2];
+    uint64_t body_data[2];
+} p2_lost_joint_t;
+
 typedef struct {
     P2_ARRAY(p2_event_t) list;
     P2_ARRAY(p2_reported_pair_t) reported; /* sorted by key */
+    P2_ARRAY(p2_lost_joint_t)
+    lost; /* long enough for every joint that asks to be added, since destroying cannot fail */
+    uint32_t lost_count;
 } p2_events_t;
 
 /* What one step has reserved so far. It starts at the count of earlier events that the step will keep. */

@@ -60,7 +60,7 @@ static void check_motor_cap(p2_error_t *error, const p2_joint_def_t *def, p2_mot
 bool p2_check_joint_def(p2_error_t *error, const p2_joint_def_t *def, float metre) {
     if (!p2_check_joint_type(error, def->type)) return false;
     const p2_joint_kind_t *kind = p2_joint_kind(def->type);
-    p2_check_flags(error, "flags", def->flags, kind->drives | P2_JOINT_COLLIDE | P2_JOINT_BROKEN);
+    p2_check_flags(error, "flags", def->flags, kind->drives | P2_JOINT_COLLIDE | P2_JOINT_BROKEN | P2_JOINT_LOSS_EVENT);
     p2_def_check(&p2_joint_def_table, def, metre, error);
     if (def->flags & P2_JOINT_LIMIT) {
         p2_check_within(error, "lower", def->lower, P2_MAX_LIMIT);

@@ -42,6 +42,7 @@ const p2_joint_kind_t P2_KERNEL(p2_gear_joint) = {
     .check = P2_NO_LANES(check),
     .fit = P2_NO_LANES(fit),
     .is_angular = true,
+    .has_no_anchors = true,
     .measure = P2_NO_LANES(measure),
     .path = p2_path_between_centers,
     .reacts_on_world = true,

@@ -63,6 +63,11 @@ P2_INLINE bool p2_bounds_meet(p2_bounds_t a, p2_bounds_t b) {
     return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
 }
 
+P2_INLINE bool p2_bounds_hold(p2_bounds_t outer, p2_bounds_t inner) {
+    return outer.lower.x <= inner.lower.x && outer.lower.y <= inner.lower.y && inner.upper.x <= outer.upper.x &&
+           inner.upper.y <= outer.upper.y;
+}
+
 P2_INLINE p2_bounds_t p2_bounds_grown(p2_bounds_t bounds, float margin) {
     return (p2_bounds_t){p2_point_add(bounds.lower, p2_vec2(-margin, -margin)),
                          p2_point_add(bounds.upper, p2_vec2(margin, margin))};

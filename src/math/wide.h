@@ -23,10 +23,6 @@ P2_INLINE p2_wide_t p2_wide_rotate(p2_wide_t rotation, p2_wide_t a) {
     return (p2_wide_t){rotation.x * a.x - rotation.y * a.y, rotation.y * a.x + rotation.x * a.y};
 }
 
-P2_INLINE double p2_min_d(double a, double b) { return a < b ? a : b; }
-P2_INLINE double p2_max_d(double a, double b) { return a > b ? a : b; }
-P2_INLINE double p2_clamp_d(double x, double low, double high) { return p2_min_d(p2_max_d(x, low), high); }
-
 /* Within half a turn of zero. */
 P2_INLINE double p2_wrapped(double angle) {
     return fabs(angle) <= P2_TURN / 2 ? angle : angle - P2_TURN * floor(angle / P2_TURN + 0.5);

@@ -3,8 +3,7 @@
 #define P2_SHAPE_CLIP_H
 
 #include "core/arena.h"
-#include "core/error.h"
-#include "math/vector.h"
+#include "shape/hull.h"
 
 #include <p2d/clip.h>
 
@@ -22,6 +21,7 @@ typedef struct {
     P2_ARRAY(p2_ring_t) rings; /* where corners nearly coincide, that of the earlier ring stays */
     p2_transform_t transform;  /* of the second operand */
     p2_clip_operation_t operation;
+    const p2_bounds_t *window; /* if not null, all outside it is cropped away; its borders are on the grid */
 } p2_clip_input_t;
 
 typedef struct {
@@ -41,6 +41,15 @@ typedef struct {
     int32_t width, height, stride, threshold;
     float pixel_size, tolerance;
 } p2_bitmap_t;
+
+/* Of the grid on which coordinates up to `reach` are clipped: a power of two. */
+float p2_clip_cell(double reach);
+/* Positive if it runs anticlockwise. */
+double p2_ring_area(const p2_ring_t *ring);
+/* The boundary is ring 0, and the holes follow. */
+p2_ring_t p2_outline_ring(const p2_geometry_t *outline, uint32_t index);
+/* Curves become so many chords to a turn. It has no points for lack of memory. */
+p2_ring_t p2_hull_ring(const p2_hull_t *hull, uint32_t chords, p2_arena_t *arena);
 
 /* Checks a solid geometry, and adds its rings, which may point into it. `role` is 0 or P2_RING_SECOND. */
 bool p2_clip_add_operand(p2_clip_input_t *input, const p2_geometry_t *geometry, uint32_t role, float metre,

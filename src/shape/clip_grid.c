@@ -33,12 +33,18 @@ static double result_support(const p2_clip_input_t *input, uint32_t axis, double
     return support[(support[1] > support[0]) == (input->operation == P2_CLIP_UNION)];
 }
 
+static double border_of(const p2_bounds_t *bounds, uint32_t axis, double sign) {
+    p2_point_t corner = sign < 0 ? bounds->lower : bounds->upper;
+    return axis ? corner.y : corner.x;
+}
+
 /* The greatest size of a coordinate of the result, or a negative number if the result is plainly empty. */
 static double result_reach(const p2_clip_input_t *input) {
     double reach = 0;
     for (uint32_t axis = 0; axis < 2; axis++) {
         double lower = -result_support(input, axis, -1), upper = result_support(input, axis, 1);
         if (lower >= upper) return -1;
+        if (input->window) lower = border_of(input->window, axis, -1), upper = border_of(input->window, axis, 1);
         if (upper > reach) reach = upper;
         if (-lower > reach) reach = -lower;
     }
@@ -46,14 +52,16 @@ static double result_reach(const p2_clip_input_t *input) {
 }
 
 /* Sutherland and Hodgman's clipping to one border, which keeps the winding number of every point within it. */
-static bool crop(const path_t *path, path_t *cropped, uint32_t axis, double border, p2_arena_t *arena) {
+static bool crop(const path_t *path, path_t *cropped, uint32_t axis, double sign, const p2_bounds_t *window,
+                 p2_arena_t *arena) {
+    double border = border_of(window, axis, sign);
     cropped->count = 0;
     if (!P2_GROW(arena, cropped, 2 * path->count)) return false;
     for (uint32_t i = 0; i < path->count; i++) {
         placed_t from = path->at[i], to = path->at[i + 1 < path->count ? i + 1 : 0];
-        bool is_within = from.at[axis] / border <= 1;
+        bool is_within = sign * from.at[axis] <= sign * border;
         if (is_within) cropped->at[cropped->count++] = from;
-        if (is_within == (to.at[axis] / border <= 1)) continue;
+        if (is_within == (sign * to.at[axis] <= sign * border)) continue;
         double share = (border - from.at[axis]) / (to.at[axis] - from.at[axis]);
         from.at[!axis] += share * (to.at[!axis] - from.at[!axis]);
         from.at[axis] = border;
@@ -62,14 +70,17 @@ static bool crop(const path_t *path, path_t *cropped, uint32_t axis, double bord
     return true;
 }
 
-static bool is_clockwise(const p2_ring_t *ring) {
-    double area = 0;
-    for (uint32_t i = 2; i < ring->count; i++) {
-        p2_point_t origin = p2_widened(ring->points[0]);
-        p2_point_t a = p2_widened(ring->points[i - 1]), b = p2_widened(ring->points[i]);
-        area += (a.x - origin.x) * (b.y - origin.y) - (a.y - origin.y) * (b.x - origin.x);
+/* Trapezoids down to the level of the first point. */
+double p2_ring_area(const p2_ring_t *ring) {
+    if (ring->count < 3) return 0;
+    double area = 0, level = 2 * (double)ring->points[0].y;
+    p2_point_t from = p2_widened(ring->points[ring->count - 1]);
+    for (uint32_t i = 0; i < ring->count; i++) {
+        p2_point_t to = p2_widened(ring->points[i]);
+        area += (from.x - to.x) * (from.y + to.y - level);
+        from = to;
     }
-    return area < 0;
+    return area / 2;
 }
 
 static int32_t nearest_cell(float metres, float cell) { return (int32_t)floor((double)metres / (double)cell + 0.5); }
@@ -77,11 +88,12 @@ static int32_t nearest_cell(float metres, float cell) { return (int32_t)floor((d
 /* Leaves the ring in the first path, placed and cropped to the grid. */
 static bool read_ring(p2_clipper_t *clipper, const p2_clip_input_t *input, const p2_ring_t *ring, path_t paths[2]) {
     double border = (double)clipper->cell * P2_GRID_REACH;
+    const p2_bounds_t grid = {{-border, -border}, {border, border}}, *window = input->window ? input->window : &grid;
     paths[0].count = 0;
     if (!P2_GROW(clipper->arena, &paths[0], ring->count)) return false;
     for (uint32_t i = 0; i < ring->count; i++) paths[0].at[paths[0].count++] = place(input, ring, i);
     for (uint32_t side = 0; side < 4; side++)
-        if (!crop(&paths[side % 2], &paths[1 - side % 2], side / 2, side % 2 ? border : -border, clipper->arena))
+        if (!crop(&paths[side % 2], &paths[1 - side % 2], side / 2, side % 2 ? 1 : -1, window, clipper->arena))
             return false;
     return true;
 }
@@ -112,20 +124,26 @@ void p2_close_rings(p2_clipper_t *clipper) {
     }
 }
 
-bool p2_clip_to_grid(p2_clipper_t *clipper, const p2_clip_input_t *input, float metre) {
-    /* The least border is the power of two next above P2_MIN_EXTENT: no geometry needs a finer grid. */
-    double reach = result_reach(input), border = 1.0 / 8192;
-    if (reach < 0) return true;
-    if (!p2_check_range(clipper->error, "the result's greatest coordinate", reach, 0, P2_MAX_EXTENT * (double)metre))
-        return false;
+/* The least border is the power of two next above P2_MIN_EXTENT: no geometry needs a finer grid. */
+float p2_clip_cell(double reach) {
+    double border = 1.0 / 8192;
     while (border <= reach) border *= 2;
-    clipper->cell = (float)(border / P2_GRID_REACH);
+    return (float)(border / P2_GRID_REACH);
+}
+
+bool p2_clip_to_grid(p2_clipper_t *clipper, const p2_clip_input_t *input, float metre) {
+    double reach = result_reach(input);
+    if (reach < 0) return true;
+    if (!input->window &&
+        !p2_check_range(clipper->error, "the result's greatest coordinate", reach, 0, P2_MAX_EXTENT * (double)metre))
+        return false;
+    clipper->cell = p2_clip_cell(reach);
 
     path_t paths[2] = {0};
     for (uint32_t r = 0, source = 0; r < input->rings.count; source += input->rings.at[r++].count) {
         const p2_ring_t *ring = &input->rings.at[r];
         p2_segment_t shared = {.ring = r, .source = source, .role = (uint8_t)ring->role};
-        shared.is_reversed = is_clockwise(ring);
+        shared.is_reversed = p2_ring_area(ring) < 0;
         if (!read_ring(clipper, input, ring, paths) || !add_segments(clipper, &paths[0], shared)) return false;
     }
     p2_close_rings(clipper);

@@ -7,7 +7,7 @@
 enum { CHORDS = 32 };
 
 /* Writes the arc about one corner of a rounded hull, and returns its number of points. */
-static uint32_t write_arc(const p2_hull_t *hull, uint32_t corner, p2_vec2_t *points) {
+static uint32_t write_arc(const p2_hull_t *hull, uint32_t corner, uint32_t per_turn, p2_vec2_t *points) {
     p2_vec2_t first = {1, 0}, last = first;
     float angle = (float)P2_TURN;
     if (hull->count > 1) {
@@ -15,7 +15,7 @@ static uint32_t write_arc(const p2_hull_t *hull, uint32_t corner, p2_vec2_t *poi
         angle = p2_arctangent(fabsf(p2_cross(first, last)), p2_dot(first, last));
     }
     /* Rounds up, but for a hundredth of a chord, lest rounding give a right angle one more. */
-    uint32_t chords = (uint32_t)(angle * (float)(CHORDS / P2_TURN) + 0.99f);
+    uint32_t chords = (uint32_t)(angle * (float)(per_turn / P2_TURN) + 0.99f);
     for (uint32_t i = 0; i <= chords; i++) {
         p2_vec2_t normal = i < chords ? p2_rotate(p2_rotation_by(angle * (float)i / (float)chords), first) : last;
         points[i] = p2_mul_add(hull->points[corner], normal, hull->radius);
@@ -23,35 +23,33 @@ static uint32_t write_arc(const p2_hull_t *hull, uint32_t corner, p2_vec2_t *poi
     return chords + (hull->count > 1);
 }
 
-static bool add_ring(p2_clip_input_t *input, p2_ring_t ring, p2_arena_t *arena, p2_error_t *error) {
-    return P2_PUSH(arena, &input->rings, ring) || p2_refuse_memory(error);
-}
-
-static bool add_hull(p2_clip_input_t *input, const p2_hull_t *hull, uint32_t role, p2_arena_t *arena,
-                     p2_error_t *error) {
+p2_ring_t p2_hull_ring(const p2_hull_t *hull, uint32_t chords, p2_arena_t *arena) {
     /* No arc passes a full turn. Rounding can bend a hull's corners either way, so their sum has no such bound. */
-    p2_vec2_t *points = P2_TAKE(arena, p2_vec2_t, (CHORDS + 1) * hull->count);
-    if (!points) return p2_refuse_memory(error);
+    p2_vec2_t *points = P2_TAKE(arena, p2_vec2_t, (size_t)(chords + 1) * hull->count);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < hull->count; i++) {
-        if (hull->radius > 0) count += write_arc(hull, i, points + count);
+    for (uint32_t i = 0; points && i < hull->count; i++) {
+        if (hull->radius > 0) count += write_arc(hull, i, chords, points + count);
         else points[count++] = hull->points[i];
     }
-    return add_ring(input, (p2_ring_t){points, count, role}, arena, error);
+    return (p2_ring_t){points, count, 0};
 }
 
-/* Checks all that a shape would, except that the outline has an area and does not cross itself. */
+p2_ring_t p2_outline_ring(const p2_geometry_t *outline, uint32_t index) {
+    int32_t begin = index ? outline->hole_starts[index - 1] : 0;
+    int32_t end = (int32_t)index < outline->hole_count ? outline->hole_starts[index] : outline->point_count;
+    return (p2_ring_t){outline->points + begin, (uint32_t)(end - begin), p2_flag_if(index > 0, P2_RING_HOLE)};
+}
+
+static bool add_ring(p2_clip_input_t *input, p2_ring_t ring, uint32_t role, p2_arena_t *arena, p2_error_t *error) {
+    ring.role += role;
+    return (ring.points && P2_PUSH(arena, &input->rings, ring)) || p2_refuse_memory(error);
+}
+
 static bool add_outline(p2_clip_input_t *input, const p2_geometry_t *outline, uint32_t role, float metre,
                         p2_arena_t *arena, p2_error_t *error) {
-    if (outline->flags || outline->filler) p2_refuse(error, P2_ERROR_OUT_OF_RANGE, "an outline has flags or a filler");
-    p2_check_range(error, "radius", (double)outline->radius, 0, 0);
-    if (!p2_check_rings(outline, metre, error)) return false;
-    for (int32_t i = 0, begin = 0; i <= outline->hole_count; i++) {
-        int32_t end = i < outline->hole_count ? outline->hole_starts[i] : outline->point_count;
-        p2_ring_t ring = {outline->points + begin, (uint32_t)(end - begin), role + p2_flag_if(i > 0, P2_RING_HOLE)};
-        if (!add_ring(input, ring, arena, error)) return false;
-        begin = end;
-    }
+    if (!p2_check_outline(outline, metre, error)) return false;
+    for (uint32_t i = 0; i <= (uint32_t)outline->hole_count; i++)
+        if (!add_ring(input, p2_outline_ring(outline, i), role, arena, error)) return false;
     return true;
 }
 
@@ -60,5 +58,6 @@ bool p2_clip_add_operand(p2_clip_input_t *input, const p2_geometry_t *geometry, 
     if (geometry->type == P2_GEOMETRY_OUTLINE) return add_outline(input, geometry, role, metre, arena, error);
     if (geometry->type == P2_GEOMETRY_SEGMENT) return p2_refuse(error, P2_ERROR_WRONG_TYPE, "a segment has no area");
     p2_hull_t hull;
-    return p2_geometry_to_hull(geometry, metre, &hull, error) && add_hull(input, &hull, role, arena, error);
+    return p2_geometry_to_hull(geometry, metre, &hull, error) &&
+           add_ring(input, p2_hull_ring(&hull, CHORDS, arena), role, arena, error);
 }

@@ -127,8 +127,6 @@ void p2_search_after(p2_search_t *search, uint32_t leaf);
 bool p2_search_next(p2_search_t *search, uint32_t *item);
 /* Refuses more edges or tests than the limits. */
 bool p2_clip_within_limits(p2_clipper_t *clipper, uint32_t edges);
-/* Returns the items in order, or null. */
-p2_keyed_t *p2_clip_sort(p2_clipper_t *clipper, p2_keyed_t *items, uint32_t count);
 
 /* clip_grid.c: chooses the cell, and fills the segments. */
 bool p2_clip_to_grid(p2_clipper_t *clipper, const p2_clip_input_t *input, float metre);

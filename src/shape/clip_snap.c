@@ -49,7 +49,7 @@ bool p2_find_crossings(p2_clipper_t *clipper) {
 static bool list_vertices(p2_clipper_t *clipper) {
     for (uint32_t i = 0; i < clipper->segments.count; i++)
         if (!heat(clipper, clipper->segments.at[i].from.at)) return false;
-    const p2_keyed_t *hot = p2_clip_sort(clipper, clipper->hot.at, clipper->hot.count);
+    const p2_keyed_t *hot = p2_sort_in(clipper->arena, clipper->hot.at, clipper->hot.count);
     clipper->vertices = P2_TAKE(clipper->arena, p2_vertex_t, clipper->hot.count);
     if (!hot || !clipper->vertices) return false;
     for (uint32_t i = 0; i < clipper->hot.count; i++) {
@@ -110,6 +110,6 @@ bool p2_snap_round(p2_clipper_t *clipper) {
     /* Backwards, so that the earliest ring has the last word on a vertex's bits. */
     for (uint32_t i = clipper->segments.count; i-- > 0;)
         if (!cut_segment(clipper, &clipper->segments.at[i], spare)) return false;
-    clipper->fragments.at = p2_clip_sort(clipper, clipper->fragments.at, clipper->fragments.count);
+    clipper->fragments.at = p2_sort_in(clipper->arena, clipper->fragments.at, clipper->fragments.count);
     return clipper->fragments.at != NULL;
 }

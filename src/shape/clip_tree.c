@@ -9,11 +9,6 @@ bool p2_clip_within_limits(p2_clipper_t *clipper, uint32_t edges) {
            p2_refuse(clipper->error, P2_ERROR_LIMIT, "the edges are so crowded that they pass P2_MAX_CLIP_TESTS");
 }
 
-p2_keyed_t *p2_clip_sort(p2_clipper_t *clipper, p2_keyed_t *items, uint32_t count) {
-    p2_keyed_t *spare = P2_TAKE(clipper->arena, p2_keyed_t, count);
-    return spare && count ? p2_sort(items, spare, count) : spare;
-}
-
 double p2_grid_distance2(p2_grid_point_t a, p2_grid_point_t b, p2_grid_point_t point) {
     int64_t along = p2_grid_dot(a, b, point), length2 = p2_grid_dot(a, b, b);
     if (along <= 0) return (double)p2_grid_dot(a, point, point);
@@ -55,7 +50,7 @@ static bool build_tree(p2_clipper_t *clipper, uint32_t count, box_fn *box_of) {
         uint32_t x = p2_grid_key((box.lower.x + box.upper.x) / 2), y = p2_grid_key((box.lower.y + box.upper.y) / 2);
         items[i] = (p2_keyed_t){interleave(x >> 16, y >> 16), interleave(x, y), 0, i};
     }
-    items = p2_clip_sort(clipper, items, count);
+    items = p2_sort_in(clipper->arena, items, count);
     if (!items) return false;
     for (uint32_t i = 0; i < leaves; i++) nodes[leaves + i] = i < count ? box_of(clipper, items[i].value) : empty;
     for (uint32_t node = leaves; --node;) nodes[node] = enclosing(nodes[2 * node], nodes[2 * node + 1]);

@@ -39,7 +39,7 @@ static bool weld_corner(p2_clipper_t *clipper, uint32_t index, welds_t *welds) {
 static bool bend_segments(p2_clipper_t *clipper, p2_keyed_t *bends, uint32_t bend_count) {
     const p2_segment_t *straight = clipper->segments.at;
     p2_segment_t *bent = P2_TAKE(clipper->arena, p2_segment_t, clipper->segments.count + bend_count);
-    bends = p2_clip_sort(clipper, bends, bend_count);
+    bends = p2_sort_in(clipper->arena, bends, bend_count);
     if (!bent || !bends) return false;
     uint32_t count = 0;
     for (uint32_t i = 0, bend = 0; i < clipper->segments.count; i++) {

@@ -92,7 +92,7 @@ bool p2_geometry_to_hull(const p2_geometry_t *geometry, float metre, p2_hull_t *
 bool p2_prepare_geometry(p2_prepared_t *prepared, float metre, p2_arena_t *arena, p2_error_t *error) {
     const p2_geometry_kind_t *kind = checked_kind(&prepared->source, metre, error);
     if (!kind) return false;
-    prepared->pieces = NULL;
+    prepared->pieces = NULL, prepared->has_own_pieces = false;
     prepared->collider_count = kind->make_hull ? 1 : 0;
     return kind->make_hull ? make_hull(kind, &prepared->source, metre, &prepared->hull, error)
                            : kind->split(prepared, metre, arena, error);

@@ -16,6 +16,7 @@ typedef struct {
     p2_hull_t hull;     /* of a convex kind */
     p2_piece_t *pieces; /* of a chain or outline */
     uint32_t collider_count;
+    bool has_own_pieces; /* an outline's are not those that splitting it would give */
 } p2_prepared_t;
 
 typedef enum { P2_NO_RADIUS, P2_OPTIONAL_RADIUS, P2_NEEDS_RADIUS } p2_radius_rule_t;
@@ -60,7 +61,7 @@ bool p2_check_local_point(p2_error_t *error, const char *field, p2_vec2_t point,
 bool p2_check_box_size(p2_error_t *error, p2_vec2_t size, float metre);
 bool p2_check_count(p2_error_t *error, const char *field, int64_t count, int32_t min_count, int32_t max_count);
 bool p2_check_points(const p2_vec2_t *points, int32_t count, int32_t min_count, float metre, p2_error_t *error);
-/* An outline's points, and where its holes start. */
-bool p2_check_rings(const p2_geometry_t *source, float metre, p2_error_t *error);
+/* All but that it has an area, and does not cross itself. */
+bool p2_check_outline(const p2_geometry_t *source, float metre, p2_error_t *error);
 
 #endif

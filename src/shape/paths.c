@@ -62,7 +62,9 @@ const p2_geometry_kind_t p2_chain_kind = {.flags = P2_CHAIN_LOOP | P2_CHAIN_ONE_
                                           .store = store_chain,
                                           .fetch = fetch_path};
 
-bool p2_check_rings(const p2_geometry_t *source, float metre, p2_error_t *error) {
+bool p2_check_outline(const p2_geometry_t *source, float metre, p2_error_t *error) {
+    if (source->flags || source->filler) p2_refuse(error, P2_ERROR_OUT_OF_RANGE, "an outline has flags or a filler");
+    p2_check_range(error, "radius", (double)source->radius, 0, 0);
     if (!p2_check_points(source->points, source->point_count, 3, metre, error)) return false;
     if (!p2_check_range(error, "hole_count", source->hole_count, 0, source->point_count)) return false;
     if (source->hole_count && !p2_check_pointer(error, "hole_starts", source->hole_starts)) return false;
@@ -74,7 +76,7 @@ bool p2_check_rings(const p2_geometry_t *source, float metre, p2_error_t *error)
 }
 
 static bool split_outline(p2_prepared_t *outline, float metre, p2_arena_t *arena, p2_error_t *error) {
-    return p2_check_rings(&outline->source, metre, error) &&
+    return p2_check_outline(&outline->source, metre, error) &&
            p2_outline_split(&outline->source, arena, &outline->pieces, &outline->collider_count, error);
 }
 

@@ -38,12 +38,17 @@ bool p2_shapes_reserve_indices(p2_heap_t *heap, p2_shapes_t *shapes, uint32_t sh
            p2_pages_reserve(heap, &shapes->collider_pages, collider_end);
 }
 
-bool p2_shapes_reserve(p2_heap_t *heap, p2_shapes_t *shapes, const p2_prepared_t *geometry) {
-    uint32_t colliders = geometry->collider_count;
+void p2_add_shape_room(p2_shape_room_t *room, const p2_prepared_t *geometry) {
     uint32_t max_points = p2_is_convex(geometry->source.type) ? geometry->hull.count : P2_PIECE_POINTS;
-    uint64_t units = (uint64_t)colliders * p2_pool_units(points_size(max_points));
-    return p2_shapes_reserve_indices(heap, shapes, shapes->slots.count + 1, shapes->collider_slots.count + colliders) &&
-           p2_pool_reserve(heap, &shapes->pool, units + p2_pool_units(stored_size(&geometry->source)));
+    room->shapes++, room->colliders += geometry->collider_count;
+    room->pool_units += (uint64_t)geometry->collider_count * p2_pool_units(points_size(max_points)) +
+                        p2_pool_units(stored_size(&geometry->source));
+}
+
+bool p2_shapes_reserve(p2_heap_t *heap, p2_shapes_t *shapes, p2_shape_room_t room) {
+    return p2_shapes_reserve_indices(heap, shapes, shapes->slots.count + room.shapes,
+                                     shapes->collider_slots.count + room.colliders) &&
+           p2_pool_reserve(heap, &shapes->pool, room.pool_units);
 }
 
 void p2_collider_set_hull(p2_shapes_t *shapes, uint32_t index, const p2_hull_t *hull) {
@@ -64,35 +69,63 @@ static void store_geometry(p2_pool_t *pool, p2_shape_t *shape, const p2_geometry
     if (size) p2_geometry_kind(geometry->type)->store(geometry, p2_pool_edit(pool, shape->data, 0, size));
 }
 
-void p2_shapes_add_colliders(p2_shapes_t *shapes, uint32_t shape, const p2_prepared_t *geometry,
-                             const uint32_t *indices) {
-    p2_shape_t *record = p2_shapes_edit(shapes, shape);
+/* They are copies of `model` but for their geometry, and lead on to its `next`. */
+static void add_colliders(p2_shapes_t *shapes, p2_collider_t model, const p2_prepared_t *geometry,
+                          const uint32_t *indices) {
+    p2_shape_t *record = p2_shapes_edit(shapes, model.shape);
     store_geometry(&shapes->pool, record, &geometry->source);
+    record->has_own_pieces = geometry->has_own_pieces;
+    record->first_collider = model.next;
     uint32_t *last = &record->first_collider;
     for (uint32_t i = 0; i < geometry->collider_count; i++) {
         uint32_t index = indices ? indices[i] : p2_slots_take(&shapes->collider_slots);
         if (indices) p2_slots_claim(&shapes->collider_slots, index);
         p2_hull_t hull;
-        uint32_t traits = p2_geometry_kind(record->type)->describe(geometry, i, &hull);
         p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
-        *collider = (p2_collider_t){.body = record->body, .shape = shape, .next = P2_NONE, .traits = traits};
+        *collider = model;
+        collider->traits |= p2_geometry_kind(record->type)->describe(geometry, i, &hull);
         p2_collider_set_hull(shapes, index, &hull);
-        if (traits & P2_COLLIDER_KIND) p2_tiles_set_kind_collider(shapes, shape, i, index);
+        if (collider->traits & P2_COLLIDER_KIND) p2_tiles_set_kind_collider(shapes, model.shape, i, index);
         *last = index;
         last = &collider->next;
     }
 }
 
-void p2_shapes_remove_colliders(p2_shapes_t *shapes, uint32_t shape) {
+void p2_shapes_add_colliders(p2_shapes_t *shapes, uint32_t shape, const p2_prepared_t *geometry,
+                             const uint32_t *indices) {
+    add_colliders(shapes, (p2_collider_t){.body = shapes->all.at[shape].body, .shape = shape, .next = P2_NONE},
+                  geometry, indices);
+}
+
+static void free_geometry(p2_shapes_t *shapes, uint32_t shape) {
     p2_geometry_t geometry = p2_shapes_get_geometry(shapes, shape);
-    P2_EACH_COLLIDER(index, shapes, shape) {
-        const p2_collider_t *collider = &shapes->colliders.at[index];
-        p2_pool_free(&shapes->pool, collider->points, points_size(collider->count));
-        p2_slots_free(&shapes->collider_slots, index);
+    p2_pool_free(&shapes->pool, shapes->all.at[shape].data, stored_size(&geometry));
+}
+
+static void free_collider(p2_shapes_t *shapes, uint32_t index) {
+    const p2_collider_t *collider = &shapes->colliders.at[index];
+    p2_pool_free(&shapes->pool, collider->points, points_size(collider->count));
+    p2_slots_free(&shapes->collider_slots, index);
+}
+
+void p2_shapes_remove_colliders(p2_shapes_t *shapes, uint32_t shape) {
+    free_geometry(shapes, shape);
+    P2_EACH_COLLIDER(index, shapes, shape) free_collider(shapes, index);
+    p2_shapes_edit(shapes, shape)->first_collider = P2_NONE;
+}
+
+void p2_shapes_patch(p2_shapes_t *shapes, uint32_t shape, p2_indices_t removed, const p2_prepared_t *geometry) {
+    p2_collider_t model = *p2_first_collider(shapes, shape);
+    model.next = shapes->all.at[shape].first_collider, model.count = 0;
+    model.traits &= ~(uint32_t)P2_COLLIDER_INTERNAL_EDGES;
+    free_geometry(shapes, shape);
+    for (uint32_t i = 0; i < removed.count; i++) free_collider(shapes, removed.at[i]);
+    for (uint32_t at = model.next, before = P2_NONE, left = removed.count, next; left; at = next) {
+        next = shapes->colliders.at[at].next;
+        if (p2_bits_has(&shapes->collider_slots.used, at)) before = at;
+        else *(before == P2_NONE ? &model.next : &p2_shapes_edit_collider(shapes, before)->next) = next, left--;
     }
-    p2_shape_t *record = p2_shapes_edit(shapes, shape);
-    p2_pool_free(&shapes->pool, record->data, stored_size(&geometry));
-    record->first_collider = P2_NONE;
+    add_colliders(shapes, model, geometry, NULL);
 }
 
 p2_geometry_t p2_shapes_get_geometry(const p2_shapes_t *shapes, uint32_t index) {

@@ -17,9 +17,9 @@ typedef struct {
     uint32_t body, previous, next; /* the body's shapes form a ring */
     uint32_t first_collider;
     p2_geometry_type_t type;
-    uint32_t data;  /* the block of the pool that its kind of geometry stores */
-    uint32_t field; /* the block that holds its field's def, plus 1; or 0 */
-    uint32_t padding;
+    uint32_t data;           /* the block of the pool that its kind of geometry stores */
+    uint32_t field;          /* the block that holds its field's def, plus 1; or 0 */
+    uint32_t has_own_pieces; /* it is an outline that was carved in place, so they must be saved */
 } p2_shape_t;
 
 P2_DECLARE_DEF(p2_shape_def);
@@ -76,13 +76,23 @@ void p2_shapes_add_mass(const p2_shapes_t *shapes, uint32_t shape, float density
 
 /* Room for indices below these. */
 bool p2_shapes_reserve_indices(p2_heap_t *heap, p2_shapes_t *shapes, uint32_t shape_end, uint32_t collider_end);
-/* Room for one more shape with this geometry. */
-bool p2_shapes_reserve(p2_heap_t *heap, p2_shapes_t *shapes, const p2_prepared_t *geometry);
+
+/* Room that an edit needs. */
+typedef struct {
+    uint32_t shapes, colliders;
+    uint64_t pool_units;
+} p2_shape_room_t;
+
+void p2_add_shape_room(p2_shape_room_t *room, const p2_prepared_t *geometry);
+bool p2_shapes_reserve(p2_heap_t *heap, p2_shapes_t *shapes, p2_shape_room_t room);
 
 /* Gives the shape colliders, at the lowest free indices or at `indices`. p2_shapes_set_def must follow. */
 void p2_shapes_add_colliders(p2_shapes_t *shapes, uint32_t shape, const p2_prepared_t *geometry,
                              const uint32_t *indices);
 void p2_shapes_remove_colliders(p2_shapes_t *shapes, uint32_t shape);
+/* Replaces the geometry, but of the colliders only those that are listed. The new ones come
+ * first, and have the material and traits of the old. */
+void p2_shapes_patch(p2_shapes_t *shapes, uint32_t shape, p2_indices_t removed, const p2_prepared_t *geometry);
 /* Replaces a collider's points. The pool has the room. */
 void p2_collider_set_hull(p2_shapes_t *shapes, uint32_t index, const p2_hull_t *hull);
 void p2_collider_set_material(p2_collider_t *collider, const p2_shape_def_t *def);

@@ -9,6 +9,7 @@
 #define P2_SLEEP_ISLANDS_H
 
 #include "body/graph.h"
+#include "core/sets.h"
 
 typedef struct {
     uint32_t first_body; /* in the store */
@@ -28,12 +29,6 @@ typedef struct {
     p2_island_t *all;          /* null until they are measured */
     uint32_t count;
 } p2_islands_t;
-
-/* Union-find, with path halving. */
-P2_INLINE uint32_t p2_root_of(uint32_t *parents, uint32_t body) {
-    while (parents[body] != body) body = parents[body] = parents[parents[body]];
-    return body;
-}
 
 P2_INLINE bool p2_island_can_sleep(const p2_island_t *island, float sleep_time) {
     return island->rest_time > 0 && island->rest_time >= sleep_time;

@@ -119,6 +119,9 @@ static const field_t JOINT[] = {DEF_THROUGH(flags),
                                 {0}};
 static const field_t SOLVER_JOINT[] = {F(joint.load.limit_bias), F(cache.multipliers), F(cache.softening), {0}};
 #undef RECORD
+#define RECORD p2_lost_joint_t
+static const field_t LOST_JOINT[] = {D(joint), D(joint_data), D(bodies), D(body_data), {0}};
+#undef RECORD
 #define RECORD p2_saved_contact_t
 static const field_t CONTACT[] = {W(pair.a),
                                   W(pair.b),
@@ -183,6 +186,7 @@ static const layout_t LAYOUTS[] = {[P2_RECORD_SETTINGS] = {ONLY_DEF, &p2_world_d
                                    [P2_RECORD_FIELD] = {ONLY_DEF, &p2_field_def_table},
                                    [P2_RECORD_GEOMETRY] = {ONLY_DEF, &p2_geometry_table},
                                    [P2_RECORD_JOINT] = {JOINT, &p2_joint_def_table},
+                                   [P2_RECORD_LOST_JOINT] = {LOST_JOINT, NULL},
                                    [P2_RECORD_CONTACT] = {CONTACT, NULL},
                                    [P2_RECORD_REPORTED_PAIR] = {REPORTED_PAIR, NULL},
                                    [P2_RECORD_SOLVER_CLOCK] = {SOLVER_CLOCK, NULL},

@@ -54,6 +54,7 @@ typedef enum {
     P2_RECORD_FIELD,         /* p2_field_def_t */
     P2_RECORD_GEOMETRY,      /* p2_geometry_t, without its arrays */
     P2_RECORD_JOINT,         /* p2_saved_joint_t */
+    P2_RECORD_LOST_JOINT,    /* p2_lost_joint_t */
     P2_RECORD_CONTACT,       /* p2_saved_contact_t */
     P2_RECORD_REPORTED_PAIR, /* p2_reported_pair_t */
     P2_RECORD_SOLVER_CLOCK,  /* p2_clock_t */

@@ -1,3 +1,4 @@
+#include "event/objects.h"
 #include "joint/pose.h"
 #include "snapshot/loading.h"
 
@@ -23,6 +24,7 @@ static bool load_joint(p2_loader_t *loader, uint32_t index) {
     p2_stream_record(stream, P2_RECORD_JOINT, &saved);
     if (!p2_require(loader, is_sound_joint(world, &saved.joint), "a joint's state is impossible")) return false;
     saved.def.body_a = p2_body_id_of(&world->bodies, saved.joint.bodies[0]);
+    if (stream->format == 1) p2_check_flags(loader->error, "flags", saved.def.flags, P2_JOINT_LOSS_EVENT - 1);
     if (!p2_check_joint_def(loader->error, &saved.def, world->units.metre)) return false;
     p2_slots_claim(&world->joints.slots, index);
     p2_joints_link(&world->joints, &world->bodies, index, saved.joint.bodies[0], saved.joint.bodies[1]);
@@ -37,6 +39,17 @@ static bool load_joint(p2_loader_t *loader, uint32_t index) {
     return p2_def_check(&p2_joint_def_table, &def, world->units.metre, loader->error);
 }
 
+static bool load_lost_joints(p2_loader_t *loader) {
+    p2_stream_t *stream = loader->sections[P2_SECTION_JOINTS];
+    p2_world_t *world = loader->world;
+    uint32_t count = p2_get_count(stream, sizeof(p2_lost_joint_t) / 4, INT32_MAX), flags = 0;
+    if (!P2_EXTEND(&world->heap, &world->events.lost, count)) return false;
+    for (uint32_t i = 0; i < count; i++) p2_stream_record(stream, P2_RECORD_LOST_JOINT, &world->events.lost.at[i]);
+    world->events.lost_count = count;
+    P2_EACH_BIT(joint, &world->joints.slots.used) flags |= world->joints.all.at[joint].flags;
+    return p2_reserve_lost_joints(&world->heap, &world->events, flags, world->joints.slots.count);
+}
+
 bool p2_load_joints(p2_loader_t *loader) {
     p2_stream_t *stream = loader->sections[P2_SECTION_JOINTS];
     p2_joints_t *joints = &loader->world->joints;
@@ -47,5 +60,6 @@ bool p2_load_joints(p2_loader_t *loader) {
         if (p2_get(stream) && !load_joint(loader, i)) return false;
     }
     joints->slots.end = end;
+    if (stream->format > 1 && !load_lost_joints(loader)) return p2_refuse_memory(loader->error);
     return !loader->error->status;
 }

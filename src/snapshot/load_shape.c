@@ -1,5 +1,34 @@
+#include "shape/outline_parts.h"
 #include "snapshot/loading.h"
 #include "world/edit.h"
+
+/* Every corner is left of each edge that it is not on. */
+static bool is_convex(const p2_piece_t *piece) {
+    for (uint32_t i = 0; i < piece->count; i++) {
+        uint32_t end = p2_after(i, piece->count);
+        for (uint32_t k = p2_after(end, piece->count); k != i; k = p2_after(k, piece->count))
+            if (p2_outline_turn(piece->points[i], piece->points[end], piece->points[k]) <= 0) return false;
+    }
+    return true;
+}
+
+/* An outline that was carved in place is not split again, so nothing that rounding has done to it can stop a load. */
+static bool get_own_pieces(p2_loader_t *loader, p2_prepared_t *prepared, uint32_t count) {
+    p2_stream_t *stream = loader->sections[P2_SECTION_BODIES];
+    float metre = loader->world->units.metre;
+    prepared->pieces = P2_TAKE(&loader->world->arena, p2_piece_t, count);
+    prepared->collider_count = count, prepared->has_own_pieces = true;
+    if (!prepared->pieces) return p2_refuse_memory(loader->error);
+    for (p2_piece_t *piece = prepared->pieces; piece < prepared->pieces + count; piece++) {
+        piece->internal_edges = p2_get_count(stream, 0, (1 << P2_PIECE_POINTS) - 1);
+        piece->count = p2_get_count(stream, 2, P2_PIECE_POINTS);
+        p2_stream_words(stream, piece->points, 2 * (size_t)piece->count);
+        if (!p2_check_points(piece->points, (int32_t)piece->count, 3, metre, loader->error) ||
+            !p2_require(loader, is_convex(piece), "a piece is not convex"))
+            return false;
+    }
+    return p2_check_outline(&prepared->source, metre, loader->error);
+}
 
 static bool get_geometry(p2_loader_t *loader, p2_prepared_t *prepared) {
     p2_stream_t *stream = loader->sections[P2_SECTION_BODIES];
@@ -17,6 +46,9 @@ static bool get_geometry(p2_loader_t *loader, p2_prepared_t *prepared) {
         memcpy(cells + 4 * i, two, sizeof two);
     }
     source->cells = (const uint16_t *)(void *)cells;
+    bool may_have_pieces = stream->format > 1 && source->type == P2_GEOMETRY_OUTLINE;
+    uint32_t own_pieces = may_have_pieces ? p2_get_count(stream, 8, P2_MAX_OBJECTS) : 0;
+    if (own_pieces) return get_own_pieces(loader, prepared, own_pieces);
     return !loader->error->status &&
            p2_prepare_geometry(prepared, loader->world->units.metre, &loader->world->arena, loader->error);
 }

@@ -12,14 +12,28 @@ static void put_geometry(p2_stream_t *stream, const p2_geometry_t *geometry) {
         p2_put(stream, geometry->cells[i] | (i + 1 < count ? (uint32_t)geometry->cells[i + 1] << 16 : 0));
 }
 
+static void put_points(p2_stream_t *stream, const p2_shapes_t *shapes, const p2_collider_t *collider) {
+    p2_put(stream, collider->count);
+    p2_put_words(stream, p2_collider_points(shapes, collider), 2 * (size_t)collider->count);
+}
+
+static void put_own_pieces(p2_stream_t *stream, const p2_shapes_t *shapes, uint32_t shape) {
+    p2_put(stream, shapes->all.at[shape].has_own_pieces ? p2_count_colliders(shapes, shape) : 0);
+    if (!shapes->all.at[shape].has_own_pieces) return;
+    P2_EACH_COLLIDER(index, shapes, shape) {
+        const p2_collider_t *piece = &shapes->colliders.at[index];
+        p2_put(stream, (piece->traits & P2_COLLIDER_INTERNAL_EDGES) >> P2_INTERNAL_EDGE_SHIFT);
+        put_points(stream, shapes, piece);
+    }
+}
+
 static void put_tile_kind(p2_stream_t *stream, const p2_shapes_t *shapes, const p2_collider_t *kind) {
     p2_shape_def_t material = {0};
     p2_def_fetch(&p2_shape_def_table, &material, NULL, kind);
     p2_put(stream, (kind->traits & P2_COLLIDER_OWN_MATERIAL) != 0);
     p2_put_record(stream, P2_RECORD_SHAPE, &material);
     p2_put_words(stream, &kind->radius, 1);
-    p2_put(stream, kind->count);
-    p2_put_words(stream, p2_collider_points(shapes, kind), 2 * (size_t)kind->count);
+    put_points(stream, shapes, kind);
 }
 
 static void put_shape(p2_stream_t *stream, const p2_world_t *world, uint32_t shape) {
@@ -29,6 +43,7 @@ static void put_shape(p2_stream_t *stream, const p2_world_t *world, uint32_t sha
     p2_put(stream, shape);
     p2_put_record(stream, P2_RECORD_SHAPE, &def);
     put_geometry(stream, &geometry);
+    if (geometry.type == P2_GEOMETRY_OUTLINE) put_own_pieces(stream, shapes, shape);
     P2_EACH_COLLIDER(collider, shapes, shape) {
         const p2_collider_t *record = &shapes->colliders.at[collider];
         if (record->traits & P2_COLLIDER_KIND) put_tile_kind(stream, shapes, record);
@@ -102,6 +117,9 @@ static void put_joints(p2_stream_t *stream, const p2_world_t *world) {
     p2_put(stream, world->joints.slots.end);
     for (uint32_t i = 0; i < world->joints.slots.end; i++)
         if (put_slot(stream, &world->joints.slots, i, world->joints.all.at[i].generation)) put_joint(stream, world, i);
+    p2_put(stream, world->events.lost_count);
+    for (uint32_t i = 0; i < world->events.lost_count; i++)
+        p2_put_record(stream, P2_RECORD_LOST_JOINT, &world->events.lost.at[i]);
 }
 
 static void put_reported_pairs(p2_stream_t *stream, const p2_world_t *world) {

@@ -52,7 +52,7 @@ typedef struct {
     p2_refit_t refit;
     p2_settling_input_t settling;
     p2_sleep_plan_t sleep;
-    p2_event_room_t pair_events, sleep_events;
+    p2_event_room_t pair_events, sleep_events, loss_events;
     p2_failures_t failures;
 } step_t;
 
@@ -216,6 +216,7 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
            (!step->islands.checks_sleep || plan_sleep(world, step)) &&
            p2_reserve_pair_events(&budget, &step->touching, &step->pair_events) &&
            p2_reserve_sleep_events(&budget, &world->bodies, &step->awake.bodies, awake, &step->sleep_events) &&
+           p2_reserve_events(&budget, world->events.lost_count, &step->loss_events) &&
            p2_reserve_failures(&budget, &world->bodies, awake->list.count,
                                step->joints.breakable_count + continuous->broken_joints.count, &world->arena,
                                &step->failures);
@@ -245,6 +246,7 @@ static void undo(p2_world_t *world, const step_t *step) {
 }
 
 static void store_staged(p2_world_t *world, step_t *step) {
+    p2_emit_lost_joints(&step->loss_events);
     p2_emit_sleep_events(&step->sleep_events, &world->bodies, &world->bodies.was_awake, &step->awake.bodies);
     p2_commit_waking(&world->bodies, &world->sleeping, &step->awake);
     P2_ASSERT(p2_hash_staged(&step->contacts) == step->staged_hash);

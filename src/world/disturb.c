@@ -15,8 +15,9 @@ struct visit {
     void (*meet)(visit_t *visit);
     p2_arena_t *arena;
     p2_survey_t *survey;
-    const p2_bits_t *known; /* sleepers' colliders to pass over; may be null */
-    uint32_t kind;          /* the collider of a kind of tile */
+    const p2_bits_t *known;   /* sleepers' colliders to pass over; may be null */
+    const p2_indices_t *only; /* of the shape's colliders; null for all */
+    uint32_t kind;            /* the collider of a kind of tile */
 
     p2_part_t part;
     uint32_t sleeper;
@@ -66,17 +67,23 @@ static bool visit_sleeper(void *context, uint32_t sleeper) {
 
 static void wake(visit_t *visit) { p2_wake(visit->world, body_of(visit->world, visit->sleeper)); }
 
+static void visit_collider(visit_t *visit, uint32_t collider) {
+    const p2_broad_t *broad = &visit->world->broad;
+    visit->part.collider = collider;
+    if (p2_broad_has(broad, collider))
+        p2_broad_query(broad, P2_IN_RESTING, broad->proxies.at[collider].aabb, visit_sleeper, visit);
+}
+
 /* Whatever the question, a field wakes all that is in it. */
 static void visit_shape(visit_t visit, uint32_t shape) {
     p2_world_t *world = visit.world;
     uint32_t traits = p2_first_collider(&world->shapes, shape)->traits;
     if (traits & P2_COLLIDER_FIELD) visit.meet = wake;
     else if (traits & P2_COLLIDER_SENSOR) return;
-    P2_EACH_COLLIDER(collider, &world->shapes, shape) {
-        if (!p2_broad_has(&world->broad, collider)) break;
-        visit.part.collider = collider;
-        p2_broad_query(&world->broad, P2_IN_RESTING, world->broad.proxies.at[collider].aabb, visit_sleeper, &visit);
-    }
+    if (visit.only)
+        for (uint32_t i = 0; i < visit.only->count; i++) visit_collider(&visit, visit.only->at[i]);
+    else
+        P2_EACH_COLLIDER(collider, &world->shapes, shape) visit_collider(&visit, collider);
 }
 
 void p2_wake_supported(p2_world_t *world, uint32_t shape) { visit_shape((visit_t){world, .meet = wake}, shape); }
@@ -109,6 +116,10 @@ static void wake_overlapped(p2_world_t *world, uint32_t shape, const p2_bits_t *
 
 void p2_wake_overlapped(p2_world_t *world, uint32_t shape) { wake_overlapped(world, shape, NULL); }
 
+void p2_wake_newly_overlapped(p2_world_t *world, uint32_t shape, const p2_survey_t *survey) {
+    wake_overlapped(world, shape, &survey->colliders);
+}
+
 static p2_nearest_part_t sound(const p2_world_t *world, uint32_t shape, const p2_sounding_t *sounding) {
     if (!sounding->is_point) return p2_nearest_part_to(&world->scene, shape, sounding->collider, reach_in(world));
     p2_hull_t dot;
@@ -136,13 +147,16 @@ static void take_soundings(visit_t *visit) {
     add_sounding(visit, true, p2_mul_add(second, m->normal, m->separation - p2_max(m->second_separation, 0)));
 }
 
-bool p2_survey_sleepers(p2_world_t *world, uint32_t shape, p2_arena_t *arena, p2_survey_t *survey) {
+bool p2_survey_sleepers(p2_world_t *world, uint32_t shape, const p2_indices_t *colliders, p2_arena_t *arena,
+                        p2_survey_t *survey) {
     *survey = (p2_survey_t){.colliders = p2_bits_empty_like(&world->broad.resting, arena)};
-    if (!arena->failed) visit_shape((visit_t){world, take_soundings, arena, .survey = survey}, shape);
-    if (arena->failed) return false;
+    if (!arena->failed) visit_shape((visit_t){world, take_soundings, arena, survey, .only = colliders}, shape);
+    return !arena->failed;
+}
+
+void p2_detach_sleepers(p2_world_t *world, uint32_t shape, const p2_survey_t *survey) {
     P2_EACH_BIT(collider, &survey->colliders)
         p2_sleeping_detach(&world->sleeping, &world->shapes, island_of(world, collider), collider, shape);
-    return true;
 }
 
 typedef struct {
@@ -165,7 +179,6 @@ void p2_wake_unsettled(p2_world_t *world, uint32_t shape, const p2_survey_t *sur
         float change = sound(world, shape, sounding).distance - sounding->distance;
         if ((sounding->is_point ? change : -change) > flush) p2_wake(world, body_of(world, sounding->collider));
     }
-    wake_overlapped(world, shape, &survey->colliders);
     P2_EACH_BIT(collider, &survey->colliders)
         p2_sleeping_reattach(&world->sleeping, island_of(world, collider), collider, find_heir,
                              &(heirs_t){world, shape});

@@ -24,9 +24,15 @@ typedef struct {
     p2_bits_t colliders; /* that have any */
 } p2_survey_t;
 
-/* For a change of geometry, in place of the first two calls. False for lack of memory; else the change must follow. */
-bool p2_survey_sleepers(p2_world_t *world, uint32_t shape, p2_arena_t *arena, p2_survey_t *survey);
-/* Wakes those for which the shape is not where it was. The others' contacts pass to its new pieces. */
+/* For a change of geometry, in place of the first two calls. This one changes nothing, and is false for lack of memory.
+ * It takes the colliders that will go, or null for all. */
+bool p2_survey_sleepers(p2_world_t *world, uint32_t shape, const p2_indices_t *colliders, p2_arena_t *arena,
+                        p2_survey_t *survey);
+/* Just before the change. */
+void p2_detach_sleepers(p2_world_t *world, uint32_t shape, const p2_survey_t *survey);
+/* After it: wakes those that were clear of the shape, and are now in its way. */
+void p2_wake_newly_overlapped(p2_world_t *world, uint32_t shape, const p2_survey_t *survey);
+/* Last: wakes those for which the shape is not where it was. The others' contacts pass to its new pieces. */
 void p2_wake_unsettled(p2_world_t *world, uint32_t shape, const p2_survey_t *survey);
 
 #endif

@@ -21,6 +21,8 @@ void p2_remove_proxies(p2_world_t *world, uint32_t shape);
 /* Likewise, but they leave it to the caller to wake other bodies. */
 void p2_insert_proxies_quietly(p2_world_t *world, uint32_t shape, bool is_new);
 void p2_remove_proxies_quietly(p2_world_t *world, uint32_t shape);
+void p2_insert_proxy(p2_world_t *world, uint32_t collider, bool is_new);
+void p2_remove_proxy(p2_world_t *world, uint32_t collider);
 /* Brings P2_TRAITS_FROM_BODY up to date in the shape's colliders. Returns whether they changed. */
 bool p2_copy_body_traits(p2_world_t *world, uint32_t shape);
 
@@ -31,6 +33,7 @@ uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *de
 uint32_t p2_add_joint(p2_world_t *world, uint32_t body_a, uint32_t body_b, const p2_joint_def_t *def,
                       p2_error_t *error);
 bool p2_check_room(p2_error_t *error, const char *things, uint32_t count, uint32_t more);
+bool p2_reserve_shapes(p2_world_t *world, uint32_t body, p2_shape_room_t room, uint32_t replaced, p2_error_t *error);
 /* For a shape of the body, in place of `replaced` colliders. */
 bool p2_reserve_geometry(p2_world_t *world, uint32_t body, const p2_prepared_t *geometry, uint32_t replaced,
                          p2_error_t *error);
@@ -38,6 +41,13 @@ bool p2_reserve_geometry(p2_world_t *world, uint32_t body, const p2_prepared_t *
 void p2_remove_body(p2_world_t *world, uint32_t body);
 void p2_remove_shape(p2_world_t *world, uint32_t shape);
 void p2_remove_joint(p2_world_t *world, uint32_t joint);
+/* Removes one that the user did not name, and notes that for an event. p2_order_lost_joints must follow. */
+void p2_lose_joint(p2_world_t *world, uint32_t joint);
+
+/* Parts of larger edits. p2_after_shapes_change must follow; and after the last two, the shape's proxies. */
+void p2_discard_shape(p2_world_t *world, uint32_t shape);
+uint32_t p2_attach_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *def, const p2_prepared_t *geometry);
+void p2_relink_shape(p2_world_t *world, uint32_t shape, uint32_t body);
 
 bool p2_change_body(p2_world_t *world, uint32_t body, const p2_body_def_t *def, p2_error_t *error);
 void p2_teleport(p2_world_t *world, uint32_t body, p2_point_t position, float angle);
@@ -65,7 +75,9 @@ void p2_change_cell(p2_world_t *world, uint32_t map, uint32_t cell, uint16_t kin
 bool p2_change_tile_kind(p2_world_t *world, uint32_t map, uint32_t kind, const p2_shape_def_t *def,
                          const p2_hull_t *hull, p2_error_t *error);
 
-void p2_change_joint(p2_world_t *world, uint32_t joint, const p2_joint_def_t *def);
+bool p2_change_joint(p2_world_t *world, uint32_t joint, const p2_joint_def_t *def, p2_error_t *error);
+/* Moves one side to a body that has the same frame. */
+void p2_move_joint(p2_world_t *world, uint32_t edge, uint32_t body);
 /* These two wake the bodies only if the value changes. */
 void p2_set_motor_speed(p2_world_t *world, uint32_t joint, float speed);
 void p2_set_joint_target(p2_world_t *world, uint32_t joint, p2_point_t target);

@@ -1,3 +1,4 @@
+#include "event/objects.h"
 #include "world/edit.h"
 
 bool p2_check_room(p2_error_t *error, const char *things, uint32_t count, uint32_t more) {
@@ -46,10 +47,11 @@ void p2_remove_body(p2_world_t *world, uint32_t body) {
     p2_body_details_t *details = &world->bodies.details.at[body];
     remove_body_proxies(world, body);
     p2_characters_remove(&world->characters, &world->bodies, body);
-    /* As a static body it is not weighed again after each shape. */
     p2_bodies_edit(&world->bodies, body)->state &= ~(uint32_t)P2_IS_MOBILE;
-    while (details->first_shape != P2_NONE) p2_remove_shape(world, details->first_shape);
-    while (details->first_joint != P2_NONE) p2_remove_joint(world, details->first_joint / 2);
+    while (details->first_shape != P2_NONE) p2_discard_shape(world, details->first_shape);
+    uint32_t first_lost = world->events.lost_count;
+    while (details->first_joint != P2_NONE) p2_lose_joint(world, details->first_joint / 2);
+    p2_order_lost_joints(&world->events, first_lost);
     set_membership(world, body, false);
     p2_bits_remove(&world->bodies.controlled, body);
     p2_bits_remove(&world->bodies.moved, body);

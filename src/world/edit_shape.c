@@ -1,18 +1,22 @@
 #include "world/disturb.h"
 #include "world/edit.h"
 
+bool p2_reserve_shapes(p2_world_t *world, uint32_t body, p2_shape_room_t room, uint32_t replaced, p2_error_t *error) {
+    uint32_t used = world->shapes.collider_slots.count, count = room.colliders;
+    bool mobile = world->bodies.all.at[body].state & P2_IS_MOBILE;
+    if (!p2_check_room(error, "shapes or convex pieces", used - replaced, count)) return false;
+    return (p2_world_reserve_colliders(world, used + count, mobile ? 0 : count, mobile ? count : 0) &&
+            p2_shapes_reserve(&world->heap, &world->shapes, room)) ||
+           p2_refuse_memory(error);
+}
+
 bool p2_reserve_geometry(p2_world_t *world, uint32_t body, const p2_prepared_t *geometry, uint32_t replaced,
                          p2_error_t *error) {
-    p2_shapes_t *shapes = &world->shapes;
-    uint32_t count = geometry->collider_count;
-    bool mobile = world->bodies.all.at[body].state & P2_IS_MOBILE;
-    if (mobile && p2_geometry_kind(geometry->source.type)->is_static_only)
+    if ((world->bodies.all.at[body].state & P2_IS_MOBILE) && p2_geometry_kind(geometry->source.type)->is_static_only)
         return p2_refuse(error, P2_ERROR_WRONG_TYPE, "geometry is a tile map, but the body is not static");
-    if (!p2_check_room(error, "shapes or convex pieces", shapes->collider_slots.count - replaced, count)) return false;
-    return (p2_world_reserve_colliders(world, shapes->collider_slots.count + count, mobile ? 0 : count,
-                                       mobile ? count : 0) &&
-            p2_shapes_reserve(&world->heap, shapes, geometry)) ||
-           p2_refuse_memory(error);
+    p2_shape_room_t room = {0};
+    p2_add_shape_room(&room, geometry);
+    return p2_reserve_shapes(world, body, room, replaced, error);
 }
 
 /* Contacts measure from the centre of mass, so they are all redone if it moves. */
@@ -39,26 +43,35 @@ void p2_after_shapes_change(p2_world_t *world, uint32_t body) {
     update_first_shape(world, body);
 }
 
-uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *def, const p2_prepared_t *geometry,
-                      p2_error_t *error) {
-    if (!p2_reserve_geometry(world, body, geometry, 0, error)) return P2_NONE;
+uint32_t p2_attach_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *def, const p2_prepared_t *geometry) {
     uint32_t shape = p2_slots_take(&world->shapes.slots);
     p2_bodies_attach(&world->bodies, &world->shapes, body, shape);
     p2_shapes_add_colliders(&world->shapes, shape, geometry, NULL);
     p2_shapes_set_def(&world->shapes, shape, def);
+    return shape;
+}
+
+uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *def, const p2_prepared_t *geometry,
+                      p2_error_t *error) {
+    if (!p2_reserve_geometry(world, body, geometry, 0, error)) return P2_NONE;
+    uint32_t shape = p2_attach_shape(world, body, def, geometry);
     update_mass(world, body);
     p2_insert_proxies(world, shape, true);
     update_first_shape(world, body);
     return shape;
 }
 
-void p2_remove_shape(p2_world_t *world, uint32_t shape) {
+void p2_discard_shape(p2_world_t *world, uint32_t shape) {
     p2_remove_proxies(world, shape);
     p2_bodies_detach(&world->bodies, &world->shapes, shape);
     p2_shapes_set_field(&world->shapes, shape, NULL);
     p2_shapes_remove_colliders(&world->shapes, shape);
     p2_shapes_edit(&world->shapes, shape)->generation++;
     p2_slots_free(&world->shapes.slots, shape);
+}
+
+void p2_remove_shape(p2_world_t *world, uint32_t shape) {
+    p2_discard_shape(world, shape);
     p2_after_shapes_change(world, world->shapes.all.at[shape].body);
 }
 
@@ -96,7 +109,8 @@ bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry
     bool is_dynamic = world->bodies.all.at[body].state & P2_IS_DYNAMIC;
     p2_survey_t survey = {0};
     if (is_dynamic) p2_wake_supported(world, shape);
-    else if (!p2_survey_sleepers(world, shape, arena, &survey)) return p2_refuse_memory(error);
+    else if (!p2_survey_sleepers(world, shape, NULL, arena, &survey)) return p2_refuse_memory(error);
+    p2_detach_sleepers(world, shape, &survey);
     p2_shape_def_t def = p2_shapes_get_def(&world->shapes, shape);
     p2_remove_proxies_quietly(world, shape);
     p2_shapes_remove_colliders(&world->shapes, shape);
@@ -104,6 +118,7 @@ bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry
     p2_shapes_set_def(&world->shapes, shape, &def);
     update_mass(world, body);
     p2_insert_proxies_quietly(world, shape, true);
+    p2_wake_newly_overlapped(world, shape, &survey);
     p2_wake_unsettled(world, shape, &survey);
     return true;
 }

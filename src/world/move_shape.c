@@ -84,7 +84,7 @@ static void restate(p2_world_t *world, uint32_t shape, const p2_prepared_t *geom
     p2_shapes_set_field(shapes, shape, &field);
 }
 
-static void relink(p2_world_t *world, uint32_t shape, uint32_t body) {
+void p2_relink_shape(p2_world_t *world, uint32_t shape, uint32_t body) {
     p2_remove_proxies(world, shape);
     p2_bodies_detach(&world->bodies, &world->shapes, shape);
     p2_bodies_attach(&world->bodies, &world->shapes, body, shape);
@@ -107,7 +107,7 @@ bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t 
            own = lump_of(world, body, P2_NONE);
     if (world->bodies.details.at[body].first_shape == P2_NONE) own = gift;
     else if (gift.mass.mass > 0) own = joined(own, gift);
-    relink(world, shape, body);
+    p2_relink_shape(world, shape, body);
     if (!is_aligned) restate(world, shape, &geometry, frame.rotation);
     p2_after_shapes_change(world, from), p2_after_shapes_change(world, body);
     /* Even if it was only just placed, each point of what is left keeps its velocity. */

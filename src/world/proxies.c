@@ -52,6 +52,19 @@ bool p2_copy_body_traits(p2_world_t *world, uint32_t shape) {
     return true;
 }
 
+void p2_insert_proxy(p2_world_t *world, uint32_t collider, bool is_new) {
+    bool is_static = !(world->shapes.colliders.at[collider].traits & P2_COLLIDER_MOBILE);
+    p2_broad_insert(&world->broad, collider, p2_resting_aabb(&world->scene, collider), is_static);
+    p2_refilter_collider(world, collider);
+    if (is_new) p2_bits_add(&world->contacts.replaced, collider);
+}
+
+void p2_remove_proxy(p2_world_t *world, uint32_t collider) {
+    if (!p2_broad_has(&world->broad, collider)) return;
+    p2_broad_remove(&world->broad, collider);
+    p2_refilter_collider(world, collider);
+}
+
 void p2_insert_proxies_quietly(p2_world_t *world, uint32_t shape, bool is_new) {
     uint32_t body = world->shapes.all.at[shape].body, state = world->bodies.all.at[body].state;
     p2_copy_body_traits(world, shape);
@@ -60,9 +73,7 @@ void p2_insert_proxies_quietly(p2_world_t *world, uint32_t shape, bool is_new) {
     if (state & P2_IS_MOBILE) p2_bits_add(&world->bodies.dirty, body);
     P2_EACH_COLLIDER(collider, &world->shapes, shape) {
         if (world->shapes.colliders.at[collider].traits & P2_COLLIDER_KIND) break;
-        p2_broad_insert(&world->broad, collider, p2_resting_aabb(&world->scene, collider), !(state & P2_IS_MOBILE));
-        p2_refilter_collider(world, collider);
-        if (is_new) p2_bits_add(&world->contacts.replaced, collider);
+        p2_insert_proxy(world, collider, is_new);
     }
 }
 
@@ -78,9 +89,5 @@ void p2_remove_proxies(p2_world_t *world, uint32_t shape) {
 }
 
 void p2_remove_proxies_quietly(p2_world_t *world, uint32_t shape) {
-    P2_EACH_COLLIDER(collider, &world->shapes, shape) {
-        if (!p2_broad_has(&world->broad, collider)) break;
-        p2_broad_remove(&world->broad, collider);
-        p2_refilter_collider(world, collider);
-    }
+    P2_EACH_COLLIDER(collider, &world->shapes, shape) p2_remove_proxy(world, collider);
 }

@@ -60,6 +60,7 @@ const p2_state_array_t p2_state_arrays[] = {PAGED(shapes.all, shapes.pages),
                                             ARRAY(bodies.placed),
                                             ARRAY(characters),
                                             ARRAY(events.reported),
+                                            ARRAY(events.lost),
                                             ARRAY(events.list),
                                             {0}};
 
@@ -83,6 +84,7 @@ const p2_state_field_t p2_state_fields[] = {FIELD(clock),
                                             SLOTS(joints.slots),
                                             SLOTS(sleeping.slots),
                                             FIELD(sleeping.dead_contacts),
+                                            FIELD(events.lost_count),
                                             {0}};
 
 static void swap_bytes(char *a, char *b, size_t size) {

@@ -1,0 +1,25 @@
+/* A shape, or what a cut leaves of one, as a list of convex pieces with their bounds, in its body's frame. */
+#ifndef P2_SHAPE_COMPOUND_H
+#define P2_SHAPE_COMPOUND_H
+
+#include "shape/cut.h"
+
+/* Its points may be in the pool, and so last only until that grows. */
+typedef struct {
+    const p2_vec2_t *points;
+    uint32_t count;
+    p2_bounds_t bounds; /* with the radius */
+} p2_convex_t;
+
+typedef struct {
+    P2_ARRAY(p2_convex_t) pieces;
+    float radius;
+    p2_bounds_t bounds;
+} p2_compound_t;
+
+/* Of the fragment or, if that is null, of the cut's whole shape. A tile map has none. Test the arena afterwards. */
+p2_compound_t p2_compound_of(const p2_shapes_t *shapes, const p2_cut_t *cut, const p2_fragment_t *fragment,
+                             p2_arena_t *arena);
+void p2_compound_hull(const p2_compound_t *compound, uint32_t piece, p2_hull_t *hull);
+
+#endif

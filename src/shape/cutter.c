@@ -1,0 +1,94 @@
+/* A cutter as rings. A blade is a thin strip, so that a slice is a difference like any other. */
+#include "math/wide.h"
+#include "shape/cut.h"
+#include "shape/outline_parts.h"
+
+static p2_wide_t place(const p2_cutter_t *cutter, p2_vec2_t point) {
+    p2_wide_t rotation = {(double)cutter->placed.rotation.c, (double)cutter->placed.rotation.s};
+    return p2_wide_add(cutter->placed.position, p2_wide_rotate(rotation, p2_widened(point)));
+}
+
+static void enclose(p2_cutter_t *cutter, const p2_vec2_t *points, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        p2_wide_t point = place(cutter, points[i]);
+        cutter->bounds = p2_bounds_enclosing(cutter->bounds, (p2_bounds_t){point, point});
+    }
+}
+
+static const p2_vec2_t *blade_segment(const p2_cutter_t *cutter, uint32_t index) {
+    return cutter->blade.pieces ? cutter->blade.pieces[index].points : cutter->blade.hull.points;
+}
+
+bool p2_place_cutter(p2_cutter_t *cutter, const p2_geometry_t *geometry) {
+    cutter->bounds = P2_NO_BOUNDS;
+    if (geometry->type == P2_GEOMETRY_TILES)
+        return p2_refuse(cutter->error, P2_ERROR_WRONG_TYPE, "cutter is a tile map");
+    if (geometry->type == P2_GEOMETRY_SEGMENT || geometry->type == P2_GEOMETRY_CHAIN) {
+        cutter->blade.source = *geometry;
+        if (!p2_prepare_geometry(&cutter->blade, cutter->metre, cutter->arena, cutter->error)) return false;
+        for (uint32_t i = 0; i < cutter->blade.collider_count; i++) enclose(cutter, blade_segment(cutter, i), 2);
+        return true;
+    }
+    cutter->area.transform = cutter->placed;
+    if (!p2_clip_add_operand(&cutter->area, geometry, P2_RING_SECOND, cutter->metre, cutter->arena, cutter->error))
+        return false;
+    enclose(cutter, cutter->area.rings.at[0].points, cutter->area.rings.at[0].count);
+    return true;
+}
+
+/* Narrows the range of t to where |start + t run| <= limit. */
+static void keep_within(double start, double run, double limit, double range[2]) {
+    if (run == 0) {
+        if (fabs(start) > limit) range[1] = -1;
+        return;
+    }
+    double first = (-limit - start) / run, second = (limit - start) / run;
+    range[0] = p2_max_d(range[0], p2_min_d(first, second)), range[1] = p2_min_d(range[1], p2_max_d(first, second));
+}
+
+/* It is cropped first, since far from the body floats could not hold its width. It overshoots its ends by half that. */
+static bool add_strip(p2_cutter_t *cutter, const p2_vec2_t ends[2], double reach) {
+    p2_wide_t start = place(cutter, ends[0]), run = p2_wide_sub(place(cutter, ends[1]), start);
+    double half = P2_KERF / 2.0 * (double)cutter->cell, range[] = {0, 1};
+    keep_within(start.x, run.x, reach + 2 * half, range), keep_within(start.y, run.y, reach + 2 * half, range);
+    if (range[0] > range[1]) return true;
+    p2_vec2_t *corners = P2_TAKE(cutter->arena, p2_vec2_t, 4);
+    if (!corners) return false;
+    p2_wide_t along = p2_wide_scale(run, half / p2_wide_length(run)), out = p2_wide_add(along, p2_wide_perp(along));
+    for (uint32_t i = 0; i < 4; i++) {
+        out = p2_wide_perp(out);
+        corners[i] = p2_narrowed(p2_wide_add(p2_wide_mul_add(start, run, range[i / 2]), out));
+    }
+    return P2_PUSH(cutter->arena, &cutter->area.rings, (p2_ring_t){corners, 4, P2_RING_SECOND});
+}
+
+bool p2_sharpen_cutter(p2_cutter_t *cutter, double reach) {
+    cutter->cell = p2_clip_cell(reach + P2_WINDOW_MARGIN * (double)p2_clip_cell(reach));
+    if (cutter->blade.collider_count) cutter->area.transform = (p2_transform_t){{0, 0}, {1, 0}};
+    for (uint32_t i = 0; i < cutter->blade.collider_count; i++)
+        if (!add_strip(cutter, blade_segment(cutter, i), reach)) return p2_refuse_memory(cutter->error);
+    return true;
+}
+
+static bool is_left(p2_vec2_t a, p2_vec2_t b, p2_vec2_t point) { return p2_outline_turn(a, b, point) > 0; }
+
+/* By the middle line of each strip. */
+bool p2_crosses_blade(const p2_cutter_t *cutter, p2_vec2_t from, p2_vec2_t to) {
+    for (uint32_t i = 0; cutter->blade.collider_count && i < cutter->area.rings.count; i++) {
+        const p2_vec2_t *corners = cutter->area.rings.at[i].points;
+        p2_vec2_t a = p2_scale(p2_add(corners[0], corners[1]), 0.5f),
+                  b = p2_scale(p2_add(corners[2], corners[3]), 0.5f);
+        if (is_left(a, b, from) != is_left(a, b, to) && is_left(from, to, a) != is_left(from, to, b)) return true;
+    }
+    return false;
+}
+
+bool p2_clip_by_cutter(const p2_cutter_t *cutter, p2_clip_operation_t operation, p2_rings_t rings,
+                       const p2_bounds_t *window, p2_outlines_t *outlines) {
+    p2_clip_input_t input = {.transform = cutter->area.transform, .operation = operation, .window = window};
+    uint32_t count = rings.count + cutter->area.rings.count;
+    if (!P2_GROW(cutter->arena, &input.rings, count)) return p2_refuse_memory(cutter->error);
+    for (uint32_t i = 0; i < count; i++)
+        input.rings.at[input.rings.count++] = i < rings.count ? rings.at[i] : cutter->area.rings.at[i - rings.count];
+    return p2_clip(&input, cutter->metre, cutter->arena, outlines, cutter->error);
+}

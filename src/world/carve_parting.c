@@ -1,0 +1,174 @@
+/* What comes apart in a carve. Shapes that touch are joined, once as they were and once as they will be. Where one old
+ * group makes several new ones, the heaviest stays, and each of the others becomes a body. */
+#include "core/sets.h"
+#include "narrowphase/distance.h"
+#include "narrowphase/surface.h"
+#include "world/carve.h"
+
+typedef struct {
+    double mass, area;
+} weight_t;
+
+typedef struct {
+    uint32_t sensor, solid;
+} holder_t;
+
+typedef struct {
+    p2_carve_plan_t *plan;
+    p2_arena_t *arena;
+    float flush;
+    uint32_t *before, *after; /* disjoint sets of nodes */
+    P2_ARRAY(holder_t) holders;
+    weight_t *weights; /* at the roots of `after` */
+} parting_t;
+
+const p2_compound_t *p2_carve_compound(const p2_carve_plan_t *plan, uint32_t node) {
+    p2_carve_node_t *own = &plan->nodes.at[node];
+    if (!own->compound.pieces.count)
+        own->compound = p2_compound_of(&plan->world->shapes, own->cut, own->fragment, plan->cutter.arena);
+    return &own->compound;
+}
+
+static void add_node(parting_t *parting, const p2_cut_t *cut, const p2_fragment_t *fragment, uint32_t when) {
+    bool is_sensor = parting->plan->world->shapes.all.at[cut->shape].flags & P2_SHAPE_SENSOR;
+    (void)P2_PUSH(parting->arena, &parting->plan->nodes, (p2_carve_node_t){cut, fragment, .when = when, is_sensor});
+}
+
+/* Fragments follow their shape, and were one with it. */
+static bool list_nodes(parting_t *parting) {
+    p2_carve_plan_t *plan = parting->plan;
+    plan->nodes.count = 0;
+    for (const p2_cut_t *cut = plan->cuts.at; cut < plan->cuts.at + plan->cuts.count; cut++) {
+        add_node(parting, cut, NULL, P2_BEFORE_CUT | p2_flag_if(!cut->is_cut, P2_AFTER_CUT));
+        for (uint32_t i = 0; i < cut->fragments.count; i++) add_node(parting, cut, &cut->fragments.at[i], P2_AFTER_CUT);
+    }
+    parting->before = P2_TAKE(parting->arena, uint32_t, plan->nodes.count);
+    parting->after = P2_TAKE(parting->arena, uint32_t, plan->nodes.count);
+    parting->weights = P2_TAKE_ZEROED(parting->arena, weight_t, plan->nodes.count);
+    for (uint32_t i = 0; !parting->arena->failed && i < plan->nodes.count; i++)
+        parting->before[i] = plan->nodes.at[i].fragment ? i - 1 : i, parting->after[i] = i;
+    return !parting->arena->failed;
+}
+
+/* A kerf is narrower than a gap that counts as touching, so the blade itself parts them. */
+static uint32_t when_hulls_touch(const parting_t *parting, const p2_hull_t *a, const p2_hull_t *b) {
+    p2_separation_t separation = p2_separation(a, b);
+    if (separation.distance > parting->flush) return 0;
+    p2_vec2_t between = p2_mul_add(separation.point, separation.normal, separation.distance / 2);
+    const p2_cutter_t *cutter = &parting->plan->cutter;
+    bool is_parted =
+        separation.distance > -P2_KERF * cutter->cell &&
+        (p2_crosses_blade(cutter, p2_hull_middle(a), between) || p2_crosses_blade(cutter, between, p2_hull_middle(b)));
+    return P2_BEFORE_CUT | p2_flag_if(!is_parted, P2_AFTER_CUT);
+}
+
+/* Of the times that are wanted. */
+static uint32_t when_touching(const parting_t *parting, const p2_compound_t *a, const p2_compound_t *b,
+                              uint32_t wanted) {
+    uint32_t when = 0;
+    p2_hull_t ours, theirs;
+    for (uint32_t i = 0; i < a->pieces.count; i++) {
+        p2_bounds_t reach = p2_bounds_grown(a->pieces.at[i].bounds, parting->flush);
+        for (uint32_t k = 0; k < b->pieces.count && (k || p2_bounds_meet(reach, b->bounds)); k++) {
+            if (!p2_bounds_meet(reach, b->pieces.at[k].bounds)) continue;
+            p2_compound_hull(a, i, &ours), p2_compound_hull(b, k, &theirs);
+            when |= when_hulls_touch(parting, &ours, &theirs) & wanted;
+            if (when == wanted) return when;
+        }
+    }
+    return when;
+}
+
+static bool are_apart(uint32_t *parents, uint32_t a, uint32_t b) {
+    return p2_root_of(parents, a) != p2_root_of(parents, b);
+}
+
+/* A sensor holds nothing together. */
+static void join_if_touching(parting_t *parting, uint32_t a, uint32_t b) {
+    const p2_carve_node_t *first = &parting->plan->nodes.at[a], *second = &parting->plan->nodes.at[b];
+    bool has_sensor = first->is_sensor || second->is_sensor;
+    uint32_t wanted = first->when & second->when &
+                      (p2_flag_if(!has_sensor && are_apart(parting->before, a, b), P2_BEFORE_CUT) |
+                       p2_flag_if(are_apart(parting->after, a, b), P2_AFTER_CUT));
+    if (!wanted || first->cut == second->cut || (first->is_sensor && second->is_sensor)) return;
+    uint32_t when = when_touching(parting, &first->compound, &second->compound, wanted);
+    if (when && has_sensor)
+        (void)P2_PUSH(parting->arena, &parting->holders, first->is_sensor ? (holder_t){a, b} : (holder_t){b, a});
+    if (when & P2_BEFORE_CUT) p2_unite(parting->before, a, b);
+    if ((when & P2_AFTER_CUT) && !has_sensor) p2_unite(parting->after, a, b);
+}
+
+/* Sweep and prune. */
+static bool join_nodes(parting_t *parting) {
+    const p2_carve_node_t *nodes = parting->plan->nodes.at;
+    uint32_t count = parting->plan->nodes.count;
+    p2_keyed_t *order = P2_TAKE(parting->arena, p2_keyed_t, count);
+    for (uint32_t i = 0; order && i < count; i++)
+        order[i] = (p2_keyed_t){
+            p2_float_key((float)p2_min_d(p2_carve_compound(parting->plan, i)->bounds.lower.x, P2_HUGE)), 0, 0, i};
+    order = p2_sort_in(parting->arena, order, count);
+    for (uint32_t i = 0; order && i < count; i++) {
+        p2_bounds_t reach = p2_bounds_grown(nodes[order[i].value].compound.bounds, parting->flush);
+        for (uint32_t k = i + 1; k < count && nodes[order[k].value].compound.bounds.lower.x <= reach.upper.x; k++)
+            if (p2_bounds_meet(reach, nodes[order[k].value].compound.bounds))
+                join_if_touching(parting, order[i].value, order[k].value);
+    }
+    return !parting->arena->failed;
+}
+
+static bool is_solid_after(const p2_carve_node_t *node) { return (node->when & P2_AFTER_CUT) && !node->is_sensor; }
+
+static void weigh(parting_t *parting, uint32_t index) {
+    const p2_world_t *world = parting->plan->world;
+    const p2_carve_node_t *node = &parting->plan->nodes.at[index];
+    p2_mass_sum_t uniform = {.mass = node->fragment ? node->fragment->area : 0};
+    if (!node->fragment) p2_shapes_add_mass(&world->shapes, node->cut->shape, 1, &uniform);
+    weight_t *weight = &parting->weights[p2_root_of(parting->after, index)];
+    weight->area += uniform.mass;
+    if (world->bodies.details.at[parting->plan->body].type == P2_BODY_DYNAMIC)
+        weight->mass += uniform.mass * (double)world->shapes.all.at[node->cut->shape].density;
+}
+
+/* Lists the new groups from the heaviest. */
+static const p2_keyed_t *rank_groups(parting_t *parting, uint32_t *count) {
+    const p2_carve_plan_t *plan = parting->plan;
+    p2_keyed_t *ranks = P2_TAKE(parting->arena, p2_keyed_t, plan->nodes.count);
+    for (uint32_t i = plan->nodes.count; ranks && i-- > 0;) {
+        if (!is_solid_after(&plan->nodes.at[i])) continue;
+        weigh(parting, i);
+        const weight_t *weight = &parting->weights[i];
+        if (parting->after[i] == i)
+            ranks[(*count)++] =
+                (p2_keyed_t){p2_float_key((float)-weight->mass), p2_float_key((float)-weight->area), i, i};
+    }
+    return p2_sort_in(parting->arena, ranks, *count);
+}
+
+/* A root is the first of its set. A sensor goes with the heaviest piece that it touches. */
+static void spread_destinations(parting_t *parting) {
+    p2_carve_node_t *nodes = parting->plan->nodes.at;
+    for (uint32_t i = 0; i < parting->plan->nodes.count; i++)
+        nodes[i].destination = nodes[p2_root_of(parting->after, i)].destination;
+    for (uint32_t i = 0; i < parting->holders.count; i++) nodes[parting->holders.at[i].sensor].destination = P2_NONE;
+    for (uint32_t i = 0; i < parting->holders.count; i++) {
+        uint32_t *own = &nodes[parting->holders.at[i].sensor].destination;
+        *own = p2_min_u(*own, nodes[parting->holders.at[i].solid].destination);
+    }
+}
+
+bool p2_find_parting(p2_carve_plan_t *plan) {
+    parting_t parting = {plan, plan->cutter.arena, p2_metres(&plan->world->scene, P2_FLUSH), .before = NULL};
+    uint32_t count = 0;
+    if (!list_nodes(&parting) || (plan->cuts.count > 1 && !join_nodes(&parting))) return false;
+    const p2_keyed_t *ranks = rank_groups(&parting, &count);
+    bool *has_heir = P2_TAKE_ZEROED(parting.arena, bool, plan->nodes.count);
+    if (!ranks || !has_heir) return false;
+    plan->new_body_count = 0, plan->is_empty = !count;
+    for (uint32_t i = 0; i < count; i++) {
+        bool *is_taken = &has_heir[p2_root_of(parting.before, ranks[i].value)];
+        if (*is_taken) plan->nodes.at[ranks[i].value].destination = ++plan->new_body_count;
+        *is_taken = true;
+    }
+    spread_destinations(&parting);
+    return true;
+}
