@@ -35,9 +35,12 @@ typedef struct p2_contact_t {
     float rolling_resistance; /**< The larger of the two. A pre-solve callback may change it. */
     int32_t column;           /**< The cell, where a side is a tile map; else -1. */
     int32_t row;              /**< See `column`. */
+    int32_t
+        edge_a; /**< Where `shape_a` is a chain or outline, the point at which the edge that is met begins; else -1. */
+    int32_t edge_b; /**< Likewise, of `shape_b`. */
 } p2_contact_t;
 
-/** What happened. Later releases add types only behind new flags. */
+/** What happened. Later releases add types only behind new flags and settings. */
 typedef uint32_t p2_event_type_t;
 /** Values of #p2_event_type_t. */
 enum {
@@ -50,7 +53,9 @@ enum {
     P2_EVENT_BODY_SLEPT = 7,    /**< Body a, which has #P2_BODY_SLEEP_EVENTS, fell asleep. */
     P2_EVENT_BODY_WOKE = 8,     /**< Body a, which has #P2_BODY_SLEEP_EVENTS, woke. */
     P2_EVENT_BODY_FAULT = 9,    /**< Body a was put back where the step found it, and disabled. */
-    P2_EVENT_JOINT_LOST = 10 /**< A joint with #P2_JOINT_LOSS_EVENT went with a body, or its anchor was carved away. */
+    P2_EVENT_JOINT_LOST = 10, /**< A joint with #P2_JOINT_LOSS_EVENT went with a body, or its anchor was carved away. */
+    P2_EVENT_SHAPE_BROKEN = 11, /**< Shape b's blow passed the `break_impulse` of shape a. */
+    P2_EVENT_FORCE = 12         /**< Shape b pressed on shape a past the latter's `force_threshold`. */
 };
 
 /** Why a contact or a visit ended, or a body faulted. */
@@ -66,7 +71,7 @@ enum {
     P2_REASON_OUT_OF_RANGE = 6 /**< The body passed #P2_MAX_COORDINATE. */
 };
 
-/** One event. Fields that do not apply to its type are zero, or -1 for the cell. Its ids may be stale by now. */
+/** One event. Fields that do not apply to its type are zero, or -1 for cells and edges. Its ids may be stale by now. */
 typedef struct p2_event_t {
     p2_event_type_t type;  /**< What happened. */
     p2_reason_t reason;    /**< Of an end or a fault. */
@@ -80,14 +85,16 @@ typedef struct p2_event_t {
     uint64_t body_data_b;  /**< User data of `body_b`. */
     p2_joint_id joint;     /**< That broke, or was lost. */
     uint64_t joint_data;   /**< User data of `joint`. */
-    p2_point_t point;      /**< Of a hit, a contact's begin, or the broken joint's anchor b. */
-    p2_vec2_t normal;      /**< Of a hit or a contact's begin: unit, from a to b. */
-    float speed;           /**< Of a hit or a contact's begin: how fast the surfaces closed. */
+    p2_point_t point;      /**< Of a hit, a contact's begin, a force, a broken shape, or the broken joint's anchor b. */
+    p2_vec2_t normal;      /**< Where two shapes met at `point`: unit, from a to b. */
+    float speed;           /**< Likewise: how fast the surfaces closed. */
     float impulse;         /**< Likewise: N s along the normal, with what it still takes to stop them. */
-    float force;           /**< That the broken joint was asked to bear, in newtons. */
-    float torque;          /**< Likewise, in N m. */
-    int32_t column;        /**< The cell, where a shape is a tile map; else -1. */
-    int32_t row;           /**< See `column`. */
+    float force;    /**< Newtons that the broken joint was asked to bear, or a force event's mean over the step. */
+    float torque;   /**< That the broken joint was asked to bear, in N m. */
+    int32_t column; /**< The cell, where a shape is a tile map; else -1. */
+    int32_t row;    /**< See `column`. */
+    int32_t edge_a; /**< Where two shapes met at `point`, as in a #p2_contact_t; else -1. */
+    int32_t edge_b; /**< See `edge_a`. */
 } p2_event_t;
 
 /** How many events the last p2_world_step() or p2_world_advance() made. They last until the next

@@ -16,7 +16,7 @@ enum {
     P2_JOINT_REVOLUTE = 1,
     /** A slider that does not turn. Its coordinate is anchor b's offset from anchor a along `axis`. */
     P2_JOINT_PRISMATIC = 2,
-    /** Holds the anchors together and the angle fixed. A spring lets the angle flex. */
+    /** Holds the anchors together and the angle fixed. A spring lets the angle flex, and `linear_hertz` the anchors. */
     P2_JOINT_WELD = 3,
     /** A slider that turns. The limit and spring act along `axis`; the motor turns the wheel, which is b. */
     P2_JOINT_WHEEL = 4,
@@ -71,6 +71,9 @@ typedef struct p2_joint_def_t {
     float spring_target;        /**< The coordinate at which the spring rests. Zero for a distance joint. */
     float break_force;          /**< Newtons that break the joint, averaged over #P2_BREAK_TIME. 0: never. */
     float break_torque;         /**< Newton metres that break it. 0: never. */
+    float
+        linear_hertz; /**< Of a spring between a weld's anchors, as the bodies would swing without turning. 0: rigid. */
+    float linear_damping_ratio; /**< Of that spring, 0 to 1e6. Default 0.7. */
 } p2_joint_def_t;
 
 /** A joint as the last step left it. */

@@ -4,7 +4,9 @@
  * map once; when they do not all fit, the first in the stated order are kept.
  * From inside, depth, normal and point are those of the whole shape, whatever pieces it is cut into; but in a list
  * each cell answers for itself. The way out is the shortest for a point or a convex shape. For a larger probe among
- * hollows it is clear of the shape, and the shortest that a search finds. */
+ * hollows it is clear of the shape, and the shortest that a search finds.
+ * A probe may be any geometry but a tile map. An outline or chain is tried edge by edge, so the time goes as its
+ * points, and where it overlaps a shape, depth, normal and point are only those of its deepest edge. */
 #ifndef P2D_QUERY_H
 #define P2D_QUERY_H
 
@@ -66,6 +68,9 @@ typedef struct p2_hit_t {
     int32_t row;         /**< See `column`. */
     uint32_t flags;      /**< `P2_HIT_*`. */
     uint32_t filler;     /**< Zero. */
+    int32_t
+        edge; /**< Where the shape is a chain or outline, the point at which the edge that is met begins; else -1. */
+    uint32_t more_filler; /**< Zero. */
 } p2_hit_t;
 
 /** A ray, or a swept circle. Like the maths types, it never grows. */
@@ -80,7 +85,7 @@ typedef struct p2_ray_t {
 P2_API p2_status_t p2_world_cast_ray(const p2_world_t *world, p2_point_t origin, p2_vec2_t translation,
                                      const p2_query_filter_t *filter, p2_hit_t *hit, size_t size);
 
-/** Finds the first shape that convex geometry meets as it moves without turning. */
+/** Finds the first shape that the geometry meets as it moves without turning. */
 P2_API p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *geometry, p2_transform_t transform,
                                        p2_vec2_t translation, const p2_query_filter_t *filter, p2_hit_t *hit,
                                        size_t size);
@@ -102,7 +107,7 @@ P2_API p2_status_t p2_world_overlap_point(const p2_world_t *world, p2_point_t po
 P2_API p2_status_t p2_world_overlap_bounds(const p2_world_t *world, p2_bounds_t bounds, const p2_query_filter_t *filter,
                                            p2_hit_t *hits, size_t size, int32_t capacity, int32_t *count);
 
-/** Lists the shapes that overlap convex geometry, in the same order. */
+/** Lists the shapes that overlap the geometry, in the same order. */
 P2_API p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t *geometry,
                                           p2_transform_t transform, const p2_query_filter_t *filter, p2_hit_t *hits,
                                           size_t size, int32_t capacity, int32_t *count);

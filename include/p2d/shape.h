@@ -12,7 +12,9 @@ enum {
     P2_SHAPE_CONTACT_EVENTS = 1 << 1,  /**< Reports contacts' begin and end. */
     P2_SHAPE_HIT_EVENTS = 1 << 2,      /**< Reports hits. */
     P2_SHAPE_FILTER_CALLBACK = 1 << 3, /**< Asks the world's `filter` callback. */
-    P2_SHAPE_PRE_SOLVE = 1 << 4        /**< Asks the world's `pre_solve` callback. */
+    P2_SHAPE_PRE_SOLVE = 1 << 4,       /**< Asks the world's `pre_solve` callback. */
+    P2_SHAPE_BROKEN =
+        1 << 5 /**< Nothing meets, finds or draws it. Set when it gives way; clear it to mend the shape. */
 };
 
 /** A shape's material and filter. Two shapes collide when each one's `category` meets the other's `mask`. */
@@ -29,6 +31,11 @@ typedef struct p2_shape_def_t {
     float rolling_resistance; /**< Resisting torque over normal force times radius, 0 to 1e6. */
     float surface_speed;      /**< Within #P2_MAX_SPEED. It runs clockwise: a positive belt's top moves right. */
     p2_vec2_t one_way;        /**< If not zero, only the side that faces this way, in the body's frame, is solid. */
+    /** Newton seconds of a blow at which the shape gives way, so that the striker loses only so much. A blow fades over
+     * #P2_BREAK_TIME. 0: never. */
+    float break_impulse;
+    /** Newtons. Each step reports #P2_EVENT_FORCE for each shape that presses on this one harder. 0: never. */
+    float force_threshold;
 } p2_shape_def_t;
 
 /** Fills `size` bytes with the defaults. */
@@ -64,7 +71,7 @@ P2_API p2_bounds_t p2_shape_bounds(const p2_world_t *world, p2_shape_id shape);
 
 /** Copies out the material and filter. */
 P2_API p2_status_t p2_shape_get_def(const p2_world_t *world, p2_shape_id shape, p2_shape_def_t *def, size_t size);
-/** Changes the material and filter. Kinds of tile that were given a material keep it. */
+/** Changes the material and filter. Kinds of tile and segments that were given a material keep it. */
 P2_API p2_status_t p2_shape_set_def(p2_world_t *world, p2_shape_id shape, const p2_shape_def_t *def);
 
 /** Copies out the geometry. Its arrays go to `buffer`, aligned as malloc would, and it points there; a
@@ -74,6 +81,11 @@ P2_API p2_status_t p2_shape_get_geometry(const p2_world_t *world, p2_shape_id sh
                                          size_t size, void *buffer, size_t capacity, size_t *needed);
 /** Replaces the geometry with any other. The id stays. */
 P2_API p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, const p2_geometry_t *geometry);
+
+/** Gives `count` segments of a chain a material of their own, from the one that begins at point `first`. `def` gives
+ * what it does for p2_tiles_set_kind(); null takes the chain's. Other shapes give #P2_ERROR_WRONG_TYPE. */
+P2_API p2_status_t p2_chain_set_material(p2_world_t *world, p2_shape_id chain, int32_t first, int32_t count,
+                                         const p2_shape_def_t *def);
 
 /** Says what one kind of tile, from 1, is. `piece` is convex geometry within one cell, measured from the
  * cell's lower left corner; null fills the cell. `def` gives friction, restitution, rolling resistance,

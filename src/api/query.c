@@ -1,5 +1,6 @@
 #include "query/query.h"
 #include "api/call.h"
+#include "query/path_probe.h"
 
 p2_status_t p2_query_filter_init(p2_query_filter_t *filter, size_t size) {
     return p2_init_def(&p2_query_filter_table, filter, size);
@@ -8,7 +9,7 @@ p2_status_t p2_query_filter_init(p2_query_filter_t *filter, size_t size) {
 /* With a point for its probe. */
 static bool begin_query(p2_call_t *call, p2_query_t *query, p2_query_kind_t kind, const p2_query_filter_t *filter) {
     query->world = call->world, query->kind = kind, query->filter = p2_query_filter_defaults, query->pierces = false;
-    query->origin = p2_point(0, 0), query->translation = p2_vec2(0, 0);
+    query->origin = p2_point(0, 0), query->translation = p2_vec2(0, 0), query->path = NULL;
     p2_hull_set_circle(&query->probe, p2_vec2(0, 0), 0);
     if (filter && p2_import(call, "filter", &p2_query_filter_table, &query->filter, filter))
         p2_def_check(&p2_query_filter_table, &query->filter, call->metre, &call->error);
@@ -25,10 +26,16 @@ static bool set_translation(p2_call_t *call, p2_query_t *query, p2_vec2_t transl
     return p2_check_vector(&call->error, "translation", translation, 2 * P2_MAX_COORDINATE * (double)call->metre);
 }
 
-static void set_probe(p2_call_t *call, p2_query_t *query, const p2_geometry_t *geometry, p2_transform_t transform) {
+/* `own` is room for the geometry, which must outlast the query. */
+static void set_probe(p2_call_t *call, p2_query_t *query, p2_geometry_t *own, const p2_geometry_t *geometry,
+                      p2_transform_t transform) {
     query->origin = transform.position;
-    if (p2_check_transform(&call->error, "transform", transform, call->metre) &&
-        p2_import_hull(call, "geometry", &query->probe, geometry))
+    if (!p2_check_transform(&call->error, "transform", transform, call->metre) ||
+        !p2_import_geometry(call, "geometry", own, geometry))
+        return;
+    if (own->type == P2_GEOMETRY_CHAIN || own->type == P2_GEOMETRY_OUTLINE)
+        p2_set_path_probe(query, own, transform.rotation, &call->error);
+    else if (p2_geometry_to_hull(own, call->metre, &query->probe, &call->error))
         p2_hull_place(&query->probe, &query->probe, (p2_frame_t){{0, 0}, transform.rotation});
 }
 
@@ -53,8 +60,9 @@ p2_status_t p2_world_cast_shape(const p2_world_t *world, const p2_geometry_t *ge
                                 p2_vec2_t translation, const p2_query_filter_t *filter, p2_hit_t *hit, size_t size) {
     P2_READING(world);
     p2_query_t query;
+    p2_geometry_t own;
     begin_query(&call, &query, P2_QUERY_KIND_CAST, filter);
-    set_probe(&call, &query, geometry, transform);
+    set_probe(&call, &query, &own, geometry, transform);
     if (set_translation(&call, &query, translation) && p2_check_out(&call, "hit", hit, size))
         p2_cast_first(&query, hit, size);
     return p2_end(&call);
@@ -65,8 +73,9 @@ p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_t *geom
                               int32_t capacity, int32_t *count) {
     P2_READING(world);
     p2_query_t query;
+    p2_geometry_t own;
     begin_query(&call, &query, P2_QUERY_KIND_CAST, filter);
-    if (geometry) set_probe(&call, &query, geometry, transform);
+    if (geometry) set_probe(&call, &query, &own, geometry, transform);
     else set_origin(&call, &query, "transform", transform.position);
     query.pierces = true;
     set_translation(&call, &query, translation);
@@ -127,8 +136,9 @@ p2_status_t p2_world_overlap_shape(const p2_world_t *world, const p2_geometry_t 
                                    int32_t *count) {
     P2_READING(world);
     p2_query_t query;
+    p2_geometry_t own;
     begin_query(&call, &query, P2_QUERY_KIND_OVERLAP, filter);
-    set_probe(&call, &query, geometry, transform);
+    set_probe(&call, &query, &own, geometry, transform);
     return finish_list(&call, &query, hits, size, capacity, count);
 }
 

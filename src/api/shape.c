@@ -108,6 +108,21 @@ p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, const p2
     return p2_end(&call);
 }
 
+p2_status_t p2_chain_set_material(p2_world_t *world, p2_shape_id chain, int32_t first, int32_t count,
+                                  const p2_shape_def_t *def) {
+    P2_CHANGING(world);
+    uint32_t index = p2_find_shape(&call, "chain", chain);
+    if (!p2_ok(&call)) return p2_end(&call);
+    p2_geometry_t geometry = p2_shapes_get_geometry(&world->shapes, index);
+    if (geometry.type != P2_GEOMETRY_CHAIN) p2_refuse(error, P2_ERROR_WRONG_TYPE, "chain is a shape, but not a chain");
+    double segments = geometry.point_count - !(geometry.flags & P2_CHAIN_LOOP);
+    p2_shape_def_t own = p2_shape_def_defaults;
+    if (p2_check_range(error, "first", first, 0, segments) &&
+        p2_check_range(error, "count", count, 0, segments - first) && (!def || import_def(&call, &own, def)))
+        p2_change_segments(world, index, (uint32_t)first, (uint32_t)(first + count), def ? &own : NULL);
+    return p2_end(&call);
+}
+
 static const p2_map_t *find_map(p2_call_t *call, p2_shape_id id) {
     uint32_t index = p2_find_shape(call, "map", id);
     if (!p2_ok(call)) return NULL;

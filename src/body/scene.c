@@ -1,6 +1,7 @@
 #include "body/scene.h"
 
 #include "body/bounds.h"
+#include "shape/paths.h"
 
 void p2_hull_of(const p2_scene_t *scene, p2_part_t part, p2_point_t origin, p2_hull_t *hull) {
     p2_transform_t transform = p2_transform_of(scene, p2_collider_at(scene, part.collider)->body);
@@ -36,4 +37,12 @@ void p2_add_colliders(const p2_scene_t *scene, uint32_t body, p2_bits_t *collide
     P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, body) {
         P2_EACH_COLLIDER(collider, scene->shapes, shape) p2_bits_add(colliders, collider);
     }
+}
+
+int32_t p2_edge_met(const p2_scene_t *scene, uint32_t collider, p2_point_t point, p2_vec2_t outward) {
+    const p2_collider_t *piece = p2_collider_at(scene, collider);
+    if (!(piece->traits & P2_COLLIDER_PIECE)) return -1;
+    p2_transform_t pose = p2_transform_of(scene, piece->body);
+    return p2_edge_of_piece(scene->shapes, collider, p2_unrotate(pose.rotation, p2_point_sub(point, pose.position)),
+                            p2_unrotate(pose.rotation, outward));
 }

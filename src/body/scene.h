@@ -39,5 +39,7 @@ p2_bounds_t p2_part_bounds(const p2_scene_t *scene, p2_part_t part);
 p2_bounds_t p2_bounds_of_shape(const p2_scene_t *scene, uint32_t shape);
 /* The fat AABB of a collider that is not moving. */
 p2_aabb_t p2_resting_aabb(const p2_scene_t *scene, uint32_t collider);
+/* The edge of a chain or outline that is met at this point of the world and with this outward normal, or -1. */
+int32_t p2_edge_met(const p2_scene_t *scene, uint32_t collider, p2_point_t point, p2_vec2_t outward);
 
 #endif

@@ -42,11 +42,17 @@ static p2_vec2_t carried(const path_t *path, uint32_t index, p2_vec2_t point) {
     return p2_add(center, p2_rotate(p2_rotation_by(body->delta_angle), r));
 }
 
+static bool has_given_way(const path_t *path, uint32_t collider) {
+    const p2_bits_t *broken = path->backstop->broken;
+    return broken->count && p2_bits_has(broken, p2_collider_at(path->backstop->rules->scene, collider)->shape);
+}
+
 static bool accept(void *context, uint32_t other) {
     const path_t *path = context;
     uint32_t unseen = P2_COLLIDER_SENSOR | (path->sees_kinematic ? P2_COLLIDER_DYNAMIC : P2_COLLIDER_MOBILE);
     return !(p2_collider_at(path->scene, other)->traits & unseen) &&
-           p2_may_pair(path->backstop->rules, path->collider, other);
+           p2_may_pair(path->backstop->rules, path->collider, other) && !has_given_way(path, other) &&
+           !has_given_way(path, path->collider);
 }
 
 /* What the step's own pair says of the callbacks and of one-way sides, if it had one. */

@@ -13,7 +13,8 @@ typedef struct {
     const p2_motion_t *motion;
     p2_constraints_t contacts; /* the graph's */
     const uint32_t *manifold_of;
-    p2_bits_t moved; /* scratch, of bodies */
+    const p2_bits_t *broken; /* shapes that gave way in this step; it has no words if none can */
+    p2_bits_t moved;         /* scratch, of bodies */
 } p2_backstop_t;
 
 /* Changes the poses and velocities of those that it puts back, and marks their pairs as stale. Returns how many bodies

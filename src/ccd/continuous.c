@@ -32,7 +32,7 @@ static void report_pair(p2_toi_loop_t *loop, const p2_toi_pair_t *record) {
     *touched = p2_touching_pair(loop->scene->shapes, record->pair.a, p2_part_b(&record->pair));
     touched->point = record->impact.point, touched->normal = record->impact.normal;
     touched->speed = record->impact.speed, touched->closes = record->impact.closes;
-    touched->impulse = p2_tidied(record->impulse);
+    touched->impulse = p2_tidied(record->impulse), touched->blow = record->blow;
     p2_judge_touching(loop->scene, &record->manifold, touched);
 }
 
@@ -104,7 +104,7 @@ static void list_results(p2_toi_loop_t *loop, p2_continuous_t *result) {
     p2_arena_t *arena = loop->arena;
     uint32_t count = loop->bodies.count;
     *result = (p2_continuous_t){loop, p2_bits_empty_like(loop->in.awake, arena), .touched = loop->touched.at,
-                                .touched_count = loop->touched.count};
+                                .touched_count = loop->touched.count, .has_broken_shapes = loop->breaks.count > 0};
     result->broken_joints.at = P2_TAKE(arena, uint32_t, loop->joints.count);
     result->woken.at = P2_TAKE(arena, uint32_t, count);
     loop->records = P2_TAKE(arena, p2_body_t, count);

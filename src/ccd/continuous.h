@@ -28,6 +28,7 @@ typedef struct {
     uint32_t taken_count;
     p2_touching_pair_t *touched; /* the contacts and sensor entries of taken bodies */
     uint32_t touched_count;
+    bool has_broken_shapes;
     p2_indices_t broken_joints;
     p2_indices_t woken; /* bodies that slept, and have been moved or given a velocity */
 } p2_continuous_t;

@@ -121,6 +121,11 @@ static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
     bool needs_end = solve(loop, gathering);
     for (uint32_t i = 0; i < gathering->joints.count; i++)
         gathering->joint_records.at[i]->is_broken = gathering->joints.at[i].is_broken;
+    for (uint32_t i = 0; i < gathering->contacts.count; i++) {
+        p2_toi_pair_t *record = gathering->pairs.at[i];
+        record->blow = gathering->contacts.at[i].blow;
+        if (record->blow.gave_way > 0) (void)P2_PUSH(loop->arena, &loop->breaks, record);
+    }
     for (uint32_t i = 0; i < gathering->bodies.count; i++) {
         p2_toi_body_t *member = gathering->bodies.at[i];
         if (is_given_up(gathering)) p2_schedule(loop, member, (double)P2_HUGE);

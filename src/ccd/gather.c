@@ -104,6 +104,7 @@ static p2_toi_pair_t *collide(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2
     }
     p2_copy_material(&contact->manifold, &record->manifold);
     p2_warm_start_from(&contact->manifold, &record->manifold);
+    contact->blow = record->blow;
     return record->is_disabled ? NULL : record;
 }
 

@@ -68,6 +68,7 @@ struct p2_toi_pair {
     double since, until; /* for which those forces act */
     double impulse;
     p2_touching_pair_t impact; /* the fastest */
+    p2_blow_t blow;
 };
 
 typedef struct {
@@ -103,6 +104,7 @@ struct p2_toi_loop {
     uint32_t *slots; /* by body, plus 1 */
     P2_ARRAY(p2_toi_body_t *) bodies;
     P2_ARRAY(p2_toi_pair_t *) pairs;
+    P2_ARRAY(p2_toi_pair_t *) breaks; /* those at which a shape gave way */
     P2_ARRAY(p2_toi_joint_t *) joints;
     p2_toi_joint_t **joint_of;      /* by joint */
     P2_ARRAY(p2_toi_event_t) queue; /* a binary heap */

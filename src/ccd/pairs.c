@@ -47,10 +47,18 @@ static bool comes_near(const finder_t *finder, const p2_toi_body_t *body, uint32
     return p2_bounds_meet(p2_bounds_swept(start, travel), finder->bounds);
 }
 
+static bool has_given_way(const p2_toi_loop_t *loop, const p2_collider_t *collider) {
+    for (uint32_t i = 0; (collider->traits & P2_COLLIDER_BREAKABLE) && i < loop->breaks.count; i++)
+        if (loop->breaks.at[i]->blow.shape == collider->shape && !loop->breaks.at[i]->is_disabled) return true;
+    return false;
+}
+
 static bool may_meet(const finder_t *finder, uint32_t other) {
     const p2_collider_t *colliders = finder->loop->scene->shapes->colliders.at;
     bool has_sensor = (colliders[finder->collider].traits | colliders[other].traits) & P2_COLLIDER_SENSOR;
-    return has_sensor == finder->for_sensors && p2_may_pair(finder->loop->in.rules, finder->collider, other);
+    return has_sensor == finder->for_sensors && p2_may_pair(finder->loop->in.rules, finder->collider, other) &&
+           !has_given_way(finder->loop, &colliders[finder->collider]) &&
+           !has_given_way(finder->loop, &colliders[other]);
 }
 
 static bool accept_untaken(void *context, uint32_t other) {
@@ -150,6 +158,7 @@ p2_toi_pair_t *p2_add_toi_pair(p2_toi_loop_t *loop, p2_keyed_t key) {
         record->pair = record->is_disabled ? p2_make_pair(loop->scene->shapes, key, P2_MIX_MIN, P2_MIX_MIN)
                                            : p2_mixed_pair(loop->in.rules, key);
     }
+    record->blow = p2_begin_blow(loop->scene->shapes, &record->pair, &record->manifold, (float)loop->h);
     p2_toi_body_t *body = p2_toi_body(loop, record->pair.body_a);
     if (body) record->next = body->pairs, body->pairs = record;
     return record;

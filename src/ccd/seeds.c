@@ -1,6 +1,7 @@
 /* Why the loop may take a body. The solver's contacts are planes, found along the straight paths that bodies set out
  * on. They are right for one impact, at a speed at which no body passes another's middle. A seed is what breaks that: a
- * fast impact or spin, a bounce that others take part in, or a force or a joint that will fling a body. */
+ * fast impact or spin, a bounce that others take part in, a blow that may break a shape, or a force or a joint that
+ * will fling a body. */
 #include "ccd/loop.h"
 #include "joint/kind.h"
 #include "narrowphase/surface.h"
@@ -30,17 +31,17 @@ static bool seed_contact(p2_toi_loop_t *loop, uint32_t index) {
     const p2_collide_job_t *job = &loop->in.contacts->job;
     const p2_pair_t *pair = &job->pairs[index];
     const p2_contact_manifold_t *m = p2_staged_manifold(loop, index);
-    if (!job->is_fast[index] && (!(m->restitution > 0) || p2_is_loaded(m))) return false;
+    bool may_break = pair->flags & P2_PAIR_BREAKABLE, is_elastic = m->restitution > 0;
+    if (!job->is_fast[index] && (!(is_elastic || may_break) || p2_is_loaded(m))) return false;
     const p2_body_t *a = p2_body_at(loop->scene, pair->body_a), *b = p2_body_at(loop->scene, pair->body_b);
     float slop = p2_slop_for(loop, pair);
-    bool is_elastic = m->restitution > 0;
     float soonest = P2_HUGE, fastest = 0;
     for (uint32_t second = 0; second < 2; second++) {
         float closing = -p2_normal_velocity(m, a, b, second),
               gap = p2_max(second ? m->second_separation : m->separation, 0);
         float travel = closing * job->dt;
-        bool is_blow =
-            (is_elastic && closing > loop->in.settings->bounce_threshold) || (job->is_fast[index] && travel > slop);
+        bool is_blow = ((is_elastic || may_break) && closing > loop->in.settings->bounce_threshold) ||
+                       (job->is_fast[index] && travel > slop);
         if (!is_blow || travel < gap - slop) continue;
         soonest = p2_min(soonest, gap / closing), fastest = p2_max(fastest, closing);
     }
@@ -50,8 +51,8 @@ static bool seed_contact(p2_toi_loop_t *loop, uint32_t index) {
         job->is_fast[index] || change * p2_max(p2_share_of_impact(a, b), p2_share_of_impact(b, a)) > thickness;
     /* A bounce at one point may drive the other in before the lanes look again. */
     bool rocks = m->span != 0 && fabsf(m->second_separation - m->separation) < change;
-    add_seed(loop, soonest, is_fast || rocks ? P2_SEED_IMPACT : P2_SEED_BOUNCE, change <= MILD * thickness, index,
-             (1 + m->restitution) * fastest);
+    add_seed(loop, soonest, is_fast || rocks || may_break ? P2_SEED_IMPACT : P2_SEED_BOUNCE, change <= MILD * thickness,
+             index, (1 + m->restitution) * fastest);
     return !p2_is_loaded(m);
 }
 
@@ -161,10 +162,10 @@ static void seed_bends(p2_toi_loop_t *loop) {
 
 void p2_find_seeds(p2_toi_loop_t *loop, p2_bits_t *impacts) {
     const p2_staged_contacts_t *contacts = loop->in.contacts;
-    for (uint32_t i = 0; (contacts->any_fast || contacts->any_restitution) && i < contacts->constraints.count; i++) {
+    bool may_be_slow = contacts->any_restitution || (contacts->pair_flags & P2_PAIR_BREAKABLE);
+    for (uint32_t i = 0; (contacts->any_fast || may_be_slow) && i < contacts->constraints.count; i++) {
         uint32_t pair = contacts->constraints.at[i].index;
-        if ((contacts->any_restitution || contacts->job.is_fast[pair]) && seed_contact(loop, pair))
-            p2_bits_add(impacts, i);
+        if ((may_be_slow || contacts->job.is_fast[pair]) && seed_contact(loop, pair)) p2_bits_add(impacts, i);
     }
     seed_bends(loop);
     if (contacts->any_fast) seed_spinning_pairs(loop);

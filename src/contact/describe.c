@@ -54,10 +54,14 @@ p2_contact_t p2_describe_contact(const p2_scene_t *scene, const p2_pair_t *pair,
                             .rolling_resistance = radius > 0 ? manifold->rolling_coefficient / radius : 0};
     set_sides(&contact, scene, pair->a, pair->b);
     p2_part_locate(scene->shapes, p2_part_b(pair), &contact.column, &contact.row);
+    contact.edge_a = p2_edge_met(scene, pair->a, contact.point, contact.normal);
+    contact.edge_b = p2_edge_met(scene, pair->b, contact.point, p2_neg(contact.normal));
     return contact;
 }
 
 void p2_flip_contact(const p2_scene_t *scene, const p2_pair_t *pair, p2_contact_t *contact) {
     set_sides(contact, scene, pair->b, pair->a);
     contact->normal = p2_neg(contact->normal);
+    int32_t edge = contact->edge_a;
+    contact->edge_a = contact->edge_b, contact->edge_b = edge;
 }

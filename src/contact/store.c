@@ -50,6 +50,7 @@ p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t 
     uint32_t either = a->traits | b->traits, flags = kind_of(a, b) | P2_PAIR_STALE;
     if (either & P2_COLLIDER_SENSOR) flags |= P2_PAIR_SENSOR;
     if (either & (P2_COLLIDER_CONTACT_EVENTS | P2_COLLIDER_HIT_EVENTS)) flags |= P2_PAIR_REPORTS;
+    if (either & P2_COLLIDER_BREAKABLE) flags |= P2_PAIR_BREAKABLE | P2_PAIR_REPORTS;
     if (either & P2_COLLIDER_PRE_SOLVE) flags |= P2_PAIR_PRE_SOLVE;
     if (either & (P2_COLLIDER_SIDED | P2_COLLIDER_SURFACE)) flags |= P2_PAIR_SURFACE_RULES;
     if (either & P2_COLLIDER_WALKER) flags |= P2_PAIR_WALKER;

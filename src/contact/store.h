@@ -20,7 +20,8 @@ enum {
     P2_PAIR_REFINED = P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE,
     P2_PAIR_B_DYNAMIC = 1 << 8, /* a always is, unless the pair is a sensor's */
     P2_PAIR_FILLER = 1 << 9,
-    P2_PAIR_WALKER = 1 << 11, /* a side is a character with a mass */
+    P2_PAIR_WALKER = 1 << 11,    /* a side is a character with a mass */
+    P2_PAIR_BREAKABLE = 1 << 12, /* a side may give way; such a pair reports too */
     P2_PAIR_STALE =
         1 << 10 /* a side was edited, or moved by continuous collision, so the contact is good only for its forces */
 };

@@ -68,7 +68,9 @@ static bool draw_part(void *context, p2_part_t part) {
 
 static bool is_in_view(const canvas_t *canvas, uint32_t collider) {
     const p2_broad_t *broad = &canvas->world->broad;
-    return p2_broad_has(broad, collider) && p2_aabbs_overlap(broad->proxies.at[collider].aabb, canvas->view);
+    const p2_shapes_t *shapes = &canvas->world->shapes;
+    return p2_broad_has(broad, collider) && p2_aabbs_overlap(broad->proxies.at[collider].aabb, canvas->view) &&
+           !(shapes->all.at[shapes->colliders.at[collider].shape].flags & P2_SHAPE_BROKEN);
 }
 
 /* In the order of indices, so that what overlaps does not flicker. */

@@ -2,10 +2,15 @@
 
 #include "body/nearness.h"
 
-/* Each reported pair may end, and each touching one may both begin and hit. */
-bool p2_reserve_pair_events(p2_event_budget_t *budget, const p2_touching_t *touching, p2_event_room_t *room) {
-    uint64_t reported = budget->events->reported.count;
-    return p2_reserve_events(budget, reported + 2 * (uint64_t)touching->capacity, room) &&
+/* Each reported pair may end, and each touching one may both begin and hit. Each side of one that is listed before
+ * the solve may pass its force threshold, and may break. */
+bool p2_reserve_pair_events(p2_event_budget_t *budget, const p2_touching_t *touching, const p2_shapes_t *shapes,
+                            p2_event_room_t *room) {
+    uint64_t reported = budget->events->reported.count, more = 0;
+    for (const p2_touching_pair_t *touched = touching->at; touched < touching->at + touching->count; touched++)
+        more += (uint64_t)(shapes->all.at[touched->shape_a].force_threshold > 0) +
+                (shapes->all.at[touched->shape_b].force_threshold > 0) + 2 * (uint64_t)(touched->blow.limit > 0);
+    return p2_reserve_events(budget, reported + more + 2 * (uint64_t)touching->capacity, room) &&
            P2_RESERVE(budget->heap, &budget->events->reported, reported + touching->capacity);
 }
 
@@ -16,12 +21,16 @@ typedef struct {
     uint32_t count;
 } folded_t;
 
+static void flip(p2_touching_pair_t *touched) {
+    uint32_t shape = touched->shape_a, collider = touched->collider_a;
+    touched->shape_a = touched->shape_b, touched->collider_a = touched->collider_b;
+    touched->shape_b = shape, touched->collider_b = collider, touched->normal = p2_neg(touched->normal);
+}
+
 static p2_keyed_t *sort_by_shapes(p2_touching_t *touching) {
     for (uint32_t i = 0; i < touching->count; i++) {
         p2_touching_pair_t *touched = &touching->at[i];
-        uint32_t a = touched->shape_a, b = touched->shape_b;
-        if (!touched->is_sensor && a > b)
-            touched->shape_a = b, touched->shape_b = a, touched->normal = p2_neg(touched->normal);
+        if (!touched->is_sensor && touched->shape_a > touched->shape_b) flip(touched);
         touching->keys[i] = (p2_keyed_t){touched->shape_a, touched->shape_b, touched->is_sensor + touched->kind, i};
     }
     return p2_sort(touching->keys, touching->keys + touching->count, touching->count);
@@ -37,11 +46,12 @@ static folded_t fold(p2_touching_t *touching) {
         for (i++; i < touching->count && p2_keyed_equal(&keys[i], &key); i++) {
             p2_touching_pair_t *other = &touching->at[keys[i].value];
             sum.impulse += other->impulse, sum.begins |= other->begins, sum.lasts |= other->lasts;
+            if (other->blow.gave_way > 0) sum.blow = other->blow;
             bool is_sooner = other->begins == best->begins && other->entry_time < best->entry_time;
             if (other->begins > best->begins || other->impulse > best->impulse || is_sooner)
                 best = other, key.value = keys[i].value;
         }
-        best->impulse = sum.impulse, best->begins = sum.begins, best->lasts = sum.lasts;
+        best->impulse = sum.impulse, best->begins = sum.begins, best->lasts = sum.lasts, best->blow = sum.blow;
         keys[count++] = key;
     }
     return (folded_t){touching->at, keys, count};
@@ -147,12 +157,31 @@ static p2_reported_pair_t as_reported(const p2_scene_t *scene, const p2_touching
                                 .has_left = touched->is_sensor && !touched->lasts};
 }
 
-static void emit_for_touched(p2_event_room_t *room, p2_event_type_t type, const p2_scene_t *scene,
-                             const p2_touching_pair_t *touched) {
+static p2_event_t *emit_for_touched(p2_event_room_t *room, p2_event_type_t type, const p2_scene_t *scene,
+                                    const p2_touching_pair_t *touched) {
     p2_reported_pair_t pair = as_reported(scene, touched);
     p2_event_t *event = emit_for_pair(room, type, &pair);
     event->point = touched->point, event->normal = touched->normal;
     event->speed = touched->speed, event->impulse = touched->impulse;
+    if (touched->is_sensor) return event;
+    event->edge_a = p2_edge_met(scene, touched->collider_a, touched->point, touched->normal);
+    event->edge_b = p2_edge_met(scene, touched->collider_b, touched->point, p2_neg(touched->normal));
+    return event;
+}
+
+/* The shape that is the event's subject is side a. One that gave way to several strikers at once reports the first. */
+static void emit_loads(p2_event_room_t *room, p2_touching_pair_t touched, const p2_scene_t *scene,
+                       p2_step_scope_t scope) {
+    for (uint32_t side = 0; side < 2; side++, flip(&touched)) {
+        float threshold = scene->shapes->all.at[touched.shape_a].force_threshold,
+              force = p2_min(touched.impulse / scope.dt, P2_HUGE);
+        if (threshold > 0 && force > threshold) emit_for_touched(room, P2_EVENT_FORCE, scene, &touched)->force = force;
+        if (!p2_gave_way(scene->shapes, touched.shape_a, &touched.blow) ||
+            !p2_bits_has(scope.unreported_breaks, touched.shape_a))
+            continue;
+        p2_bits_remove(scope.unreported_breaks, touched.shape_a);
+        emit_for_touched(room, P2_EVENT_SHAPE_BROKEN, scene, &touched)->impulse = touched.blow.limit;
+    }
 }
 
 /* Returns how many begin. */
@@ -193,4 +222,8 @@ void p2_emit_pair_events(p2_event_room_t *room, p2_touching_t *touching, const p
     folded_t folded = fold(touching);
     emit_ends(room, folded, rules, scope);
     remember_begins(room->events, folded, rules->scene, emit_begins_and_hits(room, folded, rules->scene, hit_speed));
+    for (uint32_t i = 0; i < folded.count; i++) {
+        const p2_touching_pair_t *touched = &folded.all[folded.keys[i].value];
+        if (touched->impulse > 0 || touched->blow.gave_way > 0) emit_loads(room, *touched, rules->scene, scope);
+    }
 }

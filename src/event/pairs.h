@@ -7,12 +7,15 @@
 #include "event/touching.h"
 
 /* False for lack of memory. */
-bool p2_reserve_pair_events(p2_event_budget_t *budget, const p2_touching_t *touching, p2_event_room_t *room);
+bool p2_reserve_pair_events(p2_event_budget_t *budget, const p2_touching_t *touching, const p2_shapes_t *shapes,
+                            p2_event_room_t *room);
 
 /* What the step looked at. A reported pair of which it saw nothing goes on. */
 typedef struct {
-    const p2_bits_t *awake;  /* bodies */
-    const p2_bits_t *edited; /* colliders, since the last step; null if nothing was edited or fell asleep */
+    const p2_bits_t *awake;       /* bodies */
+    const p2_bits_t *edited;      /* colliders, since the last step; null if nothing was edited or fell asleep */
+    p2_bits_t *unreported_breaks; /* shapes; each is taken out as it is reported */
+    float dt;
 } p2_step_scope_t;
 
 /* Uses up `touching`, and updates the reported pairs. `hit_speed` is the threshold of a hit. */

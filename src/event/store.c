@@ -10,7 +10,7 @@ p2_event_t *p2_emit(p2_event_room_t *room, p2_event_type_t type) {
     P2_ASSERT(room->left > 0 && room->events->list.count < room->events->list.capacity);
     room->left--;
     p2_event_t *event = &room->events->list.at[room->events->list.count++];
-    *event = (p2_event_t){.type = type, .column = -1, .row = -1};
+    *event = (p2_event_t){.type = type, .column = -1, .row = -1, .edge_a = -1, .edge_b = -1};
     return event;
 }
 

@@ -6,7 +6,7 @@
 
 p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part) {
     p2_touching_pair_t touched = {shapes->colliders.at[collider].shape, shapes->colliders.at[part.collider].shape,
-                                  .pair = P2_NONE};
+                                  collider, part.collider, .pair = P2_NONE};
     p2_part_locate(shapes, part, &touched.column, &touched.row);
     return touched;
 }
@@ -62,10 +62,26 @@ bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, const p2_solve
         p2_touching_pair_t *touched = &touching->at[touching->count++];
         *touched = p2_touching_pair(contacts->job.scene.shapes, pair->a, p2_part_b(pair));
         touched->pair = i;
-        note_approach(&contacts->job, p2_gravity_at(settings, pair->body_a), pair,
-                      p2_manifold_at(&contacts->job, contacts->manifold_of[i]), touched);
+        const p2_contact_manifold_t *manifold = p2_manifold_at(&contacts->job, contacts->manifold_of[i]);
+        note_approach(&contacts->job, p2_gravity_at(settings, pair->body_a), pair, manifold, touched);
+        touched->blow =
+            p2_begin_blow(contacts->job.scene.shapes, pair, manifold, settings->dt / (float)settings->substeps);
     }
     return true;
+}
+
+void p2_lay_out_blows(const p2_touching_t *touching, const uint32_t *manifold_of, p2_blow_t *blows) {
+    for (const p2_touching_pair_t *touched = touching->at; touched < touching->at + touching->count; touched++)
+        if (touched->pair != P2_NONE) blows[manifold_of[touched->pair]] = touched->blow;
+}
+
+void p2_collect_blows(p2_touching_t *touching, const uint32_t *manifold_of, const p2_blow_t *blows,
+                      const p2_shapes_t *shapes, p2_bits_t *broken) {
+    for (p2_touching_pair_t *touched = touching->at; touched < touching->at + touching->count; touched++) {
+        if (touched->pair != P2_NONE) touched->blow = blows[manifold_of[touched->pair]];
+        if (p2_gave_way(shapes, touched->shape_a, &touched->blow)) p2_bits_add(broken, touched->shape_a);
+        if (p2_gave_way(shapes, touched->shape_b, &touched->blow)) p2_bits_add(broken, touched->shape_b);
+    }
 }
 
 /* An impact at the very end of a step is finished by the next. */
@@ -99,7 +115,9 @@ void p2_complete_touching_pairs(p2_touching_t *touching, const p2_scene_t *scene
         /* Flush parts are side by side in the list, and stop a shape only once. */
         bool is_counted =
             counted && counted->shape_a == touched->shape_a && p2_dot(counted->normal, touched->normal) > 0.99f;
-        float rest = touched->impulse > 0 && !is_counted ? impulse_to_come(scene, touched, manifold) : 0;
+        float rest = touched->impulse > 0 && !is_counted && touched->blow.gave_way == 0
+                         ? impulse_to_come(scene, touched, manifold)
+                         : 0;
         if (rest > 0) touched->impulse += rest, counted = touched;
         p2_judge_touching(scene, manifold, touched);
     }

@@ -2,6 +2,7 @@
 #ifndef P2_EVENT_TOUCHING_H
 #define P2_EVENT_TOUCHING_H
 
+#include "contact/blow.h"
 #include "contact/update.h"
 #include "field/fields.h"
 
@@ -10,6 +11,7 @@
 /* Of one collider with one part. Of several between two shapes, the strongest speaks for all. */
 typedef struct {
     uint32_t shape_a, shape_b;
+    uint32_t collider_a, collider_b;
     uint32_t pair; /* of the staged list, whose manifold says the rest after the solve, or P2_NONE */
     bool is_sensor;
     bool begins, lasts; /* it may last a little farther apart than it begins */
@@ -20,6 +22,7 @@ typedef struct {
     p2_vec2_t normal;
     float speed, impulse;
     float entry_time; /* of a sensor's overlap with a cell, so that the first is named */
+    p2_blow_t blow;
 } p2_touching_pair_t;
 
 typedef struct {
@@ -43,6 +46,11 @@ bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, const p2_solve
 p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part);
 /* Sets whether it begins and lasts, from its impulse and the manifold that it ends the step with. */
 void p2_judge_touching(const p2_scene_t *scene, const p2_contact_manifold_t *manifold, p2_touching_pair_t *touched);
+/* Once the manifolds are stored, puts each pair's blow beside its own. */
+void p2_lay_out_blows(const p2_touching_t *touching, const uint32_t *manifold_of, p2_blow_t *blows);
+/* After the solve, takes them back, and adds the shapes that gave way to the set. */
+void p2_collect_blows(p2_touching_t *touching, const uint32_t *manifold_of, const p2_blow_t *blows,
+                      const p2_shapes_t *shapes, p2_bits_t *broken);
 /* After the solve, adds each one's impulse and whether it really touched. */
 void p2_complete_touching_pairs(p2_touching_t *touching, const p2_scene_t *scene, const p2_contacts_t *contacts,
                                 const uint32_t *manifold_of, float dt);

@@ -29,7 +29,9 @@
     X(spring_damping_ratio, (0.7f), IN_JOINT(spring_damping_ratio, 1), P2_RANGE(0, P2_MAX_COEFFICIENT))                \
     X(spring_target, (0), IN_JOINT(spring_target, 1), P2_METRES_OR_RADIANS(-FARTHEST, FARTHEST))                       \
     X(break_force, (0), IN_JOINT(break_force, 1), P2_RANGE(0, P2_ANY_FLOAT))                                           \
-    X(break_torque, (0), IN_JOINT(break_torque, 1), P2_RANGE(0, P2_ANY_FLOAT))
+    X(break_torque, (0), IN_JOINT(break_torque, 1), P2_RANGE(0, P2_ANY_FLOAT))                                         \
+    X(linear_hertz, (0), IN_JOINT(linear_hertz, 2), P2_RANGE(0, P2_ANY_FLOAT))                                         \
+    X(linear_damping_ratio, (0.7f), IN_JOINT(linear_damping_ratio, 2), P2_RANGE(0, P2_MAX_COEFFICIENT))
 
 P2_DEFINE_DEF(p2_joint_def, ROWS);
 
@@ -67,6 +69,9 @@ bool p2_check_joint_def(p2_error_t *error, const p2_joint_def_t *def, float metr
         p2_check_float(error, "upper (with this lower)", def->upper, (double)def->lower, P2_MAX_LIMIT);
     }
     if (def->flags & P2_JOINT_MOTOR) check_motor_cap(error, def, kind->motor_cap);
+    if (def->linear_hertz > 0 && !kind->is_solid_unless_driven)
+        p2_refuse(error, P2_ERROR_OUT_OF_RANGE, "linear_hertz is %g, but only a weld has it",
+                  (double)def->linear_hertz);
     if (kind->check) kind->check(def, error);
     return !error->status;
 }

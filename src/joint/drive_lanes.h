@@ -18,16 +18,17 @@ P2_INLINE vf max_motor_impulse(const joint_inputs *in, vf cap) {
 
 /* One pass cannot tell how many springs pull on a body, so the stiffness past a quarter of what a sub-step can follow
  * is taken implicitly, which damps it. A spring is never stiffer or more damped than a rigid row. */
-P2_INLINE void prepare_spring(drive_lanes *drive, const joint_inputs *in, vm on) {
-    const p2_pass_t *pass = in->pass;
+P2_INLINE spring_lanes spring_of(const p2_pass_t *pass, vf hertz, vf damping_ratio, vm on) {
     float max_damping = 1 / (pass->softness * pass->weight), max_stiffness = max_damping * pass->bias_rate * pass->h;
-    vf omega_h = vmin(mul_by(in->spring.spring_hertz, (float)P2_TURN * pass->h), splat(1e3f)),
-       wanted = mul(omega_h, omega_h);
-    vf damping = add(mul_by(mul(in->spring.spring_damping_ratio, omega_h), 2),
+    vf omega_h = vmin(mul_by(hertz, (float)P2_TURN * pass->h), splat(1e3f)), wanted = mul(omega_h, omega_h);
+    vf damping = add(mul_by(mul(damping_ratio, omega_h), 2),
                      vmax(sub(wanted, splat(0.25f * max_stiffness / P2_STIFFNESS)), zero()));
-    drive->stiffness = select_or_zero(on, vmin(wanted, splat(max_stiffness)));
-    drive->damping =
-        select_or_zero(on, vselect(less(wanted, splat(max_stiffness)), damping, vmin(damping, splat(max_damping))));
+    damping = vselect(less(wanted, splat(max_stiffness)), damping, vmin(damping, splat(max_damping)));
+    return (spring_lanes){select_or_zero(on, vmin(wanted, splat(max_stiffness))), select_or_zero(on, damping)};
+}
+
+P2_INLINE void prepare_spring(drive_lanes *drive, const joint_inputs *in, vm on) {
+    drive->spring = spring_of(in->pass, in->spring.spring_hertz, in->spring.spring_damping_ratio, on);
     drive->rest = in->spring.spring_target;
 }
 
@@ -49,9 +50,10 @@ P2_INLINE void lock_unless_driven(drive_lanes *drive, const joint_inputs *in, vf
 
 /* The change of velocity that a spring asks for. Its damping is implicit, and its stiffness is symplectic. */
 P2_INLINE vf spring_demand(const p2_pass_t *pass, const drive_lanes *drive, vf velocity, vf stretch) {
-    vf damping = mul_by(drive->damping, pass->weight);
-    return vdiv(neg(mul_add(mul(damping, velocity), mul_by(drive->stiffness, pass->weight * pass->per_h), stretch)),
-                add(splat(1), damping));
+    vf damping = mul_by(drive->spring.damping, pass->weight);
+    return vdiv(
+        neg(mul_add(mul(damping, velocity), mul_by(drive->spring.stiffness, pass->weight * pass->per_h), stretch)),
+        add(splat(1), damping));
 }
 
 /* The change of velocity that the limits ask for. A limit pulls only to take back the bias that it gave. */

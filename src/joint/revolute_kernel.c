@@ -4,6 +4,7 @@
 static void prepare(joint_lanes *j, const joint_inputs *in) {
     prepare_drive(&j->drive, in, in->strength.max_motor_torque);
     P2_EXTENDED(driven_point_lanes, j)->start_angle = relative_angle(in, splat(1));
+    P2_EXTENDED(driven_point_lanes, j)->linear = (spring_lanes){zero(), zero()};
 }
 
 static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {

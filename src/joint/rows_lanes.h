@@ -18,14 +18,20 @@ P2_VIEW_4(joint_range, p2_joint_t, vf, lower, vf, upper, vf, motor_speed, vf, le
 P2_VIEW_4(joint_spring, p2_joint_t, vf, spring_hertz, vf, spring_damping_ratio, vf, spring_target, vi, flags);
 P2_VIEW_4(joint_strength, p2_joint_t, vf, max_motor_force, vf, max_motor_torque, vf, break_force, vf, break_torque);
 P2_VIEW_1(joint_bodies, p2_joint_t, index_pair, bodies);
+P2_VIEW_2(joint_linear_spring, p2_joint_t, vf, linear_hertz, vf, linear_damping_ratio);
 P2_VIEW_3(load_on_b, p2_joint_load_t, vec, force_b, vf, torque_a, vf, torque_b);
 P2_VIEW_3(load_on_a, p2_joint_load_t, vec, force_a, vf, motor_load, vf, limit_bias);
+
+typedef struct {
+    vf stiffness, damping; /* (omega h)^2, and 2 zeta omega h */
+} spring_lanes;
 
 /* The limit, motor and spring on one coordinate. What is off is zero, or has no limit. */
 typedef struct {
     vf lower, upper;
     vf motor_speed, max_motor_impulse;
-    vf stiffness, damping, rest; /* of the spring: (omega h)^2, and 2 zeta omega h */
+    spring_lanes spring;
+    vf rest;
     vf limit_bias, last_limit_bias;
 } drive_lanes;
 

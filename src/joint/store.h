@@ -32,12 +32,12 @@ typedef struct {
     };
     p2_joint_load_t load;
     uint32_t bodies[2];
+    float linear_hertz, linear_damping_ratio;
 
     p2_joint_type_t type;
     uint32_t next[2], previous[2];
     uint64_t user_data;
     uint32_t generation;
-    uint32_t padding[2]; /* to three cache lines */
 } p2_joint_t;
 
 enum { P2_LIMIT_MULTIPLIER = 2, P2_MOTOR_MULTIPLIER, P2_JOINT_MULTIPLIERS }; /* after the two that are held */

@@ -14,7 +14,7 @@ static void prepare(joint_lanes *j, const joint_inputs *in) {
     vm motored = has_drive(in, P2_JOINT_MOTOR), brakes = mask_and_not(motored, has_drive(in, P2_JOINT_SPRING));
     vf max_force = in->strength.max_motor_force;
     prepare_spring(&j->drive, in, mask_not(brakes));
-    j->drive.damping = vselect(brakes, splat(BRAKE_DAMPING), j->drive.damping);
+    j->drive.spring.damping = vselect(brakes, splat(BRAKE_DAMPING), j->drive.spring.damping);
     j->drive.motor_speed = in->range.motor_speed;
     target->max_linear_impulse = mul_by(vselect(motored, max_force, or_unlimited(max_force)), in->pass->h);
     target->max_angular_impulse = mul_by(in->strength.max_motor_torque, in->pass->h);

@@ -1,10 +1,13 @@
-/* The weld joint: a point constraint, and C = angle_b - angle_a - reference = 0 unless a spring lets that flex. */
+/* The weld joint: a point constraint, and C = angle_b - angle_a - reference = 0 unless springs let them flex. */
 #include "joint/point_lanes.h"
 
 static void prepare(joint_lanes *j, const joint_inputs *in) {
     prepare_drive(&j->drive, in, zero());
     lock_unless_driven(&j->drive, in, zero());
     P2_EXTENDED(driven_point_lanes, j)->start_angle = wrapped_relative_angle(in);
+    joint_linear_spring linear = gather_at(joint_linear_spring, in->joints, in->joint.at);
+    P2_EXTENDED(driven_point_lanes, j)->linear =
+        spring_of(in->pass, linear.linear_hertz, linear.linear_damping_ratio, greater(linear.linear_hertz, zero()));
 }
 
 static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {

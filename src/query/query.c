@@ -1,5 +1,6 @@
 #include "query/query.h"
 
+#include "query/path_probe.h"
 #include "query/solid.h"
 
 #define NEAR_SURFACE 0.1f /* metres: over any gap from rounding, which is 0.05 at the largest extent */
@@ -139,6 +140,25 @@ static bool overlap_bounds(const p2_query_t *query, p2_part_t part, p2_point_t *
     return separation->distance <= 0;
 }
 
+/* An outline that does not start in a hull first meets it with an edge. */
+static bool test_path(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit,
+                      p2_impact_t *impact) {
+    impact->separation = p2_path_separation(query, hull);
+    if (query->kind != P2_QUERY_KIND_CAST) return impact->separation.distance <= 0;
+    if (impact->separation.distance < 0) return stops_cast(query, part, impact);
+    p2_query_t of_edge = *query;
+    p2_bounds_t reach = p2_bounds_swept(p2_hull_bounds(hull, p2_point(0, 0)), p2_scale(query->translation, -limit));
+    bool meets = false;
+    for (uint32_t edge = 0; p2_next_probe_edge(query, p2_bounds_grown(reach, p2_rounding_gap(query, part, hull)), &edge,
+                                               &of_edge.probe);) {
+        p2_impact_t own;
+        if (p2_cast(&of_edge.probe, query->translation, limit, hull, &own) &&
+            (!meets || own.fraction < impact->fraction) && stops_cast(&of_edge, part, &own))
+            *impact = own, meets = true;
+    }
+    return meets;
+}
+
 /* The impact's point is measured from `origin`. */
 static bool test(finder_t *finder, p2_part_t part, float limit, p2_point_t *origin, p2_impact_t *impact) {
     const p2_query_t *query = finder->query;
@@ -147,6 +167,7 @@ static bool test(finder_t *finder, p2_part_t part, float limit, p2_point_t *orig
     if (query->kind == P2_QUERY_KIND_BOUNDS) return overlap_bounds(query, part, origin, &impact->separation);
     p2_hull_t hull;
     p2_hull_of(&query->world->scene, part, query->origin, &hull);
+    if (query->path) return test_path(query, part, &hull, limit, impact);
     bool is_ray = p2_is_ray_at_edges(&query->probe, &hull), is_cast = query->kind == P2_QUERY_KIND_CAST;
     float gap = is_ray ? p2_rounding_gap(query, part, &hull) : 0;
     /* A list of the cells at a point has only those that hold it. */
@@ -162,7 +183,7 @@ static bool test(finder_t *finder, p2_part_t part, float limit, p2_point_t *orig
 static void widen_to_shape(const finder_t *finder, p2_part_t part, p2_point_t origin, p2_impact_t *impact) {
     const p2_query_t *query = finder->query;
     uint32_t traits = p2_collider_at(&query->world->scene, part.collider)->traits;
-    if (!(traits & P2_COLLIDER_PIECE) && (part.cell == P2_NONE || finder->lists)) return;
+    if (query->path || (!(traits & P2_COLLIDER_PIECE) && (part.cell == P2_NONE || finder->lists))) return;
     if (query->kind == P2_QUERY_KIND_CAST && impact->separation.distance >= 0) return;
     p2_query_t of_box;
     if (query->kind == P2_QUERY_KIND_BOUNDS) {
@@ -188,6 +209,10 @@ static void write_hit(const p2_query_t *query, p2_part_t part, p2_point_t origin
                         travelled ? impact->fraction * p2_norm(query->translation) : impact->separation.distance,
                     .flags = impact->separation.distance < 0 ? P2_HIT_STARTS_INSIDE : 0};
     p2_part_locate(&world->shapes, part, &hit.column, &hit.row);
+    /* The way out of a whole shape may be by another piece. */
+    p2_vec2_t outward = hit.flags & P2_HIT_STARTS_INSIDE ? p2_vec2(0, 0) : hit.normal;
+    hit.edge =
+        collider->traits & P2_COLLIDER_PIECE ? p2_edge_met(&world->scene, part.collider, hit.point, outward) : -1;
     p2_copy_out(to, size, &hit, sizeof hit);
 }
 

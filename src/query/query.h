@@ -17,13 +17,15 @@ typedef struct {
     p2_query_kind_t kind;
     bool pierces; /* a cast also finds the cells that it enters from other cells */
     p2_point_t origin;
-    p2_vec2_t translation; /* of a cast */
-    p2_bounds_t bounds;    /* of a bounds query, which has no probe */
-    p2_hull_t probe;       /* measured from the origin */
+    p2_vec2_t translation;     /* of a cast */
+    p2_bounds_t bounds;        /* of a bounds query, which has no probe */
+    p2_hull_t probe;           /* measured from the origin; of a path, its bounds */
+    const p2_geometry_t *path; /* a probe that is a chain or outline, or null */
+    p2_rot_t path_rotation;
 } p2_query_t;
 
 P2_INLINE void p2_write_miss(void *hit, size_t size) {
-    const p2_hit_t miss = {.fraction = 1, .column = -1, .row = -1};
+    const p2_hit_t miss = {.fraction = 1, .column = -1, .row = -1, .edge = -1};
     p2_copy_out(hit, size, &miss, sizeof miss);
 }
 
@@ -40,6 +42,7 @@ P2_INLINE bool p2_filter_finds(const p2_world_t *world, const p2_query_filter_t 
     if (filter->exclude.bits && filter->exclude.bits == p2_body_id_of(&world->bodies, collider->body).bits)
         return false;
     const p2_shape_t *shape = &world->shapes.all.at[collider->shape];
+    if ((collider->traits & P2_COLLIDER_FILTERED) && (shape->flags & P2_SHAPE_BROKEN)) return false;
     return (filter->mask == UINT64_MAX || (shape->category & filter->mask)) &&
            (!filter->category || (shape->mask & filter->category)) &&
            (!filter->accept || p2_ask_accept(world, filter, collider->shape));

@@ -47,7 +47,7 @@ static bool add_ring(p2_clip_input_t *input, p2_ring_t ring, uint32_t role, p2_a
 
 static bool add_outline(p2_clip_input_t *input, const p2_geometry_t *outline, uint32_t role, float metre,
                         p2_arena_t *arena, p2_error_t *error) {
-    if (!p2_check_outline(outline, metre, error)) return false;
+    if (!p2_check_path(outline, metre, error)) return false;
     for (uint32_t i = 0; i <= (uint32_t)outline->hole_count; i++)
         if (!add_ring(input, p2_outline_ring(outline, i), role, arena, error)) return false;
     return true;

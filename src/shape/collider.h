@@ -10,17 +10,18 @@ enum {
     /* These follow from the shape's def. */
     P2_COLLIDER_SENSOR = 1 << 0,
     P2_COLLIDER_CONTACT_EVENTS = 1 << 1,
-    P2_COLLIDER_HIT_EVENTS = 1 << 2,
+    P2_COLLIDER_HIT_EVENTS = 1 << 2, /* or force events */
     P2_COLLIDER_FILTER_CALLBACK = 1 << 3,
     P2_COLLIDER_PRE_SOLVE = 1 << 4,
-    P2_COLLIDER_FIELD = 1 << 5,    /* a sensor that carries one */
+    P2_COLLIDER_FIELD = 1 << 5, /* a sensor that carries one */
+    P2_COLLIDER_BREAKABLE = 1 << 6,
     P2_COLLIDER_FILTERED = 1 << 7, /* its filter may rule out a shape with the default one */
     P2_TRAITS_FROM_DEF = 0xFF,
 
     /* From its material. */
     P2_COLLIDER_ONE_WAY = 1 << 8,
     P2_COLLIDER_SURFACE = 1 << 9,       /* has rolling resistance or a surface speed */
-    P2_COLLIDER_OWN_MATERIAL = 1 << 10, /* a kind of tile that does not follow its map */
+    P2_COLLIDER_OWN_MATERIAL = 1 << 10, /* a kind of tile, or a segment, that does not follow its shape */
 
     /* From its body. */
     P2_COLLIDER_DYNAMIC = 1 << 11,

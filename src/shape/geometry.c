@@ -61,8 +61,7 @@ bool p2_check_points(const p2_vec2_t *points, int32_t count, int32_t min_count, 
     return true;
 }
 
-/* Checks what all kinds have. Returns the kind, or null. */
-static const p2_geometry_kind_t *checked_kind(const p2_geometry_t *geometry, float metre, p2_error_t *error) {
+const p2_geometry_kind_t *p2_checked_kind(const p2_geometry_t *geometry, float metre, p2_error_t *error) {
     const size_t last_type = P2_LENGTH(KINDS) - 1;
     if (!p2_check_range(error, "geometry type", geometry->type, 0, (double)last_type)) return NULL;
     const p2_geometry_kind_t *kind = p2_geometry_kind(geometry->type);
@@ -83,14 +82,14 @@ static bool make_hull(const p2_geometry_kind_t *kind, const p2_geometry_t *geome
 
 bool p2_geometry_to_hull(const p2_geometry_t *geometry, float metre, p2_hull_t *hull, p2_error_t *error) {
     p2_hull_set_circle(hull, p2_vec2(0, 0), 0);
-    const p2_geometry_kind_t *kind = checked_kind(geometry, metre, error);
+    const p2_geometry_kind_t *kind = p2_checked_kind(geometry, metre, error);
     if (!kind) return false;
     if (kind->make_hull) return make_hull(kind, geometry, metre, hull, error);
     return p2_refuse(error, P2_ERROR_WRONG_TYPE, "geometry type is %u, which is not convex", (unsigned)geometry->type);
 }
 
 bool p2_prepare_geometry(p2_prepared_t *prepared, float metre, p2_arena_t *arena, p2_error_t *error) {
-    const p2_geometry_kind_t *kind = checked_kind(&prepared->source, metre, error);
+    const p2_geometry_kind_t *kind = p2_checked_kind(&prepared->source, metre, error);
     if (!kind) return false;
     prepared->pieces = NULL, prepared->has_own_pieces = false;
     prepared->collider_count = kind->make_hull ? 1 : 0;

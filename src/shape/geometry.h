@@ -46,6 +46,8 @@ extern const p2_geometry_kind_t p2_circle_kind, p2_box_kind, p2_capsule_kind, p2
 const p2_geometry_kind_t *p2_geometry_kind(p2_geometry_type_t type);
 P2_INLINE bool p2_is_convex(p2_geometry_type_t type) { return p2_geometry_kind(type)->make_hull != NULL; }
 
+/* Checks what all kinds have. Returns the kind, or null. */
+const p2_geometry_kind_t *p2_checked_kind(const p2_geometry_t *geometry, float metre, p2_error_t *error);
 /* `metre` scales the limits on size. This one refuses geometry that is not convex. */
 bool p2_geometry_to_hull(const p2_geometry_t *geometry, float metre, p2_hull_t *hull, p2_error_t *error);
 /* Checks `prepared->source`, and fills the rest. Any pieces are in the arena. */
@@ -61,7 +63,7 @@ bool p2_check_local_point(p2_error_t *error, const char *field, p2_vec2_t point,
 bool p2_check_box_size(p2_error_t *error, p2_vec2_t size, float metre);
 bool p2_check_count(p2_error_t *error, const char *field, int64_t count, int32_t min_count, int32_t max_count);
 bool p2_check_points(const p2_vec2_t *points, int32_t count, int32_t min_count, float metre, p2_error_t *error);
-/* All but that it has an area, and does not cross itself. */
-bool p2_check_outline(const p2_geometry_t *source, float metre, p2_error_t *error);
+/* Of a chain or outline: all that takes no memory to check, so not that it has an area, or crosses itself. */
+bool p2_check_path(const p2_geometry_t *source, float metre, p2_error_t *error);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
     p2_vec2_t points[P2_PIECE_POINTS];
     uint32_t count;
     uint32_t internal_edges; /* bit i: all of the edge from point i to the next lies inside the outline */
+    uint32_t edge;           /* of a chain, which has segments for pieces: the one that this is */
 } p2_piece_t;
 
 /* The caller has checked that the points are finite and in range, and that the holes' starts are in order within them.

@@ -1,5 +1,6 @@
 #include "shape/store.h"
 
+#include "shape/paths.h"
 #include "shape/tiles.h"
 
 static uint32_t points_size(uint32_t count) { return count > 1 ? count * (uint32_t)sizeof(p2_vec2_t) : 0; }
@@ -86,6 +87,8 @@ static void add_colliders(p2_shapes_t *shapes, p2_collider_t model, const p2_pre
         collider->traits |= p2_geometry_kind(record->type)->describe(geometry, i, &hull);
         p2_collider_set_hull(shapes, index, &hull);
         if (collider->traits & P2_COLLIDER_KIND) p2_tiles_set_kind_collider(shapes, model.shape, i, index);
+        if (record->type == P2_GEOMETRY_CHAIN)
+            p2_chain_add_link(shapes, model.shape, (p2_link_t){geometry->pieces[i].edge, index});
         *last = index;
         last = &collider->next;
     }

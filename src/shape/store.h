@@ -11,7 +11,7 @@
 typedef struct {
     uint64_t user_data, category, mask;
     int32_t group;
-    float density;
+    float density, break_impulse, force_threshold;
     uint32_t flags; /* P2_SHAPE_* */
     uint32_t generation;
     uint32_t body, previous, next; /* the body's shapes form a ring */
@@ -66,6 +66,7 @@ P2_INLINE const p2_vec2_t *p2_collider_points(const p2_shapes_t *shapes, const p
 }
 
 P2_INLINE bool p2_filters_pass(const p2_shape_t *a, const p2_shape_t *b) {
+    if ((a->flags | b->flags) & P2_SHAPE_BROKEN) return false;
     return a->group && a->group == b->group ? a->group > 0 : (a->category & b->mask) && (b->category & a->mask);
 }
 
@@ -96,6 +97,8 @@ void p2_shapes_patch(p2_shapes_t *shapes, uint32_t shape, p2_indices_t removed, 
 /* Replaces a collider's points. The pool has the room. */
 void p2_collider_set_hull(p2_shapes_t *shapes, uint32_t index, const p2_hull_t *hull);
 void p2_collider_set_material(p2_collider_t *collider, const p2_shape_def_t *def);
+/* The def's other fields are zero. */
+p2_shape_def_t p2_material_of(const p2_collider_t *collider);
 
 void p2_shapes_set_def(p2_shapes_t *shapes, uint32_t shape, const p2_shape_def_t *def);
 p2_shape_def_t p2_shapes_get_def(const p2_shapes_t *shapes, uint32_t shape);

@@ -1,4 +1,5 @@
 #include "shape/outline_parts.h"
+#include "shape/paths.h"
 #include "snapshot/loading.h"
 #include "world/edit.h"
 
@@ -27,7 +28,7 @@ static bool get_own_pieces(p2_loader_t *loader, p2_prepared_t *prepared, uint32_
             !p2_require(loader, is_convex(piece), "a piece is not convex"))
             return false;
     }
-    return p2_check_outline(&prepared->source, metre, loader->error);
+    return p2_check_path(&prepared->source, metre, loader->error);
 }
 
 static bool get_geometry(p2_loader_t *loader, p2_prepared_t *prepared) {
@@ -80,6 +81,14 @@ static bool load_tile_kind(p2_loader_t *loader, uint32_t map, uint32_t kind) {
     return true;
 }
 
+static bool load_segment(p2_loader_t *loader, uint32_t collider) {
+    p2_stream_t *stream = loader->sections[P2_SECTION_BODIES];
+    p2_shape_def_t material;
+    if (stream->format > 1 && p2_get_count(stream, 0, 1) && get_shape_def(loader, &material))
+        p2_set_segment_material(&loader->world->shapes, collider, &material);
+    return !loader->error->status;
+}
+
 static bool load_field(p2_loader_t *loader, uint32_t shape) {
     p2_stream_t *stream = loader->sections[P2_SECTION_BODIES];
     p2_world_t *world = loader->world;
@@ -116,6 +125,7 @@ bool p2_load_shape(p2_loader_t *loader, uint32_t body) {
     P2_EACH_COLLIDER(collider, shapes, shape) {
         if ((shapes->colliders.at[collider].traits & P2_COLLIDER_KIND) && !load_tile_kind(loader, shape, ++kind))
             return false;
+        if (geometry.source.type == P2_GEOMETRY_CHAIN && !load_segment(loader, collider)) return false;
     }
     return load_field(loader, shape);
 }

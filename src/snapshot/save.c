@@ -27,11 +27,19 @@ static void put_own_pieces(p2_stream_t *stream, const p2_shapes_t *shapes, uint3
     }
 }
 
-static void put_tile_kind(p2_stream_t *stream, const p2_shapes_t *shapes, const p2_collider_t *kind) {
-    p2_shape_def_t material = {0};
-    p2_def_fetch(&p2_shape_def_table, &material, NULL, kind);
-    p2_put(stream, (kind->traits & P2_COLLIDER_OWN_MATERIAL) != 0);
+static void put_material(p2_stream_t *stream, const p2_collider_t *collider) {
+    p2_shape_def_t material = p2_material_of(collider);
     p2_put_record(stream, P2_RECORD_SHAPE, &material);
+}
+
+static void put_segment(p2_stream_t *stream, const p2_collider_t *segment) {
+    p2_put(stream, (segment->traits & P2_COLLIDER_OWN_MATERIAL) != 0);
+    if (segment->traits & P2_COLLIDER_OWN_MATERIAL) put_material(stream, segment);
+}
+
+static void put_tile_kind(p2_stream_t *stream, const p2_shapes_t *shapes, const p2_collider_t *kind) {
+    p2_put(stream, (kind->traits & P2_COLLIDER_OWN_MATERIAL) != 0);
+    put_material(stream, kind);
     p2_put_words(stream, &kind->radius, 1);
     put_points(stream, shapes, kind);
 }
@@ -47,6 +55,7 @@ static void put_shape(p2_stream_t *stream, const p2_world_t *world, uint32_t sha
     P2_EACH_COLLIDER(collider, shapes, shape) {
         const p2_collider_t *record = &shapes->colliders.at[collider];
         if (record->traits & P2_COLLIDER_KIND) put_tile_kind(stream, shapes, record);
+        if (geometry.type == P2_GEOMETRY_CHAIN) put_segment(stream, record);
     }
     const p2_field_def_t *field = p2_field_of(shapes, shape);
     p2_field_def_t copy = field ? *field : p2_field_def_defaults;

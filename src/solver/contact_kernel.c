@@ -81,6 +81,7 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
                       impulse_of(c, (two){c->first.impulse, c->second.impulse}, c->friction_impulse, true));
     batch->needs = any(greater(vabs(c->span), zero())) ? P2_NEEDS_SECOND_POINT : 0;
     if (any(greater(c->restitution, zero()))) batch->needs |= P2_NEEDS_RESTITUTION;
+    if (any_breakable(context, manifold)) batch->needs |= P2_NEEDS_BREAK_CHECK;
     vm rolls = greater(c->rolling_coefficient, zero());
     if (any(rolls)) {
         batch->needs |= P2_NEEDS_ROLLING;
@@ -123,10 +124,10 @@ static void bounce(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
         bool has_second = batch->needs & P2_NEEDS_SECOND_POINT;
         if (!(batch->needs & P2_NEEDS_RESTITUTION)) continue;
         vm elastic = greater(c->restitution, zero());
-        if (!bounce_batch(context, c, elastic, has_second)) continue;
+        if (!bounce_batch(context, batch, elastic)) continue;
         vm rocks = mask_and(elastic, greater(vabs(c->span), zero()));
         for (uint32_t count = 1; has_second && count < MAX_ROCKS; count++)
-            if (!bounce_batch(context, c, rocks, true)) break;
+            if (!bounce_batch(context, batch, rocks)) break;
     }
 }
 
@@ -165,6 +166,7 @@ static void solve(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
             choose_impulses(batches[i].data, &pass, batches[i].needs & P2_NEEDS_SECOND_POINT, &pending[i]);
         for (uint32_t i = 0; i < count; i++) {
             const contact_t *c = batches[i].data;
+            if (batches[i].needs & P2_NEEDS_BREAK_CHECK) cap_impulses(context, &batches[i], &pending[i]);
             spatial_pair change =
                 impulse_of(c, pending[i].change, pending[i].friction_change, batches[i].needs & P2_NEEDS_SECOND_POINT);
             write_velocities(velocity, &c->bodies, apply_impulse(pending[i].velocity, &c->bodies.inverse_mass, change));

@@ -2,7 +2,7 @@
 #ifndef P2_SOLVER_CONTEXT_H
 #define P2_SOLVER_CONTEXT_H
 
-#include "contact/store.h"
+#include "contact/blow.h"
 #include "joint/kind.h"
 #include "solver/batching.h"
 
@@ -25,6 +25,7 @@ typedef struct {
     const p2_body_t *bodies;
     p2_contact_manifold_t *manifolds;
     p2_contact_load_t *loads;
+    p2_blow_t *blows; /* by manifold; null unless any shape in a pair is breakable */
     p2_joint_t *joints;
     p2_joint_cache_t *joint_caches;
     const p2_joint_kind_t *const *joint_kinds; /* by type */

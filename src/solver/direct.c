@@ -185,15 +185,16 @@ static void write_velocities(p2_direct_t *island) {
 
 void p2_solve_and_break(p2_direct_t *island, double *credit) {
     double before = *credit;
-    for (uint32_t breaks = 0;; breaks++) {
+    uint32_t breaks = 0;
+    do {
         *credit = before;
         p2_solve_velocities(island, credit);
-        if (!island->context->broken_joints || !p2_break_overloaded(island, breaks)) break;
-    }
+    } while ((island->context->broken_joints && p2_break_overloaded(island, breaks++)) || p2_break_in_substep(island));
     if (island->context->broken_joints) p2_average_loads(island);
 }
 
 static void solve_pass(p2_direct_t *island, double *credit) {
+    p2_fade_blows(island);
     if (p2_switch_off_bouncing(island)) {
         p2_solve_velocities(island, &(double){*credit});
         p2_apply_bounces(island);

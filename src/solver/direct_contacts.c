@@ -103,6 +103,8 @@ void p2_load_direct_contact(p2_direct_t *island, p2_direct_contact_t *contact, c
     p2_hull_of(island->scene, p2_part_b(pair), origin, &hulls[1]);
     p2_load_contact_rows(island, contact, &island->context->manifolds[contact->manifold], hulls);
     follow_circle(island, contact, pair, &hulls[0], &hulls[1]);
+    if (island->context->blows) contact->blow = island->context->blows[contact->manifold];
+    island->any_breakable |= contact->blow.limit > 0;
 }
 
 /* Linear in the bodies' motion, as in the lane solver. */
@@ -207,6 +209,7 @@ void p2_store_direct_contact(const p2_direct_t *island, const p2_direct_contact_
     m->rt_a = p2_tidied(-slip->c.a.angle), m->rt_b = p2_tidied(slip->c.b.angle);
     if (contact->point_count > 1) m->second_separation = p2_tidied(rows[1].c.value);
     p2_store_contact_forces(island, contact, share, m);
+    if (island->any_breakable) island->context->blows[contact->manifold] = contact->blow;
     island->context->loads[contact->manifold] =
         (p2_contact_load_t){.force = p2_tidied(contact->impulse / (double)island->context->settings->dt)};
 }

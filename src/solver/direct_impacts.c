@@ -25,22 +25,18 @@ static double time_of_impact(const p2_direct_t *island, const p2_row_t *row) {
 
 static double first_impact(const p2_direct_t *island, const p2_direct_contact_t *contact) {
     double first = -1;
-    for (uint32_t i = 0; contact->restitution > 0 && i < contact->point_count; i++) {
+    for (uint32_t i = 0; contact->restitution > 0 && !contact->is_gone && i < contact->point_count; i++) {
         double time = time_of_impact(island, &island->system.rows[contact->rows.first + i]);
         if (time >= 0 && (first < 0 || time < first)) first = time;
     }
     return first;
 }
 
-static void switch_contact(p2_direct_t *island, const p2_direct_contact_t *contact, bool off) {
-    for (uint32_t i = 0; i < contact->rows.count; i++) island->roles[contact->rows.first + i].is_off = off;
-}
-
 bool p2_switch_off_bouncing(p2_direct_t *island) {
     bool any = false;
     for (p2_direct_contact_t *contact = island->contacts;
          island->any_elastic && contact < island->contacts + island->contact_count; contact++)
-        if (first_impact(island, contact) >= 0) switch_contact(island, contact, true), any = true;
+        if (first_impact(island, contact) >= 0) p2_switch_contact(island, contact, true), any = true;
     return any;
 }
 
@@ -97,12 +93,14 @@ static bool find_impact(p2_direct_t *island) {
 }
 
 /* The new velocity will be used for the whole sub-step, so each body is set back by what it would gain before `time`.
- */
-static void apply_impact(p2_direct_t *island, double factor, double time) {
+ * Returns the share that came before a shape gave way. */
+static double apply_impact(p2_direct_t *island, double factor, double time) {
     double neutral = neutral_factor(island, time);
     double most = neutral * p2_max_d(factor / 2, 1); /* a restitution over 1 is meant to add energy */
     factor =
         factor > 1 ? p2_min_d(factor * p2_clamp_d(neutral / 2, 1, MAX_SHORTFALL), most) : p2_min_d(factor, neutral);
+    double share = p2_share_before_break(island, factor);
+    factor *= share;
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         p2_direct_body_t *body = &island->bodies[i];
         island->velocity[i] = p2_triple_mul_add(island->velocity[i], island->shift[i], factor);
@@ -113,6 +111,7 @@ static void apply_impact(p2_direct_t *island, double factor, double time) {
     }
     for (uint32_t i = 0; i < island->system.row_count; i++)
         island->roles[i].blow += factor * island->system.rows[i].impulse;
+    return share;
 }
 
 /* Lets the points push that are within `reach` at this time. Returns whether there are any. */
@@ -152,18 +151,18 @@ static void bounce(p2_direct_t *island, const p2_direct_contact_t *first, double
     for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count;
          contact++) {
         contact->bounces += contact->restitution == first->restitution && contact->bounces < MAX_BOUNCES &&
-                            pose_closing_points(island, contact, time, reach);
+                            !contact->is_gone && pose_closing_points(island, contact, time, reach);
     }
     if (!find_impact(island)) return;
-    apply_impact(island, 1 + first->restitution, time);
+    double share = apply_impact(island, 1 + first->restitution, time);
     pose_impact(island);
-    if (bound_friction(island, 1 + first->restitution) && find_impact(island)) apply_impact(island, 1, time);
+    if (bound_friction(island, share * (1 + first->restitution)) && find_impact(island)) apply_impact(island, 1, time);
 }
 
 void p2_apply_bounces(p2_direct_t *island) {
     p2_direct_contact_t *contacts = island->contacts, *end = contacts + island->contact_count;
     for (p2_direct_contact_t *contact = contacts; contact < end; contact++)
-        switch_contact(island, contact, false), contact->bounces = 0;
+        p2_switch_contact(island, contact, false), contact->bounces = 0;
     uint32_t turns = island->moves ? 2 + BOUNCE_WORK / island->system.row_count : MAX_BOUNCES * island->contact_count;
     while (island->any_elastic && turns-- > 0) {
         p2_direct_contact_t *next = NULL;
@@ -180,8 +179,8 @@ void p2_apply_bounces(p2_direct_t *island) {
 
 /* The rows of an instant were chosen for touching. */
 static bool is_closed(const p2_direct_t *island, uint32_t row) {
-    return island->system.rows[row].c.value <= island->touching ||
-           (island->is_instant && island->roles[row].kind == P2_ROW_CONTACT);
+    return !island->roles[row].is_off && (island->system.rows[row].c.value <= island->touching ||
+                                          (island->is_instant && island->roles[row].kind == P2_ROW_CONTACT));
 }
 
 static double fastest_closing(p2_direct_t *island) {
@@ -195,22 +194,22 @@ static double fastest_closing(p2_direct_t *island) {
 }
 
 /* Coulomb's law ties each friction's bound to its load, so the bounds follow the last solution. Whatever they are, the
- * solution has the least energy that they allow. */
-void p2_stop_closing(p2_direct_t *island, double min_speed) {
-    if (fastest_closing(island) <= min_speed) return;
+ * solution has the least energy that they allow. Returns whether a shape gave way. */
+static bool stop_or_break(p2_direct_t *island, double min_speed) {
     pose_impact(island);
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
-        bool is_limit = role->kind == P2_ROW_LIMIT && !role->is_off;
-        if ((role->kind != P2_ROW_CONTACT && !is_limit) || !is_closed(island, i)) continue;
+        if ((role->kind != P2_ROW_CONTACT && role->kind != P2_ROW_LIMIT) || !is_closed(island, i)) continue;
         double speed = p2_row_speed(row, island->velocity);
         row->upper = P2_UNBOUNDED, row->preload = -row->stiffness * speed,
         row->side = (int8_t)(speed > min_speed ? -1 : 0);
     }
     for (uint32_t round = 1; find_impact(island); round++)
-        if (round == MAX_FRICTION_ROUNDS || !bound_friction(island, 1)) {
-            apply_impact(island, 1, 0);
-            return;
-        }
+        if (round == MAX_FRICTION_ROUNDS || !bound_friction(island, 1)) return apply_impact(island, 1, 0) < 1;
+    return false;
+}
+
+void p2_stop_closing(p2_direct_t *island, double min_speed) {
+    while (fastest_closing(island) > min_speed && stop_or_break(island, min_speed)) continue;
 }

@@ -87,6 +87,8 @@ typedef struct {
     double restitution, impulse; /* the latter over the step */
     double max_closing;          /* of its impacts */
     uint32_t bounces;            /* in this sub-step */
+    p2_blow_t blow;
+    bool is_gone; /* a side has given way, here or at another contact */
 } p2_direct_contact_t;
 
 struct p2_direct {
@@ -107,7 +109,7 @@ struct p2_direct {
     double mean_speed;  /* that gives its mass its kinetic energy, as the step began */
     double load_factor; /* the strongest motor's force over its weight, or 1 */
     double inertia;     /* about its origin, so at least that about any body in it, give or take a factor of 4 */
-    bool any_pulls, any_strands, any_elastic;
+    bool any_pulls, any_strands, any_elastic, any_breakable;
     bool is_instant; /* of continuous collision, whose impacts may cut a sub-step short */
     bool is_free;    /* nothing outside it, and no lock, can change its angular momentum */
     /* The present pass. */
@@ -163,7 +165,7 @@ void p2_weigh_direct_body(p2_direct_t *island, uint32_t index, p2_spatial_t inve
 void p2_finish_loading(p2_direct_t *island);
 /* Sets the credit for so long a time. */
 void p2_allow_drift(p2_direct_t *island, double seconds);
-/* Solves for velocities again until no more joints break. */
+/* Solves for velocities again until nothing more breaks. */
 void p2_solve_and_break(p2_direct_t *island, double *credit);
 
 /* direct_joints.c and direct_contacts.c. Loading appends the constraint's rows, and placing brings them to the present
@@ -183,6 +185,16 @@ void p2_store_contact_forces(const p2_direct_t *island, const p2_direct_contact_
                              p2_contact_manifold_t *manifold);
 void p2_place_contact(p2_direct_t *island, p2_direct_contact_t *contact);
 void p2_store_direct_contact(const p2_direct_t *island, const p2_direct_contact_t *contact, double share);
+
+/* direct_breaking.c. The response is linear, so if a shape gives way under a share of the impulses, that share of the
+ * whole solution holds. The first two count that, and switch the shape's contacts off. One returns the share of
+ * `factor` times the rows' impulses. The other adds a sub-step's to the free velocities, and returns whether any broke.
+ */
+double p2_share_before_break(p2_direct_t *island, double factor);
+bool p2_break_in_substep(p2_direct_t *island);
+void p2_fade_blows(p2_direct_t *island);
+/* Switches a contact's rows off, or on if it is not gone. */
+void p2_switch_contact(p2_direct_t *island, const p2_direct_contact_t *contact, bool off);
 
 /* direct_rows.c. */
 void p2_add_row(p2_direct_t *island, p2_rows_t *rows, p2_row_kind_t kind, double force);

@@ -56,6 +56,7 @@ void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
     joint->second_limit = P2_NONE, joint->pulls = e.pulls;
     for (uint32_t i = 0; i < e.held_count; i++)
         if (e.pulls) add_row(island, joint, springs ? P2_ROW_SPRING : P2_ROW_MOTOR, 0);
+        else if (joint->record->linear_hertz > 0) add_row(island, joint, P2_ROW_SPRING, 0);
         else joint->slots[i] = add_row(island, joint, e.may_slacken ? P2_ROW_LIMIT : P2_ROW_EQUAL, (double)forces[i]);
     double limit = (double)forces[P2_LIMIT_MULTIPLIER];
     if (e.is_limited && e.lower == e.upper)
@@ -73,10 +74,9 @@ void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
 }
 
 /* k = m omega^2, and c = 2 m zeta omega. */
-static void set_spring(p2_row_role_t *role, const p2_joint_t *joint, double inverse_mass, double max_force) {
-    double mass = inverse_mass > 1e-60 ? 1 / inverse_mass : 0,
-           omega = P2_TURN * p2_min_d((double)joint->spring_hertz, 1e9);
-    role->spring = mass * omega * omega, role->damper = 2 * mass * (double)joint->spring_damping_ratio * omega;
+static void set_spring(p2_row_role_t *role, float hertz, float damping_ratio, double inverse_mass, double max_force) {
+    double mass = inverse_mass > 1e-60 ? 1 / inverse_mass : 0, omega = P2_TURN * p2_min_d((double)hertz, 1e9);
+    role->spring = mass * omega * omega, role->damper = 2 * mass * (double)damping_ratio * omega;
     role->max_force = max_force;
 }
 
@@ -93,8 +93,12 @@ void p2_place_joint(p2_direct_t *island, const p2_direct_joint_t *joint) {
     for (uint32_t i = 0; i < e.held_count; i++, at++) {
         rows[at].c = e.held[i], roles[at].along = e.may_slacken ? -1 : 0;
         if (e.pulls)
-            set_spring(&roles[at], record, p2_coupling(&e.held[i], &e.held[i], frame.inverse_a, frame.inverse_b),
-                       e.max_pull);
+            set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio,
+                       p2_coupling(&e.held[i], &e.held[i], frame.inverse_a, frame.inverse_b), e.max_pull);
+        else if (record->linear_hertz > 0)
+            set_spring(&roles[at], record->linear_hertz, record->linear_damping_ratio,
+                       p2_max_d(frame.inverse_a.x + frame.inverse_b.x, frame.inverse_a.y + frame.inverse_b.y),
+                       P2_UNBOUNDED);
     }
 
     if (e.is_limited) rows[at].c = less(e.coordinate, e.lower), roles[at++].along = 1;
@@ -106,7 +110,8 @@ void p2_place_joint(p2_direct_t *island, const p2_direct_joint_t *joint) {
     }
     if (e.has_coordinate && has_spring(record, &e)) {
         rows[at].c = less(e.coordinate, e.rest);
-        set_spring(&roles[at], record, p2_coordinate_inverse_mass(&frame, &e), P2_UNBOUNDED);
+        set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio,
+                   p2_coordinate_inverse_mass(&frame, &e), P2_UNBOUNDED);
         roles[at++].along = 1;
     }
     for (uint32_t i = 0; i < e.strand_count; i++, at++)

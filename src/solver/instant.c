@@ -57,6 +57,7 @@ static void load(p2_direct_t *island, const p2_instant_t *instant) {
         const p2_instant_contact_t *contact = &instant->contacts[i];
         island->contacts[i] = (p2_direct_contact_t){i, .rows = load_sides(island, &contact->sides)};
         p2_load_contact_rows(island, &island->contacts[i], &contact->manifold, contact->hulls);
+        island->any_breakable |= contact->blow.limit > 0;
     }
     p2_finish_loading(island);
 }
@@ -92,6 +93,7 @@ static void write_results(const p2_direct_t *island, p2_instant_t *instant) {
         instant->bodies[i].velocity = island->velocity[rank], instant->bodies[i].pose = island->bodies[rank].delta;
     }
     for (uint32_t i = 0; i < instant->joint_count; i++) instant->joints[i].is_broken = island->joints[i].is_broken;
+    for (uint32_t i = 0; i < instant->contact_count; i++) instant->contacts[i].blow = island->contacts[i].blow;
 }
 
 /* A joint that the blow breaks passes none of it on. */
@@ -100,6 +102,8 @@ void p2_solve_impacts(p2_direct_t *island, p2_instant_t *instant) {
     do {
         read_velocities(island, instant);
         for (uint32_t i = 0; i < island->system.row_count; i++) island->roles[i].blow = 0;
+        for (uint32_t i = 0; i < instant->contact_count; i++)
+            island->contacts[i].blow = instant->contacts[i].blow, island->contacts[i].is_gone = false;
         p2_apply_bounces(island);
         p2_stop_closing(island, p2_slowest_impact(instant->settings, instant->touching));
     } while (p2_break_overloaded(island, breaks++));
@@ -121,6 +125,7 @@ void p2_solve_substep(p2_direct_t *island, p2_instant_t *instant, double h) {
         *free = p2_triple_mul_add(*free, instant->bodies[i].acceleration, h);
     }
     p2_allow_drift(island, h);
+    p2_fade_blows(island);
     p2_solve_and_break(island, &island->credit);
     for (uint32_t i = 0; i < instant->joint_count; i++) p2_store_direct_joint(island, &island->joints[i], share);
     for (uint32_t i = 0; i < instant->contact_count; i++)

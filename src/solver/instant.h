@@ -24,6 +24,7 @@ typedef struct {
     p2_hull_t hulls[2];
     double first_separation; /* in this step */
     double impulse, closing; /* of its impacts: the sum along the normal, and the highest speed */
+    p2_blow_t blow;
 } p2_instant_contact_t;
 
 typedef struct {

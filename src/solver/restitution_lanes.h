@@ -5,7 +5,7 @@
 #ifndef P2_SOLVER_RESTITUTION_LANES_H
 #define P2_SOLVER_RESTITUTION_LANES_H
 
-#include "solver/contact_rows_lanes.h"
+#include "solver/breaking_lanes.h"
 
 /* When, within the sub-step, a point closes, or P2_HUGE. Where positions will not advance, only what touches does. */
 P2_INLINE vf time_of_impact(const p2_solver_context_t *context, vm is_fast, vf separation, vf closing) {
@@ -52,7 +52,9 @@ P2_INLINE two stopping_impulses(const contact_t *c, two closing, vm first_lands,
 
 /* Free velocities are used: the others hold the last pass's impulses, which this pass may take back. They belong to the
  * middle of the sub-step. Returns whether any did. */
-P2_INLINE bool bounce_batch(const p2_solver_context_t *context, contact_t *c, vm may_bounce, bool has_second) {
+static bool bounce_batch(const p2_solver_context_t *context, const p2_batch_t *batch, vm may_bounce) {
+    contact_t *c = batch->data;
+    bool has_second = batch->needs & P2_NEEDS_SECOND_POINT;
     const p2_solver_bodies_t *bodies = &context->solver_bodies;
     const p2_pass_t *pass = &context->pass;
     if (!any(may_bounce)) return false;
@@ -79,6 +81,8 @@ P2_INLINE bool bounce_batch(const p2_solver_context_t *context, contact_t *c, vm
         (two){mul_sub(closing.first, early, gain), mul_sub(closing.second, early, velocity_at_second(c, forces, gain))};
     two stop = stopping_impulses(c, closing, first_lands, second_lands, has_second);
     vf factor = add(splat(1), c->restitution);
+    if (batch->needs & P2_NEEDS_BREAK_CHECK)
+        factor = mul(factor, share_before_break(context, batch, mul(add(stop.first, stop.second), factor), BOUNCE));
     two normal = {mul(stop.first, factor), mul(stop.second, factor)};
     vf sum = add(normal.first, normal.second);
     vf slip = mul(c->friction_mass, add(jacobian_times(tangent_jacobian(c), free), c->surface_speed));

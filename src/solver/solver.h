@@ -51,6 +51,7 @@ typedef struct {
     p2_bodies_t *bodies;     /* poses, velocities and rest times; holds; forces and P2_IS_AS_GIVEN are cleared */
     p2_contacts_t *contacts; /* manifolds and loads */
     p2_joints_t *joints;     /* loads and caches */
+    p2_blow_t *blows;        /* by manifold, or null */
 } p2_solver_output_t;
 
 /* Fills the plan's results. `threads` take the small groups and, if `shares_groups`, work together on the large. */

@@ -159,7 +159,7 @@ static uint32_t *find_solids(const p2_choice_input_t *input, const p2_island_gra
     uint32_t *solids = NULL;
     for (const p2_constraint_t *c = island->joints.at; c < island->joints.at + island->joints.count; c++) {
         if (!p2_both_dynamic(c) || !kind_of(input, c)->is_solid_unless_driven ||
-            (input->joints[c->index].flags & P2_JOINT_DRIVES))
+            (input->joints[c->index].flags & P2_JOINT_DRIVES) || input->joints[c->index].linear_hertz > 0)
             continue;
         if (!solids) solids = take_forest(island->bodies.count, arena);
         if (!solids) return NULL;

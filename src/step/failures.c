@@ -44,3 +44,18 @@ void p2_disable_faulty_bodies(p2_world_t *world, const p2_motion_t *motion, p2_f
     disable_noted(world, motion, P2_NOTE_NOT_FINITE, P2_REASON_NOT_FINITE, failures);
     disable_noted(world, motion, P2_NOTE_OUT_OF_RANGE, P2_REASON_OUT_OF_RANGE, failures);
 }
+
+bool p2_reserve_blows(const p2_shapes_t *shapes, uint32_t manifold_count, p2_arena_t *arena, p2_failures_t *failures) {
+    failures->blows = P2_TAKE_ZEROED(arena, p2_blow_t, manifold_count);
+    failures->broken_shapes = p2_bits_empty_like(&shapes->slots.used, arena);
+    failures->unreported_shapes = p2_bits_empty_like(&shapes->slots.used, arena);
+    return !arena->failed;
+}
+
+void p2_break_shapes(p2_world_t *world, const p2_failures_t *failures) {
+    P2_EACH_BIT(shape, &failures->broken_shapes) {
+        p2_shape_def_t def = p2_shapes_get_def(&world->shapes, shape);
+        def.flags |= P2_SHAPE_BROKEN;
+        p2_change_shape(world, shape, &def);
+    }
+}

@@ -210,11 +210,15 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
                                      &step->plan.motion,
                                      step->graph.contacts,
                                      step->contacts.manifold_of,
+                                     &step->failures.broken_shapes,
                                      p2_bits_empty_like(&step->awake.bodies, &world->arena)};
+    bool may_break = (step->contacts.pair_flags & P2_PAIR_BREAKABLE) || continuous->has_broken_shapes;
     return p2_list_touching_pairs(&step->contacts, &step->settings, found, &world->arena, &step->touching) &&
            p2_reserve_refit(&world->broad, &step->awake.woken_colliders, &step->resources, &step->refit) &&
            (!step->islands.checks_sleep || plan_sleep(world, step)) &&
-           p2_reserve_pair_events(&budget, &step->touching, &step->pair_events) &&
+           (!may_break ||
+            p2_reserve_blows(&world->shapes, step->contacts.manifold_count, &world->arena, &step->failures)) &&
+           p2_reserve_pair_events(&budget, &step->touching, &world->shapes, &step->pair_events) &&
            p2_reserve_sleep_events(&budget, &world->bodies, &step->awake.bodies, awake, &step->sleep_events) &&
            p2_reserve_events(&budget, world->events.lost_count, &step->loss_events) &&
            p2_reserve_failures(&budget, &world->bodies, awake->list.count,
@@ -257,9 +261,14 @@ static void store_staged(p2_world_t *world, step_t *step) {
 
 static void solve(p2_world_t *world, step_t *step) {
     p2_commit_guests(&step->continuous, &world->bodies);
+    p2_failures_t *failures = &step->failures;
+    if (failures->blows) p2_lay_out_blows(&step->touching, step->contacts.manifold_of, failures->blows);
     p2_poison_workspace(&step->plan);
-    p2_solve(&step->plan, (p2_solver_output_t){&world->bodies, &world->contacts, &world->joints},
+    p2_solve(&step->plan, (p2_solver_output_t){&world->bodies, &world->contacts, &world->joints, failures->blows},
              step->resources.threads, step->shares_groups);
+    if (failures->blows)
+        p2_collect_blows(&step->touching, step->contacts.manifold_of, failures->blows, &world->shapes,
+                         &failures->broken_shapes);
     p2_commit_taken(&step->continuous, &world->bodies, &world->joints, &world->contacts, step->contacts.manifold_of);
     p2_keep_stirred_awake(step->settings.fields, &world->bodies);
     if (step->islands.is_reviewed) p2_remember_islands(&step->islands.islands, &world->bodies);
@@ -270,8 +279,10 @@ static void emit_pair_events(p2_world_t *world, step_t *step) {
     p2_complete_touching_pairs(&step->touching, &world->scene, &world->contacts, step->contacts.manifold_of, step->dt);
     if (step->contacts.pair_flags & P2_PAIR_SENSOR)
         p2_find_sensor_overlaps(&step->touching, &world->scene, &world->contacts, taken_bodies(step), step->horizon);
+    p2_bits_assign(&step->failures.unreported_shapes, &step->failures.broken_shapes);
     p2_emit_pair_events(&step->pair_events, &step->touching, &world->rules,
-                        (p2_step_scope_t){&step->awake.bodies, step->edited.count ? &step->edited : NULL},
+                        (p2_step_scope_t){&step->awake.bodies, step->edited.count ? &step->edited : NULL,
+                                          &step->failures.unreported_shapes, step->dt},
                         p2_metres(&world->scene, world->def.hit_threshold));
 }
 
@@ -314,6 +325,7 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
 
     p2_finish_refit(&world->broad, step->sleep.sleeps_as != NULL, threads, &step->refit);
     p2_finish_controllers(world, &step->controlled, step->dt);
+    p2_break_shapes(world, &step->failures);
     p2_disable_faulty_bodies(world, motion, &step->failures);
     p2_shapes_stamp_pages(&world->shapes);
     p2_bodies_stamp_pages(&world->bodies);

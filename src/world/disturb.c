@@ -88,6 +88,11 @@ static void visit_shape(visit_t visit, uint32_t shape) {
 
 void p2_wake_supported(p2_world_t *world, uint32_t shape) { visit_shape((visit_t){world, .meet = wake}, shape); }
 
+void p2_wake_on_collider(p2_world_t *world, uint32_t collider) {
+    visit_shape((visit_t){world, wake, .only = &(p2_indices_t){&collider, 1}},
+                world->shapes.colliders.at[collider].shape);
+}
+
 static void wake_if_of_kind(visit_t *visit) {
     if (p2_part_collider(&visit->world->shapes, visit->part) == visit->kind) wake(visit);
 }

@@ -7,6 +7,7 @@
 
 /* While the shape is in the broad phase. */
 void p2_wake_supported(p2_world_t *world, uint32_t shape);
+void p2_wake_on_collider(p2_world_t *world, uint32_t collider);
 void p2_wake_overlapped(p2_world_t *world, uint32_t shape);
 /* Before and after the kind of tile changes. */
 void p2_wake_on_kind(p2_world_t *world, uint32_t map, uint32_t kind);

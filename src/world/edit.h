@@ -71,6 +71,8 @@ bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t 
 /* A null `def` removes it. */
 bool p2_change_field(p2_world_t *world, uint32_t shape, const p2_field_def_t *def, p2_error_t *error);
 bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, p2_arena_t *arena, p2_error_t *error);
+/* Of the edges from `first` to before `end`. A null `def` takes the chain's material. */
+void p2_change_segments(p2_world_t *world, uint32_t chain, uint32_t first, uint32_t end, const p2_shape_def_t *def);
 void p2_change_cell(p2_world_t *world, uint32_t map, uint32_t cell, uint16_t kind);
 bool p2_change_tile_kind(p2_world_t *world, uint32_t map, uint32_t kind, const p2_shape_def_t *def,
                          const p2_hull_t *hull, p2_error_t *error);

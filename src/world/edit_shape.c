@@ -1,3 +1,4 @@
+#include "shape/paths.h"
 #include "world/disturb.h"
 #include "world/edit.h"
 
@@ -121,6 +122,17 @@ bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry
     p2_wake_newly_overlapped(world, shape, &survey);
     p2_wake_unsettled(world, shape, &survey);
     return true;
+}
+
+void p2_change_segments(p2_world_t *world, uint32_t chain, uint32_t first, uint32_t end, const p2_shape_def_t *def) {
+    p2_links_t links = p2_chain_links(&world->shapes, chain);
+    p2_wake(world, world->shapes.all.at[chain].body);
+    for (uint32_t i = p2_links_before(links, first); i < links.count && links.at[i].edge < end; i++) {
+        uint32_t collider = links.at[i].collider;
+        p2_wake_on_collider(world, collider);
+        p2_set_segment_material(&world->shapes, collider, def);
+        if (p2_broad_has(&world->broad, collider)) p2_refilter_collider(world, collider);
+    }
 }
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* Moving a shape to another body, with its id, its place in the world and its momentum. */
+#include "shape/paths.h"
 #include "world/edit.h"
 
 /* A rigid motion of some mass. */
@@ -69,13 +70,38 @@ static p2_vec2_t turned(p2_rot_t rotation, p2_vec2_t v, double limit) {
     return p2_vec2(p2_clamp(v.x, -most, most), p2_clamp(v.y, -most, most));
 }
 
-static void restate(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, p2_rot_t rotation) {
+typedef struct {
+    uint32_t edge;
+    p2_shape_def_t def;
+} own_material_t;
+
+typedef P2_ARRAY(own_material_t) own_materials_t;
+
+static bool list_own_materials(const p2_shapes_t *shapes, uint32_t shape, p2_arena_t *arena,
+                               own_materials_t *materials) {
+    p2_links_t links =
+        shapes->all.at[shape].type == P2_GEOMETRY_CHAIN ? p2_chain_links(shapes, shape) : (p2_links_t){0};
+    for (uint32_t i = 0; i < links.count; i++) {
+        const p2_collider_t *segment = &shapes->colliders.at[links.at[i].collider];
+        if (segment->traits & P2_COLLIDER_OWN_MATERIAL)
+            (void)P2_PUSH(arena, materials, (own_material_t){links.at[i].edge, p2_material_of(segment)});
+    }
+    return !arena->failed;
+}
+
+static void restate(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, own_materials_t materials,
+                    p2_rot_t rotation) {
     p2_shapes_t *shapes = &world->shapes;
     p2_shape_def_t def = p2_shapes_get_def(shapes, shape);
     def.one_way = turned(rotation, def.one_way, P2_MAX_DIRECTION);
     p2_shapes_remove_colliders(shapes, shape);
     p2_shapes_add_colliders(shapes, shape, geometry, NULL);
     p2_shapes_set_def(shapes, shape, &def);
+    for (uint32_t i = 0; i < materials.count; i++) {
+        own_material_t *own = &materials.at[i];
+        own->def.one_way = turned(rotation, own->def.one_way, P2_MAX_DIRECTION);
+        p2_change_segments(world, shape, own->edge, own->edge + 1, &own->def);
+    }
     const p2_field_def_t *old = p2_field_of(shapes, shape);
     if (!old) return;
     p2_field_def_t field = *old;
@@ -99,6 +125,8 @@ bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t 
     bool is_aligned = p2_is_zero(frame.offset) && frame.rotation.c == 1 && frame.rotation.s == 0;
     p2_prepared_t geometry = {p2_shapes_get_geometry(&world->shapes, shape), .collider_count = count};
     geometry.hull.count = p2_first_collider(&world->shapes, shape)->count;
+    own_materials_t materials = {0};
+    if (!list_own_materials(&world->shapes, shape, arena, &materials)) return p2_refuse_memory(error);
     if ((!is_aligned && !prepare_placed(world, frame, &geometry, arena, error)) ||
         !p2_reserve_geometry(world, body, &geometry, count, error))
         return false;
@@ -108,7 +136,7 @@ bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t 
     if (world->bodies.details.at[body].first_shape == P2_NONE) own = gift;
     else if (gift.mass.mass > 0) own = joined(own, gift);
     p2_relink_shape(world, shape, body);
-    if (!is_aligned) restate(world, shape, &geometry, frame.rotation);
+    if (!is_aligned) restate(world, shape, &geometry, materials, frame.rotation);
     p2_after_shapes_change(world, from), p2_after_shapes_change(world, body);
     /* Even if it was only just placed, each point of what is left keeps its velocity. */
     if (world->bodies.details.at[from].type == P2_BODY_DYNAMIC) move_as(world, from, rest);

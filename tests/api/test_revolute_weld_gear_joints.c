@@ -138,8 +138,27 @@ static void gears_keep_their_ratio_over_many_turns_and_share_the_torque(p2_world
     assert_near(state_of(world, gear).coordinate, 0, 0.01);
 }
 
+/* A spring of frequency f sags by g / (2 pi f)^2, and overshoots by exp(-pi zeta / sqrt(1 - zeta^2)) at half a period.
+ */
+static void a_weld_flexes_on_its_linear_spring(p2_world_t *world, int variant) {
+    if (variant % 2) EDIT_WORLD(world, edited.flags |= P2_WORLD_NO_EXTRA_SUBSTEPS);
+    p2_body_id crate = add_crate(world, 0, 0);
+    p2_joint_def_t def = joint_between(world, P2_JOINT_WELD, NO_BODY, crate, p2_point(0.5, 0), p2_point(0.5, 0));
+    double zeta = variant / 2 ? 0.2 : 0, sag = GRAVITY / (4 * PI * PI), root = sqrt(1 - zeta * zeta);
+    def.linear_hertz = (float)(1 / root), def.linear_damping_ratio = (float)zeta;
+    p2_joint_id weld = add_joint(world, def);
+    sag *= root * root;
+    step(world, 30);
+    assert_point(p2_body_position(world, crate), 0, -sag * (1 + exp(-PI * zeta / root)), 0.02 * sag);
+    assert_near(p2_body_angle(world, crate), 0, 0.002);
+    step(world, 570);
+    assert_point(p2_body_position(world, crate), 0, zeta > 0 ? -sag : 0, 0.02 * sag);
+    if (zeta > 0) assert_percent(state_of(world, weld).force.y, GRAVITY, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        VARIANT_TEST(a_weld_flexes_on_its_linear_spring, 4),
         VARIANT_TEST(a_bar_on_a_revolute_joint_swings_as_a_compound_pendulum, 2),
         VARIANT_TEST(a_cantilever_reports_its_force_and_moment, WAYS_TO_HOLD),
         WORLD_TEST(a_motor_accelerates_at_its_cap_and_then_holds_its_speed),

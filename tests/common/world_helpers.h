@@ -37,7 +37,7 @@ static inline p2_stats_t stats_of(const p2_world_t *world) {
 static inline p2_event_t event_at(const p2_world_t *world, int index) {
     p2_event_t event;
     assert_ok(p2_world_get_event(world, index, &event, sizeof event));
-    assert_in_range(event.type, P2_EVENT_CONTACT_BEGIN, P2_EVENT_JOINT_LOST);
+    assert_in_range(event.type, P2_EVENT_CONTACT_BEGIN, P2_EVENT_FORCE);
     return event;
 }
 

@@ -4,7 +4,7 @@
 
 #include "scene.h"
 
-enum { EVENT_TYPES = P2_EVENT_JOINT_LOST + 1 };
+enum { EVENT_TYPES = P2_EVENT_FORCE + 1 };
 
 typedef struct tally_t {
     int total;
