@@ -9,15 +9,15 @@ endif()
 
 set(CMAKE_C_STANDARD 11)
 file(GLOB loader CONFIGURE_DEPENDS loader/*.c)
-add_library(platformer_game STATIC ${loader} autopilot.c canvas.c game.c keys.c level.c render.c rigs.c)
-target_include_directories(platformer_game PUBLIC .)
+add_library(platformer_game STATIC ${loader} ../common/canvas.c autopilot.c game.c keys.c level.c render.c rigs.c)
+target_include_directories(platformer_game PUBLIC . ../common)
 target_include_directories(platformer_game SYSTEM PRIVATE "${CJSON_INCLUDE_DIR}")
 target_compile_definitions(platformer_game PUBLIC PLATFORMER_LEVEL="${CMAKE_CURRENT_SOURCE_DIR}/assets/level.tmj")
 target_link_libraries(platformer_game
     PUBLIC p2d::p2d SDL2::SDL2 ${P2D_SYSTEM_LIBRARIES}
     PRIVATE "${CJSON_LIBRARY}" ZLIB::ZLIB)
 
-add_executable(platformer main.c options.c)
+add_executable(platformer ../common/window.c main.c options.c)
 target_link_libraries(platformer PRIVATE $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> platformer_game)
 
 if(NOT P2D_BUILD_TESTS OR P2D_PORTABLE_TESTS)

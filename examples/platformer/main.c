@@ -1,13 +1,13 @@
-/* A small platformer: the window and its loop. */
+/* A small platformer: the command line, the keys and each frame. */
 #include "autopilot.h"
 #include "keys.h"
 #include "options.h"
 #include "render.h"
+#include "window.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct app_t {
     const char *path;
@@ -57,42 +57,19 @@ static p2_status_t advance(app_t *app, float seconds) {
     return game_advance(&app->game, seconds, keys_control, &app->keys);
 }
 
-static void show(SDL_Window *window, SDL_Renderer *renderer, const game_t *game) {
-    char title[160];
-    (void)snprintf(title, sizeof title, "%s%d of %d coins - " KEYS, game->won ? "You made it! " : "", game->coins,
-                   game->level->coin_count);
-    if (strcmp(title, SDL_GetWindowTitle(window)) != 0) SDL_SetWindowTitle(window, title);
-    SDL_RenderClear(renderer);
-    render_game(renderer, game);
-    SDL_RenderPresent(renderer);
-}
-
-static bool run(app_t *app, SDL_Window *window, SDL_Renderer *renderer) {
-    SDL_RenderSetLogicalSize(renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
-    Uint64 before = SDL_GetPerformanceCounter();
-    while (handle_events(app)) {
-        Uint64 now = SDL_GetPerformanceCounter();
-        if (advance(app, (float)(now - before) / (float)SDL_GetPerformanceFrequency()) != P2_OK) return false;
-        before = now;
-        show(window, renderer, &app->game);
-        SDL_Delay(1); /* Spares the processor where there is no vsync. */
-    }
-    return true;
+static frame_result_t frame(void *context, window_t *window, float seconds) {
+    app_t *app = context;
+    if (!handle_events(app)) return FRAME_QUIT;
+    if (advance(app, seconds) != P2_OK) return FRAME_FAILED;
+    (void)snprintf(window->title, sizeof window->title, "%s%d of %d coins - " KEYS,
+                   app->game.won ? "You made it! " : "", app->game.coins, app->game.level->coin_count);
+    render_game(window->renderer, &app->game);
+    return FRAME_DRAWN;
 }
 
 static bool play(app_t *app) {
     if (!game_start(&app->game, app->path, print_error)) return false;
-    SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
-    SDL_Window *window = NULL;
-    SDL_Renderer *renderer = NULL;
-    bool opened =
-        SDL_Init(SDL_INIT_VIDEO) == 0 &&
-        SDL_CreateWindowAndRenderer(SCREEN_WIDTH, SCREEN_HEIGHT, SDL_WINDOW_RESIZABLE, &window, &renderer) == 0;
-    if (!opened) (void)fprintf(stderr, "cannot open a window: %s\n", SDL_GetError());
-    bool played = opened && run(app, window, renderer);
-    if (renderer) SDL_DestroyRenderer(renderer);
-    if (window) SDL_DestroyWindow(window);
-    SDL_Quit();
+    bool played = window_run(SCREEN_WIDTH, SCREEN_HEIGHT, frame, app);
     game_end(&app->game);
     return played;
 }

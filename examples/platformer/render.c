@@ -29,8 +29,7 @@ static p2_bounds_t follow_player(const game_t *game) {
 
 static void draw_backdrop(const canvas_t *canvas) {
     p2_bounds_t view = canvas->view;
-    p2_point_t sky[] = {view.lower, {view.upper.x, view.lower.y}, view.upper, {view.lower.x, view.upper.y}};
-    canvas_polygon(canvas, sky, 4, COLOR_SKY);
+    canvas_box(canvas, view, COLOR_SKY);
     /* Far hills scroll slowly. */
     const float spacing = 13;
     float scroll = (float)fmod(view.lower.x / 3, (double)spacing);

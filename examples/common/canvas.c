@@ -6,7 +6,7 @@ static SDL_Vertex vertex(const canvas_t *canvas, p2_point_t point, uint32_t colo
     p2_point_t top_left = {canvas->view.lower.x, canvas->view.upper.y};
     p2_vec2_t pixels = p2_scale(p2_point_sub(point, top_left), canvas->pixels_per_metre);
     return (SDL_Vertex){.position = {pixels.x, -pixels.y},
-                        .color = {(Uint8)(color >> 16), (Uint8)(color >> 8), (Uint8)color, SDL_ALPHA_OPAQUE}};
+                        .color = {(Uint8)(color >> 16), (Uint8)(color >> 8), (Uint8)color, (Uint8)(~color >> 24)}};
 }
 
 void canvas_polygon(const canvas_t *canvas, const p2_point_t *corners, int count, uint32_t color) {
@@ -17,7 +17,13 @@ void canvas_polygon(const canvas_t *canvas, const p2_point_t *corners, int count
         fan[used++] = vertex(canvas, corners[i - 1], color);
         fan[used++] = vertex(canvas, corners[i], color);
     }
+    SDL_SetRenderDrawBlendMode(canvas->renderer, color >> 24 ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE);
     if (used > 0) SDL_RenderGeometry(canvas->renderer, NULL, fan, used, NULL, 0);
+}
+
+void canvas_box(const canvas_t *canvas, p2_bounds_t box, uint32_t color) {
+    p2_point_t corners[] = {box.lower, {box.upper.x, box.lower.y}, box.upper, {box.lower.x, box.upper.y}};
+    canvas_polygon(canvas, corners, 4, color);
 }
 
 void canvas_disc(const canvas_t *canvas, p2_point_t center, float radius, uint32_t color) {
