@@ -1,0 +1,21 @@
+find_package(SDL2 2.0.18 CONFIG QUIET)
+if(NOT TARGET SDL2::SDL2)
+    message(STATUS "Skipping the artillery game: it needs SDL2 2.0.18 or later")
+    return()
+endif()
+
+set(CMAKE_C_STANDARD 11)
+add_library(artillery_game STATIC game.c level.c wreck.c)
+target_include_directories(artillery_game PUBLIC .)
+target_link_libraries(artillery_game PUBLIC p2d::p2d ${P2D_SYSTEM_LIBRARIES})
+
+add_executable(artillery ../common/canvas.c ../common/window.c main.c render.c)
+target_include_directories(artillery PRIVATE ../common)
+target_link_libraries(artillery PRIVATE $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2 artillery_game)
+
+if(P2D_BUILD_TESTS AND NOT P2D_PORTABLE_TESTS)
+    add_executable(artillery_test_shots tests/test_shots.c)
+    target_link_libraries(artillery_test_shots PRIVATE artillery_game p2d_cmocka)
+    add_test(NAME examples/artillery_shots COMMAND artillery_test_shots)
+    set_tests_properties(examples/artillery_shots PROPERTIES LABELS examples)
+endif()
