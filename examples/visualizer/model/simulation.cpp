@@ -175,3 +175,8 @@ void Simulation::connect(p2_point_t from, p2_point_t to) {
     if (staged.connect) staged.connect(from, to);
     throw_refusal();
 }
+
+void Simulation::cut(p2_point_t from, p2_point_t to) {
+    if (staged.cut) staged.cut(from, to);
+    throw_refusal();
+}

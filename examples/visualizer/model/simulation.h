@@ -34,6 +34,7 @@ class Simulation {
     // These go to the scene's script, which acts at once, paused or not.
     void press(char key);
     void connect(p2_point_t from, p2_point_t to);
+    void cut(p2_point_t from, p2_point_t to);
 
     void set_settings(const Settings &wanted);
     // The preset's changes, on top of the defaults or of an opened world's own settings.

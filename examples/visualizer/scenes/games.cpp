@@ -172,5 +172,6 @@ std::vector<Scene> game_scenes() {
         {"pinball", "A table at real size. Flip with A and D. Hold W to pull the plunger, and let go to shoot.",
          pinball, 176, P2_DRAW_JOINTS | P2_DRAW_SLEEP},
         {"pool", "A break at 10 m/s on a 9-foot table. S breaks again.", pool, 22},
+        {"slicing", "Drag from empty space to slice. Click the crag or the air to blast a crater.", slicing, 80},
     };
 }

@@ -54,6 +54,7 @@ struct Stage {
     std::function<void(Notes &)> annotate{};
     std::function<void(char)> press{};                     // Takes the letter keys that have no other use.
     std::function<void(p2_point_t, p2_point_t)> connect{}; // Takes a drag from one peg to another.
+    std::function<void(p2_point_t, p2_point_t)> cut{};     // Takes a drag or click that would otherwise pan.
 };
 
 struct Scene {
@@ -80,4 +81,5 @@ std::vector<Scene> crowd_scenes();
 void builder(Stage &stage);
 void pinball(Stage &stage);
 void pool(Stage &stage);
+void slicing(Stage &stage);
 void tank(Stage &stage);

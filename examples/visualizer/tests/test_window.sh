@@ -137,6 +137,17 @@ xdotool key s period
 titled 'pool, paused at step 1'
 traced 2 'x < -0.4 && x > -0.5 && y * y > 1e-6 && y * y < 0.3 && vx > 9'
 
+# A drag slices the three boxes, and a click frees the top of the crag.
+xdotool key Down
+titled 'slicing, paused at step 0'
+mv p2d-world.p2w sandbox.p2w
+xdotool mousemove 731 380 mousedown 1 mousemove 731 530 mouseup 1 mousemove 346 379 click 1 key period F5
+eventually test -s p2d-world.p2w
+xdotool key period
+titled 'slicing, paused at step 2.*'
+[[ $("$visualizer" --open p2d-world.p2w --steps 0) == 'step 1, 13 bodies,'* ]]
+mv sandbox.p2w p2d-world.p2w
+
 # Pick a scene from the list and by key, take a picture, and open the saved world.
 click 50 118
 titled 'pyramid, paused at step 0'

@@ -24,6 +24,7 @@ std::optional<p2_point_t> App::peg_under_mouse() const {
 
 void App::begin() {
     held_peg.reset();
+    cut_start.reset();
     selected = {};
     timings = {};
     keeps_fitted = true;

@@ -28,6 +28,7 @@ struct App {
     std::optional<Pan> pan;
     std::optional<p2_point_t> sling_start;
     std::optional<p2_point_t> held_peg;
+    std::optional<p2_point_t> cut_start;
     p2_body_id selected{};
     const Preset *preset = all_presets().data(); // Null once a setting has been changed by hand.
     std::string last_world_path;

@@ -52,10 +52,17 @@ void follow_left_button(App &app, p2_point_t point, bool is_free) {
         if (app.has_selection() && p2_body_type(world, app.selected) == P2_BODY_DYNAMIC)
             simulation.grab = {app.selected, p2_transform_to_local(p2_body_transform(world, app.selected), point),
                                point};
+        else if (simulation.stage().cut) app.cut_start = point;
         else app.pan = {point, app.mouse};
     }
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) simulation.grab.reset();
     if (simulation.grab) simulation.grab->target = point;
+}
+
+void follow_cut(App &app, p2_point_t point) {
+    if (!app.cut_start || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+    app.attempt([&] { app.simulation.cut(*app.cut_start, point); });
+    app.cut_start.reset();
 }
 
 void follow_right_button(App &app, p2_point_t point, bool is_free) {
@@ -126,6 +133,7 @@ void follow_mouse(App &app) {
     const p2_point_t point = app.camera.to_world(app.mouse);
     follow_pegs(app, is_free);
     follow_left_button(app, point, is_free && !app.held_peg);
+    follow_cut(app, point);
     follow_right_button(app, point, is_free);
     follow_pan(app, point, is_free);
 }

@@ -168,6 +168,7 @@ void paint_pointer(const App &app, Canvas &canvas) {
     }
     if (const std::optional<p2_point_t> peg = app.peg_under_mouse()) canvas.dot(app.camera.to_screen(*peg), 4, color);
     std::optional<p2_point_t> held = app.held_peg ? app.held_peg : app.sling_start;
+    if (app.cut_start) held = app.cut_start;
     if (const std::optional<Grab> &grab = app.simulation.grab; grab && p2_body_is_valid(world, grab->body))
         held = p2_transform_to_world(p2_body_transform(world, grab->body), grab->anchor);
     if (!held) return;
