@@ -42,27 +42,13 @@ static void burst(game_t *game, p2_point_t at) {
     wreck_crater(game->level.world, at);
 }
 
-static bool is_broken(const p2_world_t *world, p2_shape_id shape) {
-    p2_shape_def_t def;
-    return p2_shape_get_def(world, shape, &def, sizeof def) == P2_OK && (def.flags & P2_SHAPE_BROKEN);
-}
-
-/* Only shells ask for contact events. One begins even with a pane that gives way, and the shell then flies on. */
-static bool is_impact(const p2_world_t *world, const p2_event_t *event) {
-    return event->type == P2_EVENT_CONTACT_BEGIN && !is_broken(world, event->shape_a) &&
-           !is_broken(world, event->shape_b);
-}
-
-/* A frame's events pile up, so each step reads on from `first`. Panes go last, since wrecking one clears its flag. */
+/* A frame's events pile up, so each step reads on from `first`. Only shells ask for contact events. */
 static void hear_events(game_t *game, int32_t first) {
     p2_world_t *world = game->level.world;
     p2_event_t event;
     for (int32_t i = first; i < p2_world_event_count(world); i++) {
         p2_world_get_event(world, i, &event, sizeof event);
-        if (game->phase == FLYING && is_impact(world, &event)) burst(game, event.point);
-    }
-    for (int32_t i = first; i < p2_world_event_count(world); i++) {
-        p2_world_get_event(world, i, &event, sizeof event);
+        if (game->phase == FLYING && event.type == P2_EVENT_CONTACT_BEGIN) burst(game, event.point);
         if (event.type == P2_EVENT_SHAPE_BROKEN) wreck_pane(world, event.shape_a);
     }
 }

@@ -126,17 +126,17 @@ P2_API p2_status_t p2_body_drop_through(p2_world_t *world, p2_body_id body);
 #define P2_DUST_WIDTH 1e-3 /**< Metres. It also drops one that is thinner than this on average. */
 
 /** Takes the area of `cutter`, which `transform` places in the world, out of the body. A segment or chain slices
- * instead. Each shape that is cut becomes outlines, of which the largest keeps the id. Sensors, segments, chains and
- * tile maps are never cut; a body that has nothing else gives #P2_ERROR_WRONG_TYPE, as do a character and a tile map as
- * cutter.
+ * instead. Each shape that is cut becomes polygons or outlines, of which the largest keeps the id. Sensors, segments,
+ * chains and tile maps are never cut; a body that has nothing else gives #P2_ERROR_WRONG_TYPE, as do a character and a
+ * tile map as cutter.
  *
  * Where the body comes apart, the heaviest piece keeps its id, or the largest if it is not dynamic. The others are new
- * bodies with the same def and pose, which `pieces` lists from the heaviest, as far as they fit. Each point keeps its
- * velocity. Shapes go with what they touch, and joints with what is nearest their anchors. A joint whose anchor is cut
- * away is destroyed, and so is a body with nothing solid left.
+ * bodies with the same def and pose, which `pieces` lists from the heaviest, as far as they fit; `count` may be null.
+ * Each point keeps its velocity. Shapes go with what they touch, and joints with what is nearest their anchors. A joint
+ * whose anchor is cut away is destroyed, and so is a body with nothing solid left.
  *
  * A curved cutter is followed within 0.5% of its radius. An outline that would pass #P2_MAX_PATH_POINTS gives
- * #P2_ERROR_LIMIT. */
+ * #P2_ERROR_LIMIT, and one with a corner past #P2_MAX_EXTENT gives #P2_ERROR_OUT_OF_RANGE. */
 P2_API p2_status_t p2_body_carve(p2_world_t *world, p2_body_id body, const p2_geometry_t *cutter,
                                  p2_transform_t transform, p2_body_id *pieces, int32_t capacity, int32_t *count);
 

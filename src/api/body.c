@@ -26,7 +26,9 @@ p2_status_t p2_body_carve(p2_world_t *world, p2_body_id body, const p2_geometry_
     P2_CHANGING(world);
     uint32_t index = p2_find_body(&call, "body", body);
     p2_geometry_t own;
-    if (count) *count = 0;
+    int32_t unwanted;
+    if (!count) count = &unwanted;
+    *count = 0;
     p2_check_transform(error, "transform", transform, call.metre);
     if (!p2_check_array(&call, "pieces", pieces, capacity, count) ||
         !p2_import_geometry(&call, "cutter", &own, cutter) || !p2_check_not_character(&call, index))

@@ -172,14 +172,15 @@ void p2_sweep_pair(p2_toi_loop_t *loop, p2_keyed_t key, p2_point_t origin, p2_sw
     p2_sweep_of(loop, p2_part_b(&swept->pair), &leg_b, origin, &swept->sweeps[1]);
 }
 
-/* A neighbour counts until a callback has ruled it out. */
+/* A neighbour counts until a callback has ruled it out, or it has given way. */
 static bool admits(void *context, uint32_t side, p2_part_t neighbor) {
     const p2_swept_pair_t *swept = context;
     const p2_pair_t *pair = &swept->pair;
     p2_keyed_t key = side ? (p2_keyed_t){pair->a, neighbor.collider, neighbor.cell, P2_NONE}
                           : (p2_keyed_t){neighbor.collider, pair->b, pair->cell, P2_NONE};
     const p2_toi_pair_t *record = p2_find_toi_pair(swept->loop, key);
-    return !record || !record->is_disabled;
+    return (!record || !record->is_disabled) &&
+           !has_given_way(swept->loop, p2_collider_at(swept->loop->scene, neighbor.collider));
 }
 
 static bool holds(const p2_swept_pair_t *swept) {
@@ -193,7 +194,8 @@ static bool holds(const p2_swept_pair_t *swept) {
 static bool fit_to_surfaces(p2_swept_pair_t *swept, const p2_frame_t frames[2], const p2_hull_t hulls[2],
                             p2_hull_manifold_t *m) {
     const p2_part_t parts[] = {p2_part_a(&swept->pair), p2_part_b(&swept->pair)};
-    p2_placed_pair_t placed = {swept->loop->in.rules, swept->origin, .admits = admits, .context = swept};
+    p2_placed_pair_t placed = {swept->loop->in.rules, swept->origin, .admits = admits, .context = swept,
+                               .any_gave_way = swept->loop->breaks.count > 0};
     for (uint32_t side = 0; side < 2; side++) {
         p2_vec2_t center = p2_rotate(frames[side].rotation, p2_narrowed(swept->sweeps[side].center));
         placed.sides[side] = (p2_placed_part_t){

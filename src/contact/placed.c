@@ -77,9 +77,8 @@ static bool visit_neighbor(void *context, p2_part_t part) {
     if (!p2_bounds_meet(p2_hull_bounds(&hull, p2_point(0, 0)), gathering->region)) return true;
     uint32_t traits = p2_collider_at(pair->rules->scene, part.collider)->traits |
                       p2_collider_at(pair->rules->scene, pair->sides[1 - gathering->side].part.collider)->traits;
-    bool has_callback = traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE);
-    if (bears_other_side(gathering, part, &hull) &&
-        (!has_callback || pair->admits(pair->context, gathering->side, part)))
+    bool must_ask = pair->any_gave_way || (traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE));
+    if (bears_other_side(gathering, part, &hull) && (!must_ask || pair->admits(pair->context, gathering->side, part)))
         add_neighbor(gathering, part, &hull);
     return true;
 }

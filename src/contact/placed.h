@@ -24,6 +24,7 @@ typedef struct {
     p2_placed_part_t sides[2];
     p2_admits_fn *admits;
     void *context;
+    bool any_gave_way; /* in this step, so that `admits` is asked about every neighbour */
 } p2_placed_pair_t;
 
 /* Where the manifold touches each side's hull. They differ if it was collided at another time. */

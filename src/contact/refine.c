@@ -71,7 +71,8 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
         {{p2_part_a(pair), P2_SAME_FRAME, &a, false, travel_of(refining->job, pair->body_a)},
          {p2_part_b(pair), P2_SAME_FRAME, &b, b_is_alone, travel_of(refining->job, pair->body_b)}},
         admits,
-        refining};
+        refining,
+        false};
     p2_vec2_t center_a = {0, 0}, center_b = p2_point_sub(p2_center_of(scene, pair->body_b), placed.origin);
     const p2_witness_t witnesses[] = {witness_of(center_a, m->normal, m->rn_a, m->rt_a, m->turn_a, 1),
                                       witness_of(center_b, m->normal, m->rn_b, m->rt_b, m->turn_b, -1)};

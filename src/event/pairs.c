@@ -193,7 +193,7 @@ static uint32_t emit_begins_and_hits(p2_event_room_t *room, folded_t touching, c
         bool hits = touched->closes && touched->impulse > 0 && touched->speed > hit_speed;
         if (!touched->begins && !hits) continue;
         uint32_t flags = scene->shapes->all.at[touched->shape_a].flags | scene->shapes->all.at[touched->shape_b].flags;
-        touched->begins &= touched->is_sensor || (flags & P2_SHAPE_CONTACT_EVENTS);
+        touched->begins &= touched->is_sensor || ((flags & P2_SHAPE_CONTACT_EVENTS) && touched->blow.gave_way == 0);
         begun += touched->begins;
         if (touched->begins)
             emit_for_touched(room, touched->is_sensor ? P2_EVENT_SENSOR_BEGIN : P2_EVENT_CONTACT_BEGIN, scene, touched);
@@ -221,9 +221,9 @@ void p2_emit_pair_events(p2_event_room_t *room, p2_touching_t *touching, const p
                          p2_step_scope_t scope, float hit_speed) {
     folded_t folded = fold(touching);
     emit_ends(room, folded, rules, scope);
-    remember_begins(room->events, folded, rules->scene, emit_begins_and_hits(room, folded, rules->scene, hit_speed));
     for (uint32_t i = 0; i < folded.count; i++) {
         const p2_touching_pair_t *touched = &folded.all[folded.keys[i].value];
         if (touched->impulse > 0 || touched->blow.gave_way > 0) emit_loads(room, *touched, rules->scene, scope);
     }
+    remember_begins(room->events, folded, rules->scene, emit_begins_and_hits(room, folded, rules->scene, hit_speed));
 }

@@ -1,5 +1,5 @@
 /* Events between shapes. This step's touching pairs are set against those that were reported: all ends come first,
- * then the begins and hits, each in the order of the shapes' indices. */
+ * then breaks and forces, and then the begins and hits, each in the order of the shapes' indices. */
 #ifndef P2_EVENT_PAIRS_H
 #define P2_EVENT_PAIRS_H
 

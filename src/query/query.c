@@ -209,10 +209,8 @@ static void write_hit(const p2_query_t *query, p2_part_t part, p2_point_t origin
                         travelled ? impact->fraction * p2_norm(query->translation) : impact->separation.distance,
                     .flags = impact->separation.distance < 0 ? P2_HIT_STARTS_INSIDE : 0};
     p2_part_locate(&world->shapes, part, &hit.column, &hit.row);
-    /* The way out of a whole shape may be by another piece. */
-    p2_vec2_t outward = hit.flags & P2_HIT_STARTS_INSIDE ? p2_vec2(0, 0) : hit.normal;
     hit.edge =
-        collider->traits & P2_COLLIDER_PIECE ? p2_edge_met(&world->scene, part.collider, hit.point, outward) : -1;
+        collider->traits & P2_COLLIDER_PIECE ? p2_edge_met(&world->scene, part.collider, hit.point, p2_vec2(0, 0)) : -1;
     p2_copy_out(to, size, &hit, sizeof hit);
 }
 

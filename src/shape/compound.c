@@ -15,7 +15,9 @@ p2_compound_t p2_compound_of(const p2_shapes_t *shapes, const p2_cut_t *cut, con
     p2_bits_t removed = {0};
     if (fragment) {
         const p2_prepared_t *geometry = &fragment->geometry;
-        for (uint32_t i = 0; i < geometry->collider_count; i++)
+        if (p2_is_convex(geometry->source.type))
+            add_piece(&compound, geometry->hull.points, geometry->hull.count, arena);
+        for (uint32_t i = 0; geometry->pieces && i < geometry->collider_count; i++)
             add_piece(&compound, geometry->pieces[i].points, geometry->pieces[i].count, arena);
         if (geometry->has_own_pieces) removed = p2_bits_empty_like(&shapes->collider_slots.used, arena);
         if (!removed.at) return compound;

@@ -1,6 +1,7 @@
 /* The order of a cut's stages. */
 #include "shape/cut.h"
 #include "math/position.h"
+#include "shape/outline_parts.h"
 
 #include <p2d/body.h>
 
@@ -67,6 +68,13 @@ static bool is_dust(const p2_region_t *region, float metre) {
            2 * region->area < P2_DUST_WIDTH * (double)metre * region->perimeter;
 }
 
+/* A round shape may reach past the limit on points by its radius. */
+static bool check_fragment(const p2_cutter_t *cutter, const p2_geometry_t *outline) {
+    return p2_check_count(cutter->error, "a carved outline's point_count", outline->point_count, 3,
+                          P2_MAX_PATH_POINTS) &&
+           p2_check_points(outline->points, outline->point_count, 3, cutter->metre, cutter->error);
+}
+
 static bool list_fragments(const p2_cutter_t *cutter, p2_rings_t rings, p2_cut_t *cut) {
     p2_regions_t regions;
     if (!p2_nest_rings(rings, cutter->arena, &regions)) return false;
@@ -78,8 +86,7 @@ static bool list_fragments(const p2_cutter_t *cutter, p2_rings_t rings, p2_cut_t
             cut->changed = p2_bounds_enclosing(cut->changed, p2_bounds_grown(bounds, P2_WINDOW_MARGIN * cutter->cell));
         }
         if (!is_kept) continue;
-        if (!p2_check_count(cutter->error, "a carved outline's point_count", outline->point_count, 3,
-                            P2_MAX_PATH_POINTS) ||
+        if (!check_fragment(cutter, outline) ||
             !P2_PUSH(cutter->arena, &cut->fragments, (p2_fragment_t){{.source = *outline}, .area = region->area}))
             return false;
     }
@@ -94,6 +101,22 @@ static bool remove_all_pieces(const p2_cutter_t *cutter, p2_cut_t *cut) {
     return !cutter->arena->failed;
 }
 
+/* If it is convex, and has few enough corners: one collider is cheaper than many. A polygon's own check would
+ * pass over a slit. */
+static bool make_polygon(const p2_cutter_t *cutter, p2_prepared_t *geometry) {
+    p2_geometry_t polygon = geometry->source;
+    polygon.type = P2_GEOMETRY_POLYGON;
+    uint32_t count = (uint32_t)polygon.point_count;
+    if (polygon.hole_count || count > P2_MAX_POLYGON_POINTS) return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (p2_outline_turn(polygon.points[p2_before(i, count)], polygon.points[i],
+                            polygon.points[p2_after(i, count)]) < 0)
+            return false;
+    if (!p2_geometry_to_hull(&polygon, cutter->metre, &geometry->hull, &(p2_error_t){.status = P2_OK})) return false;
+    geometry->source = polygon, geometry->pieces = NULL, geometry->collider_count = 1;
+    return true;
+}
+
 static bool make_fragments(const p2_cutter_t *cutter, p2_rings_t rings, p2_bounds_t window, p2_cut_t *cut) {
     cut->is_cut = true, cut->changed = window;
     if (!list_fragments(cutter, rings, cut)) return false;
@@ -102,6 +125,7 @@ static bool make_fragments(const p2_cutter_t *cutter, p2_rings_t rings, p2_bound
     bool is_patched = cut->fragments.at[0].geometry.has_own_pieces;
     for (uint32_t i = is_patched; i < cut->fragments.count; i++) {
         p2_prepared_t *geometry = &cut->fragments.at[i].geometry;
+        if (make_polygon(cutter, geometry)) continue;
         if (!p2_outline_split(&geometry->source, cutter->arena, &geometry->pieces, &geometry->collider_count,
                               cutter->error))
             return false;

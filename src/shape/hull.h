@@ -7,6 +7,8 @@
 
 #include <p2d/geometry.h>
 
+#define P2_ALIGNED 0.9999f /* the cosine within which a normal is a face's own */
+
 /* One point is a circle, two are a capsule or segment, and more run anticlockwise. */
 typedef struct {
     uint32_t count;

@@ -1,7 +1,5 @@
 #include "shape/part.h"
 
-#define ALIGNED 0.9999f /* the cosine within which a normal is a face's own */
-
 bool p2_part_exists(const p2_shapes_t *shapes, p2_part_t part) {
     if (!p2_slots_has(&shapes->collider_slots, part.collider)) return false;
     uint32_t traits = shapes->colliders.at[part.collider].traits;
@@ -21,7 +19,8 @@ void p2_part_hull(const p2_shapes_t *shapes, p2_part_t part, p2_frame_t frame, p
 }
 
 static bool neighbour_covers_face(const p2_shapes_t *shapes, p2_part_t part, p2_vec2_t normal) {
-    int32_t right = (normal.x > ALIGNED) - (normal.x < -ALIGNED), up = (normal.y > ALIGNED) - (normal.y < -ALIGNED);
+    int32_t right = (normal.x > P2_ALIGNED) - (normal.x < -P2_ALIGNED),
+            up = (normal.y > P2_ALIGNED) - (normal.y < -P2_ALIGNED);
     int32_t column, row;
     p2_part_locate(shapes, part, &column, &row);
     const p2_map_t *map = p2_map_of(shapes, part.collider);
@@ -43,7 +42,7 @@ bool p2_part_edge_is_internal(const p2_shapes_t *shapes, p2_part_t part, p2_vec2
     const p2_collider_t *collider = &shapes->colliders.at[part.collider];
     const p2_vec2_t *points = p2_collider_points(shapes, collider);
     uint32_t inner = collider->traits >> P2_INTERNAL_EDGE_SHIFT, best = P2_NONE;
-    float best_cosine = ALIGNED;
+    float best_cosine = P2_ALIGNED;
     for (uint32_t i = 0; inner && i < collider->count; i++) {
         float cosine = p2_dot(p2_outward(points[i], points[p2_after(i, collider->count)]), normal);
         if (cosine > best_cosine || (cosine == best_cosine && !(inner >> i & 1))) best_cosine = cosine, best = i;

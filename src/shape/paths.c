@@ -151,20 +151,18 @@ void p2_set_segment_material(p2_shapes_t *shapes, uint32_t collider, const p2_sh
     segment->traits = p2_with_flag(segment->traits, P2_COLLIDER_OWN_MATERIAL, def != NULL);
 }
 
-/* A contact's point may be off the surface, and nearer to another edge. With no direction, it is left as it is. */
+/* A contact's point may be off the surface, and nearer to another edge than to the face that it is on. */
 static p2_vec2_t onto_face(const p2_shapes_t *shapes, const p2_collider_t *piece, p2_vec2_t point, p2_vec2_t outward) {
     const p2_vec2_t *points = p2_collider_points(shapes, piece);
-    p2_vec2_t on_face = point;
-    float best = 0;
-    for (uint32_t i = 0; i < piece->count; i++) {
+    for (uint32_t i = 0; !p2_is_zero(outward) && i < piece->count; i++) {
         p2_vec2_t from = points[i], to = points[p2_after(i, piece->count)];
-        float cosine = p2_dot(p2_outward(from, to), outward);
-        if (cosine <= best || (piece->traits >> (P2_INTERNAL_EDGE_SHIFT + i) & 1)) continue;
+        if (p2_dot(p2_outward(from, to), outward) < P2_ALIGNED || (piece->traits >> (P2_INTERNAL_EDGE_SHIFT + i) & 1))
+            continue;
         /* Clear of the face's ends, which the next edges share. */
         p2_vec2_t inset = p2_scale(p2_sub(to, from), 1e-3f);
-        best = cosine, on_face = p2_nearest_on_segment(p2_add(from, inset), p2_sub(to, inset), point);
+        return p2_nearest_on_segment(p2_add(from, inset), p2_sub(to, inset), point);
     }
-    return on_face;
+    return point;
 }
 
 int32_t p2_edge_of_piece(const p2_shapes_t *shapes, uint32_t collider, p2_vec2_t point, p2_vec2_t outward) {

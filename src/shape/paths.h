@@ -26,8 +26,7 @@ p2_collider_t *p2_edit_chain_model(p2_shapes_t *shapes, uint32_t chain);
 /* A null `def` takes the chain's. */
 void p2_set_segment_material(p2_shapes_t *shapes, uint32_t collider, const p2_shape_def_t *def);
 
-/* Of a collider that is a piece: the edge on its side that faces `outward`, and is nearest to the point.
- * With a zero direction, it is the whole outline's nearest. */
+/* Of a collider that is a piece: the edge that is met at this point, with this outward normal, which may be zero. */
 int32_t p2_edge_of_piece(const p2_shapes_t *shapes, uint32_t collider, p2_vec2_t point, p2_vec2_t outward);
 
 #endif

@@ -120,7 +120,7 @@ void p2_shapes_remove_colliders(p2_shapes_t *shapes, uint32_t shape) {
 void p2_shapes_patch(p2_shapes_t *shapes, uint32_t shape, p2_indices_t removed, const p2_prepared_t *geometry) {
     p2_collider_t model = *p2_first_collider(shapes, shape);
     model.next = shapes->all.at[shape].first_collider, model.count = 0;
-    model.traits &= ~(uint32_t)P2_COLLIDER_INTERNAL_EDGES;
+    model.traits &= ~(uint32_t)(P2_COLLIDER_PIECE | P2_COLLIDER_INTERNAL_EDGES);
     free_geometry(shapes, shape);
     for (uint32_t i = 0; i < removed.count; i++) free_collider(shapes, removed.at[i]);
     for (uint32_t at = model.next, before = P2_NONE, left = removed.count, next; left; at = next) {

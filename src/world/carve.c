@@ -87,6 +87,20 @@ static void place_node(carving_t *carving, const p2_carve_node_t *node) {
     }
 }
 
+/* Its centre moves on, and is drawn to have come, as that point of the whole did. */
+static void carry_on(const carving_t *carving, uint32_t body) {
+    p2_world_t *world = carving->world;
+    const p2_body_t *old = &carving->old;
+    p2_body_t *record = &world->bodies.all.at[body];
+    p2_vec2_t r = p2_sub(old->to_origin, record->to_origin);
+    p2_body_store_velocity(record, p2_widened(p2_velocity_at(old, r)), (double)old->angular_velocity,
+                           p2_speed_cap(world));
+    record->delta_position = p2_add(old->delta_position, p2_sub(r, p2_rotate(p2_rotation_by(-old->delta_angle), r)));
+    record->delta_angle = old->delta_angle;
+    record->state = (record->state & ~(uint32_t)P2_IS_AS_GIVEN) | (old->state & (P2_IS_AS_GIVEN | P2_WAS_TELEPORTED));
+    if (p2_can_move(record)) p2_bits_add(&world->bodies.dirty, body);
+}
+
 static float share_of(float given, double part, double whole, double least, double most) {
     return given > 0 && whole > 0 ? (float)p2_clamp_d((double)given * part / whole, least, most) : given;
 }
@@ -103,11 +117,7 @@ static void weigh_again(carving_t *carving, uint32_t body) {
             share_of(details->given_inertia, own.inertia, carving->old_mass.inertia, 0, P2_MAX_INERTIA);
     }
     p2_after_shapes_change(world, body);
-    if (!(record->state & P2_IS_MOBILE)) return;
-    p2_vec2_t velocity = p2_velocity_at(&carving->old, p2_sub(carving->old.to_origin, record->to_origin));
-    p2_body_store_velocity(record, p2_widened(velocity), (double)carving->old.angular_velocity, p2_speed_cap(world));
-    p2_wake(world, body);
-    if (p2_can_move(record)) p2_bits_add(&world->bodies.dirty, body);
+    if (record->state & P2_IS_MOBILE) carry_on(carving, body);
 }
 
 static void move_joints(carving_t *carving) {

@@ -188,6 +188,29 @@ static void halves_lie_still_where_the_whole_did(p2_world_t *world) {
     assert_point(p2_body_position(world, rider), 0, 2.5, 0.003);
 }
 
+static void a_bitten_plank_that_is_sunk_in_the_floor_rises_out(p2_world_t *world, int variant) {
+    add_ground(world);
+    int bites = 2 + variant % 3;
+    double depth = variant < 3 ? 0.05 : 0.2;
+    p2_body_id plank = add_box(world, P2_BODY_DYNAMIC, 0, 0.3 - depth, 2, 0.6);
+    for (int i = 0; i < bites; i++) crater(world, plank, -1 + 2.0 * i / (bites - 1), -0.15 - depth, 0.3f);
+    step_until_asleep(world);
+    assert_near(p2_shape_bounds(world, shape_of(world, plank)).lower.y, 0, 0.005);
+}
+
+/* Between steps, a centre is drawn along a chord: r turn^2 / 8 from its arc at most, for a turn of 1/6. */
+static void pieces_are_drawn_where_the_whole_was(p2_world_t *world) {
+    p2_body_id plank = add_plank(world);
+    assert_ok(p2_body_set_angular_velocity(world, plank, 10));
+    assert_ok(p2_world_advance(world, 0.055, NULL));
+    p2_point_t drawn = p2_body_draw_transform(world, plank).position;
+    p2_geometry_t blade = p2_segment(p2_vec2(1, -2), p2_vec2(1, 2));
+    p2_body_id end;
+    assert_ok(p2_body_carve(world, plank, &blade, p2_body_transform(world, plank), &end, 1, NULL));
+    assert_point(p2_body_draw_transform(world, plank).position, drawn.x, drawn.y, 0.5 / 288);
+    assert_point(p2_body_draw_transform(world, end).position, drawn.x, drawn.y, 1.5 / 288);
+}
+
 static void a_list_that_is_too_short_holds_the_heaviest(p2_world_t *world) {
     const p2_vec2_t zigzag[] = {{-1.9f, -1}, {-1.9f, 1}, {0.5f, 1}, {0.5f, -1}, {1.5f, -1}, {1.5f, 1}};
     p2_geometry_t blade = p2_chain(zigzag, 6, 0);
@@ -228,7 +251,7 @@ static void bad_input_is_refused_by_name(p2_world_t *world) {
     assert_refused(world, p2_body_carve(world, plank, &disc, nowhere, NULL, 0, &count), P2_ERROR_NOT_FINITE,
                    "transform", NO_VALUE);
     assert_refused(world, p2_body_carve(world, plank, &disc, here, NULL, 1, &count), P2_ERROR_NULL, "pieces", NO_VALUE);
-    assert_refused(world, p2_body_carve(world, plank, &disc, here, NULL, 0, NULL), P2_ERROR_NULL, "count", NO_VALUE);
+    assert_ok(p2_body_carve(world, plank, &disc, here, NULL, 0, NULL));
 }
 
 int main(void) {
@@ -246,6 +269,8 @@ int main(void) {
         WORLD_TEST(dust_is_dropped_and_so_is_a_body_with_nothing_left),
         WORLD_TEST(joints_follow_their_anchors),
         WORLD_TEST(halves_lie_still_where_the_whole_did),
+        VARIANT_TEST(a_bitten_plank_that_is_sunk_in_the_floor_rises_out, 6),
+        WORLD_TEST(pieces_are_drawn_where_the_whole_was),
         WORLD_TEST(a_list_that_is_too_short_holds_the_heaviest),
         WORLD_TEST(a_disabled_or_kinematic_body_is_carved_too),
         WORLD_TEST(bad_input_is_refused_by_name),

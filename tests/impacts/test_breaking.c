@@ -75,6 +75,19 @@ static void a_shot_breaks_panes_until_it_is_spent(p2_world_t *world) {
     assert_near(p2_body_position(world, shot).x, 2.2 - 0.075, 0.003);
 }
 
+static void what_lay_flush_behind_a_broken_shape_is_met(p2_world_t *world) {
+    no_gravity(world);
+    for (int i = 0; i < 10; i++)
+        weaken(world, shape_of(world, add_box(world, P2_BODY_STATIC, 3 + 0.5 * i, 0, 0.5, 0.5)), 10);
+    add_box(world, P2_BODY_STATIC, 7.8, 0, 0.1, 4);
+    p2_body_id shot = shoot(world, add_ball(world, 0, 0, 0.1), 1, 245);
+    add_shape_flags(world, shot, P2_SHAPE_CONTACT_EVENTS);
+    tally_t tally = tally_steps(world, 10);
+    assert_int_equal(tally.count[P2_EVENT_SHAPE_BROKEN], 10);
+    assert_int_equal(tally.count[P2_EVENT_CONTACT_BEGIN], 1);
+    assert_near(p2_body_position(world, shot).x, 7.65, 0.003);
+}
+
 static void several_contacts_are_one_blow(p2_world_t *world) {
     no_gravity(world);
     add_pane(world, 3);
@@ -172,6 +185,7 @@ int main(void) {
         VARIANT_TEST(a_ball_pays_just_the_strength_of_a_pane, 36),
         VARIANT_TEST(it_holds_just_under_its_strength_and_breaks_just_over, 40),
         WORLD_TEST(a_shot_breaks_panes_until_it_is_spent),
+        WORLD_TEST(what_lay_flush_behind_a_broken_shape_is_met),
         WORLD_TEST(several_contacts_are_one_blow),
         VARIANT_TEST(a_ram_strikes_with_all_that_is_joined_to_it, 2),
         WORLD_TEST(a_loose_pane_takes_what_the_striker_loses),
