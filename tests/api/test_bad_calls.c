@@ -52,6 +52,7 @@ static void try_body_changes(p2_world_t *world, p2_body_id body, refusal_t expec
     REFUSE(p2_body_apply_impulse_at(world, body, push, ORIGIN));
     REFUSE(p2_body_apply_angular_impulse(world, body, 1));
     REFUSE(p2_body_drop_through(world, body));
+    REFUSE(p2_body_carve(world, body, &box, p2_transform(ORIGIN, 0), NULL, 0, &(int32_t){0}));
     REFUSE(p2_shape_create(world, body, NULL, &box, NULL));
     REFUSE(p2_world_write_bodies(world, &(p2_body_state_t){.body = body}, sizeof(p2_body_state_t), 1, P2_WRITE_POSE));
 }
@@ -63,6 +64,8 @@ static void try_shape_changes(p2_world_t *world, p2_shape_id shape, refusal_t ex
     REFUSE(p2_shape_set_def(world, shape, &def));
     REFUSE(p2_shape_set_geometry(world, shape, &box));
     REFUSE(p2_shape_set_body(world, shape, NO_BODY));
+    if (expected.status == P2_ERROR_INVALID_ID) expected.field = "chain";
+    REFUSE(p2_chain_set_material(world, shape, 0, 1, &def));
 }
 
 static void try_joint_changes(p2_world_t *world, p2_joint_id joint, refusal_t expected) {
@@ -160,6 +163,7 @@ static void null_pointers_are_refused_by_name(p2_world_t *world) {
     assert_needs(p2_world_draw(world, NULL), "draw");
     assert_needs(p2_body_set_def(world, live.body, NULL), "def");
     assert_needs(p2_body_get_mass(world, live.body, NULL, sizeof(p2_mass_t)), "mass");
+    assert_needs(p2_body_carve(world, live.body, NULL, p2_transform(ORIGIN, 0), NULL, 0, &count), "cutter");
     assert_needs(p2_shape_create(world, live.body, NULL, NULL, NULL), "geometry");
     assert_needs(p2_shape_set_def(world, live.shape, NULL), "def");
     assert_needs(p2_joint_create(world, NULL, NULL), "def");

@@ -175,7 +175,8 @@ static void shape_defs_are_checked(p2_world_t *world) {
         SHAPE(flags, NO_VALUE, UNKNOWN_FLAG),   SHAPE(density, -1, 1.1e15),
         SHAPE(friction, -0.1, 1.1e6),           SHAPE(restitution, -0.1, 10.1),
         SHAPE(rolling_resistance, -0.1, 1.1e6), SHAPE(surface_speed, -100100, 100100),
-        SHAPE(one_way.y, NO_VALUE, NO_VALUE),
+        SHAPE(one_way.y, NO_VALUE, NO_VALUE),   SHAPE(break_impulse, -1, NO_VALUE),
+        SHAPE(force_threshold, -1, NO_VALUE),
     };
     add_crate(world, 0, 0);
     try_fields(world, (any_def_t){.shape = p2_shape_def()}, submit_shape, fields, COUNT_OF(fields));
@@ -188,6 +189,7 @@ static void submit_geometry(p2_world_t *world, const void *geometry, refusal_t e
     assert_refused_as(world, p2_shape_set_geometry(world, shape_of(world, first_body(world)), geometry), expected);
     assert_refused_as(world, p2_world_cast_shape(world, geometry, here, p2_vec2(1, 0), NULL, &hit, sizeof hit),
                       expected);
+    assert_refused_as(world, p2_body_carve(world, first_body(world), geometry, here, NULL, 0, &(int32_t){0}), expected);
     assert_status(p2_geometry_check(geometry, NULL, 0), expected.status);
 }
 
@@ -265,6 +267,8 @@ static void joint_defs_are_checked(p2_world_t *world) {
         JOINT(spring_target, NO_VALUE, NO_VALUE),
         JOINT(break_force, -1, NO_VALUE),
         JOINT(break_torque, -1, NO_VALUE),
+        JOINT(linear_hertz, -1, NO_VALUE),
+        JOINT(linear_damping_ratio, -1, 1.1e6),
     };
     try_fields(world, (any_def_t){.joint = add_plain_joint(world, P2_JOINT_PULLEY)}, submit_joint, fields,
                COUNT_OF(fields));

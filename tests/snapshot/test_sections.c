@@ -127,6 +127,9 @@ TEST(a_false_count_is_named) {
         set_word(save, content_at(save, counted[i]), 50000);
         assert_damaged(save, "a count in ", counted[i], " is out of range");
     }
+    bytes_t save = save_of("joints");
+    set_word(save, end_of(save, "JOIN") - WORD, 1); /* of lost joints */
+    assert_damaged(save, "a count in ", "JOIN", " is out of range");
 }
 
 /* A box on a floor, with a slack rope to it, so that the offsets below are known. */
@@ -195,11 +198,12 @@ static void assert_hash_notices(const char *tag, size_t words_from_end) {
 }
 
 TEST(the_hash_notices_the_state_of_the_solver) {
-    enum { MEAN_LOAD_WORDS = 3, REUSABLE_FROM_END = 2 };
+    /* The mean load is followed by a linear spring's two words, and then by the count of lost joints. */
+    enum { MEAN_LOAD_WORDS = 3, WORDS_AFTER = 3, REUSABLE_FROM_END = 2 };
     bytes_t save = small_save(5);
     for (size_t i = 1; i <= (end_of(save, "slv1") - content_at(save, "slv1")) / WORD; i++)
         assert_hash_notices("slv1", i);
-    for (size_t i = 1; i <= MEAN_LOAD_WORDS; i++) assert_hash_notices("JOIN", i);
+    for (size_t i = 1; i <= MEAN_LOAD_WORDS; i++) assert_hash_notices("JOIN", WORDS_AFTER + i);
     assert_hash_notices("con1", REUSABLE_FROM_END);
     free(save.data);
 }

@@ -103,9 +103,12 @@ static void load_from(p2_world_t *to, const p2_world_t *from) {
 }
 
 static void check_row(const p2_def_row_t *row, size_t def_offset) {
-    defs_t changed = usual_defs();
+    defs_t usual = usual_defs();
+    if (def_offset + row->offset == offsetof(defs_t, joint.linear_hertz))
+        usual.joint.type = P2_JOINT_WELD, usual.joint.flags = 0; /* No other type may have it. */
+    defs_t changed = usual;
     change(row, (char *)&changed + def_offset);
-    p2_world_t *copied = build(usual_defs()), *loaded = build(usual_defs()), *world = build(changed);
+    p2_world_t *copied = build(usual), *loaded = build(usual), *world = build(changed);
     if (p2_world_hash(world) == p2_world_hash(copied)) fail_msg("the hash misses %s", row->name);
     assert_ok(p2_world_copy(copied, world));
     load_from(loaded, world);

@@ -41,7 +41,9 @@ static void add_body(rig_t *rig, random_t *random) {
     p2_prepared_t geometry = {
         .source.type = P2_GEOMETRY_POLYGON, .hull = random_hull(random, 0.2f), .collider_count = 1};
     geometry.source.radius = geometry.hull.radius;
-    assert_true(p2_shapes_reserve(&rig->heap, &rig->shapes, &geometry));
+    p2_shape_room_t room = {0};
+    p2_add_shape_room(&room, &geometry);
+    assert_true(p2_shapes_reserve(&rig->heap, &rig->shapes, room));
     uint32_t shape = p2_slots_take(&rig->shapes.slots);
     p2_bodies_attach(&rig->bodies, &rig->shapes, body, shape);
     p2_shapes_add_colliders(&rig->shapes, shape, &geometry, NULL);
@@ -144,7 +146,7 @@ static void step(rig_t *rig, p2_simd_t simd) {
     p2_solve_plan_t plan;
     assert_true(
         p2_plan_solve(&input, &rig->joints, &(p2_resources_t){.arena = &rig->arena, .staging = &rig->arena}, &plan));
-    p2_solve(&plan, (p2_solver_output_t){&rig->bodies, &contacts, &rig->joints}, NULL, false);
+    p2_solve(&plan, (p2_solver_output_t){&rig->bodies, &contacts, &rig->joints, NULL}, NULL, false);
     for (uint32_t i = 0; i < PAIRS; i++) rig->pairs[i].contact = manifold_of[i];
 }
 
