@@ -1,5 +1,6 @@
 #include "digest.h"
 
+#include "../common/count_of.h"
 #include "random.h"
 
 #include <stdlib.h>
@@ -75,6 +76,24 @@ static uint64_t digest_surroundings(const p2_world_t *world, p2_point_t center, 
     return fold_list(digest, hits, size, count);
 }
 
+/* A concave outline and a chain, as probes. */
+static uint64_t digest_paths(const p2_world_t *world, p2_point_t center, p2_vec2_t offset) {
+    static const p2_vec2_t dart[] = {{-0.8f, -0.6f}, {0, -0.2f}, {0.8f, -0.6f}, {0, 0.9f}};
+    const p2_geometry_t probes[] = {p2_outline(dart, COUNT_OF(dart)), p2_chain(dart, COUNT_OF(dart), 0)};
+    p2_transform_t start = p2_transform(p2_point_add(center, offset), offset.y);
+    p2_hit_t hits[MAX_LISTED] = {0};
+    size_t size = sizeof hits[0];
+    uint64_t digest = 0;
+    for (int32_t i = 0; i < COUNT_OF(probes); i++) {
+        int32_t count = 0;
+        p2_world_cast_shape(world, &probes[i], start, p2_scale(offset, -2), NULL, hits, size);
+        digest = fold_list(digest, hits, size, 1);
+        p2_world_overlap_shape(world, &probes[i], p2_transform(center, offset.x), NULL, hits, size, MAX_LISTED, &count);
+        digest = fold_list(digest, hits, size, count);
+    }
+    return digest;
+}
+
 static uint64_t digest_constraints(const p2_world_t *world, p2_body_id body) {
     p2_contact_t contacts[MAX_LISTED] = {0};
     int32_t count = 0;
@@ -102,6 +121,7 @@ uint64_t digest_queries(const p2_world_t *world, uint64_t seed) {
     p2_point_t center = p2_body_position(world, body);
     /* A query from past the edge of the world would be refused. */
     if (center.x > P2_MAX_COORDINATE - 100) center.x = 0;
-    uint64_t digest = digest_surroundings(world, center, random_vec2(&random, 3));
+    p2_vec2_t offset = random_vec2(&random, 3);
+    uint64_t digest = digest_fold(digest_surroundings(world, center, offset), digest_paths(world, center, offset));
     return digest_fold(digest, digest_constraints(world, body));
 }

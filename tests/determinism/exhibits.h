@@ -28,6 +28,14 @@ enum {
     TAG_PASSENGER,
     TAG_POND,
     TAG_CARVED,
+    TAG_TERRAIN,
+    TAG_PIECE,
+    TAG_PLANK,
+    TAG_LAMP,
+    TAG_SLICED_WHEEL,
+    TAG_PANE,
+    TAG_ROAD,
+    TAG_FIRST_SLEEPER = 90,
     TAG_FIRST_CHURNED = 100
 };
 
@@ -41,6 +49,7 @@ void exhibit_denormals(stage_t *stage, int32_t step);
 void exhibit_crowd(stage_t *stage, int32_t step);
 
 void exhibit_joints(stage_t *stage, int32_t step);
+void exhibit_jelly(stage_t *stage, int32_t step);
 void exhibit_net(stage_t *stage, int32_t step);
 
 enum { WORKS_COPIES = 8 }; /* of the belt and of the patch */
@@ -58,10 +67,15 @@ void exhibit_fields(stage_t *stage, int32_t step);
 
 void exhibit_tiles(stage_t *stage, int32_t step);
 void exhibit_chains(stage_t *stage, int32_t step);
+void exhibit_road(stage_t *stage, int32_t step);
 void exhibit_outlines(stage_t *stage, int32_t step);
 void exhibit_one_way(stage_t *stage, int32_t step);
 void exhibit_characters(stage_t *stage, int32_t step);
 
 void exhibit_clipping(stage_t *stage, int32_t step);
+
+void exhibit_craters(stage_t *stage, int32_t step);
+void exhibit_slices(stage_t *stage, int32_t step);
+void exhibit_breaking(stage_t *stage, int32_t step);
 
 #endif

@@ -119,3 +119,25 @@ void exhibit_net(stage_t *stage, int32_t step) {
             add_joint(stage, joint_between(P2_JOINT_REVOLUTE, 0, knots[i - 1], knots[i]), beside, beside);
     }
 }
+
+/* Two rows of blocks on sprung welds, among rigid ones. The heavy end of one row is for the direct solver. */
+void exhibit_jelly(stage_t *stage, int32_t step) {
+    enum { LENGTH = 9 };
+    if (step != 0) return;
+    add_floor(stage, 20);
+    p2_body_id last = {0};
+    for (int32_t i = 0; i < 2 * LENGTH; i++) {
+        float x = 0.8f * (float)i + (i < LENGTH ? 0 : 3.0f);
+        p2_body_def_t def = body_at(stage, P2_BODY_DYNAMIC, x, 0.9f);
+        def.velocity = random_vec2(&stage->random, 2);
+        if (i == 2 * LENGTH - 1) def.mass = 200;
+        p2_body_id block = add_kind(stage, &def, NULL, KIND_BOX);
+        p2_joint_def_t weld =
+            joint_between(P2_JOINT_WELD, i % 2 ? P2_JOINT_SPRING : 0, i % LENGTH ? last : (p2_body_id){0}, block);
+        weld.spring_hertz = 4;
+        weld.linear_hertz = 3 * (float)(i % 4);
+        weld.linear_damping_ratio = 0.4f * (float)(i % 3);
+        add_joint(stage, weld, stage_point(stage, x - 0.4f, 0.9f), stage_point(stage, x - 0.4f, 0.9f));
+        last = block;
+    }
+}

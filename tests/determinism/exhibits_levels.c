@@ -150,3 +150,33 @@ void exhibit_characters(stage_t *stage, int32_t step) {
     steer(stage, TAG_RIDER, 0.5f, step == 20);
     if (step == 0) steer(stage, TAG_ROAMER, -3, false);
 }
+
+static void pave(stage_t *stage, int32_t first, int32_t count, const p2_shape_def_t *material) {
+    p2_shape_id road = first_shape(stage, find_body(stage, TAG_ROAD));
+    MUST(stage, p2_chain_set_material(stage->world, road, first, count, material));
+}
+
+static void build_road(stage_t *stage) {
+    p2_vec2_t points[13];
+    for (int32_t i = 0; i < COUNT_OF(points); i++) points[i] = p2_vec2((float)i, 0.05f * (float)(i % 3));
+    p2_body_def_t road = body_at(stage, P2_BODY_STATIC, 0, 0);
+    p2_shape_def_t shape = flagged_shape(P2_SHAPE_CONTACT_EVENTS | P2_SHAPE_HIT_EVENTS);
+    road.user_data = TAG_ROAD;
+    add_solid(stage, &road, &shape, p2_chain(points, COUNT_OF(points), 0));
+    for (int32_t kind = 0; kind < SOLID_KIND_COUNT; kind++) drop_kind(stage, 1 + 1.5f * (float)kind, 0.8f, kind);
+}
+
+/* A chain of ice, rubber and belt, which is paved anew under what lies on it. */
+void exhibit_road(stage_t *stage, int32_t step) {
+    p2_shape_def_t ice = p2_shape_def(), rubber = ice, belt = flagged_shape(P2_SHAPE_CONTACT_EVENTS);
+    ice.friction = 0.02f;
+    rubber.restitution = 0.8f, rubber.rolling_resistance = 0.1f;
+    belt.surface_speed = 2;
+    if (step == 0) build_road(stage), pave(stage, 0, 4, &ice), pave(stage, 3, 4, &rubber), pave(stage, 9, 3, &belt);
+    if (step == 25) pave(stage, 1, 2, &belt);
+    if (step == 30) pave(stage, 5, 5, NULL);
+    if (step != 35) return;
+    p2_shape_id road = first_shape(stage, find_body(stage, TAG_ROAD));
+    belt.surface_speed = -1;
+    MUST(stage, p2_shape_set_def(stage->world, road, &belt));
+}

@@ -53,6 +53,8 @@ enum {
     SLEEP_EVENTS = SHOWS_SLEEP | SHOWS_EVENT(P2_EVENT_BODY_SLEPT) | SHOWS_EVENT(P2_EVENT_BODY_WOKE),
     BREAKS = SHOWS_EVENT(P2_EVENT_JOINT_BROKEN),
     FAULTS = SHOWS_EVENT(P2_EVENT_BODY_FAULT),
+    CARVES = SHOWS_PIECES | SHOWS_EVENT(P2_EVENT_JOINT_LOST),
+    BLOWS = SHOWS_EVENT(P2_EVENT_SHAPE_BROKEN) | SHOWS_EVENT(P2_EVENT_FORCE),
     ALL = CONTACT_EVENTS | HIT_EVENTS | SENSOR_EVENTS | SLEEP_EVENTS | BREAKS | FAULTS | SHOWS_CCD |
           SHOWS_DIRECT_SOLVER | SHOWS_GROUNDED_CHARACTER
 };
@@ -86,6 +88,11 @@ const scene_t scenes[] = {
     {"works", exhibit_works, 8, SHOWS_CONTACTS | SHOWS_FEW_DIRECT},
     {"net", exhibit_net, 40, 0},
     {"clipping", exhibit_clipping, 40, SHOWS_CONTACTS},
+    {"craters", exhibit_craters, 50, CONTACT_EVENTS | SLEEP_EVENTS | CARVES | SHOWS_EDGES},
+    {"slices", exhibit_slices, 50, CONTACT_EVENTS | CARVES},
+    {"breaking", exhibit_breaking, 50, CONTACT_EVENTS | BLOWS | SHOWS_CCD | SHOWS_DIRECT_SOLVER},
+    {"road", exhibit_road, 50, CONTACT_EVENTS | HIT_EVENTS | SHOWS_EDGES},
+    {"jelly", exhibit_jelly, 40, SHOWS_CONTACTS | SHOWS_DIRECT_SOLVER},
 };
 const int32_t scene_count = COUNT_OF(scenes);
 
@@ -139,8 +146,10 @@ static uint32_t what_is_shown(const stage_t *stage) {
     if (stats.boosted_bodies > 0 && stats.boosted_bodies < stats.awake_bodies / 2) shown |= SHOWS_FEW_DIRECT;
 
     p2_event_t event = {0};
-    for (int32_t i = 0; i < p2_world_event_count(stage->world); i++)
+    for (int32_t i = 0; i < p2_world_event_count(stage->world); i++) {
         if (p2_world_get_event(stage->world, i, &event, sizeof event) == P2_OK) shown |= SHOWS_EVENT(event.type);
+        if (event.edge_a > 0 || event.edge_b > 0) shown |= SHOWS_EDGES;
+    }
 
     p2_character_state_t state = {0};
     p2_body_id walker = find_body(stage, TAG_WALKER);

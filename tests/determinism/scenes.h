@@ -14,7 +14,9 @@ enum {
     SHOWS_DIRECT_SOLVER = 1 << 19,
     SHOWS_GROUNDED_CHARACTER = 1 << 20,
     SHOWS_ALL_DIRECT = 1 << 21, /* The direct solver has every awake body. */
-    SHOWS_FEW_DIRECT = 1 << 22  /* It has some, but under half. If they are all one island, that is a patch. */
+    SHOWS_FEW_DIRECT = 1 << 22, /* It has some, but under half. If they are all one island, that is a patch. */
+    SHOWS_PIECES = 1 << 23,     /* A carve made a body. */
+    SHOWS_EDGES = 1 << 24       /* An event named an edge past the first. */
 };
 
 typedef struct scene_t {
