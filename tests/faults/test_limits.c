@@ -97,6 +97,18 @@ static p2_status_t chain_points(host_t *host, p2_body_id body, double value) {
     return try_shape(host, body, p2_chain(ring((int32_t)value, 1, 5000), (int32_t)value, P2_CHAIN_LOOP));
 }
 
+static p2_status_t cutter_points(host_t *host, p2_body_id body, double value) {
+    p2_geometry_t blade = p2_chain(ring((int32_t)value, 1, 5000), (int32_t)value, P2_CHAIN_LOOP);
+    return p2_body_carve(host->world, body, &blade, p2_transform(p2_point(5000, 0), 0), NULL, 0, &(int32_t){0});
+}
+
+static p2_status_t probe_points(host_t *host, p2_body_id body, double value) {
+    (void)body;
+    p2_geometry_t lasso = p2_outline(ring((int32_t)value, 1, 5000), (int32_t)value);
+    return p2_world_overlap_shape(host->world, &lasso, p2_transform(p2_point(0, 0), 0), NULL, NULL, 0, 0,
+                                  &(int32_t){0});
+}
+
 static p2_body_id floor_of(host_t *host) {
     p2_body_id floor = {0};
     int32_t count = 0;
@@ -154,6 +166,8 @@ static limit_t limits[] = {
     COUNT(corners, P2_MAX_POLYGON_POINTS, P2_ERROR_LIMIT),
     COUNT(polygon_points, P2_MAX_PATH_POINTS, P2_ERROR_LIMIT),
     COUNT(chain_points, P2_MAX_PATH_POINTS, P2_ERROR_LIMIT),
+    COUNT(cutter_points, P2_MAX_PATH_POINTS, P2_ERROR_LIMIT),
+    COUNT(probe_points, P2_MAX_PATH_POINTS, P2_ERROR_LIMIT),
     COUNT(tile_rows, P2_MAX_TILES / 8192.0, P2_ERROR_LIMIT),
     COUNT(tile_kinds, P2_MAX_TILE_KINDS, P2_ERROR_LIMIT),
     COUNT(thread_count, P2_MAX_THREADS, P2_ERROR_OUT_OF_RANGE),
@@ -200,6 +214,41 @@ TEST(a_hull_takes_the_max_points_and_no_more) {
     assert_int_equal(count, 8);
 }
 
+/* A strip with a saw for its top. A square notch in its flat base adds four corners. */
+static p2_status_t notch_saw(host_t *host, int32_t point_count, p2_shape_id *shape) {
+    static p2_vec2_t points[P2_MAX_PATH_POINTS];
+    int32_t teeth = point_count - 2;
+    for (int32_t i = 0; i < teeth; i++) points[i] = p2_vec2(0.125f * (float)i, 2 + 0.125f * (float)(i % 2));
+    points[teeth] = p2_vec2(points[teeth - 1].x, 0), points[teeth + 1] = p2_vec2(0, 0);
+    p2_body_id body = add_body(&host->stage, NULL);
+    *shape = add_shape(&host->stage, body, NULL, p2_outline(points, point_count));
+    p2_geometry_t notch = p2_box(1, 1);
+    uint64_t hash = p2_world_hash(host->world);
+    int32_t count = 0;
+    p2_status_t status = p2_body_carve(host->world, body, &notch, p2_transform(p2_point(5, 0), 0), NULL, 0, &count);
+    assert_int_equal(p2_world_hash(host->world) == hash, status != P2_OK);
+    return status;
+}
+
+TEST(a_carve_leaves_the_max_points_and_no_more) {
+    for (int32_t excess = 0; excess < 2; excess++) {
+        host_t *host = host_open(NULL), *loaded = host_open(NULL);
+        int32_t before = P2_MAX_PATH_POINTS - 4 + excess;
+        p2_shape_id shape;
+        assert_status(notch_saw(host, before, &shape), excess ? P2_ERROR_LIMIT : P2_OK);
+        p2_geometry_t outline;
+        assert_ok(p2_shape_get_geometry(host->world, shape, &outline, sizeof outline, NULL, 0, &(size_t){0}));
+        assert_int_equal(outline.point_count, excess ? before : P2_MAX_PATH_POINTS);
+        step(host->world, 1);
+        bytes_t saved = save_world(host->world);
+        assert_ok(p2_world_load(loaded->world, saved.data, saved.size));
+        assert_int_equal(p2_world_hash(loaded->world), p2_world_hash(host->world));
+        free(saved.data);
+        host_close(loaded);
+        host_close(host);
+    }
+}
+
 TEST(limits_scale_with_the_length_unit) {
     p2_world_def_t def = p2_world_def();
     def.length_unit = 64;
@@ -227,10 +276,11 @@ TEST(a_step_takes_the_max_pairs_and_no_more) {
 }
 
 int main(void) {
-    enum { OTHERS = 4 };
+    enum { OTHERS = 5 };
     struct CMUnitTest tests[OTHERS + COUNT_OF(limits)] = {
         cmocka_unit_test(a_body_below_the_min_mass_is_given_it),
         cmocka_unit_test(a_hull_takes_the_max_points_and_no_more),
+        cmocka_unit_test(a_carve_leaves_the_max_points_and_no_more),
         cmocka_unit_test(limits_scale_with_the_length_unit),
         cmocka_unit_test(a_step_takes_the_max_pairs_and_no_more),
     };

@@ -108,6 +108,12 @@ TEST(each_request_of_a_direct_island_or_a_patch_may_fail) {
     fail_each_request(scene_named("patch"), P2_BROADPHASE_GRID);
 }
 
+TEST(each_request_of_a_scene_of_destruction_may_fail) {
+    fail_each_request(scene_named("craters"), P2_BROADPHASE_GRID);
+    fail_each_request(scene_named("slices"), P2_BROADPHASE_QUADTREE);
+    fail_each_request(scene_named("breaking"), P2_BROADPHASE_GRID);
+}
+
 /* Every call that asks for memory is refused, most of them several times over, all through the scene. */
 TEST(many_requests_may_fail) {
     for (const scene_t *scene = scenes; scene < scenes + scene_count; scene++) {
@@ -292,6 +298,123 @@ TEST(each_request_of_a_copy_may_fail) { fail_each_request_of(p2_world_copy); }
 TEST(each_request_of_a_load_may_fail) { fail_each_request_of(save_and_load); }
 TEST(each_request_of_new_settings_may_fail) { fail_each_request_of(rehost); }
 
+/* A carve of the body that has the tag, and how many bodies it must make. */
+typedef struct cut_t {
+    uint64_t tag;
+    p2_geometry_t cutter;
+    p2_point_t at;
+    int32_t pieces;
+} cut_t;
+
+static p2_status_t try_cut(host_t *host, const cut_t *cut, p2_body_id *piece, int32_t *count) {
+    p2_body_id body = find_body(&host->stage, cut->tag);
+    return p2_body_carve(host->world, body, &cut->cutter, p2_transform(cut->at, 0), piece, 1, count);
+}
+
+static uint64_t digest_steps(host_t *host) {
+    uint64_t digest = p2_world_hash(host->world);
+    for (int32_t i = 0; i < 3; i++) {
+        step(host->world, 1);
+        digest = digest_fold(digest_fold(digest, p2_world_hash(host->world)), digest_events(host->world));
+    }
+    return digest;
+}
+
+static host_t *fresh_world_like(const host_t *source, replace_fn *replace) {
+    host_t *host = host_open(NULL);
+    assert_ok(replace(host->world, source->world));
+    return host;
+}
+
+/* Each trial is in a fresh world, which has little room to spare. `source` is then cut too, with nothing failing. */
+static p2_body_id fail_each_request_of_a_cut(host_t *source, const cut_t *cut, replace_fn *replace) {
+    host_t *plain = fresh_world_like(source, replace);
+    p2_body_id expected = {0};
+    int32_t count = 0, refusals = 0;
+    assert_ok(try_cut(plain, cut, &expected, &count));
+    assert_int_equal(count, cut->pieces);
+    uint64_t ending = digest_steps(plain);
+    host_close(plain);
+    for (uint64_t failures = 1, request = 1; failures > 0; request++) {
+        host_t *host = fresh_world_like(source, replace);
+        p2_body_id piece = {0};
+        host->allocator.fail_at = host->allocator.requests + request;
+        p2_status_t status = try_cut(host, cut, &piece, &count);
+        host->allocator.fail_at = 0;
+        failures = host->allocator.failures;
+        if (status != P2_OK) {
+            refusals++;
+            check_told_out_of_memory(host, status);
+            assert_int_equal(count, 0);
+            assert_int_equal(p2_world_hash(host->world), p2_world_hash(source->world));
+            assert_int_equal(digest_queries(host->world, request), digest_queries(source->world, request));
+            assert_ok(p2_world_validate(host->world));
+            assert_ok(try_cut(host, cut, &piece, &count));
+        }
+        assert_int_equal(count, cut->pieces);
+        assert_same_id(piece, expected);
+        assert_int_equal(digest_steps(host), ending);
+        host_close(host);
+    }
+    assert_true(refusals > 0);
+    assert_ok(try_cut(source, cut, &expected, &count));
+    return expected;
+}
+
+static size_t save_size(const p2_world_t *world) {
+    bytes_t saved = save_world(world);
+    free(saved.data);
+    return saved.size;
+}
+
+/* A patched outline saves its pieces, which have more corners than it has. Given anew, it saves only its points. */
+static void assert_patched(host_t *host, p2_shape_id shape) {
+    p2_geometry_t outline;
+    p2_vec2_t points[1024];
+    size_t size = save_size(host->world);
+    assert_ok(p2_shape_get_geometry(host->world, shape, &outline, sizeof outline, points, sizeof points, NULL));
+    assert_ok(p2_shape_set_geometry(host->world, shape, &outline));
+    assert_below(save_size(host->world), size - (size_t)outline.point_count * sizeof *points);
+}
+
+static replace_fn *const replacements[] = {p2_world_copy, save_and_load};
+
+/* It opens under the first of the sleepers, and 12 m from the fifth. */
+TEST(each_request_of_a_crater_may_fail) {
+    const cut_t crater = {TAG_TERRAIN, p2_circle(p2_vec2(0, 0), 1.3f), {2, 0}, 0};
+    for (int32_t i = 0; i < COUNT_OF(replacements); i++) {
+        host_t *host = host_playing("craters", 20);
+        p2_body_id over = find_body(&host->stage, TAG_FIRST_SLEEPER);
+        assert_false(p2_body_is_awake(host->world, over));
+        fail_each_request_of_a_cut(host, &crater, replacements[i]);
+        step(host->world, 1);
+        assert_true(p2_body_is_awake(host->world, over));
+        assert_false(p2_body_is_awake(host->world, find_body(&host->stage, TAG_FIRST_SLEEPER + 4)));
+        assert_patched(host, first_shape(&host->stage, find_body(&host->stage, TAG_TERRAIN)));
+        host_close(host);
+    }
+}
+
+/* A comb of 40 strokes from x = 4.05 to 6 frees 39 strips and the plank's right end, which takes its hinge along.
+ * So many bodies and shapes outgrow the world's arrays. */
+TEST(each_request_of_a_slice_may_fail) {
+    enum { STROKES = 40 };
+    p2_vec2_t comb[2 * STROKES];
+    for (int32_t i = 0; i < COUNT_OF(comb); i++) {
+        int32_t stroke = i / 2;
+        comb[i] = p2_vec2(0.05f * (float)stroke, (i + stroke) % 2 ? 1.0f : -1.0f);
+    }
+    const cut_t slice = {TAG_PLANK, p2_chain(comb, COUNT_OF(comb), 0), {4.05, 2}, STROKES};
+    for (int32_t i = 0; i < COUNT_OF(replacements); i++) {
+        host_t *host = host_playing("slices", 5);
+        p2_body_id end = fail_each_request_of_a_cut(host, &slice, replacements[i]);
+        p2_joint_state_t hinge;
+        assert_ok(p2_joint_get_state(host->world, only_joint(&host->stage, end), &hinge, sizeof hinge));
+        assert_point(hinge.anchor_b, 6.9, 2, 0.01);
+        host_close(host);
+    }
+}
+
 static void take_apart(host_t *host) {
     p2_body_id bodies[512];
     int32_t count = 0;
@@ -328,19 +451,62 @@ TEST(destroying_needs_no_memory) {
     }
 }
 
+static void lose_every_joint(host_t *host, int32_t expected) {
+    p2_body_id body;
+    int32_t count = 0;
+    host->allocator.is_exhausted = true;
+    while (p2_world_bodies(host->world, &body, 1, &count) == P2_OK && count > 0)
+        assert_ok(p2_body_destroy(host->world, body));
+    assert_int_equal(host->allocator.failures, 0);
+    host->allocator.is_exhausted = false;
+    step(host->world, 1);
+    assert_int_equal(count_events(host->world, P2_EVENT_JOINT_LOST, NULL), expected);
+    host_close(host);
+}
+
+/* Half of the joints ask for the event when they are made, and half later. */
+static p2_body_id add_hub(host_t *host, int32_t joints) {
+    p2_body_id hub = drop_kind(&host->stage, 0, 0, KIND_BOX);
+    for (int32_t i = 0; i < joints; i++) {
+        p2_joint_def_t def = joint_between(P2_JOINT_REVOLUTE, i % 2 ? P2_JOINT_LOSS_EVENT : 0, (p2_body_id){0}, hub);
+        p2_joint_id joint = add_joint(&host->stage, def, p2_point(0, 0), p2_point(0, 0));
+        def.flags = P2_JOINT_LOSS_EVENT;
+        assert_ok(p2_joint_set_def(host->world, joint, &def));
+    }
+    return hub;
+}
+
+/* Some joints are lost already, and await their events, when the rest are made. */
+TEST(losing_joints_needs_no_memory) {
+    for (int32_t joints = 1; joints < 200; joints = 3 * joints + 2) {
+        for (int32_t earlier = 0; earlier <= joints; earlier += joints) {
+            host_t *source = host_open(NULL);
+            assert_ok(p2_body_destroy(source->world, add_hub(source, earlier)));
+            add_hub(source, joints);
+            for (int32_t i = 0; i < COUNT_OF(replacements); i++)
+                lose_every_joint(fresh_world_like(source, replacements[i]), earlier + joints);
+            lose_every_joint(source, earlier + joints);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_request_of_creating_a_world_may_fail),
         cmocka_unit_test(many_requests_may_fail),
         cmocka_unit_test(each_request_of_a_scene_may_fail),
         cmocka_unit_test(each_request_of_a_direct_island_or_a_patch_may_fail),
+        cmocka_unit_test(each_request_of_a_scene_of_destruction_may_fail),
         cmocka_unit_test(each_request_of_a_threaded_step_may_fail),
         cmocka_unit_test(a_failed_long_step_leaves_no_trace_on_a_short_one),
         cmocka_unit_test(a_failed_advance_keeps_its_time_and_events),
         cmocka_unit_test(each_request_of_a_copy_may_fail),
         cmocka_unit_test(each_request_of_a_load_may_fail),
         cmocka_unit_test(each_request_of_new_settings_may_fail),
+        cmocka_unit_test(each_request_of_a_crater_may_fail),
+        cmocka_unit_test(each_request_of_a_slice_may_fail),
         cmocka_unit_test(destroying_needs_no_memory),
+        cmocka_unit_test(losing_joints_needs_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
