@@ -63,6 +63,9 @@ static void alter_shape(input_t *input, p2_shape_def_t *def) {
     float *const fields[] = {&def->density,       &def->friction,  &def->restitution, &def->rolling_resistance,
                              &def->surface_speed, &def->one_way.x, &def->one_way.y};
     def->flags = take_flags(input, 5);
+    if (take_chance(input, 16)) def->flags |= P2_SHAPE_BROKEN;
+    if (take_chance(input, 4)) def->break_impulse = take_size(input, 2);
+    if (take_chance(input, 4)) def->force_threshold = take_size(input, 20);
     if (take_chance(input, 4)) {
         def->category = take_byte(input) % 4;
         def->mask = take_byte(input) % 4;
@@ -88,8 +91,11 @@ static void alter_joint(input_t *input, p2_joint_def_t *def) {
                              &def->spring_damping_ratio,
                              &def->spring_target,
                              &def->break_force,
-                             &def->break_torque};
-    def->flags = take_flags(input, 5) << 8;
+                             &def->break_torque,
+                             &def->linear_hertz,
+                             &def->linear_damping_ratio};
+    def->flags = take_flags(input, 6) << 8;
+    if (def->type == P2_JOINT_WELD && take_chance(input, 2)) def->linear_hertz = take_size(input, 30);
     take_some(input, fields, COUNT_OF(fields), 4);
 }
 
@@ -155,6 +161,30 @@ static p2_status_t move_body(p2_world_t *world, input_t *input) {
     case 10: return p2_world_explode(world, point, take_size(input, 4), vector.x, NULL);
     default: return p2_world_write_bodies(world, &state, sizeof state, 1, take_byte(input) % 4);
     }
+}
+
+/* The cutter is usually placed by the body, wherever that has gone. */
+static p2_status_t carve_body(p2_world_t *world, input_t *input) {
+    p2_body_id body = take_body(world, input), pieces[3];
+    p2_transform_t at = take_transform(input);
+    if (!take_chance(input, 8))
+        at.position = p2_point_add(p2_body_position(world, body), p2_point_sub(at.position, p2_point(0, 0)));
+    geometry_arrays_t arrays;
+    p2_geometry_t cutter = take_geometry(input, P2_GEOMETRY_TILES + 1, &arrays);
+    int32_t capacity = take_below(input, COUNT_OF(pieces) + 1), count = 0;
+    p2_status_t status = p2_body_carve(world, body, &cutter, at, pieces, capacity, &count);
+    REQUIRE(status == P2_OK || count == 0);
+    for (int32_t i = 0; i < count && i < capacity; i++) REQUIRE(p2_body_is_valid(world, pieces[i]));
+    return status;
+}
+
+static p2_status_t change_segments(p2_world_t *world, input_t *input) {
+    p2_shape_id chain = take_shape(world, input);
+    p2_shape_def_t def = p2_shape_def();
+    alter_shape(input, &def);
+    int32_t first = take_below(input, 8) - take_chance(input, 16);
+    int32_t count = take_below(input, 4) - take_chance(input, 16);
+    return p2_chain_set_material(world, chain, first, count, take_chance(input, 4) ? NULL : &def);
 }
 
 static p2_status_t change_field(p2_world_t *world, input_t *input, p2_shape_id shape) {
@@ -239,8 +269,9 @@ static p2_status_t change_settings(p2_world_t *world, input_t *input) {
 
 p2_status_t make_change(p2_world_t *world, input_t *input) {
     static p2_status_t (*const changes[])(p2_world_t *, input_t *) = {
-        create_body, create_body, create_shape, create_shape, create_shape, create_joint,     create_joint,
-        change_body, move_body,   move_body,    change_shape, change_joint, change_character, change_settings};
+        create_body,      create_body,     create_shape, create_shape, create_shape,   create_joint,
+        create_joint,     change_body,     move_body,    move_body,    change_shape,   change_joint,
+        change_character, change_settings, carve_body,   carve_body,   change_segments};
     return changes[take_below(input, COUNT_OF(changes))](world, input);
 }
 
@@ -250,7 +281,7 @@ static p2_status_t query(const p2_world_t *world, input_t *input, p2_hit_t hits[
     p2_transform_t at = take_transform(input);
     p2_vec2_t move = take_vec2(input, 8);
     geometry_arrays_t arrays;
-    p2_geometry_t probe = take_geometry(input, P2_GEOMETRY_CHAIN, &arrays);
+    p2_geometry_t probe = take_geometry(input, P2_GEOMETRY_TILES + 1, &arrays);
     p2_ray_t ray = {at.position, move, probe.radius, 0};
     p2_bounds_t bounds = {at.position, p2_point_add(at.position, move)};
     int32_t capacity = take_below(input, 9);

@@ -3,10 +3,11 @@
 static const struct {
     const char *scene;
     int32_t step;
-} moments[MOMENT_COUNT] = {{"sensors", 20}, {"sensors", 45},    {"joints", 30}, {"sleep", 46},
-                           {"churn", 31},   {"tiles", 41},      {"chains", 30}, {"outlines", 39},
-                           {"one_way", 20}, {"characters", 30}, {"frames", 12}, {"heavy", 10},
-                           {"events", 22},  {"fast", 4},        {"sleep", 41},  {"one_way", 65}};
+} moments[MOMENT_COUNT] = {{"sensors", 20}, {"sensors", 45}, {"joints", 30},   {"sleep", 46},   {"churn", 31},
+                           {"tiles", 41},   {"chains", 30},  {"outlines", 39}, {"one_way", 20}, {"characters", 30},
+                           {"frames", 12},  {"heavy", 10},   {"events", 22},   {"fast", 4},     {"sleep", 41},
+                           {"one_way", 65}, {"craters", 24}, {"craters", 30},  {"slices", 24},  {"breaking", 12},
+                           {"road", 30},    {"jelly", 10}};
 
 const p2_world_t *moment_world(int32_t index) {
     static p2_world_t *worlds[MOMENT_COUNT];

@@ -4,7 +4,7 @@
 
 #include "input.h"
 
-enum { MOMENT_COUNT = 16 };
+enum { MOMENT_COUNT = 22 };
 
 /* Made on first use, and kept. */
 const p2_world_t *moment_world(int32_t index);
