@@ -1,9 +1,12 @@
 import * as abi from "./abi.js";
 import type { BodyDef, BodyId, BodyType, Contact, JointId, Mass, Point, ShapeId, Transform, Vec2 } from "./abi.js";
-import { call, command, get, list, put, putDef } from "./call.js";
-import { type Fields, unsigned } from "./codec.js";
+import { call, check, command, get, list, listInScratch, put, putDef, readArray, scratch } from "./call.js";
+import { type Fields, i32, unsigned } from "./codec.js";
+import { type Geometry, putGeometry } from "./geometry.js";
 import { Part } from "./handle.js";
 import { c } from "./module.js";
+
+const USUAL_PIECES = 64;
 
 /** `world.bodies`. Velocities, forces and impulses are in world axes. A change wakes the body. */
 export class Bodies extends Part {
@@ -137,6 +140,25 @@ export class Bodies extends Part {
   /** Lets the body fall through the one-way surfaces that it stands on. */
   dropThrough(body: BodyId): void {
     command(() => c.p2_body_drop_through(this.world, body));
+  }
+
+  /**
+   * Takes the area of `cutter`, which `transform` places in the world, out of the body. A segment or chain slices
+   * instead. Returns the new bodies that came apart, from the heaviest. A body with nothing solid left is destroyed.
+   */
+  carve(body: BodyId, cutter: Geometry, transform: Transform): BodyId[] {
+    return call(() => {
+      // A carve cannot be made again with a longer list, so a long list is of the bodies that were not there before.
+      const before = listInScratch(abi.bodyId.size, 0, (...out) => c.p2_world_bodies(this.world, ...out));
+      const [pieces, countAt] = [scratch(USUAL_PIECES * abi.bodyId.size), scratch(i32.size)];
+      const pose = put(abi.transform, transform);
+      check(c.p2_body_carve(this.world, body, putGeometry(cutter), pose, pieces, USUAL_PIECES, countAt));
+      const count = i32.read(countAt);
+      if (count <= USUAL_PIECES) return readArray(abi.bodyId, pieces, count);
+      // Each new body takes the lowest free slot, and the world lists by slot, so the order is the same.
+      const old = new Set(readArray(abi.bodyId, before.at, before.count));
+      return this.all().filter((id) => !old.has(id));
+    });
   }
 
   /** Oldest first. */

@@ -72,7 +72,7 @@ export class Queries extends Part {
     );
   }
 
-  /** The first shape that convex geometry meets as it moves without turning. */
+  /** The first shape that the geometry meets as it moves without turning. It may be any but a tile map. */
   castShape(geometry: Geometry, from: Transform, translation: Vec2, filter?: Filter): Hit | null {
     return get(hitOrNull, (...out) =>
       c.p2_world_cast_shape(
@@ -112,7 +112,7 @@ export class Queries extends Part {
     return listHits(filter, (...rest) => c.p2_world_overlap_bounds(this.world, put(abi.bounds, bounds), ...rest));
   }
 
-  /** The shapes that overlap convex geometry. */
+  /** The shapes that overlap the geometry. An outline finds what is inside it, and a chain only what it crosses. */
   overlapShape(geometry: Geometry, transform: Transform, filter?: Filter): Hit[] {
     return listHits(filter, (...rest) =>
       c.p2_world_overlap_shape(this.world, ...putPlaced(geometry, transform), ...rest),

@@ -85,6 +85,17 @@ export class Shapes extends Part {
   }
 
   /**
+   * Gives `count` segments of a chain a material of their own, from the one that begins at point `first`. `material`
+   * changes the chain's friction, restitution, rolling resistance, surface speed or `oneWay`; null takes the chain's.
+   */
+  setChainMaterial(chain: ShapeId, first: number, count: number, material: Fields<ShapeDef> | null): void {
+    command(() => {
+      const def = material ? this.putChangedDef(chain, material) : 0;
+      return c.p2_chain_set_material(this.world, chain, integer(first), integer(count), def);
+    });
+  }
+
+  /**
    * Says what one kind of tile, from 1, is. `piece` is convex, and measured from its cell's lower left corner;
    * null fills the cell. `material` changes the map's friction, restitution, rolling resistance, surface speed
    * or `oneWay`.

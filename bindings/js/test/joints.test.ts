@@ -45,3 +45,12 @@ test("a target joint drags a body", () => {
   run(world, 2);
   near(world.bodies.position(body), xy(3, 4), 0.01);
 });
+
+test("a weld's linear spring sags by g over its angular frequency squared", () => {
+  const world = newWorld();
+  const { body } = add(world, "dynamic", xy(0, 0));
+  const weld = world.joints.create({ type: "weld", bodyB: body, linearHertz: 2, linearDampingRatio: 1 }, xy(0, 0));
+  has(world.joints.getDef(weld), { linearHertz: 2, linearDampingRatio: 1 });
+  run(world, 2);
+  near(world.bodies.position(body), xy(0, -G / (4 * Math.PI) ** 2), 0.001);
+});

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as p2 from "libp2d";
-import { add, addFloor, DT, G, has, near, newWorld, run, xy } from "./common.js";
+import { add, addFloor, DT, G, has, near, newWorld, refused, run, xy } from "./common.js";
 
 const square = (low: number, high: number) => [xy(low, low), xy(high, low), xy(high, high), xy(low, high)];
 
@@ -106,4 +106,28 @@ test("a character with a mass presses on what it stands on", () => {
     for (let frame = 0; frame < 60; frame++) world.advance(2 * DT, fall);
     near(world.joints.state(post).force.y, (4 + mass) * G, 1);
   }
+});
+
+test("a chain's segments have their own numbers and materials", () => {
+  const world = newWorld();
+  const road = add(world, "static", xy(0, 0), p2.chain([0, 10, 20, 30].map((x) => xy(x, 0))), { contactEvents: true });
+  const hit = world.queries.castRay(xy(25, 1), xy(0, -2))!;
+  assert.equal(hit.edge, 2);
+  assert.deepEqual(
+    Object.keys(hit).filter((key) => /filler/i.test(key)),
+    [],
+  );
+
+  world.shapes.setChainMaterial(road.shape, 1, 2, { surfaceSpeed: 2 });
+  world.shapes.setChainMaterial(road.shape, 2, 1, null);
+  const crates = [5, 15, 25].map((x) => add(world, "dynamic", xy(x, 0.5)).body);
+  const edges = run(world, 1).map((event) => (event.shapeA === road.shape ? event.edgeA : event.edgeB));
+  assert.deepEqual(edges.sort(), [0, 1, 2]);
+  crates.forEach((crate, i) => near(Math.abs(world.bodies.velocity(crate).x), i === 1 ? 2 : 0, 0.01));
+  const [contact] = world.bodies.contacts(crates[1]);
+  assert.deepEqual([contact.edgeA, contact.edgeB], [-1, 1]);
+
+  refused("outOfRange", () => world.shapes.setChainMaterial(road.shape, 1, 3, null), /count/);
+  refused("wrongType", () => world.shapes.setChainMaterial(world.bodies.shapes(crates[0])[0], 0, 1, null));
+  assert.throws(() => world.shapes.setChainMaterial(road.shape, 0.5, 1, null), TypeError);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as p2 from "libp2d";
-import { add, has, near, newWorld, xy } from "./common.js";
+import { add, has, inSpace, near, newWorld, refused, xy } from "./common.js";
 
 /** Unit boxes at x = 2, 4 ... 200. The first has category 2. */
 function row() {
@@ -76,4 +76,19 @@ test("a filter names one shape, or asks a callback that may query in turn", () =
   const accept = (shape: p2.ShapeId) => queries.castRay(origin, along, { accept: isThird })!.shape === shape;
   has(queries.castRay(origin, along, { accept }), boxes[2]);
   assert.throws(() => queries.castRay(origin, along, { accept: () => assert.fail("mine") }), /mine/);
+});
+
+test("an outline finds what is inside it, and a chain what it crosses", () => {
+  const world = inSpace();
+  const [inside, crossed, inHollow] = [xy(1, 1), xy(6, 1), xy(4, 4)].map(
+    (at) => add(world, "static", at, p2.circle(0.5)).shape,
+  );
+  const ell = [xy(0, 0), xy(6, 0), xy(6, 2), xy(2, 2), xy(2, 6), xy(0, 6)];
+  const here = p2.transform(xy(0, 0));
+  const found = (probe: p2.Geometry) => new Set(world.queries.overlapShape(probe, here).map((hit) => hit.shape));
+  assert.deepEqual(found(p2.outline(ell)), new Set([inside, crossed]));
+  assert.deepEqual(found(p2.chain(ell, { loop: true })), new Set([crossed]));
+  const hit = world.queries.castShape(p2.outline(ell), here, xy(0, 3), { only: inHollow });
+  near(hit!.distance, 1.5, 0.001);
+  refused("wrongType", () => found(p2.tiles(1, 1, 1, 1)));
 });

@@ -75,7 +75,7 @@ function flagMembers(struct, at) {
 function members(struct, field) {
   const at = `at + ${field.offset}`;
   if (field.name === "flags") return flagMembers(struct, at);
-  if (["struct_size", "filler"].includes(field.name) || field.type.endsWith("*")) return [];
+  if (/^struct_size$|filler$/.test(field.name) || field.type.endsWith("*")) return [];
   let { type, codec } = SCALARS[field.type] ?? { type: typeName(field.type), codec: valueName(field.type) };
   if (isId(field.type) && NULLABLE_IDS.test(`${struct.name}.${field.name}`)) {
     [type, codec] = [`${type} | null`, `${codec}OrNull`];
