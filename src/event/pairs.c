@@ -119,7 +119,7 @@ static p2_reason_t reason_to_end(const p2_pair_rules_t *rules, p2_step_scope_t s
     if (reason) return reason;
     if (pair->has_left) return P2_REASON_SEPARATED;
     if (touched) touched->begins = false;
-    if ((touched && touched->lasts) || !have_parted(rules->scene, scope, pair)) return P2_REASON_NONE;
+    if (pair->stays || (touched && touched->lasts) || !have_parted(rules->scene, scope, pair)) return P2_REASON_NONE;
     reason = scope.edited ? ended_by_edit(rules, pair, true) : P2_REASON_NONE;
     return reason ? reason : P2_REASON_SEPARATED;
 }
@@ -140,7 +140,8 @@ static void emit_ends(p2_event_room_t *room, folded_t touching, const p2_pair_ru
         bool touches = next < touching.count && p2_keyed_equal(&touching.keys[next], &key);
         p2_reason_t reason =
             reason_to_end(rules, scope, pair, touches ? &touching.all[touching.keys[next].value] : NULL);
-        if (reason || touches) refresh_user_data(rules->scene, pair);
+        if (reason || touches || pair->stays) refresh_user_data(rules->scene, pair);
+        pair->stays = false;
         if (reason)
             emit_for_pair(room, pair->is_sensor ? P2_EVENT_SENSOR_END : P2_EVENT_CONTACT_END, pair)->reason = reason;
         else if (kept++ != i) events->reported.at[kept - 1] = *pair;

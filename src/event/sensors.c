@@ -41,7 +41,7 @@ static void sweep_of(const p2_scene_t *scene, p2_part_t part, p2_point_t origin,
                                         (double)(body->delta_angle / dt)}};
 }
 
-/* A cheap test that settles most of the pairs in a large round sensor, such as a planet's field. */
+/* A cheap test that settles most of the pairs in a large round sensor. */
 static bool is_in_disc(const p2_scene_t *scene, const p2_pair_t *pair) {
     const p2_collider_t *a = p2_collider_at(scene, pair->a), *b = p2_collider_at(scene, pair->b);
     if (b->count != 1 || pair->cell != P2_NONE) return false;
@@ -80,10 +80,32 @@ static void check_pair(p2_touching_t *touching, const p2_scene_t *scene, const p
     P2_ASSERT(touching->count <= touching->capacity);
 }
 
+/* Such a body has one shape. The room is halved to be well clear of rounding. */
+void p2_keep_deep_overlaps(p2_events_t *events, const p2_scene_t *scene, const p2_solver_settings_t *settings) {
+    for (uint32_t i = 0; settings->fields && i < events->reported.count; i++) {
+        p2_reported_pair_t *pair = &events->reported.at[i];
+        uint32_t sensor = p2_shape_index(scene->shapes, pair->sides.shape_a),
+                 shape = p2_shape_index(scene->shapes, pair->sides.shape_b);
+        if (!pair->is_sensor || pair->has_left || sensor == P2_NONE || shape == P2_NONE) continue;
+        p2_visitor_t *visitor = p2_visitor_of(settings, scene->shapes->all.at[shape].body);
+        if (!visitor || visitor->holder != sensor) continue;
+        const p2_body_t *body = p2_body_at(scene, scene->shapes->all.at[shape].body),
+                        *carrier = p2_body_at(scene, scene->shapes->all.at[sensor].body);
+        p2_vec2_t travel = p2_sub(body->delta_position, carrier->delta_position);
+        pair->stays = visitor->stays_in_holder =
+            fabsf(travel.x) + fabsf(travel.y) + fabsf(carrier->delta_angle) * carrier->max_extent < visitor->room / 2;
+    }
+}
+
+static bool is_known_to_stay(const p2_scene_t *scene, const p2_solver_settings_t *settings, const p2_pair_t *pair) {
+    const p2_visitor_t *visitor = p2_visitor_of(settings, pair->body_a);
+    return visitor && visitor->stays_in_holder && visitor->holder == p2_collider_at(scene, pair->b)->shape;
+}
+
 void p2_find_sensor_overlaps(p2_touching_t *touching, const p2_scene_t *scene, const p2_contacts_t *contacts,
-                             const p2_bits_t *taken, float horizon) {
+                             const p2_solver_settings_t *settings, const p2_bits_t *taken, float horizon) {
     for (const p2_pair_t *pair = contacts->pairs.at; pair < contacts->pairs.at + contacts->pairs.count; pair++) {
-        if (!(pair->flags & P2_PAIR_SENSOR)) continue;
+        if (!(pair->flags & P2_PAIR_SENSOR) || is_known_to_stay(scene, settings, pair)) continue;
         bool is_taken = taken && (p2_bits_has(taken, pair->body_a) || p2_bits_has(taken, pair->body_b));
         check_pair(touching, scene, pair, is_taken ? 0 : horizon);
     }

@@ -2,6 +2,7 @@
 #ifndef P2_EVENT_SENSORS_H
 #define P2_EVENT_SENSORS_H
 
+#include "event/store.h"
 #include "event/touching.h"
 #include "narrowphase/time_of_impact.h"
 
@@ -16,9 +17,11 @@ uint32_t p2_describe_overlap(const p2_shapes_t *shapes, uint32_t a, p2_part_t b,
 /* When the two first overlap by more than a graze. */
 p2_toi_t p2_time_of_overlap(const p2_scene_t *scene, const p2_sweep_t *a, const p2_sweep_t *b, double from, double to);
 
-/* Among the stored pairs, as if each body had gone straight through the step. Only the end of the step counts without a
- * `horizon`, and for the bodies that continuous collision has `taken`, which may be null. */
+/* Marks the reported overlaps of bodies that have not left the room that they had in a field. Those need no test. */
+void p2_keep_deep_overlaps(p2_events_t *events, const p2_scene_t *scene, const p2_solver_settings_t *settings);
+/* Among the other stored pairs, as if each body had gone straight through the step. Only the end of the step counts
+ * without a `horizon`, and for the bodies that continuous collision has `taken`, which may be null. */
 void p2_find_sensor_overlaps(p2_touching_t *touching, const p2_scene_t *scene, const p2_contacts_t *contacts,
-                             const p2_bits_t *taken, float horizon);
+                             const p2_solver_settings_t *settings, const p2_bits_t *taken, float horizon);
 
 #endif

@@ -12,8 +12,8 @@ typedef struct {
     int32_t column, row;
     uint32_t is_sensor; /* side a is a sensor that b overlaps; otherwise they touch, and a has the lower index */
     uint32_t kind;      /* of the tiles, where the sensor is a map: each kind begins and ends by itself */
-    uint32_t padding;
-    uint32_t has_left; /* it crossed the sensor within the step of its begin */
+    uint32_t stays;     /* within a step: it is known to go on, and is not among the touching pairs */
+    uint32_t has_left;  /* it crossed the sensor within the step of its begin */
 } p2_reported_pair_t;
 
 P2_INLINE p2_keyed_t p2_reported_pair_key(const p2_reported_pair_t *pair) {

@@ -40,7 +40,7 @@ static void note_approach(const p2_collide_job_t *job, p2_vec2_t gravity, const 
     touched->normal = manifold->normal;
 }
 
-static bool is_reported(const p2_staged_contacts_t *contacts, const p2_bits_t *taken, uint32_t index) {
+P2_INLINE bool is_reported(const p2_staged_contacts_t *contacts, const p2_bits_t *taken, uint32_t index) {
     const p2_pair_t *pair = &contacts->pairs.at[index];
     return (pair->flags & P2_PAIR_REPORTS) && p2_is_manifold(contacts->manifold_of[index]) &&
            !(taken && (p2_bits_has(taken, pair->body_a) || p2_bits_has(taken, pair->body_b)));
@@ -56,7 +56,7 @@ bool p2_list_touching_pairs(const p2_staged_contacts_t *contacts, const p2_solve
     touching->keys = P2_TAKE(arena, p2_keyed_t, 2 * (size_t)touching->capacity);
     if (arena->failed) return false;
     p2_copy_bytes(touching->at, found.at, found.count * sizeof *found.at);
-    for (uint32_t i = 0; i < pair_count; i++) {
+    for (uint32_t i = 0; (contacts->pair_flags & P2_PAIR_REPORTS) && i < pair_count; i++) {
         if (!is_reported(contacts, found.taken, i)) continue;
         const p2_pair_t *pair = &contacts->pairs.at[i];
         p2_touching_pair_t *touched = &touching->at[touching->count++];

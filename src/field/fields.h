@@ -44,27 +44,36 @@ P2_INLINE p2_vec2_t p2_sensor_velocity(const p2_visit_t *visit) {
 }
 
 typedef struct {
-    p2_visit_t *visits;        /* null if it is in no field */
-    p2_spatial_t acceleration; /* what they add to the world's gravity, in the middle of the step */
+    p2_visit_t *visits;
+    /* The fields that need no visit: only gravity, deep inside, and nearly the same all along the step's path. */
+    p2_vec2_t steady_gravity;
+    float steady_replaced; /* how many of them replace the world's */
+    uint32_t holder;       /* the shape of the last of them */
+    float room;            /* from the body's centre to that one's edge, less the body's reach; 0 if there is none */
+    p2_spatial_t acceleration; /* what all fields add to the world's gravity, in the middle of the step */
     p2_vec2_t gravity;         /* there, with the world's, before `gravity_scale` */
     p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
     float drag;                /* the sum of their rates */
     bool varies;               /* too much for one acceleration to serve the whole step */
     bool is_stirred;           /* one of them moves */
+    bool stays_in_holder;      /* for events, which find that out after the solve */
 } p2_visitor_t;
+
+P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) { return visitor->visits || visitor->room > 0; }
 
 struct p2_fields {
     p2_visitor_t *visitors; /* by awake index */
     p2_awake_bodies_t awake;
-    bool any_varies;
+    bool any_varies, any_stirred;
 };
 
 /* Null unless the body is awake and in a field. */
 P2_INLINE p2_visitor_t *p2_visitor_of(const p2_solver_settings_t *settings, uint32_t body) {
     if (!settings->fields) return NULL;
     uint32_t index = p2_awake_index(settings->fields->awake.map, body);
-    return p2_is_dynamic_index(index) && settings->fields->visitors[index].visits ? &settings->fields->visitors[index]
-                                                                                  : NULL;
+    return p2_is_dynamic_index(index) && p2_is_in_field(&settings->fields->visitors[index])
+               ? &settings->fields->visitors[index]
+               : NULL;
 }
 
 P2_INLINE p2_vec2_t p2_gravity_at(const p2_solver_settings_t *settings, uint32_t body) {
@@ -83,6 +92,9 @@ void p2_keep_stirred_awake(const p2_fields_t *fields, p2_bodies_t *bodies);
 
 /* forces.c. Fills in what follows from a visitor's visits. */
 void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor);
+/* Adds a field's gravity to the visitor's steady one, unless it varies too much. */
+bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t *body, const p2_visit_t *field,
+                           p2_visitor_t *visitor);
 /* Each takes a p2_integration_t, and a range of solver bodies, and sets what forces add in the coming pass. The first
  * follows the kernel that loads, and the second goes before the one that integrates. */
 p2_range_fn p2_load_fields, p2_update_fields;

@@ -64,7 +64,7 @@ static p2_area_t area_inside(const p2_visit_t *visit, const moment_t *now, p2_wi
 
 /* The pull is omega^2 times the distance, for the omega of an orbit there. Toward the centre, omega levels off smoothly
  * at what sub-steps can follow. */
-static void add_gravity(const p2_visit_t *visit, const moment_t *now, double share, sum_t *sum) {
+P2_INLINE void add_gravity(const p2_visit_t *visit, const moment_t *now, double share, sum_t *sum) {
     const p2_field_def_t *def = visit->def;
     sum->gravity =
         p2_wide_mul_add(sum->gravity, p2_widened(p2_rotate(visit->frame.rotation, def->acceleration)), share);
@@ -127,7 +127,7 @@ P2_INLINE float bounded(double acceleration, float inverse_mass, double limit) {
 /* Leaves in `sum` the whole gravity, and the rate of drag that it used: one of over 1 / h would overshoot the flow. */
 static p2_spatial_t acceleration_at(const p2_visitor_t *visitor, const moment_t *now, sum_t *sum) {
     const p2_body_t *body = now->body;
-    *sum = (sum_t){.nearest = (double)P2_HUGE};
+    *sum = (sum_t){p2_widened(visitor->steady_gravity), (double)visitor->steady_replaced, .nearest = (double)P2_HUGE};
     for (const p2_visit_t *visit = visitor->visits; visit; visit = visit->next) add_visit(visit, now, sum);
     p2_wide_t world = p2_widened(now->settings->gravity);
     p2_wide_t added = p2_wide_mul_add(sum->gravity, world, -p2_min_d(sum->replaced, 1));
@@ -145,21 +145,58 @@ static p2_spatial_t acceleration_at(const p2_visitor_t *visitor, const moment_t 
 }
 
 /* Euler's sub-steps feel forces at their starts, so the middle comes half a sub-step sooner. */
-void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor) {
-    double dt = (double)settings->dt, per_h = settings->substeps / dt,
-           time = settings->verlet ? dt / 2 : (dt - 1 / per_h) / 2;
+P2_INLINE moment_t middle_of_step(const p2_solver_settings_t *settings, const p2_body_t *body) {
+    double time =
+        (double)(settings->verlet ? settings->dt : settings->dt - settings->dt / (float)settings->substeps) / 2;
     p2_triple_t velocity = p2_spatial_widened((p2_spatial_t){body->velocity, body->angular_velocity});
-    moment_t middle = {settings, body, p2_triple_mul_add((p2_triple_t){0, 0, 0}, velocity, time),
-                       velocity, time, per_h};
+    return (moment_t){settings, body, {velocity.x * time, velocity.y * time, velocity.angle * time},
+                      velocity, time, (double)((float)settings->substeps / settings->dt)};
+}
+
+P2_INLINE bool nears_center(const moment_t *now, p2_wide_t acceleration, double distance) {
+    double dt = (double)now->settings->dt, reach = MAX_SHARE_OF_DISTANCE * distance;
+    p2_wide_t velocity = p2_linear(now->velocity);
+    return (p2_wide_dot(velocity, velocity) + p2_wide_dot(acceleration, acceleration) * dt * dt) * dt * dt >
+           reach * reach;
+}
+
+P2_INLINE p2_vec2_t as_gravity(p2_wide_t gravity) {
+    return p2_vec2(bounded(gravity.x, 1, P2_MAX_DIRECTION), bounded(gravity.y, 1, P2_MAX_DIRECTION));
+}
+
+bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t *body, const p2_visit_t *field,
+                           p2_visitor_t *visitor) {
+    moment_t middle = middle_of_step(settings, body);
+    sum_t sum = {.nearest = (double)P2_HUGE};
+    add_gravity(field, &middle, 1, &sum);
+    if (nears_center(&middle, p2_wide_scale(sum.gravity, (double)body->gravity_scale), sum.nearest)) return false;
+    visitor->steady_gravity = as_gravity(p2_wide_add(p2_widened(visitor->steady_gravity), sum.gravity));
+    visitor->steady_replaced += (float)sum.replaced, visitor->is_stirred |= field->is_moving;
+    return true;
+}
+
+/* What acceleration_at() comes to with no visits. */
+static void predict_steady(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor) {
+    p2_vec2_t added =
+        visitor->steady_replaced > 0 ? p2_sub(visitor->steady_gravity, settings->gravity) : visitor->steady_gravity;
+    double scale = (double)body->gravity_scale,
+           limit = (double)(settings->max_speed * (float)settings->substeps / settings->dt);
+    visitor->gravity = p2_add(settings->gravity, added);
+    visitor->acceleration.linear = p2_vec2(bounded(scale * (double)added.x, body->inverse_mass.x, limit),
+                                           bounded(scale * (double)added.y, body->inverse_mass.y, limit));
+}
+
+void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor) {
+    if (!visitor->visits) {
+        predict_steady(settings, body, visitor);
+        return;
+    }
+    moment_t middle = middle_of_step(settings, body);
     sum_t sum;
     visitor->acceleration = acceleration_at(visitor, &middle, &sum);
-    visitor->gravity =
-        p2_vec2(bounded(sum.gravity.x, 1, P2_MAX_DIRECTION), bounded(sum.gravity.y, 1, P2_MAX_DIRECTION));
-    visitor->drag = (float)sum.drag_rate, visitor->is_stirred = sum.is_stirred;
-    double reach = MAX_SHARE_OF_DISTANCE * sum.nearest / dt;
-    p2_wide_t gain = p2_wide_scale(p2_widened(visitor->acceleration.linear), dt);
-    visitor->varies = sum.drag_rate > 0 ||
-                      p2_wide_dot(p2_linear(velocity), p2_linear(velocity)) + p2_wide_dot(gain, gain) > reach * reach;
+    visitor->gravity = as_gravity(sum.gravity);
+    visitor->drag = (float)sum.drag_rate, visitor->is_stirred |= sum.is_stirred;
+    visitor->varies = sum.drag_rate > 0 || nears_center(&middle, p2_widened(visitor->acceleration.linear), sum.nearest);
     for (const p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
         visitor->varies |= visit->straddlers && !visit->is_deep;
 }

@@ -6,7 +6,19 @@
 
 #define HAIR 0.001f /* metres: the radius that a bare segment is given, so that it has a share inside */
 
+/* A part of a sensor, as all of its visitors see it. */
 typedef struct {
+    p2_part_t part;
+    p2_visit_t visit; /* of which only the frame's offset is each visitor's own */
+    p2_point_t origin;
+    p2_hull_t hull; /* from that */
+    bool is_plain;  /* it is the whole sensor, and has only gravity */
+} zone_t;
+
+enum { KEPT_ZONES = 4 }; /* pairs come by visitor, so those that overlap take turns */
+
+typedef struct {
+    zone_t *zones; /* the last that were used, by collider */
     const p2_scene_t *scene;
     const p2_solver_settings_t *settings;
     p2_arena_t *arena;
@@ -18,7 +30,7 @@ typedef struct {
 } sides_t;
 
 /* False unless one side has a field, and the other is something that it moves. */
-static bool find_sides(const p2_scene_t *scene, const p2_pair_t *pair, sides_t *sides) {
+P2_INLINE bool find_sides(const p2_scene_t *scene, const p2_pair_t *pair, sides_t *sides) {
     uint32_t a = p2_collider_at(scene, pair->a)->traits, b = p2_collider_at(scene, pair->b)->traits;
     if (!((a | b) & P2_COLLIDER_FIELD)) return false;
     bool is_a = b & P2_COLLIDER_FIELD;
@@ -52,22 +64,39 @@ static bool is_moving(const p2_body_t *body, float sleep_speed) {
     return p2_norm(body->velocity) + fabsf(body->angular_velocity) * body->max_extent > sleep_speed;
 }
 
-/* Null for lack of memory. */
-static p2_visit_t *find_visit(const gathering_t *gathering, p2_visitor_t *visitor, sides_t sides) {
+static void load_zone(const gathering_t *gathering, p2_part_t part, zone_t *zone) {
     const p2_scene_t *scene = gathering->scene;
-    const p2_collider_t *zone = p2_collider_at(scene, sides.zone.collider);
+    const p2_collider_t *collider = p2_collider_at(scene, part.collider);
+    const p2_body_t *carrier = p2_body_at(scene, collider->body);
+    const p2_field_def_t *def = p2_field_of(scene->shapes, collider->shape);
+    P2_ASSERT(def);
+    zone->part = part, zone->origin = p2_transform_of(scene, collider->body).position;
+    zone->visit = (p2_visit_t){.def = def,
+                               .frame.rotation = carrier->rotation,
+                               .velocity = p2_velocity_at(carrier, carrier->to_origin),
+                               .spin = carrier->angular_velocity,
+                               .sensor = collider->shape,
+                               .is_moving = is_moving(carrier, gathering->settings->sleep_speed)};
+    p2_part_hull(scene->shapes, part, zone->visit.frame, &zone->hull);
+    zone->is_plain =
+        !(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) && def->fluid_density == 0 && def->drag == 0;
+}
+
+static const zone_t *zone_of(const gathering_t *gathering, sides_t sides) {
+    zone_t *zone = &gathering->zones[sides.zone.collider % KEPT_ZONES];
+    if (zone->part.collider != sides.zone.collider || zone->part.cell != sides.zone.cell)
+        load_zone(gathering, sides.zone, zone);
+    zone->visit.frame.offset = p2_point_sub(zone->origin, p2_center_of(gathering->scene, sides.body));
+    return zone;
+}
+
+/* Null for lack of memory. */
+static p2_visit_t *find_visit(p2_arena_t *arena, p2_visitor_t *visitor, const zone_t *zone) {
     for (p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
-        if (visit->sensor == zone->shape) return visit;
-    const p2_body_t *carrier = p2_body_at(scene, zone->body);
-    p2_visit_t *visit = P2_TAKE(gathering->arena, p2_visit_t, 1);
+        if (visit->sensor == zone->visit.sensor) return visit;
+    p2_visit_t *visit = P2_TAKE(arena, p2_visit_t, 1);
     if (!visit) return NULL;
-    *visit = (p2_visit_t){visitor->visits,
-                          p2_field_of(scene->shapes, zone->shape),
-                          .frame = p2_frame_from(p2_center_of(scene, sides.body), p2_transform_of(scene, zone->body)),
-                          .velocity = p2_velocity_at(carrier, carrier->to_origin),
-                          .spin = carrier->angular_velocity,
-                          .sensor = zone->shape,
-                          .is_moving = is_moving(carrier, gathering->settings->sleep_speed)};
+    *visit = zone->visit, visit->next = visitor->visits;
     return visitor->visits = visit;
 }
 
@@ -105,36 +134,45 @@ static void add_collider(const gathering_t *gathering, p2_visit_t *visit, sides_
     travel += fabsf(body->angular_velocity - visit->spin) * body->max_extent * gathering->settings->dt +
               greatest_lift(gathering, visit, body);
     p2_vec2_t middle = p2_hull_middle(&hull);
-    if (p2_zone_holds(&zone, middle, p2_hull_max_extent(&hull, middle) + hull.radius + travel))
+    if (p2_depth_in_zone(&zone, middle) > p2_hull_max_extent(&hull, middle) + hull.radius + travel)
         visit->inside = p2_area_sum(visit->inside, p2_hull_area(&hull));
     else if (p2_separation(&hull, &zone).distance < travel + p2_metres(scene, P2_MAX_MARGIN))
         add_straddler(gathering->arena, visit, &hull, &zone);
 }
 
-/* Deep in a field that is no fluid, a body's areas do not matter. */
+/* Deep in a field that is no fluid, a body's areas do not matter. If this is its only pair with the sensor, it may need
+ * no visit either. */
 static void add_pair(const gathering_t *gathering, p2_visitor_t *visitor, sides_t sides) {
-    p2_visit_t *visit = find_visit(gathering, visitor, sides);
-    if (!visit || visit->is_deep) return;
-    P2_ASSERT(visit->def);
+    const zone_t *zone = zone_of(gathering, sides);
     const p2_body_t *body = p2_body_at(gathering->scene, sides.body);
-    float travel = p2_norm(p2_sub(body->velocity, p2_sensor_velocity(visit))) * gathering->settings->dt;
-    if (visit->def->fluid_density == 0) {
-        p2_hull_t zone;
-        p2_part_hull(gathering->scene->shapes, sides.zone, visit->frame, &zone);
-        visit->is_deep = p2_zone_holds(&zone, p2_vec2(0, 0), body->max_extent + travel);
+    float travel = p2_norm(p2_sub(body->velocity, p2_sensor_velocity(&zone->visit))) * gathering->settings->dt;
+    float room = zone->visit.def->fluid_density > 0
+                     ? 0
+                     : p2_depth_in_zone(&zone->hull, p2_neg(zone->visit.frame.offset)) - body->max_extent;
+    bool is_whole =
+        !(p2_collider_at(gathering->scene, sides.collider)->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_COMPOUND));
+    if (room > travel && zone->is_plain && is_whole &&
+        p2_add_steady_gravity(gathering->settings, body, &zone->visit, visitor)) {
+        visitor->holder = zone->visit.sensor, visitor->room = room;
+        return;
     }
+    p2_visit_t *visit = find_visit(gathering->arena, visitor, zone);
+    if (!visit || visit->is_deep) return;
+    visit->is_deep = room > travel;
     if (!visit->is_deep) add_collider(gathering, visit, sides, travel);
 }
 
 static p2_fields_t *take_fields(const p2_awake_bodies_t *awake, p2_arena_t *arena) {
     p2_fields_t *fields = P2_TAKE(arena, p2_fields_t, 1);
-    if (fields) *fields = (p2_fields_t){P2_TAKE_ZEROED(arena, p2_visitor_t, awake->list.count), *awake, false};
+    if (fields) *fields = (p2_fields_t){P2_TAKE_ZEROED(arena, p2_visitor_t, awake->list.count), *awake, false, false};
     return fields;
 }
 
 bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_bodies_t *awake, p2_arena_t *arena,
                       p2_solver_settings_t *settings) {
-    const gathering_t gathering = {scene, settings, arena};
+    zone_t zones[KEPT_ZONES];
+    for (uint32_t i = 0; i < KEPT_ZONES; i++) zones[i].part = (p2_part_t){P2_NONE, P2_NONE};
+    const gathering_t gathering = {zones, scene, settings, arena};
     p2_fields_t *fields = NULL;
     for (const p2_pair_t *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
         sides_t sides;
@@ -147,8 +185,8 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
     }
     for (uint32_t i = 0; fields && i < awake->list.count; i++) {
         p2_visitor_t *visitor = &fields->visitors[i];
-        if (visitor->visits) p2_predict_fields(settings, p2_body_at(scene, awake->list.at[i]), visitor);
-        fields->any_varies |= visitor->varies;
+        if (p2_is_in_field(visitor)) p2_predict_fields(settings, p2_body_at(scene, awake->list.at[i]), visitor);
+        fields->any_varies |= visitor->varies, fields->any_stirred |= visitor->is_stirred;
     }
     settings->fields = fields;
     return !arena->failed;
@@ -166,6 +204,6 @@ uint32_t p2_sleeper_in_moving_field(const p2_scene_t *scene, const p2_pair_t *pa
 }
 
 void p2_keep_stirred_awake(const p2_fields_t *fields, p2_bodies_t *bodies) {
-    for (uint32_t i = 0; fields && i < fields->awake.list.count; i++)
+    for (uint32_t i = 0; fields && fields->any_stirred && i < fields->awake.list.count; i++)
         if (fields->visitors[i].is_stirred) bodies->all.at[fields->awake.list.at[i]].rest_time = 0;
 }

@@ -147,13 +147,9 @@ p2_area_t p2_submerged_area(const p2_hull_t *hull, const p2_hull_t *zone) {
     return zone->count > 2 || zone->radius > 0 ? area_within(hull, clipper.now) : (p2_area_t){0, {0, 0}};
 }
 
-bool p2_zone_holds(const p2_hull_t *zone, p2_vec2_t center, float radius) {
-    if (zone->count == 1) {
-        p2_vec2_t apart = p2_sub(center, zone->points[0]);
-        float room = zone->radius - radius;
-        return room > 0 && p2_dot(apart, apart) < room * room;
-    }
-    p2_hull_t disc;
-    p2_hull_set_circle(&disc, center, 0);
-    return p2_separation(&disc, zone).distance < -radius;
+float p2_depth_in_zone(const p2_hull_t *zone, p2_vec2_t point) {
+    if (zone->count == 1) return zone->radius - p2_norm(p2_sub(point, zone->points[0]));
+    p2_hull_t dot;
+    p2_hull_set_circle(&dot, point, 0);
+    return -p2_separation(&dot, zone).distance;
 }

@@ -18,7 +18,7 @@ P2_INLINE p2_area_t p2_area_sum(p2_area_t a, p2_area_t b) {
 p2_area_t p2_hull_area(const p2_hull_t *hull);
 /* Exact for the hull, with its rounding. The zone's rounding is followed to within 1% of the smaller one's size. */
 p2_area_t p2_submerged_area(const p2_hull_t *hull, const p2_hull_t *zone);
-/* Whether the zone surely holds the disc. */
-bool p2_zone_holds(const p2_hull_t *zone, p2_vec2_t center, float radius);
+/* Negative outside. */
+float p2_depth_in_zone(const p2_hull_t *zone, p2_vec2_t point);
 
 #endif

@@ -277,8 +277,10 @@ static void solve(p2_world_t *world, step_t *step) {
 static void emit_pair_events(p2_world_t *world, step_t *step) {
     if (!step->awake_bodies.list.count && !step->edited.count) return;
     p2_complete_touching_pairs(&step->touching, &world->scene, &world->contacts, step->contacts.manifold_of, step->dt);
+    p2_keep_deep_overlaps(&world->events, &world->scene, &step->settings);
     if (step->contacts.pair_flags & P2_PAIR_SENSOR)
-        p2_find_sensor_overlaps(&step->touching, &world->scene, &world->contacts, taken_bodies(step), step->horizon);
+        p2_find_sensor_overlaps(&step->touching, &world->scene, &world->contacts, &step->settings, taken_bodies(step),
+                                step->horizon);
     p2_bits_assign(&step->failures.unreported_shapes, &step->failures.broken_shapes);
     p2_emit_pair_events(&step->pair_events, &step->touching, &world->rules,
                         (p2_step_scope_t){&step->awake.bodies, step->edited.count ? &step->edited : NULL,
