@@ -1,5 +1,6 @@
 # Sets, for this compiler and target:
 #   P2D_EXACT_FLAGS        what code needs to compute the same bits everywhere
+#   P2D_LEAN_FLAGS         what leaves out bytes that buy no speed
 #   P2D_LANE_SETS          the instruction sets that kernels are built for
 #   P2D_<SET>_FLAGS        what switches one of those on
 include(CheckCSourceCompiles)
@@ -43,6 +44,9 @@ else()
     if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
         # GCC's vectoriser fuses a rotation product despite -ffp-contract=off.
         list(APPEND P2D_EXACT_FLAGS -fno-tree-vectorize)
+        # Loops stay aligned, what is hot is marked inline, and no block is copied to save a jump.
+        set(P2D_LEAN_FLAGS -falign-functions=1 -falign-jumps=1 -falign-labels=1 -fno-inline-functions
+            -freorder-blocks-algorithm=simple)
         # One lane stores four neighbouring fields of a record, which GCC takes for overflowing the first.
         set(P2D_SCALAR_FLAGS -Wno-stringop-overflow)
         if(MINGW)

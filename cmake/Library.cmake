@@ -24,7 +24,7 @@ function(p2d_add_objects target)
     add_library(${target} OBJECT ${ARGN})
     target_include_directories(${target} PRIVATE include src)
     target_compile_definitions(${target} PRIVATE ${p2d_definitions} $<$<BOOL:${BUILD_SHARED_LIBS}>:P2D_BUILDING_SHARED>)
-    target_compile_options(${target} PRIVATE ${P2D_EXACT_FLAGS})
+    target_compile_options(${target} PRIVATE ${P2D_EXACT_FLAGS} ${P2D_LEAN_FLAGS})
     target_link_libraries(${target} PRIVATE ${P2D_SYSTEM_LIBRARIES})
     set_target_properties(${target} PROPERTIES
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS ON C_VISIBILITY_PRESET hidden
@@ -46,6 +46,10 @@ foreach(set IN LISTS P2D_LANE_SETS)
     p2d_add_objects(${target} ${kernels})
     target_compile_definitions(${target} PRIVATE P2_LANES_${set})
     target_compile_options(${target} PRIVATE ${P2D_${set}_FLAGS})
+    # Beside a wider set, the scalar one is only the reference that it is held to.
+    if(set STREQUAL "SCALAR" AND NOT P2D_LANE_SETS STREQUAL "SCALAR" AND NOT MSVC)
+        target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
+    endif()
 endforeach()
 
 add_library(p2d ${p2d_objects})

@@ -98,6 +98,34 @@ static void idle_map(sim *s) {
 /* The top storey's surface is at 993 m. */
 static double height_of_map(const sim *s) { return MAP_SIDE - 10 * sim_ray(s, (vec){500.5, MAP_SIDE}, (vec){0, -10}); }
 
+enum { TERRAIN_POINTS = 20000 };
+static vec terrain[TERRAIN_POINTS];
+
+/* Rough hills 2 km long, with a point every 10 cm. */
+static void draw_terrain(sim *s) {
+    (void)s;
+    for (int i = 0; i < TERRAIN_POINTS - 2; i++) terrain[i] = (vec){0.1 * i, 2 * sin(i / 30.0) + 0.3 * sin(0.17 * i)};
+    terrain[TERRAIN_POINTS - 2] = (vec){terrain[TERRAIN_POINTS - 3].x, -20},
+                             terrain[TERRAIN_POINTS - 1] = (vec){0, -20};
+}
+
+static void build_terrain(sim *s, int step) {
+    if (step > 0) sim_remove(s, step - 1);
+    sim_outline(s, sim_body(s, static_at(0, 0)), terrain, TERRAIN_POINTS);
+}
+
+static void whole_terrain(sim *s) {
+    draw_terrain(s);
+    build_terrain(s, 0);
+}
+
+static void blast_crater(sim *s, int step) { sim_carve(s, 0, terrain[100 + 97 * step], 2); }
+
+/* Under the first crater's centre. */
+static double depth_of_crater(const sim *s) {
+    return 10 * sim_ray(s, (vec){terrain[100].x, terrain[100].y + 1}, (vec){0, -10}) - 1;
+}
+
 static void plain_gravity(sim *s) { drop_boxes(s, 1000, 10); }
 
 /* The centre is so far down that the same stacks stand. */
@@ -126,6 +154,10 @@ const scene feature_scenes[] = {
     ROLLBACK(copy_5000_tiles, 100),
     {"map_build", EARTH, .steps = 20, .build = draw_map, .before_step = build_map,
      EXPECT(height_of_map, 992.99, 993.01), .needs = CAN_TILE, .no_step = true},
+    {"terrain_build", EARTH, .steps = 20, .build = draw_terrain, .before_step = build_terrain,
+     EXPECT(depth_of_crater, -0.01, 0.01), .needs = CAN_CARVE, .no_step = true},
+    {"terrain_crater", EARTH, .steps = 200, .build = whole_terrain, .before_step = blast_crater,
+     EXPECT(depth_of_crater, 1.98, 2.01), .needs = CAN_CARVE, .no_step = true},
     {"map_idle", EARTH, .steps = 1000, .build = idle_map, EXPECT(height_of_map, 992.99, 993.01), .needs = CAN_TILE},
     {0},
 };

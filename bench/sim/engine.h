@@ -31,6 +31,8 @@ struct engine {
     void (*push)(void *self, handle body, vec force);
     void (*add_shape)(void *self, handle body, material m, const convex *shape);
     void (*add_tiles)(void *self, handle body, const uint16_t *cells, int side);
+    void (*add_outline)(void *self, handle body, const vec *points, int count);
+    void (*carve)(void *self, handle body, vec center, double radius);
     void (*add_pull)(void *self, handle body, double pull, double radius);
     void (*add_revolute)(void *self, handle a, handle b, vec anchor, double lower, double upper);
     void (*add_rod)(void *self, handle a, handle b);

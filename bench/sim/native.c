@@ -110,6 +110,19 @@ static void add_tiles(void *self, handle body, const uint16_t *cells, int side) 
     must(p2_shape_create(world_of(self), id(body), NULL, &map, NULL));
 }
 
+static void add_outline(void *self, handle body, const vec *points, int count) {
+    p2_vec2_t *narrow = allocate((size_t)count, sizeof *narrow);
+    for (int i = 0; i < count; i++) narrow[i] = p2_vec2((float)points[i].x, (float)points[i].y);
+    p2_geometry_t outline = p2_outline(narrow, count);
+    must(p2_shape_create(world_of(self), id(body), NULL, &outline, NULL));
+    free(narrow);
+}
+
+static void carve(void *self, handle body, vec center, double radius) {
+    p2_geometry_t blast = p2_circle(p2_vec2(0, 0), (float)radius);
+    must(p2_body_carve(world_of(self), id(body), &blast, p2_transform(p2_point(center.x, center.y), 0), NULL, 0, NULL));
+}
+
 static void add_pull(void *self, handle body, double pull, double radius) {
     p2_shape_def_t def = p2_shape_def();
     def.flags = P2_SHAPE_SENSOR;
@@ -188,7 +201,7 @@ static void restore(void *self) { must(p2_world_copy(world_of(self), ((adapter *
 
 const engine p2d_engine = {
     .name = "p2d",
-    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK | CAN_TILE | CAN_PULL,
+    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK | CAN_TILE | CAN_PULL | CAN_CARVE,
     .create = create,
     .destroy = destroy,
     .step = step,
@@ -200,6 +213,8 @@ const engine p2d_engine = {
     .push = push,
     .add_shape = add_shape,
     .add_tiles = add_tiles,
+    .add_outline = add_outline,
+    .carve = carve,
     .add_pull = add_pull,
     .add_revolute = add_revolute,
     .add_rod = add_rod,

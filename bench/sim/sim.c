@@ -141,6 +141,14 @@ void sim_tiles(sim *s, int body, const uint16_t *cells, int side) {
     s->engine->add_tiles(s->self, sim_handle(s, body), cells, side);
 }
 
+void sim_outline(sim *s, int body, const vec *points, int count) {
+    s->engine->add_outline(s->self, sim_handle(s, body), points, count);
+}
+
+void sim_carve(sim *s, int body, vec center, double radius) {
+    s->engine->carve(s->self, sim_handle(s, body), center, radius);
+}
+
 void sim_pull(sim *s, int body, double pull, double radius) {
     s->engine->add_pull(s->self, sim_handle(s, body), pull, radius);
 }

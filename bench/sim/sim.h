@@ -73,7 +73,7 @@ typedef struct {
 } swept_circle;
 
 /* What only some engines offer. */
-enum { CAN_SENSE = 1, CAN_CAST_SHAPES = 2, CAN_ROLL_BACK = 4, CAN_TILE = 8, CAN_PULL = 16 };
+enum { CAN_SENSE = 1, CAN_CAST_SHAPES = 2, CAN_ROLL_BACK = 4, CAN_TILE = 8, CAN_PULL = 16, CAN_CARVE = 32 };
 
 sim *sim_create(sim_setup setup, sim_def def);
 void sim_destroy(sim *s);
@@ -98,6 +98,9 @@ void sim_polygon(sim *s, int body, material m, const vec *points, int count);
 void sim_rounded(sim *s, int body, material m, const vec *points, int count, double radius);
 /* A square map of 1 m cells with its lower left corner at the body's origin. Needs CAN_TILE. */
 void sim_tiles(sim *s, int body, const uint16_t *cells, int side);
+/* A concave shape, and a round crater in the body. Both need CAN_CARVE. */
+void sim_outline(sim *s, int body, const vec *points, int count);
+void sim_carve(sim *s, int body, vec center, double radius);
 /* Gravity toward the body, which is `pull` at `radius`, falls by the inverse square, and ends twice as far out. Needs
  * CAN_PULL. */
 void sim_pull(sim *s, int body, double pull, double radius);

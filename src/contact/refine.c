@@ -1,6 +1,7 @@
 #include "contact/refine.h"
 
 #include "contact/placed.h"
+#include "contact/rocking.h"
 
 /* A pair, and the range of the list that holds all of its side a's pairs. */
 typedef struct {
@@ -104,6 +105,8 @@ void p2_refine_contact(const p2_collide_job_t *job, uint32_t index, uint32_t beg
         p2_add_surface_material(job->scene.shapes, pair, p2_manifold_at(job, *manifold));
         *manifold = check_one_way(job, pair, *manifold, fit.depth_beside);
     }
+    if ((pair->flags & P2_PAIR_ROCKS) && p2_is_manifold(*manifold))
+        p2_widen_for_rocking(job, pair, p2_manifold_at(job, *manifold));
 }
 
 /* A reused manifold may have been copied among the fresh ones, so its place does not tell. */

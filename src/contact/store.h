@@ -17,16 +17,17 @@ enum {
     P2_PAIR_PRE_SOLVE = 1 << 5,
     P2_PAIR_SURFACE_RULES = 1 << 6, /* a side is one-way or one-sided, resists rolling or is a conveyor */
     P2_PAIR_GHOST_PRONE = 1 << 7,   /* a side may lie flush with other parts */
-    P2_PAIR_REFINED = P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE,
-    P2_PAIR_B_DYNAMIC = 1 << 8, /* a always is, unless the pair is a sensor's */
+    P2_PAIR_B_DYNAMIC = 1 << 8,     /* a always is, unless the pair is a sensor's */
     P2_PAIR_FILLER = 1 << 9,
     P2_PAIR_WALKER = 1 << 11,    /* a side is a character with a mass */
     P2_PAIR_BREAKABLE = 1 << 12, /* a side may give way; such a pair reports too */
+    P2_PAIR_ROCKS = 1 << 13,     /* a has faces, and b is a circle that is not dynamic */
     P2_PAIR_STALE =
         1 << 10 /* a side was edited, or moved by continuous collision, so the contact is good only for its forces */
 };
 
-enum { P2_PAIR_NOT_REUSED = P2_PAIR_STALE | P2_PAIR_PRE_SOLVE | P2_PAIR_WALKER }; /* its manifold */
+enum { P2_PAIR_REFINED = P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE | P2_PAIR_ROCKS };
+enum { P2_PAIR_NOT_REUSED = P2_PAIR_STALE | P2_PAIR_PRE_SOLVE | P2_PAIR_WALKER | P2_PAIR_ROCKS }; /* its manifold */
 
 /* Two colliders, sorted by a, b and cell. Kernels read this and the next record through the views of contact_lanes.h.
  */

@@ -121,12 +121,28 @@ static void two_planets_circle_each_other(p2_world_t *world) {
     }
 }
 
+/* It rights itself at sqrt(g (R - h / 2) / (k^2 + h^2 / 4)) radians a second: from 4 to 110 here. It starts 5 cm off
+ * its balance, so that its centre is at most 0.05^2 / 2 R too high. */
+static void a_plank_rocks_to_rest_on_a_round_planet(p2_world_t *world, int variant) {
+    const double radii[] = {1, 3, 10, 50, 500}, radius = radii[variant % 5], rates[] = {30, 60, 144},
+                 rate = rates[variant / 5];
+    add_zone(world, disc(2 * radius + 5), planet(radius + 0.25, 0));
+    add_circle(world, P2_BODY_STATIC, 0, 0, radius);
+    p2_body_id plank = add_box(world, P2_BODY_DYNAMIC, 0.05, radius + 0.25, 2, 0.5);
+    for (int i = 0; i < 20 * rate; i++) {
+        assert_ok(p2_world_step(world, (float)(1 / rate)));
+        assert_below(kinetic_energy(world, plank), GRAVITY * (0.05 * 0.05 / (2 * radius) + 0.001));
+    }
+    assert_false(p2_body_is_awake(world, plank));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(an_orbit_holds_for_ten_laps, 12),
         WORLD_TEST(an_ellipse_keeps_its_energy),
         WORLD_TEST(an_orbit_goes_along_with_its_planet),
         WORLD_TEST(crates_stack_and_sleep_all_round_a_planet),
+        VARIANT_TEST(a_plank_rocks_to_rest_on_a_round_planet, 15),
         WORLD_TEST(fields_add_up_and_turn_with_their_body),
         WORLD_TEST(it_acts_by_the_share_that_is_inside_and_let_in),
         WORLD_TEST(a_ball_bounces_on_a_planet_as_under_gravity),

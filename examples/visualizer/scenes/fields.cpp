@@ -35,9 +35,8 @@ struct Planet {
     }
 };
 
-// The ground has flat faces, since a crate would rock on a circle.
-p2_body_id add_planet(p2_world_t *world, const Planet &planet, int faces) {
-    const p2_body_id body = add_static(world, at(planet.center), polygon(ring(faces, {planet.radius})));
+p2_body_id add_planet(p2_world_t *world, const Planet &planet) {
+    const p2_body_id body = add_static(world, at(planet.center), ball(planet.radius));
     p2_field_def_t gravity = p2_field_def();
     gravity.pull = narrow(surface_gravity);
     gravity.pull_radius = narrow(planet.radius);
@@ -54,25 +53,25 @@ void add_moon(p2_world_t *world, const Planet &planet, double distance, double b
 }
 
 void add_dry_planet(p2_world_t *world, const Planet &planet) {
-    constexpr int faces = 10;
-    add_planet(world, planet, faces);
+    constexpr int places = 10;
+    add_planet(world, planet);
     add_moon(world, planet, 7, 2, 0.5);
-    for (int face = 0; face < faces; face++)
-        for (int level = 0; level <= face % 3; level++) {
-            const Place place = planet.above(planet.radius + 0.4 + 0.9 * level, 2 * pi * (face + 0.5) / faces);
+    for (int i = 0; i < places; i++)
+        for (int level = 0; level <= i % 3; level++) {
+            const Place place = planet.above(planet.radius + 0.4 + 0.9 * level, 2 * pi * (i + 0.5) / places);
             add_dynamic(world, place, box(0.9 - 0.15 * level, 0.7));
         }
 }
 
 void add_ocean_planet(p2_world_t *world, const Planet &planet) {
-    constexpr int faces = 16;
+    constexpr int places = 16;
     const double sea_level = planet.radius + 2.2;
-    add_field(world, add_planet(world, planet, faces), ball(sea_level), water());
+    add_field(world, add_planet(world, planet), ball(sea_level), water());
     add_moon(world, planet, 9.2, 0.5, 0.45);
     add_moon(world, planet, 10.8, 3.5, 0.7);
-    for (int face = 0; face < faces; face++) {
-        const Place place = planet.above(sea_level + 0.9, 2 * pi * (face + 0.5) / faces);
-        if (face % 2 == 0) add_dynamic(world, place, box(1.7, 0.6), weighing(0.4));
+    for (int i = 0; i < places; i++) {
+        const Place place = planet.above(sea_level + 0.9, 2 * pi * (i + 0.5) / places);
+        if (i % 2 == 0) add_dynamic(world, place, box(1.7, 0.6), weighing(0.4));
         else add_dynamic(world, place, box(0.8, 0.8), weighing(2.5));
     }
 }

@@ -1,0 +1,40 @@
+#include "contact/rocking.h"
+
+/* Radians of the circle that count as flat, each way. On a planet the rocking is faster than steps can follow, and only
+ * a facet holds it still. This one stands off the circle by half a millionth of the radius. */
+#define FACET 0.001f
+
+/* The ends of side a's face that has this normal, along perp(normal) from its centre of mass. */
+static bool find_face(const p2_scene_t *scene, const p2_pair_t *pair, p2_vec2_t normal, float *low, float *high) {
+    const p2_body_t *body = p2_body_at(scene, pair->body_a);
+    p2_hull_t hull;
+    p2_part_hull(scene->shapes, p2_part_a(pair), (p2_frame_t){body->to_origin, body->rotation}, &hull);
+    for (uint32_t i = 0; i < hull.count; i++) {
+        if (p2_dot(p2_face_normal(&hull, i), normal) < P2_ALIGNED) continue;
+        *low = p2_cross(normal, hull.points[i]), *high = p2_cross(normal, hull.points[p2_after(i, hull.count)]);
+        return true;
+    }
+    return false;
+}
+
+/* The second point lands halfway through the step, so on average the body is held where it truly is. */
+void p2_widen_for_rocking(const p2_collide_job_t *job, const p2_pair_t *pair, p2_contact_manifold_t *manifold) {
+    const p2_scene_t *scene = &job->scene;
+    float low, high, at = -manifold->rn_a;
+    if (!p2_held_last_step(job, pair) || manifold->span != 0 || manifold->slide != 0 || manifold->turn_a != 0 ||
+        !find_face(scene, pair, manifold->normal, &low, &high) || !(low < at && at < high))
+        return;
+    float radius = p2_collider_at(scene, p2_part_collider(scene->shapes, p2_part_b(pair)))->radius;
+    float turn =
+        (p2_body_at(scene, pair->body_b)->angular_velocity - p2_body_at(scene, pair->body_a)->angular_velocity) *
+        job->dt;
+    float way = turn < 0 ? -1.0f : 1.0f;
+    float first = p2_clamp(at - way * radius * FACET, low, high),
+          second = p2_clamp(at + radius * (way * FACET + turn), low, high);
+    /* Each may have been stopped short by the face's end. */
+    float travel = p2_max(way * (second - at) - radius * FACET, 0);
+    manifold->rn_a -= first - at, manifold->rn_b -= first - at;
+    manifold->span = second - first;
+    manifold->second_separation = manifold->separation + fabsf(manifold->span) * travel / (2 * radius);
+    p2_warm_start_from(manifold, &job->manifolds[pair->contact]);
+}
