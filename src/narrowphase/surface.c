@@ -173,6 +173,14 @@ typedef struct {
     p2_hull_manifold_t manifold;
 } axis_t;
 
+/* From the face to the deepest of them, or 0 if none is behind it. */
+static float separation_with_neighbors(const p2_surface_t *surface, const face_t *face, float radius) {
+    float level = p2_dot(face->start, face->normal) + radius, separation = 0;
+    for (uint32_t i = 0; i < surface->neighbor_count; i++)
+        separation = p2_min(separation, -p2_hull_support(&surface->neighbors[i], p2_neg(face->normal)) - level);
+    return separation;
+}
+
 /* The separating axis test, over the exposed faces. One must beat `best` by `bias`. A face that the other side's
  * neighbours reach further through is theirs to meet, and only raises `*left_to_neighbors`. */
 static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, float bias, axis_t *best,
@@ -191,7 +199,9 @@ static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, floa
         bool meets = clip_to_face(owner, &face, hull, &m) || lands_on(owner, &face, other, &m);
         /* Two surfaces that lie nearly flat on each other hide all of each other's corners, and must meet somewhere. */
         float sine = overhang_at_contact(other, p2_mul_add(m.point, m.normal, m.separation), inward);
-        if (sine > NEARLY_FLAT) *left_to_neighbors = p2_max(*left_to_neighbors, p2_min(separation, 0));
+        if (sine > NEARLY_FLAT)
+            *left_to_neighbors =
+                p2_max(*left_to_neighbors, separation_with_neighbors(other, &face, owner->hull->radius));
         if (sine > 0)
             separation = p2_min(separation, 0) - sine * p2_min(face.length, p2_hull_max_extent(hull, deepest));
         if (sine <= NEARLY_FLAT && separation > to_beat)
@@ -204,8 +214,9 @@ bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_m
     float left_to_neighbors = -P2_HUGE;
     try_faces(b, a, 0, &best, &left_to_neighbors);
     try_faces(a, b, a->flush, &best, &left_to_neighbors);
-    /* Else a piece that is sunk beside a deeper one would be sent out by the far side. */
-    if (best.separation < left_to_neighbors - MAX_SUNK * a->flush) return false;
+    /* Else a piece that is sunk beside a deeper one would be sent out by the far side. More may lie past the
+     * neighbours, so they are taken for twice as deep. */
+    if (best.separation < 2 * left_to_neighbors - MAX_SUNK * a->flush) return false;
     p2_hull_manifold_t m = best.manifold;
     *manifold = best.owner == a ? m
                                 : (p2_hull_manifold_t){p2_neg(m.normal), p2_mul_add(m.point, m.normal, m.separation),
