@@ -16,8 +16,7 @@ static void finish_pair(p2_toi_loop_t *loop, p2_toi_pair_t *record) {
         p2_copy_material(manifold, &old);
         if (record->bears_load) p2_warm_start_from(manifold, &old);
         if (record->impact.closes) return;
-        record->impact.point = p2_point_add(origin, p2_manifold_anchor_a(manifold)),
-        record->impact.normal = manifold->normal;
+        p2_place_impact(loop, record, loop->dt, p2_point_add(origin, p2_manifold_anchor_a(manifold)), manifold->normal);
     } else *manifold = (p2_contact_manifold_t){old.normal, P2_HUGE, .second_separation = P2_HUGE};
 }
 
@@ -31,6 +30,7 @@ static void report_pair(p2_toi_loop_t *loop, const p2_toi_pair_t *record) {
     p2_touching_pair_t *touched = &loop->touched.at[loop->touched.count++];
     *touched = p2_touching_pair(loop->scene->shapes, record->pair.a, p2_part_b(&record->pair));
     touched->point = record->impact.point, touched->normal = record->impact.normal;
+    touched->edge_a = record->impact.edge_a, touched->edge_b = record->impact.edge_b;
     touched->speed = record->impact.speed, touched->closes = record->impact.closes;
     touched->impulse = p2_tidied(record->impulse), touched->blow = record->blow;
     p2_judge_touching(loop->scene, &record->manifold, touched);

@@ -37,6 +37,27 @@ void p2_end_forces(p2_toi_pair_t *record, double time) {
     record->since = record->until = time;
 }
 
+/* The point and direction are carried back with the body to where the step began. */
+static int32_t edge_met_at(const p2_toi_loop_t *loop, uint32_t collider, double time, p2_point_t point,
+                           p2_vec2_t outward) {
+    uint32_t body = p2_collider_at(loop->scene, collider)->body;
+    if (!(p2_collider_at(loop->scene, collider)->traits & P2_COLLIDER_PIECE)) return -1;
+    p2_leg_t leg = p2_leg_of(loop, body);
+    p2_triple_t moved = p2_leg_pose(&leg, time);
+    p2_point_t center = p2_center_of(loop->scene, body);
+    p2_rot_t back = p2_rotation_by((float)-moved.angle);
+    p2_vec2_t r = p2_point_sub(point, p2_wide_add(center, p2_linear(moved)));
+    return p2_edge_met(loop->scene, collider, p2_point_add(center, p2_rotate(back, r)), p2_rotate(back, outward));
+}
+
+void p2_place_impact(const p2_toi_loop_t *loop, p2_toi_pair_t *record, double time, p2_point_t point,
+                     p2_vec2_t normal) {
+    record->impact.point = point, record->impact.normal = normal;
+    if (!(record->pair.flags & P2_PAIR_REPORTS)) return;
+    record->impact.edge_a = edge_met_at(loop, record->pair.a, time, point, normal);
+    record->impact.edge_b = edge_met_at(loop, record->pair.b, time, point, p2_neg(normal));
+}
+
 static void note_impacts(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {
         const p2_instant_contact_t *contact = &gathering->contacts.at[i];
@@ -46,9 +67,9 @@ static void note_impacts(const p2_toi_loop_t *loop, const p2_gathering_t *gather
         record->impulse += contact->impulse, record->holds |= contact->impulse > 0;
         if (record->impact.closes && contact->closing <= (double)record->impact.speed) continue;
         p2_vec2_t r = p2_mul_add(p2_manifold_anchor_a(m), p2_perp(m->normal), m->span / 2);
-        record->impact.point =
-            p2_point_add(p2_toi_center(loop, gathering->bodies.at[contact->sides.a], gathering->time), r);
-        record->impact.normal = m->normal, record->impact.speed = (float)contact->closing, record->impact.closes = true;
+        p2_point_t center = p2_toi_center(loop, gathering->bodies.at[contact->sides.a], gathering->time);
+        p2_place_impact(loop, record, gathering->time, p2_point_add(center, r), m->normal);
+        record->impact.speed = (float)contact->closing, record->impact.closes = true;
     }
 }
 

@@ -255,6 +255,8 @@ void p2_wait(p2_toi_loop_t *loop, const p2_gathering_t *gathering, bool may_drif
 void p2_handle_event(p2_toi_loop_t *loop, p2_toi_body_t *body, double time);
 /* Adds the impulse of the pair's forces up to this time. */
 void p2_end_forces(p2_toi_pair_t *record, double time);
+/* Where the pair met at that time, for its events. */
+void p2_place_impact(const p2_toi_loop_t *loop, p2_toi_pair_t *record, double time, p2_point_t point, p2_vec2_t normal);
 
 /* sensors.c: adds the sensors that taken bodies pass through, or that pass over them, to `touched`. */
 void p2_find_sensors_on_legs(p2_toi_loop_t *loop);

@@ -25,9 +25,13 @@ void p2_widen_for_rocking(const p2_collide_job_t *job, const p2_pair_t *pair, p2
         !find_face(scene, pair, manifold->normal, &low, &high) || !(low < at && at < high))
         return;
     float radius = p2_collider_at(scene, p2_part_collider(scene->shapes, p2_part_b(pair)))->radius;
-    float turn =
-        (p2_body_at(scene, pair->body_b)->angular_velocity - p2_body_at(scene, pair->body_a)->angular_velocity) *
-        job->dt;
+    const p2_body_t *a = p2_body_at(scene, pair->body_a), *b = p2_body_at(scene, pair->body_b);
+    p2_vec2_t r_a = p2_manifold_anchor_a(manifold),
+              r_b = p2_add(r_a, p2_point_sub(p2_center_of(scene, pair->body_a), p2_center_of(scene, pair->body_b)));
+    float slip = p2_cross(manifold->normal, p2_sub(p2_velocity_at(b, r_b), p2_velocity_at(a, r_a))) * job->dt;
+    /* One that slips off the facet within the step is not rolling to the second point. */
+    if (fabsf(slip) > radius * FACET) return;
+    float turn = (b->angular_velocity - a->angular_velocity) * job->dt;
     float way = turn < 0 ? -1.0f : 1.0f;
     float first = p2_clamp(at - way * radius * FACET, low, high),
           second = p2_clamp(at + radius * (way * FACET + turn), low, high);

@@ -24,6 +24,8 @@ typedef struct {
 static void flip(p2_touching_pair_t *touched) {
     uint32_t shape = touched->shape_a, collider = touched->collider_a;
     touched->shape_a = touched->shape_b, touched->collider_a = touched->collider_b;
+    int32_t edge = touched->edge_a;
+    touched->edge_a = touched->edge_b, touched->edge_b = edge;
     touched->shape_b = shape, touched->collider_b = collider, touched->normal = p2_neg(touched->normal);
 }
 
@@ -92,24 +94,34 @@ static bool was_looked_at(const p2_scene_t *scene, const p2_bits_t *awake, const
     return false;
 }
 
-static bool still_touch(const p2_scene_t *scene, uint32_t mobile, uint32_t other) {
+static bool are_within(const p2_scene_t *scene, uint32_t mobile, uint32_t other, float metres) {
     P2_EACH_COLLIDER(collider, scene->shapes, mobile)
-        if (p2_nearest_part_to(scene, other, collider, p2_metres(scene, P2_LASTS)).part.collider != P2_NONE)
-            return true;
+        if (p2_nearest_part_to(scene, other, collider, p2_metres(scene, metres)).part.collider != P2_NONE) return true;
     return false;
 }
 
-/* For two shapes that exist, and that the step did not find together. While they sleep it looks at a sensor's pairs
- * after an edit, and never at a contact. */
+static bool is_all_edited(const p2_shapes_t *shapes, const p2_bits_t *edited, uint32_t shape) {
+    P2_EACH_COLLIDER(collider, shapes, shape) {
+        if (shapes->colliders.at[collider].traits & P2_COLLIDER_KIND) break;
+        if (!p2_bits_has(edited, collider)) return false;
+    }
+    return true;
+}
+
+/* For two shapes that exist, and that the step did not find together. While they sleep it looks only at the sensor
+ * pairs of edited colliders. An edit that changes a shape's form always marks its first. */
 static bool have_parted(const p2_scene_t *scene, p2_step_scope_t scope, const p2_reported_pair_t *pair) {
     if (was_looked_at(scene, scope.awake, pair)) return true;
     if (!scope.edited) return false;
     uint32_t a = p2_id_index(pair->sides.shape_a.bits), b = p2_id_index(pair->sides.shape_b.bits);
-    const p2_shape_t *shapes = scene->shapes->all.at;
-    if (!p2_bits_has(scope.edited, shapes[a].first_collider) && !p2_bits_has(scope.edited, shapes[b].first_collider))
+    const p2_shapes_t *shapes = scene->shapes;
+    if (!p2_bits_has(scope.edited, shapes->all.at[a].first_collider) &&
+        !p2_bits_has(scope.edited, shapes->all.at[b].first_collider))
         return false;
-    bool a_moves = p2_first_collider(scene->shapes, a)->traits & P2_COLLIDER_DYNAMIC;
-    return pair->is_sensor || !still_touch(scene, a_moves ? a : b, a_moves ? b : a);
+    if (pair->is_sensor && (is_all_edited(shapes, scope.edited, a) || is_all_edited(shapes, scope.edited, b)))
+        return true;
+    bool a_moves = p2_first_collider(shapes, a)->traits & (pair->is_sensor ? P2_COLLIDER_MOBILE : P2_COLLIDER_DYNAMIC);
+    return !are_within(scene, a_moves ? a : b, a_moves ? b : a, pair->is_sensor ? P2_GRAZE : P2_LASTS);
 }
 
 /* `touched` is this step's for the same shapes, or null. If the pair goes on, that is no begin. */
@@ -164,9 +176,7 @@ static p2_event_t *emit_for_touched(p2_event_room_t *room, p2_event_type_t type,
     p2_event_t *event = emit_for_pair(room, type, &pair);
     event->point = touched->point, event->normal = touched->normal;
     event->speed = touched->speed, event->impulse = touched->impulse;
-    if (touched->is_sensor) return event;
-    event->edge_a = p2_edge_met(scene, touched->collider_a, touched->point, touched->normal);
-    event->edge_b = p2_edge_met(scene, touched->collider_b, touched->point, p2_neg(touched->normal));
+    if (!touched->is_sensor) event->edge_a = touched->edge_a, event->edge_b = touched->edge_b;
     return event;
 }
 

@@ -2,8 +2,6 @@
 
 #include "narrowphase/distance.h"
 
-#define GRAZE 0.001f /* metres: a pass through a sensor must be about this deep, and an overlap lasts this far out */
-
 uint32_t p2_describe_overlap(const p2_shapes_t *shapes, uint32_t a, p2_part_t b, p2_overlap_t overlap,
                              p2_touching_pair_t *to) {
     const p2_collider_t *colliders = shapes->colliders.at;
@@ -24,7 +22,7 @@ p2_toi_t p2_time_of_overlap(const p2_scene_t *scene, const p2_sweep_t *a, const 
     p2_hull_t hull_a, hull_b;
     p2_hull_place(&hull_a, &a->hull, p2_sweep_frame(a, from));
     p2_hull_place(&hull_b, &b->hull, p2_sweep_frame(b, from));
-    float graze = p2_metres(scene, GRAZE);
+    float graze = p2_metres(scene, P2_GRAZE);
     if (p2_separation(&hull_a, &hull_b).distance < -graze / 2) return (p2_toi_t){from, true};
     return p2_time_of_impact(a, b, &(p2_toi_query_t){from, to, .slop = graze});
 }
@@ -61,7 +59,7 @@ static p2_overlap_t find_overlap(const p2_scene_t *scene, const p2_pair_t *pair,
     float distance = p2_separation(&first.hull, &second.hull).distance;
     float travel = p2_norm(p2_sub(a->delta_position, b->delta_position)) + fabsf(a->delta_angle) * a->max_extent +
                    fabsf(b->delta_angle) * b->max_extent;
-    p2_overlap_t overlap = {distance < 0, distance < p2_metres(scene, GRAZE), P2_HUGE};
+    p2_overlap_t overlap = {distance < 0, distance < p2_metres(scene, P2_GRAZE), P2_HUGE};
     if ((!overlap.begins || pair->cell != P2_NONE) && distance < travel && horizon > 0) {
         sweep_of(scene, p2_part_a(pair), origin, horizon, &first);
         sweep_of(scene, p2_part_b(pair), origin, horizon, &second);

@@ -36,8 +36,12 @@ static void note_approach(const p2_collide_job_t *job, p2_vec2_t gravity, const 
     p2_vec2_t r = p2_mul_add(p2_manifold_anchor_a(manifold), p2_perp(manifold->normal),
                              manifold->span * (flat ? 0.5f : (float)second));
     float wait = separation > 0 && speed > 0 ? p2_min(separation / speed, job->dt) : 0;
-    touched->point = p2_point_add(p2_center_of(scene, pair->body_a), p2_mul_add(r, a->velocity, wait));
+    p2_point_t center = p2_center_of(scene, pair->body_a);
+    touched->point = p2_point_add(center, p2_mul_add(r, a->velocity, wait));
     touched->normal = manifold->normal;
+    touched->edge_a = p2_edge_met(scene, pair->a, p2_point_add(center, r), manifold->normal);
+    touched->edge_b = p2_edge_met(scene, pair->b, p2_point_add(center, p2_mul_add(r, manifold->normal, separation)),
+                                  p2_neg(manifold->normal));
 }
 
 P2_INLINE bool is_reported(const p2_staged_contacts_t *contacts, const p2_bits_t *taken, uint32_t index) {

@@ -7,6 +7,9 @@
 #include "field/fields.h"
 
 #define P2_LASTS 0.005f /* metres apart at which a contact ends */
+#define P2_GRAZE                                                                                                       \
+    0.001f /* metres: a pass through a sensor must be about this deep, and an overlap lasts this far out               \
+            */
 
 /* Of one collider with one part. Of several between two shapes, the strongest speaks for all. */
 typedef struct {
@@ -20,6 +23,7 @@ typedef struct {
     uint32_t kind; /* of the tile, where the sensor is a map; else 0 */
     p2_point_t point;
     p2_vec2_t normal;
+    int32_t edge_a, edge_b; /* found with the point, since a shape may turn on through the step */
     float speed, impulse;
     float entry_time; /* of a sensor's overlap with a cell, so that the first is named */
     p2_blow_t blow;

@@ -45,6 +45,20 @@ static bool outline_holds(const p2_query_t *query, p2_vec2_t point) {
     return is_inside;
 }
 
+/* By the parity of the other edges that lie ahead of its middle. */
+bool p2_probe_edge_leads(const p2_query_t *query, uint32_t next_edge, const p2_hull_t *probe) {
+    const p2_bounds_t all = {{-DBL_MAX, -DBL_MAX}, {DBL_MAX, DBL_MAX}};
+    p2_vec2_t middle = p2_hull_middle(probe);
+    p2_hull_t side;
+    bool leads = true;
+    for (uint32_t edge = 0; query->path->type == P2_GEOMETRY_OUTLINE && p2_next_probe_edge(query, all, &edge, &side);) {
+        p2_vec2_t from = p2_sub(side.points[0], middle), to = p2_sub(side.points[1], middle);
+        bool from_left = p2_cross(query->translation, from) > 0, to_left = p2_cross(query->translation, to) > 0;
+        leads ^= edge != next_edge && from_left != to_left && (p2_cross(from, to) > 0) == to_left;
+    }
+    return leads;
+}
+
 /* A hull that no edge enters is wholly inside or outside. */
 p2_separation_t p2_path_separation(const p2_query_t *query, const p2_hull_t *hull) {
     p2_separation_t deepest = {.distance = P2_HUGE};

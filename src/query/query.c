@@ -140,7 +140,7 @@ static bool overlap_bounds(const p2_query_t *query, p2_part_t part, p2_point_t *
     return separation->distance <= 0;
 }
 
-/* An outline that does not start in a hull first meets it with an edge. */
+/* An outline that does not start in a hull first meets it with a leading edge. */
 static bool test_path(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull, float limit,
                       p2_impact_t *impact) {
     impact->separation = p2_path_separation(query, hull);
@@ -153,7 +153,8 @@ static bool test_path(const p2_query_t *query, p2_part_t part, const p2_hull_t *
                                                &of_edge.probe);) {
         p2_impact_t own;
         if (p2_cast(&of_edge.probe, query->translation, limit, hull, &own) &&
-            (!meets || own.fraction < impact->fraction) && stops_cast(&of_edge, part, &own))
+            (!meets || own.fraction < impact->fraction) && stops_cast(&of_edge, part, &own) &&
+            p2_probe_edge_leads(query, edge, &of_edge.probe))
             *impact = own, meets = true;
     }
     return meets;

@@ -44,6 +44,7 @@ static bool list_rings(const p2_cutter_t *cutter, uint32_t shape, p2_rings_t *ri
 
 bool p2_begin_cut(const p2_cutter_t *cutter, uint32_t shape, p2_cut_t *cut) {
     *cut = (p2_cut_t){shape, .bounds = P2_NO_BOUNDS};
+    cut->sag = (float)CURVE_ERROR * p2_min(p2_first_collider(cutter->shapes, shape)->radius, cutter->metre);
     if (p2_can_be_cut(cutter->shapes, shape) && !list_rings(cutter, shape, &cut->rings)) return false;
     for (uint32_t i = 0; i < cut->rings.count; i++)
         cut->bounds =

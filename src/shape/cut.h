@@ -90,6 +90,7 @@ typedef struct {
     p2_bounds_t changed;               /* holds all that the first fragment lacks */
     p2_indices_t removed;              /* the colliders that it lacks, in rising order */
     P2_ARRAY(p2_fragment_t) fragments; /* from the largest; dust is left out */
+    float sag;                         /* of the chords that stand for its rounding */
 } p2_cut_t;
 
 /* Whether it is solid, and has an area. */

@@ -63,8 +63,11 @@ static void patch_shape(carving_t *carving, const p2_cut_t *cut) {
     p2_detach_sleepers(world, cut->shape, survey);
     for (uint32_t i = 0; i < cut->removed.count; i++) p2_remove_proxy(world, cut->removed.at[i]);
     p2_shapes_patch(&world->shapes, cut->shape, cut->removed, geometry);
-    uint32_t left = carving->old.state & P2_IS_DISABLED ? 0 : geometry->collider_count;
+    /* The new pieces come first. With none, an old one shows that the shape was edited. */
+    uint32_t left = geometry->collider_count;
     P2_EACH_COLLIDER(collider, &world->shapes, cut->shape) {
+        if (carving->old.state & P2_IS_DISABLED) break;
+        if (!geometry->collider_count) p2_refilter_collider(world, collider);
         if (!left--) break;
         p2_insert_proxy(world, collider, true);
     }

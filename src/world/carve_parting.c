@@ -51,9 +51,9 @@ static bool list_nodes(parting_t *parting) {
 }
 
 /* A kerf is narrower than a gap that counts as touching, so the blade itself parts them. */
-static uint32_t when_hulls_touch(const parting_t *parting, const p2_hull_t *a, const p2_hull_t *b) {
+static uint32_t when_hulls_touch(const parting_t *parting, const p2_hull_t *a, const p2_hull_t *b, float flush) {
     p2_separation_t separation = p2_separation(a, b);
-    if (separation.distance > parting->flush) return 0;
+    if (separation.distance > flush) return 0;
     p2_vec2_t between = p2_mul_add(separation.point, separation.normal, separation.distance / 2);
     const p2_cutter_t *cutter = &parting->plan->cutter;
     bool is_parted =
@@ -62,19 +62,20 @@ static uint32_t when_hulls_touch(const parting_t *parting, const p2_hull_t *a, c
     return P2_BEFORE_CUT | p2_flag_if(!is_parted, P2_AFTER_CUT);
 }
 
-/* Of the times that are wanted. */
+/* Of the times that are wanted. Layers and chunks of a tile map are one ground. */
 static uint32_t when_touching(const parting_t *parting, const p2_compound_t *a, const p2_compound_t *b,
                               uint32_t wanted) {
+    if (a->map != P2_NONE && b->map != P2_NONE) return wanted;
+    const p2_shapes_t *shapes = &parting->plan->world->shapes;
+    const p2_compound_t *outer = a->map == P2_NONE ? a : b, *inner = outer == a ? b : a;
+    float flush = parting->flush + a->sag + b->sag;
     uint32_t when = 0;
     p2_hull_t ours, theirs;
-    for (uint32_t i = 0; i < a->pieces.count; i++) {
-        p2_bounds_t reach = p2_bounds_grown(a->pieces.at[i].bounds, parting->flush);
-        for (uint32_t k = 0; k < b->pieces.count && (k || p2_bounds_meet(reach, b->bounds)); k++) {
-            if (!p2_bounds_meet(reach, b->pieces.at[k].bounds)) continue;
-            p2_compound_hull(a, i, &ours), p2_compound_hull(b, k, &theirs);
-            when |= when_hulls_touch(parting, &ours, &theirs) & wanted;
-            if (when == wanted) return when;
-        }
+    p2_bounds_t near = p2_bounds_grown(inner->bounds, flush);
+    for (uint32_t i = 0; when != wanted && p2_next_piece(shapes, outer, near, &i, &ours);) {
+        p2_bounds_t reach = p2_bounds_grown(p2_hull_bounds(&ours, p2_point(0, 0)), flush);
+        for (uint32_t k = 0; when != wanted && p2_next_piece(shapes, inner, reach, &k, &theirs);)
+            when |= when_hulls_touch(parting, &ours, &theirs, flush) & wanted;
     }
     return when;
 }
@@ -98,25 +99,39 @@ static void join_if_touching(parting_t *parting, uint32_t a, uint32_t b) {
     if ((when & P2_AFTER_CUT) && !has_sensor) p2_unite(parting->after, a, b);
 }
 
-/* Sweep and prune. */
+static double along(p2_point_t point, bool is_tall) { return is_tall ? point.y : point.x; }
+
+/* Sweep and prune, along the longer side. Each of two may sag by as much as is flush. */
 static bool join_nodes(parting_t *parting) {
     const p2_carve_node_t *nodes = parting->plan->nodes.at;
     uint32_t count = parting->plan->nodes.count;
+    p2_bounds_t all = P2_NO_BOUNDS;
+    for (uint32_t i = 0; i < count; i++) all = p2_bounds_enclosing(all, p2_carve_compound(parting->plan, i)->bounds);
+    bool is_tall = all.upper.y - all.lower.y > all.upper.x - all.lower.x;
     p2_keyed_t *order = P2_TAKE(parting->arena, p2_keyed_t, count);
     for (uint32_t i = 0; order && i < count; i++)
-        order[i] = (p2_keyed_t){
-            p2_float_key((float)p2_min_d(p2_carve_compound(parting->plan, i)->bounds.lower.x, P2_HUGE)), 0, 0, i};
+        order[i] = (p2_keyed_t){p2_float_key((float)p2_min_d(along(nodes[i].compound.bounds.lower, is_tall), P2_HUGE)),
+                                0, 0, i};
     order = p2_sort_in(parting->arena, order, count);
     for (uint32_t i = 0; order && i < count; i++) {
-        p2_bounds_t reach = p2_bounds_grown(nodes[order[i].value].compound.bounds, parting->flush);
-        for (uint32_t k = i + 1; k < count && nodes[order[k].value].compound.bounds.lower.x <= reach.upper.x; k++)
-            if (p2_bounds_meet(reach, nodes[order[k].value].compound.bounds))
-                join_if_touching(parting, order[i].value, order[k].value);
+        p2_bounds_t reach = p2_bounds_grown(nodes[order[i].value].compound.bounds, 3 * parting->flush);
+        for (uint32_t k = i + 1; k < count; k++) {
+            p2_bounds_t other = nodes[order[k].value].compound.bounds;
+            if (along(other.lower, is_tall) > along(reach.upper, is_tall)) break;
+            if (p2_bounds_meet(reach, other)) join_if_touching(parting, order[i].value, order[k].value);
+        }
     }
     return !parting->arena->failed;
 }
 
 static bool is_solid_after(const p2_carve_node_t *node) { return (node->when & P2_AFTER_CUT) && !node->is_sensor; }
+
+/* A chain or map is the surface of ground that it need not enclose, so it counts as the square on its diagonal. */
+static double ground_area(const parting_t *parting, uint32_t node) {
+    p2_bounds_t bounds = p2_carve_compound(parting->plan, node)->bounds;
+    p2_wide_t diagonal = p2_wide_sub(bounds.upper, bounds.lower);
+    return p2_wide_dot(diagonal, diagonal);
+}
 
 static void weigh(parting_t *parting, uint32_t index) {
     const p2_world_t *world = parting->plan->world;
@@ -124,7 +139,7 @@ static void weigh(parting_t *parting, uint32_t index) {
     p2_mass_sum_t uniform = {.mass = node->fragment ? node->fragment->area : 0};
     if (!node->fragment) p2_shapes_add_mass(&world->shapes, node->cut->shape, 1, &uniform);
     weight_t *weight = &parting->weights[p2_root_of(parting->after, index)];
-    weight->area += uniform.mass;
+    weight->area += p2_can_be_cut(&world->shapes, node->cut->shape) ? uniform.mass : ground_area(parting, index);
     if (world->bodies.details.at[parting->plan->body].type == P2_BODY_DYNAMIC)
         weight->mass += uniform.mass * (double)world->shapes.all.at[node->cut->shape].density;
 }

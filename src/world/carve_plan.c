@@ -93,24 +93,33 @@ typedef struct {
     uint32_t destination;
 } nearest_t;
 
-/* Of what exists then. A tie goes to the heavier piece. */
-static nearest_t nearest_solid(const p2_carve_plan_t *plan, p2_vec2_t point, uint32_t when) {
+/* Of what exists then. A tie goes to the heavier piece. With nothing in reach, the distance is huge. */
+static nearest_t nearest_solid(const p2_carve_plan_t *plan, p2_vec2_t point, uint32_t when, float reach) {
     nearest_t nearest = {P2_HUGE, 0};
     p2_hull_t dot, hull;
     p2_hull_set_circle(&dot, point, 0);
-    p2_bounds_t at = p2_points_bounds(&point, 1), reach = p2_bounds_grown(at, nearest.distance);
+    p2_bounds_t at = p2_points_bounds(&point, 1), near = p2_bounds_grown(at, reach);
     for (uint32_t n = 0; n < plan->nodes.count; n++) {
         const p2_carve_node_t *node = &plan->nodes.at[n];
         if (!(node->when & when) || node->is_sensor) continue;
         const p2_compound_t *compound = p2_carve_compound(plan, n);
-        for (uint32_t i = 0; i < compound->pieces.count; i++) {
-            if (!p2_bounds_meet(compound->pieces.at[i].bounds, reach)) continue;
-            p2_compound_hull(compound, i, &hull);
+        if (!p2_bounds_meet(near, compound->bounds)) continue;
+        for (uint32_t i = 0; p2_next_piece(&plan->world->shapes, compound, near, &i, &hull);) {
             nearest_t found = {p2_max(p2_separation(&dot, &hull).distance, 0), node->destination};
-            if (found.distance < nearest.distance ||
-                (found.distance == nearest.distance && found.destination < nearest.destination))
-                nearest = found, reach = p2_bounds_grown(at, found.distance);
+            bool wins_tie = found.distance == nearest.distance && found.destination < nearest.destination;
+            if (found.distance <= reach && (found.distance < nearest.distance || wins_tie))
+                nearest = found, near = p2_bounds_grown(at, found.distance);
         }
+    }
+    return nearest;
+}
+
+/* The search widens until it finds one, so that it need not read all of a tile map. */
+static nearest_t nearest_after(const p2_carve_plan_t *plan, p2_vec2_t point, float reach) {
+    nearest_t nearest = {P2_HUGE, 0};
+    while (nearest.distance == P2_HUGE && reach < P2_HUGE / 16) {
+        nearest = nearest_solid(plan, point, P2_AFTER_CUT, reach);
+        reach *= 16;
     }
     return nearest;
 }
@@ -127,8 +136,8 @@ static bool place_joints(p2_carve_plan_t *plan) {
         p2_vec2_t anchor = edge % 2 ? joint->anchor_b : joint->anchor_a;
         bool may_be_lost = p2_bounds_meet(p2_points_bounds(&anchor, 1), p2_bounds_grown(changed, flush));
         if (p2_joint_kind(joint->type)->has_no_anchors || (!may_be_lost && !plan->new_body_count)) continue;
-        nearest_t after = nearest_solid(plan, anchor, P2_AFTER_CUT);
-        if (may_be_lost && after.distance > lost && nearest_solid(plan, anchor, P2_BEFORE_CUT).distance <= flush)
+        nearest_t after = nearest_after(plan, anchor, lost);
+        if (may_be_lost && after.distance > lost && nearest_solid(plan, anchor, P2_BEFORE_CUT, flush).distance <= flush)
             after.destination = P2_NONE;
         if (after.destination &&
             !P2_PUSH(plan->cutter.arena, &plan->joints, (p2_joint_move_t){edge, after.destination}))

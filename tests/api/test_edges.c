@@ -145,6 +145,29 @@ static void an_outline_finds_what_its_convex_parts_do(p2_world_t *world) {
     }
 }
 
+static void an_outline_slides_off_a_corner_that_it_rests_on(p2_world_t *world, int variant) {
+    p2_vec2_t points[] = {{-1, 0}, {1, 0}, {1, 1}, {-1, 1}};
+    if (variant % 2) points[1] = p2_vec2(-1, 1), points[3] = p2_vec2(1, 0);
+    add_box(world, P2_BODY_STATIC, 0, -0.5, 1, 1);
+    p2_hit_t hit = cast(world, p2_outline(points, 4), p2_transform(ORIGIN, 0), p2_vec2(variant / 2 ? 4 : -4, 0));
+    assert_near(hit.fraction, 1, 0);
+}
+
+/* The ball lands after 0.1 s and part of a step, by when the wheel has turned 1.6 radians: 16.3 of its 64 edges. It
+ * then turns 1.5 more before the step ends. */
+static void a_hit_names_the_edge_that_was_there_at_the_time(p2_world_t *world) {
+    p2_vec2_t points[64];
+    for (int i = 0; i < 64; i++) points[i] = p2_vec2((float)(2 * cos(PI * i / 32)), (float)(2 * sin(PI * i / 32)));
+    no_gravity(world);
+    p2_body_id wheel = add_body(world, P2_BODY_KINEMATIC, 0, 0);
+    add_shape(world, wheel, p2_outline(points, 64));
+    assert_ok(p2_body_set_angular_velocity(world, wheel, -15));
+    p2_body_id ball = add_ball(world, 0, 2.1 + 20 * 1.6 / 15, 0.1);
+    add_shape_flags(world, ball, P2_SHAPE_HIT_EVENTS);
+    launch(world, ball, 0, -20);
+    assert_int_equal(step_until_event(world, P2_EVENT_HIT).edge_a, 16 + 16);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(hits_contacts_and_events_name_the_edge, 2),
@@ -154,6 +177,8 @@ int main(void) {
         WORLD_TEST(bad_segments_are_refused),
         WORLD_TEST(an_outline_has_an_inside_and_a_chain_has_none),
         WORLD_TEST(an_outline_finds_what_its_convex_parts_do),
+        VARIANT_TEST(an_outline_slides_off_a_corner_that_it_rests_on, 4),
+        WORLD_TEST(a_hit_names_the_edge_that_was_there_at_the_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,6 +136,22 @@ static void a_plank_rocks_to_rest_on_a_round_planet(p2_world_t *world, int varia
     assert_false(p2_body_is_awake(world, plank));
 }
 
+/* Without friction the roller's spin cannot matter, so the plank tips as on one that is still. */
+static void a_plank_tips_alike_however_a_smooth_roller_spins(p2_world_t *world) {
+    p2_body_id planks[3];
+    for (int i = 0; i < 3; i++) {
+        p2_body_id roller = add_circle(world, P2_BODY_KINEMATIC, 10 * i, 0, 1);
+        assert_ok(p2_body_set_angular_velocity(world, roller, 3 * (float)(i - 1)));
+        planks[i] = add_box(world, P2_BODY_DYNAMIC, 10 * i + 0.05, 1.1, 4, 0.2);
+        set_material(world, planks[i], 0, 0);
+        set_material(world, roller, 0, 0);
+    }
+    step(world, 90);
+    double still = p2_body_angle(world, planks[1]);
+    assert_below(still, -0.1);
+    for (int i = 0; i < 3; i += 2) assert_near(p2_body_angle(world, planks[i]), still, -0.1 * still);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(an_orbit_holds_for_ten_laps, 12),
@@ -143,6 +159,7 @@ int main(void) {
         WORLD_TEST(an_orbit_goes_along_with_its_planet),
         WORLD_TEST(crates_stack_and_sleep_all_round_a_planet),
         VARIANT_TEST(a_plank_rocks_to_rest_on_a_round_planet, 15),
+        WORLD_TEST(a_plank_tips_alike_however_a_smooth_roller_spins),
         WORLD_TEST(fields_add_up_and_turn_with_their_body),
         WORLD_TEST(it_acts_by_the_share_that_is_inside_and_let_in),
         WORLD_TEST(a_ball_bounces_on_a_planet_as_under_gravity),
