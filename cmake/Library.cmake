@@ -37,6 +37,12 @@ endfunction()
 
 set(p2d_objects "")
 p2d_add_objects(p2d_common ${p2d_sources})
+# Loading and validation are not part of a frame, so they are compiled for size.
+set(p2d_cold_sources ${p2d_sources})
+list(FILTER p2d_cold_sources INCLUDE REGEX "/src/(snapshot/load|debug/validate)[a-z_]*\\.c$")
+if(NOT MSVC)
+    set_source_files_properties(${p2d_cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+endif()
 foreach(set IN LISTS P2D_LANE_SETS)
     string(TOLOWER p2d_kernels_${set} target)
     set(kernels ${p2d_kernels})
