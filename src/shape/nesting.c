@@ -49,7 +49,7 @@ static bool link_holes(p2_rings_t rings, nested_t *nested, const p2_keyed_t *ord
         middles[i] = p2_scale(p2_add(hole->points[0], hole->points[p2_after(0, hole->count)]), 0.5f);
     }
     p2_probes_t probes;
-    if (arena->failed || !p2_make_probes(middles, hole_count, arena, &probes)) return false;
+    if (!middles || !is_linked || !p2_make_probes(middles, hole_count, arena, &probes)) return false;
     for (uint32_t rank = boundary_count; rank-- > 0;) {
         nested_t *boundary = &nested[order[rank].value];
         if (rank) p2_wind_about_probes(&rings.at[order[rank].value], &probes);
