@@ -140,7 +140,7 @@ bool p2_finish_cut(const p2_cutter_t *cutter, p2_cut_t *cut) {
     p2_splice_t result = P2_SPLICE_AMBIGUOUS;
     p2_bounds_t window;
     p2_rings_t left;
-    for (uint64_t margin = P2_WINDOW_MARGIN; result == P2_SPLICE_AMBIGUOUS; margin *= 4) {
+    for (int64_t margin = P2_WINDOW_MARGIN; result == P2_SPLICE_AMBIGUOUS; margin *= 4) {
         window = window_for(cutter, cut->bounds, (double)margin * (double)cutter->cell);
         result = p2_splice(cutter, cut->rings, window, &left);
     }
