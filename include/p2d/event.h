@@ -35,8 +35,8 @@ typedef struct p2_contact_t {
     float rolling_resistance; /**< The larger of the two. A pre-solve callback may change it. */
     int32_t column;           /**< The cell, where a side is a tile map; else -1. */
     int32_t row;              /**< See `column`. */
-    int32_t
-        edge_a; /**< Where `shape_a` is a chain or outline, the point at which the edge that is met begins; else -1. */
+    /** Where `shape_a` is a chain or outline, the point at which the edge that is met begins; else -1. */
+    int32_t edge_a;
     int32_t edge_b; /**< Likewise, of `shape_b`. */
 } p2_contact_t;
 

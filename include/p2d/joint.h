@@ -71,8 +71,8 @@ typedef struct p2_joint_def_t {
     float spring_target;        /**< The coordinate at which the spring rests. Zero for a distance joint. */
     float break_force;          /**< Newtons that break the joint, averaged over #P2_BREAK_TIME. 0: never. */
     float break_torque;         /**< Newton metres that break it. 0: never. */
-    float
-        linear_hertz; /**< Of a spring between a weld's anchors, as the bodies would swing without turning. 0: rigid. */
+    /** Of a spring between a weld's anchors, as the bodies would swing without turning. 0: rigid. */
+    float linear_hertz;
     float linear_damping_ratio; /**< Of that spring, 0 to 1e6. Default 0.7. */
 } p2_joint_def_t;
 

@@ -68,8 +68,8 @@ typedef struct p2_hit_t {
     int32_t row;         /**< See `column`. */
     uint32_t flags;      /**< `P2_HIT_*`. */
     uint32_t filler;     /**< Zero. */
-    int32_t
-        edge; /**< Where the shape is a chain or outline, the point at which the edge that is met begins; else -1. */
+    /** Where the shape is a chain or outline, the point at which the edge that is met begins; else -1. */
+    int32_t edge;
     uint32_t more_filler; /**< Zero. */
 } p2_hit_t;
 

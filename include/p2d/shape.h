@@ -13,8 +13,8 @@ enum {
     P2_SHAPE_HIT_EVENTS = 1 << 2,      /**< Reports hits. */
     P2_SHAPE_FILTER_CALLBACK = 1 << 3, /**< Asks the world's `filter` callback. */
     P2_SHAPE_PRE_SOLVE = 1 << 4,       /**< Asks the world's `pre_solve` callback. */
-    P2_SHAPE_BROKEN =
-        1 << 5 /**< Nothing meets, finds or draws it. Set when it gives way; clear it to mend the shape. */
+    /** Nothing meets, finds or draws it. Set when it gives way; clear it to mend the shape. */
+    P2_SHAPE_BROKEN = 1 << 5
 };
 
 /** A shape's material and filter. Two shapes collide when each one's `category` meets the other's `mask`. */

@@ -32,8 +32,8 @@ typedef struct {
 typedef struct {
     P2_ARRAY(p2_event_t) list;
     P2_ARRAY(p2_reported_pair_t) reported; /* sorted by key */
-    P2_ARRAY(p2_lost_joint_t)
-    lost; /* long enough for every joint that asks to be added, since destroying cannot fail */
+    /* Long enough for every joint that asks to be added, since destroying cannot fail. */
+    P2_ARRAY(p2_lost_joint_t) lost;
     uint32_t lost_count;
 } p2_events_t;
 

@@ -7,9 +7,8 @@
 #include "field/fields.h"
 
 #define P2_LASTS 0.005f /* metres apart at which a contact ends */
-#define P2_GRAZE                                                                                                       \
-    0.001f /* metres: a pass through a sensor must be about this deep, and an overlap lasts this far out               \
-            */
+/* Metres: a pass through a sensor must be about this deep, and an overlap lasts this far out. */
+#define P2_GRAZE 0.001f
 
 /* Of one collider with one part. Of several between two shapes, the strongest speaks for all. */
 typedef struct {

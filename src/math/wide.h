@@ -23,6 +23,14 @@ P2_INLINE p2_wide_t p2_wide_rotate(p2_wide_t rotation, p2_wide_t a) {
     return (p2_wide_t){rotation.x * a.x - rotation.y * a.y, rotation.y * a.x + rotation.x * a.y};
 }
 
+P2_INLINE p2_wide_t p2_widened_rotation(p2_rot_t rotation) {
+    return (p2_wide_t){(double)rotation.c, (double)rotation.s};
+}
+
+P2_INLINE p2_wide_t p2_wide_to_world(p2_transform_t transform, p2_wide_t local) {
+    return p2_wide_add(transform.position, p2_wide_rotate(p2_widened_rotation(transform.rotation), local));
+}
+
 /* Within half a turn of zero. */
 P2_INLINE double p2_wrapped(double angle) {
     return fabs(angle) <= P2_TURN / 2 ? angle : angle - P2_TURN * floor(angle / P2_TURN + 0.5);

@@ -1,5 +1,6 @@
 /* From rings of floats to segments on a grid. The grid covers only where the result can be, so a vast or distant
  * cutter costs no precision. Its cell is a power of two, so a point of one result is on the grid of the next. */
+#include "math/wide.h"
 #include "shape/clip_parts.h"
 
 /* A corner, and the input edge that leaves it. */
@@ -11,11 +12,9 @@ typedef struct {
 typedef P2_ARRAY(placed_t) path_t;
 
 static placed_t place(const p2_clip_input_t *input, const p2_ring_t *ring, uint32_t index) {
-    double x = (double)ring->points[index].x, y = (double)ring->points[index].y;
-    if (!(ring->role & P2_RING_SECOND)) return (placed_t){{x, y}, index};
-    double c = (double)input->transform.rotation.c, s = (double)input->transform.rotation.s;
-    p2_point_t origin = input->transform.position;
-    return (placed_t){{origin.x + (c * x - s * y), origin.y + (s * x + c * y)}, index};
+    p2_wide_t at = p2_widened(ring->points[index]);
+    if (ring->role & P2_RING_SECOND) at = p2_wide_to_world(input->transform, at);
+    return (placed_t){{at.x, at.y}, index};
 }
 
 /* The greatest coordinate along one way of one axis that the result can have. */

@@ -18,8 +18,9 @@ void p2_pin_crowded_corners(p2_clipper_t *clipper) {
         uint32_t after = clipper->sides[side].after;
         uint32_t from = clipper->sides[side].vertex, to = clipper->sides[after].vertex;
         if (!clipper->vertices[from].uses) continue;
-        p2_search_t search = p2_search(clipper, p2_side_start(clipper, side), p2_side_start(clipper, after), 1);
-        for (uint32_t found; p2_search_next(&search, &found);)
+        p2_grid_search_t search =
+            p2_grid_search(clipper, p2_side_start(clipper, side), p2_side_start(clipper, after), 1);
+        for (uint32_t found; p2_grid_search_next(&search, &found);)
             if (found != from && found != to && clipper->vertices[found].uses)
                 pin(clipper, found), pin(clipper, from), pin(clipper, to);
     }

@@ -114,17 +114,18 @@ typedef struct {
     p2_grid_point_t from, to;
     int32_t margin;
     uint32_t node;
-} p2_search_t;
+} p2_grid_search_t;
 
 bool p2_index_segments(p2_clipper_t *clipper);
 bool p2_index_vertices(p2_clipper_t *clipper);
-P2_INLINE p2_search_t p2_search(p2_clipper_t *clipper, p2_grid_point_t from, p2_grid_point_t to, int32_t margin) {
-    return (p2_search_t){clipper, from, to, margin, 1};
+P2_INLINE p2_grid_search_t p2_grid_search(p2_clipper_t *clipper, p2_grid_point_t from, p2_grid_point_t to,
+                                          int32_t margin) {
+    return (p2_grid_search_t){clipper, from, to, margin, 1};
 }
 /* Leaves out the leaves up to and including this one. */
-void p2_search_after(p2_search_t *search, uint32_t leaf);
+void p2_grid_search_after(p2_grid_search_t *search, uint32_t leaf);
 /* Returns false at the end. */
-bool p2_search_next(p2_search_t *search, uint32_t *item);
+bool p2_grid_search_next(p2_grid_search_t *search, uint32_t *item);
 /* Refuses more edges or tests than the limits. */
 bool p2_clip_within_limits(p2_clipper_t *clipper, uint32_t edges);
 

@@ -33,8 +33,8 @@ static bool is_clear(p2_clipper_t *clipper, const p2_clip_side_t *corner) {
     p2_grid_point_t b = clipper->vertices[corner->vertex].corner.at;
     int64_t turn = p2_grid_turn(a, b, c), sign = turn < 0 ? -1 : 1;
     if (!turn) return true;
-    p2_search_t search = p2_search(clipper, a, c, (int32_t)sqrt(p2_grid_distance2(a, c, b)) + 1);
-    for (uint32_t found; p2_search_next(&search, &found);) {
+    p2_grid_search_t search = p2_grid_search(clipper, a, c, (int32_t)sqrt(p2_grid_distance2(a, c, b)) + 1);
+    for (uint32_t found; p2_grid_search_next(&search, &found);) {
         p2_grid_point_t at = clipper->vertices[found].corner.at;
         if (!clipper->vertices[found].uses || found == corner->vertex || p2_grid_same(at, a) || p2_grid_same(at, c))
             continue;

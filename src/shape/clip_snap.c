@@ -35,9 +35,9 @@ bool p2_find_crossings(p2_clipper_t *clipper) {
     if (!p2_index_segments(clipper)) return false;
     for (uint32_t leaf = 0; leaf < clipper->segments.count; leaf++) {
         const p2_segment_t *own = &clipper->segments.at[clipper->tree.items[leaf].value];
-        p2_search_t search = p2_search(clipper, own->from.at, own->to.at, 0);
-        p2_search_after(&search, leaf);
-        for (uint32_t found; p2_search_next(&search, &found);)
+        p2_grid_search_t search = p2_grid_search(clipper, own->from.at, own->to.at, 0);
+        p2_grid_search_after(&search, leaf);
+        for (uint32_t found; p2_grid_search_next(&search, &found);)
             if (!heat_crossing(clipper, own->from.at, own->to.at, &clipper->segments.at[found])) return false;
         /* A crossing cuts two edges. */
         if (!p2_clip_within_limits(clipper, clipper->segments.count + 2 * clipper->hot.count)) return false;
@@ -73,8 +73,8 @@ static bool meets_pixel(p2_grid_point_t a, p2_grid_point_t b, p2_grid_point_t mi
 static const p2_keyed_t *find_route(p2_clipper_t *clipper, const p2_segment_t *segment, p2_keyed_t *spare,
                                     uint32_t *count) {
     p2_grid_point_t from = segment->from.at, to = segment->to.at;
-    p2_search_t search = p2_search(clipper, from, to, 1);
-    for (uint32_t found; p2_search_next(&search, &found);) {
+    p2_grid_search_t search = p2_grid_search(clipper, from, to, 1);
+    for (uint32_t found; p2_grid_search_next(&search, &found);) {
         p2_grid_point_t at = clipper->vertices[found].corner.at;
         if (!meets_pixel(from, to, at)) continue;
         clipper->hot.at[(*count)++] = (p2_keyed_t){(uint32_t)(abs(at.x - from.x) + abs(at.y - from.y)), 0, 0, found};

@@ -76,7 +76,7 @@ P2_INLINE uint32_t skip(uint32_t node) {
 }
 
 /* The separating axis test along the segment's normal, with lengths doubled to keep the box's middle whole. */
-P2_INLINE bool line_meets(const p2_search_t *search, const p2_grid_box_t *box) {
+P2_INLINE bool line_meets(const p2_grid_search_t *search, const p2_grid_box_t *box) {
     int64_t dx = search->to.x - search->from.x, dy = search->to.y - search->from.y;
     int32_t x = box->lower.x + box->upper.x - 2 * search->from.x, y = box->lower.y + box->upper.y - 2 * search->from.y;
     int32_t width = box->upper.x - box->lower.x + 2 * search->margin;
@@ -84,9 +84,11 @@ P2_INLINE bool line_meets(const p2_search_t *search, const p2_grid_box_t *box) {
     return llabs(dx * y - dy * x) <= llabs(dx) * height + llabs(dy) * width;
 }
 
-void p2_search_after(p2_search_t *search, uint32_t leaf) { search->node = skip(search->clipper->tree.leaves + leaf); }
+void p2_grid_search_after(p2_grid_search_t *search, uint32_t leaf) {
+    search->node = skip(search->clipper->tree.leaves + leaf);
+}
 
-bool p2_search_next(p2_search_t *search, uint32_t *item) {
+bool p2_grid_search_next(p2_grid_search_t *search, uint32_t *item) {
     const p2_box_tree_t *tree = &search->clipper->tree;
     p2_grid_box_t reach = box_about(search->from, search->to);
     int32_t left = reach.lower.x - search->margin, right = reach.upper.x + search->margin;

@@ -21,8 +21,8 @@ static bool weld_corner(p2_clipper_t *clipper, uint32_t index, welds_t *welds) {
     p2_segment_t *own = &clipper->segments.at[index];
     p2_grid_point_t at = own->from.at;
     int64_t nearest = NEAR_SQUARED + 1;
-    p2_search_t search = p2_search(clipper, at, at, P2_GRID_ROUNDING);
-    for (uint32_t found; p2_search_next(&search, &found);) {
+    p2_grid_search_t search = p2_grid_search(clipper, at, at, P2_GRID_ROUNDING);
+    for (uint32_t found; p2_grid_search_next(&search, &found);) {
         const p2_segment_t *other = &clipper->segments.at[found];
         if (other->ring == own->ring) continue;
         int64_t distance2 = p2_grid_dot(at, other->from.at, other->from.at);

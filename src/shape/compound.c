@@ -18,11 +18,11 @@ static p2_compound_t compound_of_map(const p2_shapes_t *shapes, uint32_t shape) 
 
 p2_compound_t p2_compound_of(const p2_shapes_t *shapes, const p2_cut_t *cut, const p2_fragment_t *fragment,
                              p2_arena_t *arena) {
+    if (p2_first_collider(shapes, cut->shape)->traits & P2_COLLIDER_MAP) return compound_of_map(shapes, cut->shape);
     float radius = p2_first_collider(shapes, cut->shape)->radius;
     p2_compound_t compound = {
         .map = P2_NONE, .radius = fragment ? 0 : radius, .sag = fragment ? cut->sag : 0, .bounds = P2_NO_BOUNDS};
     p2_bits_t removed = {0};
-    if (p2_first_collider(shapes, cut->shape)->traits & P2_COLLIDER_MAP) return compound_of_map(shapes, cut->shape);
     if (fragment) {
         const p2_prepared_t *geometry = &fragment->geometry;
         if (p2_is_convex(geometry->source.type))

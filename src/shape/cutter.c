@@ -4,8 +4,7 @@
 #include "shape/outline_parts.h"
 
 static p2_wide_t place(const p2_cutter_t *cutter, p2_vec2_t point) {
-    p2_wide_t rotation = {(double)cutter->placed.rotation.c, (double)cutter->placed.rotation.s};
-    return p2_wide_add(cutter->placed.position, p2_wide_rotate(rotation, p2_widened(point)));
+    return p2_wide_to_world(cutter->placed, p2_widened(point));
 }
 
 static void enclose(p2_cutter_t *cutter, const p2_vec2_t *points, uint32_t count) {

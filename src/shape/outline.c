@@ -153,9 +153,8 @@ typedef enum { SMOOTHED, EXACT, SNAPPED, SNAPPED_WIDELY } reading_t;
  * largest coordinate, and smoothing adds 2. A sprite that was scaled in its sheet and then centred keeps the rounding
  * of its place there: the wide tolerance allows for a place 16 of its own sizes out, at 2 epsilons each. */
 static float snap_tolerance(const p2_geometry_t *outline, bool wide) {
-    p2_vec2_t lower = outline->points[0], upper = lower;
-    for (int32_t i = 1; i < outline->point_count; i++)
-        lower = p2_lower(lower, outline->points[i]), upper = p2_upper(upper, outline->points[i]);
+    p2_bounds_t bounds = p2_points_bounds(outline->points, (uint32_t)outline->point_count);
+    p2_vec2_t lower = p2_narrowed(bounds.lower), upper = p2_narrowed(bounds.upper);
     p2_vec2_t far = p2_upper(upper, p2_neg(lower)), size = p2_sub(upper, lower);
     return FLT_EPSILON * (5 * p2_max(far.x, far.y) + (wide ? 32 * p2_max(size.x, size.y) : 0));
 }

@@ -27,7 +27,7 @@ static bool is_locked(const p2_contact_manifold_t *m) {
            fabsf(m->friction_force) < 0.99f * m->friction * (m->force + m->second_force);
 }
 
-/* Union-find, in which the ground is the root after the last body. */
+/* Union-find, in which the ground comes after the last body. */
 static void join_locked(const p2_settling_input_t *input) {
     uint32_t ground = input->graph->bodies.list.count, *parents = input->parents;
     p2_constraints_t contacts = input->graph->contacts;
@@ -36,21 +36,20 @@ static void join_locked(const p2_settling_input_t *input) {
         if (!p2_island_is_watched(island_at(input, p2_dynamic_index(c)), input->sleep_time) ||
             !is_locked(&input->contacts->manifolds.at[input->manifold_of[c->index]]))
             continue;
-        uint32_t a = p2_root_of(parents, p2_dynamic_index(c)),
-                 b = p2_root_of(parents, p2_both_dynamic(c) ? p2_other_index(c) : ground);
-        parents[p2_min_u(a, b)] = p2_max_u(a, b);
+        p2_unite(parents, p2_dynamic_index(c), p2_both_dynamic(c) ? p2_other_index(c) : ground);
     }
 }
 
 /* What is locked to the ground moves only as far as the solver's contacts give, and counts as still. */
 static void sum_speeds(const p2_settling_input_t *input, const p2_bodies_t *bodies) {
     p2_indices_t awake = input->graph->bodies.list;
+    uint32_t ground = p2_root_of(input->parents, awake.count);
     for (uint32_t i = 0; i < awake.count; i++) {
         p2_island_t *island = island_at(input, i);
         if (!p2_island_is_watched(island, input->sleep_time)) continue;
         const p2_body_t *body = &bodies->all.at[awake.at[i]];
         if (body->rest_time == 0) island->rest_time = 0;
-        if (p2_root_of(input->parents, i) == awake.count) continue;
+        if (p2_root_of(input->parents, i) == ground) continue;
         float speed = speed_of(input, body);
         island->square_speed += speed * speed;
         island->net_velocity = p2_mul_add(island->net_velocity, body->delta_position, 1 / input->dt);

@@ -21,13 +21,11 @@ static bool note_if_near(void *context, uint32_t collider) {
     return true;
 }
 
-static p2_wide_t wide_rotation(p2_rot_t rotation) { return (p2_wide_t){(double)rotation.c, (double)rotation.s}; }
-
 static p2_bounds_t in_world(p2_bounds_t local, p2_transform_t transform) {
     p2_bounds_t bounds = P2_NO_BOUNDS;
     for (uint32_t i = 0; i < 4; i++) {
         p2_wide_t corner = {i % 2 ? local.upper.x : local.lower.x, i / 2 ? local.upper.y : local.lower.y};
-        corner = p2_wide_add(transform.position, p2_wide_rotate(wide_rotation(transform.rotation), corner));
+        corner = p2_wide_to_world(transform, corner);
         bounds = p2_bounds_enclosing(bounds, (p2_bounds_t){corner, corner});
     }
     return bounds;
@@ -103,7 +101,6 @@ static nearest_t nearest_solid(const p2_carve_plan_t *plan, p2_vec2_t point, uin
         const p2_carve_node_t *node = &plan->nodes.at[n];
         if (!(node->when & when) || node->is_sensor) continue;
         const p2_compound_t *compound = p2_carve_compound(plan, n);
-        if (!p2_bounds_meet(near, compound->bounds)) continue;
         for (uint32_t i = 0; p2_next_piece(&plan->world->shapes, compound, near, &i, &hull);) {
             nearest_t found = {p2_max(p2_separation(&dot, &hull).distance, 0), node->destination};
             bool wins_tie = found.distance == nearest.distance && found.destination < nearest.destination;
@@ -159,7 +156,7 @@ bool p2_plan_carve(p2_carve_plan_t *plan, const p2_geometry_t *cutter, p2_transf
     plan->cutter.find_pieces = find_pieces, plan->cutter.context = plan;
     p2_rot_t inverse = {own.rotation.c, -own.rotation.s};
     plan->cutter.placed =
-        (p2_transform_t){p2_wide_rotate(wide_rotation(inverse), p2_wide_sub(transform.position, own.position)),
+        (p2_transform_t){p2_wide_rotate(p2_widened_rotation(inverse), p2_wide_sub(transform.position, own.position)),
                          p2_rot_mul(inverse, transform.rotation)};
     if (!p2_place_cutter(&plan->cutter, cutter)) return false;
     if (!has_area(plan->world, plan->body))

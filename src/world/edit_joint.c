@@ -47,12 +47,12 @@ void p2_lose_joint(p2_world_t *world, uint32_t joint) {
 /* Its load was for another mass, so it starts cold. */
 void p2_move_joint(p2_world_t *world, uint32_t edge, uint32_t body) {
     uint32_t joint = edge / 2;
-    p2_joint_t *record = &world->joints.all.at[joint], old = *record;
+    p2_joint_t *record = &world->joints.all.at[joint];
     p2_joint_def_t def = p2_joint_to_def(record, &world->units);
-    old.bodies[edge % 2] = body;
+    uint32_t body_a = edge % 2 ? record->bodies[0] : body, body_b = edge % 2 ? body : record->bodies[1];
     p2_refilter_joined(world, joint);
     p2_joints_unlink(&world->joints, &world->bodies, joint);
-    p2_joints_link(&world->joints, &world->bodies, joint, old.bodies[0], old.bodies[1]);
+    p2_joints_link(&world->joints, &world->bodies, joint, body_a, body_b);
     p2_joint_configure(record, &world->units, &def);
     p2_wake_joined(world, joint);
 }

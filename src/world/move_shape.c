@@ -9,13 +9,8 @@ typedef struct {
     double spin;
 } lump_t;
 
-/* The body's solid shapes, or only one of them. */
-static lump_t lump_of(const p2_world_t *world, uint32_t body, uint32_t only) {
-    p2_mass_sum_t sum = {0};
-    P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
-        if (only == P2_NONE || shape == only)
-            p2_shapes_add_mass(&world->shapes, shape, world->shapes.all.at[shape].density, &sum);
-    }
+/* Some of the body's mass, which is given in its frame. */
+static lump_t lump_of(const p2_world_t *world, uint32_t body, p2_mass_sum_t sum) {
     const p2_body_t *record = p2_body_at(&world->scene, body);
     p2_vec2_t r = p2_rotate(record->rotation, p2_sub(p2_narrowed(sum.center), record->local_center));
     sum.center = p2_point_add(p2_center_of(&world->scene, body), r);
@@ -131,8 +126,11 @@ bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t 
         !p2_reserve_geometry(world, body, &geometry, count, error))
         return false;
 
-    lump_t gift = lump_of(world, from, shape), rest = lump_of(world, from, P2_NONE),
-           own = lump_of(world, body, P2_NONE);
+    p2_mass_sum_t moved = {0};
+    p2_shapes_add_mass(&world->shapes, shape, world->shapes.all.at[shape].density, &moved);
+    lump_t gift = lump_of(world, from, moved);
+    lump_t rest = lump_of(world, from, p2_bodies_sum_mass(&world->bodies, &world->shapes, from, false));
+    lump_t own = lump_of(world, body, p2_bodies_sum_mass(&world->bodies, &world->shapes, body, false));
     if (world->bodies.details.at[body].first_shape == P2_NONE) own = gift;
     else if (gift.mass.mass > 0) own = joined(own, gift);
     p2_relink_shape(world, shape, body);
