@@ -47,6 +47,10 @@ else()
         # Loops stay aligned, what is hot is marked inline, and no block is copied to save a jump.
         set(P2D_LEAN_FLAGS -falign-functions=1 -falign-jumps=1 -falign-labels=1 -fno-inline-functions
             -freorder-blocks-algorithm=simple)
+        if(P2D_TARGET_X86_64 OR P2D_TARGET_X86_32)
+            # Else a struct of a few words is cleared by `rep stos`, which takes longer to start than a call does.
+            list(APPEND P2D_LEAN_FLAGS -mstringop-strategy=libcall)
+        endif()
         # One lane stores four neighbouring fields of a record, which GCC takes for overflowing the first.
         set(P2D_SCALAR_FLAGS -Wno-stringop-overflow)
         if(MINGW)

@@ -12,6 +12,10 @@
 #define P2_MAX_MARGIN 0.02f
 #define P2_MARGIN_SHARE 0.1f
 
+/* A collider is fast once its travel in a step, times this, is over its fat AABB's half perimeter. Its sweep then more
+ * than doubles the area in which it finds pairs. */
+#define P2_FAST_RATIO 3.0f
+
 typedef struct {
     const p2_bodies_t *bodies;
     const p2_shapes_t *shapes;
@@ -23,8 +27,9 @@ typedef struct {
 } p2_bounds_job_t;
 
 typedef struct {
-    /* Over a range of the job's colliders. Returns whether any AABB changed. */
-    bool (*update)(const p2_bounds_job_t *job, uint32_t begin, uint32_t end);
+    /* Over a range of the job's colliders. Returns whether any AABB changed, and adds at least the fast ones to `fast`.
+     */
+    bool (*update)(const p2_bounds_job_t *job, uint32_t begin, uint32_t end, uint32_t *fast);
 } p2_bounds_kernels_t;
 
 P2_DECLARE_KERNELS(p2_bounds_kernels_t, p2_bounds_kernels)

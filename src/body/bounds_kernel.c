@@ -59,7 +59,7 @@ P2_INLINE vm sticks_out(extent inner, extent outer) {
                    mask_or(greater(inner.upper.x, outer.upper.x), greater(inner.upper.y, outer.upper.y)));
 }
 
-static bool update(const p2_bounds_job_t *job, uint32_t begin, uint32_t end) {
+static bool update(const p2_bounds_job_t *job, uint32_t begin, uint32_t end, uint32_t *fast) {
     const p2_collider_t *colliders = job->shapes->colliders.at;
     const p2_body_t *bodies = job->bodies->all.at;
     p2_units_t units = job->units;
@@ -85,6 +85,9 @@ static bool update(const p2_bounds_job_t *job, uint32_t begin, uint32_t end) {
         extent needed = swept(grown(extent_of(&hull, mul_by(motion.angular_velocity, job->horizon)), margin), travel);
         extent fat = swept(grown(needed, mul_by(head.thickness, SLACK)), ahead);
 
+        vm is_fast =
+            greater(mul_by(add(vabs(travel.x), vabs(travel.y)), 1.01f * P2_FAST_RATIO), half_perimeter(needed));
+        if (any(is_fast)) *fast += p2_count_bits(lane_bits(is_fast));
         aabb_lanes aabb = gather_member(aabb_lanes, job->proxies, aabb, index);
         extent held = extent_from(aabb, center, units.quantum);
         vm too_loose =

@@ -127,7 +127,7 @@ typedef struct {
     p2_body_t *bodies;
 } p2_integration_t;
 
-/* Each takes a p2_integration_t, and a range of solver bodies from a multiple of P2_MAX_LANES. */
+/* Each takes a p2_integration_t, and a range of solver bodies from a multiple of its lanes. */
 typedef struct {
     p2_range_fn *load;      /* from the store, with the first pass's forces */
     p2_range_fn *integrate; /* positions by the last pass's velocities, then velocities by the coming pass's forces */

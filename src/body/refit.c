@@ -10,22 +10,28 @@ typedef struct {
     p2_bounds_job_t bounds;
     p2_simd_t simd;
     atomic_bool changed;
+    atomic_uint fast;
 } job_t;
 
 static void refit_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     job_t *job = context;
     (void)worker;
-    if (p2_bounds_kernels(job->simd)->update(&job->bounds, begin, end))
+    uint32_t fast = 0;
+    if (p2_bounds_kernels(job->simd)->update(&job->bounds, begin, end, &fast))
         atomic_store_explicit(&job->changed, true, memory_order_relaxed);
+    if (fast) atomic_fetch_add(&job->fast, fast);
 }
 
 /* Returns whether any AABB changed. */
 static bool refit_aabbs(p2_broad_t *broad, const p2_scene_t *scene, p2_indices_t colliders, float horizon,
                         bool pairs_found, p2_thread_pool_t *threads) {
     job_t job = {{scene->bodies, scene->shapes, broad->proxies.at, colliders.at, *scene->units, horizon, pairs_found},
-                 broad->simd,
-                 false};
+                 p2_simd_for(broad->simd, colliders.count),
+                 false,
+                 0};
     p2_parallel_for(threads, refit_range, &job, colliders.count, GRAIN);
+    broad->state.max_fast =
+        (pairs_found ? 0 : p2_min_u(broad->state.max_fast, P2_MAX_OBJECTS)) + atomic_load(&job.fast);
     return atomic_load(&job.changed);
 }
 

@@ -2,8 +2,6 @@
 
 #include "shape/mass.h"
 
-#define MIN_SIZE 0.004f /* metres: what a segment counts as */
-
 bool p2_bodies_reserve(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end) {
     p2_bits_t *sets[] = {&bodies->awake,      &bodies->was_awake, &bodies->dirty,
                          &bodies->controlled, &bodies->moved,     &bodies->placed};
@@ -23,7 +21,7 @@ void p2_bodies_reset(p2_bodies_t *bodies, uint32_t index) {
                                    .character = P2_NONE};
 }
 
-static void move_center(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_vec2_t center) {
+void p2_bodies_move_center(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_vec2_t center) {
     p2_body_t *body = &bodies->all.at[index];
     if (p2_same(center, body->local_center)) return;
     p2_point_t origin = p2_bodies_transform(bodies, units, index).position;
@@ -37,7 +35,7 @@ static void move_center(p2_bodies_t *bodies, const p2_units_t *units, uint32_t i
 
 void p2_bodies_configure(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, const p2_body_def_t *def) {
     p2_bodies_store_def(bodies, index, def);
-    if (def->flags & P2_BODY_CUSTOM_CENTER) move_center(bodies, units, index, def->center);
+    if (def->flags & P2_BODY_CUSTOM_CENTER) p2_bodies_move_center(bodies, units, index, def->center);
 }
 
 void p2_bodies_set_pose(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_point_t position,
@@ -84,55 +82,6 @@ void p2_body_set_inverses(p2_body_t *body, float mass, float inertia) {
     float inverse = mass > 0 ? 1 / mass : 0;
     body->inverse_mass = p2_vec2(body->state & P2_LOCKS_X ? 0 : inverse, body->state & P2_LOCKS_Y ? 0 : inverse);
     body->inverse_inertia = inertia > 0 && !(body->state & P2_LOCKS_ROTATION) ? 1 / inertia : 0;
-}
-
-p2_mass_sum_t p2_bodies_sum_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body, bool uniform) {
-    p2_mass_sum_t sum = {0};
-    P2_EACH_SHAPE(shape, bodies, shapes, body)
-        p2_shapes_add_mass(shapes, shape, uniform ? 1 : shapes->all.at[shape].density, &sum);
-    return sum;
-}
-
-/* A shape of several pieces is as thick as its thickest: slivers between them are not exposed. */
-static void measure(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index) {
-    p2_body_t *body = &bodies->all.at[index];
-    float size = P2_HUGE;
-    body->max_extent = 0;
-    P2_EACH_SHAPE(shape, bodies, shapes, index) {
-        float thickness = MIN_SIZE * units->metre;
-        P2_EACH_COLLIDER(collider, shapes, shape) {
-            p2_hull_t hull;
-            p2_collider_hull(shapes, &shapes->colliders.at[collider], &hull);
-            body->max_extent = p2_max(body->max_extent, p2_hull_max_extent(&hull, body->local_center) + hull.radius);
-            thickness = p2_max(thickness, shapes->colliders.at[collider].thickness);
-        }
-        if (!(p2_first_collider(shapes, shape)->traits & P2_COLLIDER_SENSOR)) size = p2_min(size, thickness);
-    }
-    body->thickness = size < P2_HUGE ? size : units->metre;
-}
-
-static double limited(double value, double low, double high) { return value < low ? low : value > high ? high : value; }
-
-void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index) {
-    p2_body_t *body = p2_bodies_edit(bodies, index);
-    p2_body_details_t *details = &bodies->details.at[index];
-    bool dynamic = (body->state & P2_IS_DYNAMIC) && details->character_mass == 0;
-    p2_mass_sum_t sum = dynamic ? p2_bodies_sum_mass(bodies, shapes, index, false) : (p2_mass_sum_t){0};
-    double mass = details->given_mass > 0 ? (double)details->given_mass : sum.mass > 0 ? sum.mass : 1;
-    if (dynamic && sum.mass == 0) sum = p2_bodies_sum_mass(bodies, shapes, index, true);
-    if (!(details->flags & P2_BODY_CUSTOM_CENTER))
-        move_center(bodies, units, index, p2_point_sub(sum.center, p2_point(0, 0)));
-    if (body->state & P2_IS_MOBILE) measure(bodies, shapes, units, index);
-
-    /* Inertia is kept as a squared radius of gyration, within what floats can solve. */
-    mass = dynamic ? limited(mass, P2_MIN_MASS, P2_MAX_MASS) : (double)details->character_mass;
-    double reach = (double)body->max_extent, min_radius = P2_MIN_EXTENT * (double)units->metre / 4;
-    double gyration = sum.mass > 0 ? sum.inertia / sum.mass : reach * reach / 3;
-    double inertia = details->given_inertia > 0 ? (double)details->given_inertia : mass * gyration;
-    details->mass = (float)mass;
-    details->inertia =
-        dynamic && inertia > 0 ? (float)limited(inertia, mass * min_radius * min_radius, P2_MAX_INERTIA) : 0;
-    p2_body_set_inverses(body, details->mass, details->inertia);
 }
 
 void p2_bodies_attach(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t body, uint32_t shape) {

@@ -83,7 +83,7 @@ typedef struct {
     uint32_t island_key;    /* of the awake island that it was last the first body of */
     p2_settling_t settling; /* likewise */
     float character_mass;   /* if not 0, a step takes the body for dynamic, though its type is kinematic */
-    uint32_t padding;
+    uint32_t running_mass;  /* the block of the pool that holds its p2_running_mass_t, plus 1; or 0 */
 } p2_body_details_t;
 
 typedef struct {
@@ -188,11 +188,8 @@ void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index);
 void p2_body_set_inverses(p2_body_t *body, float mass, float inertia);
 /* Of a kinematic body, whose colliders' traits must then be brought up to date. */
 void p2_bodies_set_character_mass(p2_bodies_t *bodies, uint32_t index, float mass);
-/* Of the solid shapes, at their own densities or at 1. */
-p2_mass_sum_t p2_bodies_sum_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body, bool uniform);
-/* From the shapes and the def. The origin stays, and so does the velocity of every point. */
-void p2_bodies_update_mass(p2_bodies_t *bodies, const p2_shapes_t *shapes, const p2_units_t *units, uint32_t index);
-
+/* The origin stays, and so does the velocity of every point. */
+void p2_bodies_move_center(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_vec2_t center);
 void p2_bodies_attach(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t body, uint32_t shape);
 void p2_bodies_detach(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t shape);
 void p2_bodies_stamp_pages(p2_bodies_t *bodies);

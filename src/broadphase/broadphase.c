@@ -34,27 +34,31 @@ void p2_broad_remove(p2_broad_t *broad, uint32_t item) {
     broad->proxies.at[item] = (p2_proxy_t){P2_EMPTY_AABB, P2_EMPTY_AABB};
 }
 
+/* Removing an item costs about twice what building does, so past a third of them the rest are built anew. */
 void p2_broad_start_moving(p2_broad_t *broad, const p2_bits_t *items) {
+    p2_tree_t *tree = &broad->resting_tree;
     uint32_t starting = 0;
-    for (uint32_t i = 0; i < items->count; i++) starting += p2_count_bits(items->at[i] & broad->resting.at[i]);
-    bool all = starting == broad->resting_tree.state.count;
-    if (all && starting) p2_tree_build(&broad->resting_tree, NULL, (p2_indices_t){0});
-    for (uint32_t i = 0; starting && i < items->count; i++) {
-        uint64_t word = items->at[i] & broad->resting.at[i];
-        broad->resting.at[i] &= ~word;
-        broad->moving.at[i] |= word;
-        for (; word && !all; word &= word - 1) {
+    P2_EACH_WORD(i, items) starting += p2_count_bits(p2_bits_word(items, i) & p2_bits_word(&broad->resting, i));
+    if (!starting) return;
+    bool rebuilds = 3 * starting > tree->state.count;
+    P2_EACH_WORD(i, items) {
+        uint64_t resting = p2_bits_word(&broad->resting, i), word = p2_bits_word(items, i) & resting;
+        p2_bits_set_word(&broad->resting, i, resting & ~word);
+        p2_bits_set_word(&broad->moving, i, p2_bits_word(&broad->moving, i) | word);
+        for (; word && !rebuilds; word &= word - 1) {
             uint32_t item = 64 * i + p2_lowest_bit(word);
-            p2_tree_remove(&broad->resting_tree, item, broad->proxies.at[item].aabb);
+            p2_tree_remove(tree, item, broad->proxies.at[item].aabb);
         }
     }
+    if (rebuilds)
+        p2_tree_build(tree, broad->proxies.at,
+                      (p2_indices_t){tree->workspace.at, p2_bits_write(&broad->resting, tree->workspace.at)});
 }
 
 void p2_broad_stop_moving(p2_broad_t *broad, uint32_t item) {
     if (!p2_bits_has(&broad->moving, item)) return;
     p2_proxy_t *proxy = &broad->proxies.at[item];
     proxy->old = proxy->aabb;
-    broad->state.stopped++;
     p2_bits_remove(&broad->moving, item);
     p2_bits_add(&broad->resting, item);
     p2_tree_insert(&broad->resting_tree, broad->proxies.at, item);
@@ -101,16 +105,18 @@ uint32_t p2_broad_search_size(const p2_broad_t *broad) {
     return !broad->state.any_moved ? 0 : broad->state.in_tree ? broad->proxies.count : broad->grid.state.count;
 }
 
-bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end, p2_visit_fn *moved,
-                             p2_visit_pair_fn *found, void *context) {
+bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end,
+                             const p2_new_pair_search_t *wanted) {
     if (!broad->state.in_tree)
-        return p2_grid_kernels(broad->simd)
-            ->find_new_pairs(&broad->grid, broad->proxies.at, begin, end, moved, found, context);
+        return p2_grid_kernels(broad->simd)->find_new_pairs(&broad->grid, broad->proxies.at, begin, end, wanted);
     for (uint32_t item = begin; item < end; item++) {
         const p2_proxy_t *proxy = &broad->proxies.at[item];
-        if (!p2_bits_has(&broad->moving, item) || !p2_proxy_moved(proxy)) continue;
-        pairing_t pairing = {broad->proxies.at, item, found, context};
-        if (!p2_tree_query(&broad->moving_tree, proxy->aabb, report_if_new, &pairing) || !moved(context, item))
+        if (!p2_bits_has(&broad->moving, item) || !p2_proxy_moved(proxy) ||
+            (wanted->except && p2_bits_has(wanted->except, item)))
+            continue;
+        pairing_t pairing = {broad->proxies.at, item, wanted->found, wanted->context};
+        if (!p2_tree_query(&broad->moving_tree, proxy->aabb, report_if_new, &pairing) ||
+            !wanted->moved(wanted->context, item))
             return false;
     }
     return true;
@@ -119,13 +125,14 @@ bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t e
 void p2_broad_stamp_pages(p2_broad_t *broad) {
     P2_EACH_BIT(page, &broad->pages.edited) {
         uint32_t first = page * P2_PAGE_ITEMS;
-        bool still = !((broad->resting.at[first / 64] | broad->moving.at[first / 64]) >> first % 64 &
-                       ((1u << P2_PAGE_ITEMS) - 1));
+        bool still =
+            !((p2_bits_word(&broad->resting, first / 64) | p2_bits_word(&broad->moving, first / 64)) >> first % 64 &
+              ((1u << P2_PAGE_ITEMS) - 1));
         p2_pages_set_stamp(&broad->pages, page, still ? P2_PAGE_STAMP(1, &broad->proxies, page) : 0);
     }
-    p2_tree_tidy(&broad->static_tree, broad->proxies.at, 8);
-    /* Single insertions leave a tree slower to search, but a trickle of sleepers is not worth a rebuild. */
-    if (broad->state.stopped > broad->resting_tree.state.count / 8)
-        p2_tree_tidy(&broad->resting_tree, broad->proxies.at, 8);
-    broad->state.stopped = 0;
+}
+
+void p2_broad_tidy(p2_broad_t *broad) {
+    p2_tree_tidy(&broad->static_tree, broad->proxies.at);
+    p2_tree_tidy(&broad->resting_tree, broad->proxies.at);
 }

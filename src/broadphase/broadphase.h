@@ -18,7 +18,7 @@ typedef struct {
     p2_grid_t grid;
     struct {
         uint32_t mobile_count; /* resting or moving */
-        uint32_t stopped;      /* since the last seal */
+        uint32_t max_fast;     /* no more of those are fast */
         bool in_tree;          /* where the moving ones are now */
         bool any_moved;        /* an AABB may differ from its old one */
     } state;
@@ -51,11 +51,12 @@ void p2_broad_rebuild(p2_broad_t *broad, p2_thread_pool_t *threads, p2_indices_t
 bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb, p2_visit_fn *visit, void *context);
 bool p2_broad_cast(const p2_broad_t *broad, uint32_t where, const p2_aabb_cast_t *cast);
 
-/* As the grid's kernel of that name, over a range of numbers below p2_broad_search_size. */
-bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end, p2_visit_fn *moved,
-                             p2_visit_pair_fn *found, void *context);
+/* Among the moving items, over a range of numbers below p2_broad_search_size. */
+bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end, const p2_new_pair_search_t *wanted);
 uint32_t p2_broad_search_size(const p2_broad_t *broad);
 
 void p2_broad_stamp_pages(p2_broad_t *broad);
+/* Once a step. */
+void p2_broad_tidy(p2_broad_t *broad);
 
 #endif

@@ -51,10 +51,9 @@ typedef struct {
     void (*fill)(const p2_grid_t *grid, const p2_proxy_t *proxies, uint32_t begin, uint32_t end);
     /* Visits entries, not items. */
     bool (*query)(const p2_grid_t *grid, p2_aabb_t aabb, p2_visit_fn *visit, void *context);
-    /* For each entry of the range whose AABB changed: calls `moved` with its item, and `found` with each pair of
-     * items that overlap now but did not before. */
+    /* Over a range of entries. */
     bool (*find_new_pairs)(const p2_grid_t *grid, const p2_proxy_t *proxies, uint32_t begin, uint32_t end,
-                           p2_visit_fn *moved, p2_visit_pair_fn *found, void *context);
+                           const p2_new_pair_search_t *wanted);
 } p2_grid_kernels_t;
 
 /* A row has few entries to test, so sixteen lanes are no faster than eight. */

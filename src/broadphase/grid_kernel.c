@@ -116,17 +116,18 @@ P2_INLINE uint32_t changed_lanes(const search_t *search, uint32_t entry) {
 }
 
 static bool find_new_pairs(const p2_grid_t *grid, const p2_proxy_t *proxies, uint32_t begin, uint32_t end,
-                           p2_visit_fn *moved, p2_visit_pair_fn *found, void *context) {
-    pairing_t pairing = {p2_grid_column(grid, P2_ITEM), 0, found, context};
+                           const p2_new_pair_search_t *wanted) {
+    pairing_t pairing = {p2_grid_column(grid, P2_ITEM), 0, wanted->found, wanted->context};
     search_t search = {grid->columns.at, grid->state.column_length, .only_new = true, report_pair, &pairing};
     for (uint32_t first = begin; first < end; first += LANES)
         for (uint32_t lanes = changed_lanes(&search, first) & lanes_before(first, end); lanes; lanes &= lanes - 1) {
             uint32_t entry = first + p2_lowest_bit(lanes);
             pairing.item = (uint32_t)pairing.items[entry];
+            if (wanted->except && p2_bits_has(wanted->except, pairing.item)) continue;
             P2_PREFETCH(&proxies[pairing.item]); /* for the visitors */
             search.aabb = p2_grid_aabb(grid, entry, 0);
             search.old = p2_grid_aabb(grid, entry, P2_OLD);
-            if (!search_levels(grid, &search) || !moved(context, pairing.item)) return false;
+            if (!search_levels(grid, &search) || !wanted->moved(wanted->context, pairing.item)) return false;
         }
     return true;
 }

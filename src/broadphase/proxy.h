@@ -4,6 +4,8 @@
 
 #include "math/position.h"
 
+#include "core/bits.h"
+
 /* A collider's fat AABB is larger than it needs, so that it seldom changes. Two colliders whose `old` AABBs overlap
  * were found as a pair before. */
 typedef struct {
@@ -17,6 +19,15 @@ P2_INLINE bool p2_proxy_moved(const p2_proxy_t *proxy) {
 /* Returns whether to go on. */
 typedef bool p2_visit_fn(void *context, uint32_t item);
 typedef bool p2_visit_pair_fn(void *context, uint32_t item, uint32_t other);
+
+/* For each item whose AABB changed, but those in `except`: `found` gets each pair of items that overlap now but did not
+ * before, and then `moved` gets the item. */
+typedef struct {
+    const p2_bits_t *except; /* may be null */
+    p2_visit_fn *moved;
+    p2_visit_pair_fn *found;
+    void *context;
+} p2_new_pair_search_t;
 
 /* A moving AABB, in quanta from the whole quantum (x, y). */
 typedef struct {

@@ -1,5 +1,8 @@
 #include "broadphase/tree.h"
 
+#include "math/lanes.h"
+#include "math/vector.h"
+
 typedef struct {
     p2_aabb_t aabb;
     uint32_t child;
@@ -42,7 +45,7 @@ static uint32_t ways_used(const p2_node_t *node) {
     return used;
 }
 
-static branch_t branch_to(const p2_tree_t *tree, uint32_t node) {
+P2_INLINE branch_t branch_to(const p2_tree_t *tree, uint32_t node) {
     p2_aabb_t aabb = p2_node_aabb(&tree->nodes.at[node], 0);
     for (uint32_t way = 1; way < WAYS; way++) aabb = p2_aabb_union(aabb, p2_node_aabb(&tree->nodes.at[node], way));
     return (branch_t){aabb, node};
@@ -139,30 +142,47 @@ static uint32_t collect_leaves(p2_tree_t *tree, uint32_t node, uint32_t count) {
     return count;
 }
 
-static int64_t half_perimeter(p2_aabb_t aabb) { return (int64_t)aabb.max_x - aabb.min_x + aabb.max_y - aabb.min_y; }
-
-/* The way that grows least; of equals, the smallest. */
-static uint32_t cheapest_way(const p2_node_t *node, uint32_t used, p2_aabb_t aabb) {
-    uint32_t best = 0;
-    int64_t best_cost = INT64_MAX;
-    for (uint32_t way = 0; way < used; way++) {
-        int64_t before = half_perimeter(p2_node_aabb(node, way));
-        int64_t cost = 16 * (half_perimeter(p2_aabb_union(p2_node_aabb(node, way), aabb)) - before) + before;
-        if (cost < best_cost) best_cost = cost, best = way;
+static uint32_t height_under(const p2_tree_t *tree, uint32_t node) {
+    uint32_t height = 0;
+    for (uint32_t way = 0; way < WAYS; way++) {
+        uint32_t child = tree->nodes.at[node].child[way];
+        if (!(child & P2_LEAF)) height = p2_max_u(height, height_under(tree, child));
     }
-    return best;
+    return height + 1;
+}
+
+/* How far `edges` are past `limit`, or 0. */
+P2_INLINE vf beyond(vi edges, vi limit) { return vmax(to_float(sub_i(edges, limit)), zero()); }
+
+/* The way whose perimeter grows least; of equals, the smallest. */
+static uint32_t cheapest_way(const p2_node_t *node, p2_aabb_t aabb) {
+    float costs[WAYS];
+    for (uint32_t way = 0; way < WAYS; way += LANES) {
+        vi left = load_i(node->min_x + way), low = load_i(node->min_y + way), right = load_i(node->max_x + way),
+           high = load_i(node->max_y + way);
+        vf growth = add(add(beyond(left, splat_i(aabb.min_x)), beyond(splat_i(aabb.max_x), right)),
+                        add(beyond(low, splat_i(aabb.min_y)), beyond(splat_i(aabb.max_y), high)));
+        vf cost = mul_add(add(beyond(right, left), beyond(high, low)), growth, splat(16));
+        store(costs + way, vselect(less_i(right, left), splat(P2_HUGE), cost));
+    }
+    uint32_t first = costs[1] < costs[0], second = 2 + (costs[3] < costs[2]);
+    return p2_min(costs[2], costs[3]) < p2_min(costs[0], costs[1]) ? second : first;
 }
 
 /* Returns the new sibling if the node had to split. */
-static branch_t insert_under(p2_tree_t *tree, uint32_t index, branch_t leaf) {
+static branch_t insert_under(p2_tree_t *tree, uint32_t index, const branch_t *leaf) {
     p2_node_t *node = &tree->nodes.at[index];
-    uint32_t used = ways_used(node), way = cheapest_way(node, used, leaf.aabb);
-    branch_t extra = leaf;
-    if (!(node->child[way] & P2_LEAF)) {
-        extra = insert_under(tree, node->child[way], leaf);
-        set_branch(node, way, branch_to(tree, node->child[way]));
+    uint32_t way = cheapest_way(node, leaf->aabb), child = node->child[way];
+    branch_t extra = *leaf;
+    if (!(child & P2_LEAF)) {
+        extra = insert_under(tree, child, leaf);
+        bool is_whole = extra.child == P2_NONE;
+        set_branch(node, way,
+                   is_whole ? (branch_t){p2_aabb_union(p2_node_aabb(node, way), leaf->aabb), child}
+                            : branch_to(tree, child));
+        if (is_whole) return NO_BRANCH;
     }
-    if (extra.child == P2_NONE) return NO_BRANCH;
+    uint32_t used = ways_used(node);
     if (used < WAYS) return set_branch(node, used, extra), NO_BRANCH;
     return split(tree, index, extra);
 }
@@ -204,9 +224,13 @@ void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t item
     build_from_workspace(tree, proxies, items.count);
 }
 
-void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t share) {
-    bool worn = tree->state.insertions > tree->state.count / share + WAYS || tree->state.height >= P2_TREE_MAX_HEIGHT;
-    if (tree->state.count && worn) build_from_workspace(tree, proxies, collect_leaves(tree, tree->state.root, 0));
+static void rebuild(p2_tree_t *tree, const p2_proxy_t *proxies) {
+    build_from_workspace(tree, proxies, collect_leaves(tree, tree->state.root, 0));
+}
+
+void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies) {
+    if (tree->state.count && tree->state.insertions > tree->state.count / 8 + WAYS) rebuild(tree, proxies);
+    tree->state.insertions = 0;
 }
 
 void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item) {
@@ -217,7 +241,7 @@ void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item) {
         build_from_workspace(tree, proxies, 1);
         return;
     }
-    branch_t sibling = insert_under(tree, tree->state.root, leaf);
+    branch_t sibling = insert_under(tree, tree->state.root, &leaf);
     if (sibling.child != P2_NONE) {
         branch_t halves[] = {branch_to(tree, tree->state.root), sibling};
         tree->state.root = fill_node(tree, take_node(tree), halves, 2).child;
@@ -225,7 +249,9 @@ void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item) {
     }
     tree->state.count++;
     tree->state.insertions++;
-    p2_tree_tidy(tree, proxies, 2);
+    /* Removals lower the tree without lowering this bound. */
+    if (tree->state.height >= P2_TREE_MAX_HEIGHT) tree->state.height = height_under(tree, tree->state.root);
+    if (tree->state.height >= P2_TREE_MAX_HEIGHT) rebuild(tree, proxies);
 }
 
 void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_aabb_t aabb) {

@@ -1,4 +1,5 @@
-/* A four-way tree of AABBs. It takes single changes as an R-tree does, and rebuilds itself once many have passed. */
+/* A four-way tree of AABBs. It takes single changes as an R-tree does, and is built anew only when many come at once.
+ */
 #ifndef P2_BROADPHASE_TREE_H
 #define P2_BROADPHASE_TREE_H
 
@@ -22,7 +23,7 @@ typedef struct {
         uint32_t root, count;
         uint32_t free_nodes; /* the first one's index plus 1, or 0 */
         uint32_t height;     /* at most */
-        uint32_t insertions; /* since the last rebuild */
+        uint32_t insertions; /* since it was last tidied */
         uint32_t filler;
         uint64_t history; /* a hash of every change: trees with the same history are the same */
     } state;
@@ -40,8 +41,8 @@ void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item);
 void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_aabb_t aabb);
 /* Replaces the contents. */
 void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t items);
-/* Rebuilds if more than one item in `share` was inserted singly. */
-void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t share);
+/* Rebuilds if over an eighth of the items have come since the last call, so the cost is in proportion to theirs. */
+void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies);
 
 /* These return false if the visitor stopped them. */
 bool p2_tree_query(const p2_tree_t *tree, p2_aabb_t aabb, p2_visit_fn *visit, void *context);

@@ -39,7 +39,7 @@ static void report_pair(p2_toi_loop_t *loop, const p2_toi_pair_t *record) {
 /* Each contact that the solver will not see gets a record. */
 static void finish_pairs(p2_toi_loop_t *loop) {
     p2_constraints_t contacts = loop->in.graph->contacts;
-    p2_bits_t known = {.at = P2_TAKE_ZEROED(loop->scratch, uint64_t, p2_divide_up(loop->in.contacts->pairs.count, 64))};
+    p2_bits_t known = p2_bits_empty(loop->in.contacts->pairs.count, loop->scratch);
     if (p2_toi_failed(loop)) return;
     for (uint32_t i = 0; i < loop->pairs.count; i++)
         if (loop->pairs.at[i]->staged != P2_NONE) p2_bits_add(&known, loop->pairs.at[i]->staged);

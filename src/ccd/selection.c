@@ -87,8 +87,7 @@ static void take_seeds(p2_toi_loop_t *loop) {
 
 void p2_select_fast_bodies(p2_toi_loop_t *loop) {
     p2_arena_t mark = *loop->scratch;
-    p2_bits_t impacts = {
-        .at = P2_TAKE_ZEROED(loop->scratch, uint64_t, p2_divide_up(loop->in.contacts->constraints.count, 64))};
+    p2_bits_t impacts = p2_bits_empty(loop->in.contacts->constraints.count, loop->scratch);
     if (p2_toi_failed(loop)) return;
     p2_find_seeds(loop, &impacts);
     if (loop->seeds.count && p2_find_piles(loop, &impacts)) take_seeds(loop);

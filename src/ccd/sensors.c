@@ -34,10 +34,16 @@ void p2_find_sensors_on_legs(p2_toi_loop_t *loop) {
         p2_past_leg_t last = last_leg(loop, body->index);
         for (const p2_past_leg_t *leg = &last; leg && !body->is_guest; leg = leg->earlier) {
             p2_find_near_parts(loop, body, &leg->leg, leg->leg.start, leg->end, true);
+            p2_keyed_t settled = {P2_NONE, P2_NONE, 0,
+                                  0}; /* a solid map, of which no later cell can be entered sooner */
             for (uint32_t i = 0; i < loop->found.count; i++) {
                 p2_keyed_t key = loop->found.at[i];
+                if (key.first == settled.first && key.second == settled.second) continue;
                 double time = time_of_entry(loop, body, leg, key);
                 if (time < 0 || !p2_ask_filter(loop->in.rules, key.first, key.second)) continue;
+                if (time == leg->leg.start &&
+                    !p2_pairs_by_cell(p2_collider_at(loop->scene, key.first), p2_collider_at(loop->scene, key.second)))
+                    settled = key;
                 if (!P2_GROW(loop->arena, &loop->touched, loop->touched.count + 2)) return;
                 loop->touched.count += p2_describe_overlap(
                     loop->scene->shapes, key.first, (p2_part_t){key.second, key.third},

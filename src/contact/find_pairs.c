@@ -2,6 +2,7 @@
 #include "contact/pairs.h"
 
 enum { MOVED_GRAIN = 256, BUFFERED_GRAIN = 128, MIN_CAPACITY = 256 };
+enum { CHUNK = 64 }; /* members of a cohort that first look together for anything still */
 
 /* One thread's finds. It goes on counting once it is full, to learn how much room it needs. */
 typedef struct {
@@ -17,7 +18,9 @@ typedef struct {
 typedef struct {
     const p2_pair_rules_t *rules;
     p2_pair_search_t search;
-    p2_indices_t buffered;
+    p2_indices_t buffered;   /* but for those in cohorts */
+    const p2_bits_t *except; /* from the search for new pairs: the buffered, and those in cohorts; may be null */
+    bool searches_moved;
     finder_t *finders;
 } job_t;
 
@@ -58,7 +61,7 @@ static bool consider(finder_t *finder, uint32_t collider, uint32_t other) {
         return true;
     bool first = p2_comes_first(scene->shapes, collider, other);
     uint32_t a = first ? collider : other, b = first ? other : collider;
-    if (!(colliders[b].traits & P2_COLLIDER_MAP)) return add_key(finder, a, (p2_part_t){b, P2_NONE});
+    if (!p2_pairs_by_cell(&colliders[a], &colliders[b])) return add_key(finder, a, (p2_part_t){b, P2_NONE});
     return p2_search_cells(scene, b, p2_aabb_bounds(scene->units, scene->broad->proxies.at[a].aabb), add_cell,
                            &(over_map_t){finder, a});
 }
@@ -92,9 +95,11 @@ static bool search_still_colliders(void *finder, uint32_t collider) {
 }
 
 static void search_moved(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    finder_t *finder = &((job_t *)context)->finders[worker];
+    const job_t *job = context;
+    finder_t *finder = &job->finders[worker];
     if (finder->count <= finder->limit)
-        p2_broad_find_new_pairs(finder->scene.broad, begin, end, search_still_colliders, consider_moving, finder);
+        p2_broad_find_new_pairs(finder->scene.broad, begin, end,
+                                &(p2_new_pair_search_t){job->except, search_still_colliders, consider_moving, finder});
 }
 
 static void search_buffered(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -107,6 +112,62 @@ static void search_buffered(void *context, uint32_t begin, uint32_t end, uint32_
             search_around(finder, collider, p2_bits_has(&broad->statics, collider) ? P2_IN_MOBILE : P2_IN_ALL,
                           job->search.move_buffer);
     }
+}
+
+/* What the member's own search would do on meeting the other. */
+static bool consider_stranger(void *context, uint32_t member, uint32_t other) {
+    const job_t *job = context;
+    finder_t *finder = job->finders;
+    const p2_proxy_t *proxies = finder->scene.broad->proxies.at;
+    if (!p2_aabbs_overlap(proxies[member].aabb, proxies[other].aabb)) return true;
+    if (!p2_bits_has(job->search.move_buffer, member))
+        return p2_aabbs_overlap(proxies[member].old, proxies[other].old) || consider_moving(finder, member, other);
+    finder->collider = member, finder->move_buffer = job->search.move_buffer;
+    return consider_neighbour(finder, other);
+}
+
+static bool consider_fast(void *job, uint32_t a, uint32_t b) {
+    return consider_stranger(job, p2_min_u(a, b), p2_max_u(a, b));
+}
+
+static bool stop(void *context, uint32_t item) { return (void)context, (void)item, false; }
+
+/* Keeps the members that have to search, finds their pairs with what is still, and returns their bounds. */
+static p2_aabb_t search_still_for(const job_t *job, p2_indices_t *members) {
+    const p2_broad_t *broad = job->rules->scene->broad;
+    const p2_bits_t *buffer = job->search.move_buffer;
+    p2_aabb_t all = P2_EMPTY_AABB;
+    uint32_t kept = 0, *at = members->at;
+    for (uint32_t first = 0; first < members->count; first += CHUNK) {
+        p2_aabb_t bounds = P2_EMPTY_AABB;
+        uint32_t begin = kept;
+        for (uint32_t i = first; i < p2_min_u(first + CHUNK, members->count); i++)
+            if (p2_proxy_moved(&broad->proxies.at[at[i]]) || p2_bits_has(buffer, at[i]))
+                bounds = p2_aabb_union(bounds, broad->proxies.at[at[i]].aabb), at[kept++] = at[i];
+        all = p2_aabb_union(all, bounds);
+        if (begin == kept || p2_broad_query(broad, P2_IN_STATIC | P2_IN_RESTING, bounds, stop, NULL)) continue;
+        for (uint32_t i = begin; i < kept && job->finders->count <= job->finders->limit; i++)
+            search_around(job->finders, at[i], P2_IN_STATIC | P2_IN_RESTING,
+                          p2_bits_has(buffer, at[i]) ? buffer : NULL);
+    }
+    members->count = kept;
+    return all;
+}
+
+static void search_cohort(job_t *job, const p2_cohort_t *cohort, p2_arena_t *staging) {
+    const p2_scene_t *scene = job->rules->scene;
+    p2_arena_t mark = *staging;
+    p2_indices_t members = p2_bits_list(&cohort->members, staging);
+    p2_aabb_t bounds = search_still_for(job, &members);
+    p2_kinetic_aabbs_t strangers =
+        members.count ? p2_list_strangers(scene, cohort, bounds, staging) : (p2_kinetic_aabbs_t){0};
+    p2_kinetic_aabbs_t own = {strangers.count ? P2_TAKE(staging, p2_kinetic_aabb_t, members.count) : NULL, 0};
+    for (; own.at && own.count < members.count; own.count++) {
+        p2_aabb_t aabb = scene->broad->proxies.at[members.at[own.count]].aabb;
+        own.at[own.count] = p2_kinetic_aabb(aabb, aabb, members.at[own.count]);
+    }
+    if (own.at) p2_intersect(own, strangers, consider_stranger, job);
+    p2_arena_rewind(staging, &mark);
 }
 
 typedef struct {
@@ -128,9 +189,12 @@ static finds_t try_search(job_t *job, p2_thread_pool_t *threads, p2_arena_t *sta
                                      .limit = 2 * p2_pair_limit(job->rules)};
     finds_t finds = {0, true};
     if (staging->failed) return finds;
-    if (job->search.with_moved)
+    if (job->searches_moved)
         p2_parallel_for(threads, search_moved, job, p2_broad_search_size(scene->broad), MOVED_GRAIN);
     p2_parallel_for(threads, search_buffered, job, job->buffered.count, BUFFERED_GRAIN);
+    const p2_cohorts_t *cohorts = &job->search.cohorts;
+    for (uint32_t i = 0; i < cohorts->count; i++) search_cohort(job, &cohorts->at[i], staging);
+    p2_intersect_within(cohorts->fast, consider_fast, job);
     for (uint32_t i = 0; i < workers; i++)
         finds.total += job->finders[i].count, finds.fits &= job->finders[i].count <= capacity;
     return finds;
@@ -153,6 +217,25 @@ static bool keep_keys(p2_pair_keys_t *found, const finder_t *finders, uint32_t f
     return true;
 }
 
+/* Those in the move buffer find their new pairs with the rest, and those in cohorts search apart. */
+static void assign_searches(job_t *job, p2_bits_t *except, p2_arena_t *staging) {
+    const p2_pair_search_t *search = &job->search;
+    job->searches_moved = search->with_moved;
+    job->except = p2_bits_any(search->move_buffer) ? search->move_buffer : NULL;
+    if (!search->cohorts.count) {
+        job->buffered = p2_bits_list(search->move_buffer, staging);
+        return;
+    }
+    *except = p2_bits_empty_like(search->move_buffer, staging);
+    p2_bits_t alone = p2_bits_empty_like(search->move_buffer, staging);
+    if (!except->at || !alone.at) return;
+    for (uint32_t i = 0; i < search->cohorts.count; i++) p2_bits_unite(except, &search->cohorts.at[i].members, NULL);
+    job->searches_moved &= p2_bits_count(except) < p2_bits_count(&job->rules->scene->broad->moving);
+    p2_bits_unite(&alone, search->move_buffer, except);
+    p2_bits_unite(except, &alone, NULL);
+    job->buffered = p2_bits_list(&alone, staging), job->except = except;
+}
+
 /* A pair may be found both as moved and as buffered, so the search gives up at twice the limit. If a thread runs out
  * of room, one thread searches again, since any of them might make all the finds. */
 bool p2_find_pairs(const p2_pair_rules_t *rules, p2_pair_search_t search, const p2_resources_t *resources,
@@ -161,7 +244,8 @@ bool p2_find_pairs(const p2_pair_rules_t *rules, p2_pair_search_t search, const 
     uint32_t workers = p2_worker_count(resources->threads);
     p2_arena_reset(staging);
     job_t job = {rules, search, .finders = P2_TAKE(staging, finder_t, workers)};
-    job.buffered = p2_bits_list(search.move_buffer, staging);
+    p2_bits_t except;
+    assign_searches(&job, &except, staging);
     if (staging->failed) return false;
     p2_arena_t mark = *staging;
     finds_t finds = try_search(&job, resources->threads, staging,

@@ -2,6 +2,7 @@
 #ifndef P2_CONTACT_PAIRS_H
 #define P2_CONTACT_PAIRS_H
 
+#include "contact/cohorts.h"
 #include "contact/rules.h"
 #include "core/resources.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     const p2_bits_t *move_buffer; /* colliders whose pairs are all wanted */
     bool with_moved;              /* and the new pairs of any whose fat AABB changed */
     uint32_t expected;            /* how many to make room for at first */
+    p2_cohorts_t cohorts;
 } p2_pair_search_t;
 
 /* Asks the broad phase, on every thread, and adds to `found`, in no order and with repeats. Resets the staging arena.

@@ -133,6 +133,17 @@ bool p2_reserve_manifolds(p2_heap_t *heap, p2_contacts_t *contacts, uint32_t cou
 /* Whether the first collider is side a. The more mobile and the simpler one is, so that all which one dynamic
  * collider may slide over is listed together. */
 bool p2_comes_first(const p2_shapes_t *shapes, uint32_t collider, uint32_t other);
+/* A sensor has one pair with the whole of a solid map, since one cell is enough to make that a visitor. */
+P2_INLINE bool p2_pairs_by_cell(const p2_collider_t *a, const p2_collider_t *b) {
+    return (b->traits & P2_COLLIDER_MAP) && !(a->traits & ~b->traits & P2_COLLIDER_SENSOR);
+}
+
+P2_INLINE bool p2_pair_has_sides(const p2_shapes_t *shapes, const p2_pair_t *pair) {
+    bool may_be_whole_map = (pair->flags & P2_PAIR_SENSOR) && pair->cell == P2_NONE;
+    return p2_part_exists(shapes, p2_part_a(pair)) && (may_be_whole_map ? p2_slots_has(&shapes->collider_slots, pair->b)
+                                                                        : p2_part_exists(shapes, p2_part_b(pair)));
+}
+
 /* Whether the two are on different bodies, of types that meet, and pass each other's filters. */
 bool p2_colliders_may_pair(const p2_shapes_t *shapes, uint32_t a, uint32_t b);
 /* Its `contact` is the key's value. */

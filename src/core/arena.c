@@ -5,7 +5,7 @@ struct p2_arena_block {
     size_t size; /* with this header's cache line */
 };
 
-enum { SMALLEST_BLOCK = 32768 };
+enum { SMALLEST_BLOCK = 32768, WORTH_FREEING = 1 << 20 };
 
 /* A new block has room for all that has been taken and half as much again, so that it can replace the others. */
 static bool move_on(p2_arena_t *arena, size_t needed) {
@@ -51,6 +51,7 @@ bool p2_arena_grow(p2_arena_t *arena, p2_array_t *array, size_t item_size, uint3
 }
 
 void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark) {
+    if (arena->taken > arena->peak) arena->peak = arena->taken;
     arena->block = mark->block;
     arena->used = mark->used;
     arena->taken = mark->taken;
@@ -68,10 +69,18 @@ void p2_arena_shed(p2_arena_t *arena) {
 
 void p2_arena_reset(p2_arena_t *arena) {
     while (arena->first && arena->first->next) release_first(arena);
-    *arena = (p2_arena_t){arena->heap, .first = arena->first};
+    p2_arena_overlay(arena);
+    arena->failed = false;
 }
 
 void p2_arena_free(p2_arena_t *arena) {
     while (arena->first) release_first(arena);
     p2_arena_reset(arena);
+}
+
+bool p2_arena_trim(p2_arena_t *arena) {
+    bool is_idle = arena->first && arena->first->size > WORTH_FREEING && arena->peak < arena->first->size / 4;
+    if (is_idle) p2_arena_free(arena);
+    arena->peak = 0;
+    return is_idle;
 }

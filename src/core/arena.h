@@ -12,6 +12,7 @@ typedef struct {
     p2_arena_block_t *first, *block; /* the latter is in use */
     size_t used;                     /* of that block */
     size_t taken;                    /* from all */
+    size_t peak;                     /* of that, since the last trim */
     bool failed;                     /* a request failed since the last reset: one test can follow many requests */
 } p2_arena_t;
 
@@ -38,5 +39,8 @@ void p2_arena_shed(p2_arena_t *arena);
 /* Gives back everything, forgets a failure, and frees all blocks but the largest. */
 void p2_arena_reset(p2_arena_t *arena);
 void p2_arena_free(p2_arena_t *arena);
+/* After a reset: frees a large block of which no more than a quarter was used since the last call. Returns whether it
+ * did. */
+bool p2_arena_trim(p2_arena_t *arena);
 
 #endif

@@ -73,6 +73,13 @@ bool p2_array_extend(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint3
     return true;
 }
 
+void p2_array_trim(p2_heap_t *heap, p2_array_t *array, size_t item_size) {
+    uint32_t capacity = array->count + 8;
+    if (capacity >= array->capacity / 4) return;
+    void *at = resize(heap, array->at, array->capacity * item_size, capacity * item_size, array->count * item_size);
+    if (at) array->at = at, array->capacity = capacity;
+}
+
 void p2_array_free(p2_heap_t *heap, p2_array_t *array, size_t item_size) {
     p2_release(heap, array->at, array->capacity * item_size);
     *array = (p2_array_t){0};

@@ -33,6 +33,8 @@ typedef struct {
 
 bool p2_array_grow(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint64_t capacity);
 bool p2_array_extend(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint32_t count);
+/* Gives back room that is over four times the count, if it can. */
+void p2_array_trim(p2_heap_t *heap, p2_array_t *array, size_t item_size);
 void p2_array_free(p2_heap_t *heap, p2_array_t *array, size_t item_size);
 
 /* Makes room for `wanted` items in all, keeping the first `count`. */
@@ -41,6 +43,7 @@ void p2_array_free(p2_heap_t *heap, p2_array_t *array, size_t item_size);
 /* Raises the count to `wanted` with zeroed items. */
 #define P2_EXTEND(heap, array, wanted)                                                                                 \
     ((wanted) <= (array)->count || p2_array_extend(heap, &(array)->any, sizeof *(array)->at, wanted))
+#define P2_TRIM(heap, array) p2_array_trim(heap, &(array)->any, sizeof *(array)->at)
 #define P2_FREE(heap, array) p2_array_free(heap, &(array)->any, sizeof *(array)->at)
 
 #endif

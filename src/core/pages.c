@@ -19,28 +19,34 @@ uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size
     return p2_hash_word(p2_hash_word(stamp, 1), other) | 1;
 }
 
+static uint64_t term_of(uint32_t page, uint64_t stamp) { return p2_hash_word(p2_hash_word(1, page), stamp); }
+static bool is_in_run(const p2_page_run_t *run, uint32_t page) { return page - run->first < run->end - run->first; }
+
 static void find_run(p2_pages_t *pages) {
     pages->run = (p2_page_run_t){0};
-    uint64_t hash = 1;
+    uint64_t hash = 0;
     for (uint32_t page = 0, first = 0; page < pages->stamps.count; page++) {
-        hash = p2_hash_word(hash, pages->stamps.at[page]);
-        if (!pages->stamps.at[page]) first = page + 1, hash = 1;
+        hash += term_of(page, pages->stamps.at[page]);
+        if (!pages->stamps.at[page]) first = page + 1, hash = 0;
         else if (page + 1 - first > pages->run.end - pages->run.first)
-            pages->run = (p2_page_run_t){first, page + 1, hash | 1, 0};
+            pages->run = (p2_page_run_t){first, page + 1, .hash = hash};
     }
 }
 
-/* Finding the run reads every stamp, so it waits until enough pages have been stamped to pay for that. */
+/* Finding the run reads every stamp, so it waits until the run is broken, or enough pages have been stamped to pay. */
 void p2_pages_set_stamp(p2_pages_t *pages, uint32_t page, uint64_t stamp) {
+    p2_page_run_t *run = &pages->run;
     pages->stamps.at[page] = stamp;
     p2_bits_remove(&pages->edited, page);
-    pages->run.misses += stamp != 0;
-    bool due = pages->run.misses > (pages->run.hash ? pages->stamps.count / 8 : 0);
+    if (stamp && is_in_run(run, page)) run->hash += term_of(page, stamp), run->holes--;
+    else run->misses += stamp != 0;
+    bool due = run->holes || run->misses > (run->end ? pages->stamps.count / 8 : 0);
     if (due && p2_bits_next(&pages->edited, page) == P2_NONE) find_run(pages);
 }
 
 static p2_page_run_t shared_run(const p2_pages_t *a, const p2_pages_t *b) {
-    bool shared = a->run.hash && a->run.hash == b->run.hash && a->run.first == b->run.first && a->run.end == b->run.end;
+    bool shared = !a->run.holes && !b->run.holes && a->run.hash == b->run.hash && a->run.first == b->run.first &&
+                  a->run.end == b->run.end;
     return shared ? a->run : (p2_page_run_t){0};
 }
 
@@ -65,7 +71,7 @@ void p2_pages_copy(p2_array_t *to, const p2_pages_t *to_pages, const p2_array_t 
     for (uint32_t page = 0; page < comparable; page++) {
         if (!theirs[page] || ours[page] != theirs[page]) continue;
         copy_between(to->at, from->at, start, page * page_size);
-        if (page == run.first && run.hash) page = run.end - 1;
+        if (page == run.first && run.end) page = run.end - 1;
         start = (page + 1) * page_size;
     }
     copy_between(to->at, from->at, start, from->count * item_size);
@@ -73,7 +79,9 @@ void p2_pages_copy(p2_array_t *to, const p2_pages_t *to_pages, const p2_array_t 
 }
 
 void p2_pages_edit(p2_pages_t *pages, uint32_t item) {
-    if (item / P2_PAGE_ITEMS - pages->run.first < pages->run.end - pages->run.first) pages->run.hash = 0;
-    pages->stamps.at[item / P2_PAGE_ITEMS] = 0;
-    p2_bits_add(&pages->edited, item / P2_PAGE_ITEMS);
+    uint32_t page = item / P2_PAGE_ITEMS;
+    uint64_t *stamp = &pages->stamps.at[page];
+    if (*stamp && is_in_run(&pages->run, page)) pages->run.hash -= term_of(page, *stamp), pages->run.holes++;
+    *stamp = 0;
+    if (!p2_bits_has(&pages->edited, page)) p2_bits_add(&pages->edited, page);
 }

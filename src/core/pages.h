@@ -10,8 +10,9 @@ enum { P2_PAGE_ITEMS = 16 };
 /* The longest run of stamped pages, which two worlds can compare at once. */
 typedef struct {
     uint32_t first, end;
-    uint64_t hash;   /* of their stamps; 0 if there is no run */
-    uint64_t misses; /* pages stamped since it was found */
+    uint32_t holes;  /* of its pages, those that have lost their stamps */
+    uint32_t misses; /* pages stamped outside it since it was found */
+    uint64_t hash;   /* a sum over its stamps, so that one can be exchanged */
 } p2_page_run_t;
 
 typedef struct {

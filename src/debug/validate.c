@@ -90,8 +90,7 @@ static void check_pairs(const p2_world_t *world, p2_error_t *error) {
         if (p2_bits_has(&contacts->move_buffer, pair->a) || p2_bits_has(&contacts->move_buffer, pair->b)) continue;
         bool moved_off = pair->cell != P2_NONE && p2_proxy_moved(&world->broad.proxies.at[pair->a]);
         expect(error,
-               p2_part_exists(&world->shapes, p2_part_a(pair)) &&
-                   (moved_off || p2_part_exists(&world->shapes, p2_part_b(pair))),
+               moved_off ? p2_part_exists(&world->shapes, p2_part_a(pair)) : p2_pair_has_sides(&world->shapes, pair),
                "a pair has outlived a side", i);
     }
 }

@@ -14,20 +14,22 @@ static p2_event_t *emit_for_body(p2_event_room_t *room, p2_event_type_t type, co
 bool p2_reserve_sleep_events(p2_event_budget_t *budget, const p2_bodies_t *bodies, const p2_bits_t *awake_set,
                              const p2_awake_bodies_t *awake, p2_event_room_t *room) {
     uint32_t count = awake->any_state & P2_REPORTS_SLEEP ? 2 * awake->list.count : 0;
-    for (uint32_t i = 0; i < awake_set->count; i++)
-        if (bodies->was_awake.at[i] & ~awake_set->at[i])
-            count += p2_count_bits(bodies->was_awake.at[i] & ~awake_set->at[i]);
+    P2_EACH_WORD(i, &bodies->was_awake) {
+        uint64_t slept = p2_bits_word(&bodies->was_awake, i) & ~p2_bits_word(awake_set, i);
+        if (slept) count += p2_count_bits(slept);
+    }
     return p2_reserve_events(budget, count, room);
 }
 
 void p2_emit_sleep_events(p2_event_room_t *room, const p2_bodies_t *bodies, const p2_bits_t *before,
                           const p2_bits_t *after) {
-    for (uint32_t word = 0; room->left && word < after->count; word++)
-        for (uint64_t changed = before->at[word] ^ after->at[word]; changed; changed &= changed - 1) {
-            uint32_t body = 64 * word + p2_lowest_bit(changed);
-            if (bodies->all.at[body].state & P2_REPORTS_SLEEP)
-                emit_for_body(room, p2_bits_has(after, body) ? P2_EVENT_BODY_WOKE : P2_EVENT_BODY_SLEPT, bodies, body);
-        }
+    if (!room->left) return;
+    P2_EACH_WORD_OF_EITHER(word, before, after)
+    for (uint64_t changed = p2_bits_word(before, word) ^ p2_bits_word(after, word); changed; changed &= changed - 1) {
+        uint32_t body = 64 * word + p2_lowest_bit(changed);
+        if (bodies->all.at[body].state & P2_REPORTS_SLEEP)
+            emit_for_body(room, p2_bits_has(after, body) ? P2_EVENT_BODY_WOKE : P2_EVENT_BODY_SLEPT, bodies, body);
+    }
 }
 
 static p2_lost_joint_t name_joint(const p2_bodies_t *bodies, const p2_joints_t *joints, uint32_t index) {

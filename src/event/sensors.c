@@ -1,5 +1,6 @@
 #include "event/sensors.h"
 
+#include "body/search.h"
 #include "narrowphase/distance.h"
 
 uint32_t p2_describe_overlap(const p2_shapes_t *shapes, uint32_t a, p2_part_t b, p2_overlap_t overlap,
@@ -69,12 +70,60 @@ static p2_overlap_t find_overlap(const p2_scene_t *scene, const p2_pair_t *pair,
     return overlap;
 }
 
+/* The cells of a solid map that a sensor may overlap, in rising order. */
+typedef struct {
+    const p2_scene_t *scene;
+    p2_pair_t pair;
+    float horizon;
+    p2_point_t middle; /* in the map's frame, of a circle that holds the corners of all those cells */
+    double reach;
+    uint32_t cell; /* that it entered first */
+    p2_overlap_t overlap;
+} scan_t;
+
+static bool scan_cell(void *context, p2_part_t part) {
+    scan_t *scan = context;
+    p2_vec2_t corner = p2_cell_corner(p2_map_of(scan->scene->shapes, part.collider), part.cell);
+    if (p2_wide_length(p2_wide_sub(p2_widened(corner), scan->middle)) > scan->reach) return true;
+    scan->pair.cell = part.cell;
+    p2_overlap_t own = find_overlap(scan->scene, &scan->pair, scan->horizon), *best = &scan->overlap;
+    bool is_sooner = own.begins && (!best->begins || own.entry_time < best->entry_time);
+    if (is_sooner || (own.lasts && scan->cell == P2_NONE))
+        scan->cell = part.cell, best->begins = own.begins, best->entry_time = own.entry_time;
+    best->lasts |= own.lasts;
+    return !(best->begins && best->lasts && (best->entry_time == 0 || scan->horizon == 0));
+}
+
+static p2_overlap_t find_overlap_with_map(const p2_scene_t *scene, const p2_pair_t *pair, float horizon,
+                                          uint32_t *cell) {
+    const p2_body_t *body = p2_body_at(scene, pair->body_a);
+    p2_point_t origin = p2_center_of(scene, pair->body_a);
+    p2_transform_t map = p2_transform_of(scene, pair->body_b);
+    p2_hull_t hull;
+    p2_hull_of(scene, p2_part_a(pair), origin, &hull);
+    p2_vec2_t middle = p2_hull_middle(&hull);
+    float margin =
+        p2_metres(scene, 2 * P2_GRAZE) + p2_min(fabsf(body->delta_angle), 2) * p2_hull_max_extent(&hull, p2_vec2(0, 0));
+    float reach = p2_hull_max_extent(&hull, middle) + hull.radius + margin + p2_norm(body->delta_position) +
+                  2 * p2_norm(p2_map_of(scene->shapes, pair->b)->cell_size);
+    p2_vec2_t local = p2_unrotate(map.rotation, p2_add(p2_point_sub(origin, map.position), middle));
+    scan_t scan = {scene, *pair, horizon, p2_widened(local), (double)reach, P2_NONE, {false, false, P2_HUGE}};
+    p2_search_cells(
+        scene, pair->b,
+        p2_bounds_swept(p2_bounds_grown(p2_hull_bounds(&hull, origin), margin), p2_neg(body->delta_position)),
+        scan_cell, &scan);
+    *cell = scan.cell;
+    return scan.overlap;
+}
+
 static void check_pair(p2_touching_t *touching, const p2_scene_t *scene, const p2_pair_t *pair, float horizon) {
-    p2_overlap_t overlap =
-        is_in_disc(scene, pair) ? (p2_overlap_t){true, true, P2_HUGE} : find_overlap(scene, pair, horizon);
+    p2_part_t part = p2_part_b(pair);
+    bool is_whole_map = part.cell == P2_NONE && (p2_collider_at(scene, pair->b)->traits & P2_COLLIDER_MAP);
+    p2_overlap_t overlap = is_whole_map              ? find_overlap_with_map(scene, pair, horizon, &part.cell)
+                           : is_in_disc(scene, pair) ? (p2_overlap_t){true, true, P2_HUGE}
+                                                     : find_overlap(scene, pair, horizon);
     if (!overlap.begins && !overlap.lasts) return;
-    touching->count +=
-        p2_describe_overlap(scene->shapes, pair->a, p2_part_b(pair), overlap, touching->at + touching->count);
+    touching->count += p2_describe_overlap(scene->shapes, pair->a, part, overlap, touching->at + touching->count);
     P2_ASSERT(touching->count <= touching->capacity);
 }
 

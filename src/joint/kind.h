@@ -88,14 +88,19 @@ P2_JOINT_KINDS(P2_DECLARE_KIND)
 const p2_joint_kind_t *p2_joint_kind_in(p2_joint_type_t type, p2_simd_t simd);
 
 /* Wraps a kind's own function that uses no lanes, so that only the kind which p2_joint_kind() gives holds a copy. */
-#if defined(P2_LANES_SCALAR) || defined(P2_LANES_WASM)
+#if defined(P2_LANES_SSE2) || defined(P2_LANES_NEON) || defined(P2_LANES_WASM) ||                                      \
+    !(defined(P2_HAS_SSE2) || defined(P2_HAS_NEON))
 #define P2_NO_LANES(function) (function)
 #else
 #define P2_NO_LANES(function) (0 ? (function) : NULL)
 #endif
 
 /* For all but the rows. */
-P2_INLINE const p2_joint_kind_t *p2_joint_kind(p2_joint_type_t type) { return p2_joint_kind_in(type, P2_SIMD_SCALAR); }
+extern const p2_joint_kind_t *const p2_joint_kinds[P2_JOINT_TYPES];
+P2_INLINE const p2_joint_kind_t *p2_joint_kind(p2_joint_type_t type) {
+    P2_ASSERT(type < P2_JOINT_TYPES);
+    return p2_joint_kinds[type];
+}
 
 /* A joint's variant in the solver is its type, or this for a bare point constraint: the commonest joint. */
 enum { P2_POINT_VARIANT = P2_JOINT_TYPES, P2_JOINT_VARIANTS };

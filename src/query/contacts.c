@@ -1,11 +1,17 @@
 /* Listing a body's contacts. */
 #include "query/query.h"
 
+enum { WINDOW_WORDS = 1024, WINDOW = 64 * WINDOW_WORDS };
+
+/* A collider's neighbours in one range of indices. A word is written first when its bit in `used` is set. */
+typedef struct {
+    uint32_t first, next; /* the latter is the lowest past the range */
+    uint64_t used[WINDOW_WORDS / 64], words[WINDOW_WORDS];
+} window_t;
+
 typedef struct {
     const p2_world_t *world;
     uint32_t collider;
-    uint32_t others[64], other_count; /* the lowest neighbours from `from` on, in order */
-    uint32_t from;
     char *out;
     size_t size;
     uint32_t capacity, count;
@@ -47,31 +53,44 @@ static void list_between(listing_t *listing, uint32_t other) {
         list_sleeping(listing, world->bodies.details.at[world->shapes.colliders.at[a].body].island, a, b);
 }
 
-static bool keep_lowest(void *context, uint32_t other) {
-    listing_t *listing = context;
-    uint32_t room = P2_LENGTH(listing->others);
-    if (other < listing->from || (listing->other_count == room && other > listing->others[room - 1])) return true;
-    uint32_t at = listing->other_count < room ? listing->other_count++ : room - 1;
-    for (; at && listing->others[at - 1] > other; at--) listing->others[at] = listing->others[at - 1];
-    listing->others[at] = other;
+static bool add_neighbor(void *context, uint32_t other) {
+    window_t *window = context;
+    if (other >= window->first + WINDOW) window->next = p2_min_u(window->next, other);
+    else if (other >= window->first) {
+        uint32_t offset = other - window->first, word = offset / 64;
+        uint64_t *used = &window->used[word / 64], bit = (uint64_t)1 << word % 64;
+        window->words[word] = (*used & bit ? window->words[word] : 0) | (uint64_t)1 << offset % 64;
+        *used |= bit;
+    }
     return true;
 }
 
+/* Returns where the next window begins, or P2_NONE. */
+static uint32_t list_window(listing_t *listing, uint32_t where, uint32_t first) {
+    const p2_broad_t *broad = &listing->world->broad;
+    window_t window;
+    window.first = first, window.next = P2_NONE;
+    memset(window.used, 0, sizeof window.used);
+    p2_broad_query(broad, where, broad->proxies.at[listing->collider].aabb, add_neighbor, &window);
+    for (uint32_t i = 0; i < P2_LENGTH(window.used); i++)
+        for (uint64_t used = window.used[i]; used; used &= used - 1) {
+            uint32_t word = 64 * i + p2_lowest_bit(used);
+            for (uint64_t others = window.words[word]; others; others &= others - 1)
+                list_between(listing, first + 64 * word + p2_lowest_bit(others));
+        }
+    return window.next;
+}
+
 /* Contacts are found by asking the broad phase for neighbours, so a step keeps no list for each body. Neighbours
- * are taken in the order of their indices, a bufferful at a time. */
+ * are taken in the order of their indices. */
 uint32_t p2_list_contacts(const p2_world_t *world, uint32_t body, void *contacts, size_t size, uint32_t capacity) {
     listing_t listing = {.world = world, .out = contacts, .size = size, .capacity = capacity};
     uint32_t where = world->bodies.all.at[body].state & P2_IS_DYNAMIC ? P2_IN_ALL : P2_IN_MOBILE;
     P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) {
         P2_EACH_COLLIDER(collider, &world->shapes, shape) {
-            listing.collider = collider, listing.from = 0;
-            for (bool more = p2_broad_has(&world->broad, collider); more;) {
-                listing.other_count = 0;
-                p2_broad_query(&world->broad, where, world->broad.proxies.at[collider].aabb, keep_lowest, &listing);
-                for (uint32_t i = 0; i < listing.other_count; i++) list_between(&listing, listing.others[i]);
-                more = listing.other_count == P2_LENGTH(listing.others);
-                if (more) listing.from = listing.others[listing.other_count - 1] + 1;
-            }
+            listing.collider = collider;
+            for (uint32_t first = 0; first != P2_NONE && p2_broad_has(&world->broad, collider);)
+                first = list_window(&listing, where, first);
         }
     }
     return listing.count;

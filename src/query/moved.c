@@ -37,14 +37,21 @@ static p2_body_state_t state_of(const p2_world_t *world, uint32_t index) {
 static uint64_t listed_in(const p2_world_t *world, uint32_t word) {
     const p2_bodies_t *bodies = &world->bodies;
     const p2_bits_t *restored = &world->restored.bodies;
-    return bodies->moved.at[word] | bodies->placed.at[word] | bodies->awake.at[word] |
-           (word < restored->count ? restored->at[word] & bodies->slots.used.at[word] : 0);
+    return p2_bits_word(&bodies->moved, word) | p2_bits_word(&bodies->placed, word) |
+           p2_bits_word(&bodies->awake, word) |
+           (p2_bits_covers(restored, 64 * word) ? p2_bits_word(restored, word) & p2_bits_word(&bodies->slots.used, word)
+                                                : 0);
+}
+
+static uint32_t next_listed(const p2_world_t *world, uint32_t word) {
+    const p2_bodies_t *bodies = &world->bodies;
+    return p2_min_u(p2_next_word_of_either(&bodies->moved, &bodies->placed, word),
+                    p2_next_word_of_either(&bodies->awake, &world->restored.bodies, word));
 }
 
 uint32_t p2_list_moved(const p2_world_t *world, void *states, size_t size, uint32_t capacity) {
-    const p2_bodies_t *bodies = &world->bodies;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < bodies->moved.count; i++)
+    uint32_t count = 0, end = p2_divide_up(world->bodies.slots.end, 64);
+    for (uint32_t i = next_listed(world, 0); i < end; i = next_listed(world, i + 1))
         for (uint64_t word = listed_in(world, i); word; word &= word - 1, count++) {
             if (count >= capacity) continue;
             p2_body_state_t state = state_of(world, 64 * i + p2_lowest_bit(word));

@@ -31,49 +31,45 @@ static p2_vec2_t farthest_from(p2_vec2_t from, const p2_vec2_t *points, uint32_t
     return best;
 }
 
-/* The hull is two chains, from `start` to `end` and back. Each keeps to its own side and only goes forward along the
- * axis, so no rounding can take the walk round twice. */
+/* Quickhull, with no list of the points that are left. It walks from `start` to `end` and back. */
 typedef struct {
     const p2_vec2_t *points;
     uint32_t count;
+    double tolerance;
     p2_vec2_t start, end;
-    p2_point_t axis;
     bool returning;
+    p2_vec2_t ahead[32]; /* a ring of corners still to come, the nearest last; one that is lost is found again */
+    uint32_t top, ahead_count;
 } walk_t;
 
-/* Along the axis, and of equals from right to left. */
-static bool comes_before(const walk_t *walk, p2_vec2_t first, p2_vec2_t second) {
-    p2_point_t a = offset(walk->start, first), b = offset(walk->start, second), axis = walk->axis;
-    if (wide_dot(axis, a) != wide_dot(axis, b)) return wide_dot(axis, a) < wide_dot(axis, b);
-    return wide_cross(axis, a) < wide_cross(axis, b);
+/* The point that is furthest to the right of the line, by more than the tolerance; or else `to`. */
+static p2_vec2_t outermost(const walk_t *walk, p2_vec2_t from, p2_vec2_t to) {
+    p2_point_t line = offset(from, to);
+    double lowest = -walk->tolerance * sqrt(wide_dot(line, line));
+    for (const p2_vec2_t *point = walk->points; point < walk->points + walk->count; point++) {
+        double side = wide_cross(line, offset(from, *point));
+        if (side < lowest) lowest = side, to = *point;
+    }
+    return to;
 }
 
-/* The point ahead that has all the others on its left. */
 static p2_vec2_t next_corner(walk_t *walk, p2_vec2_t corner) {
+    const uint32_t room = P2_LENGTH(walk->ahead);
     walk->returning |= p2_same(corner, walk->end);
     p2_vec2_t next = walk->returning ? walk->start : walk->end;
-    p2_point_t divide = offset(walk->start, walk->end), line = offset(corner, next);
-    double x = (double)corner.x, y = (double)corner.y;
-    for (const p2_vec2_t *point = walk->points; point < walk->points + walk->count; point++) {
-        if (line.x * ((double)point->y - y) >= line.y * ((double)point->x - x)) continue;
-        double side = wide_cross(divide, offset(walk->start, *point));
-        if (walk->returning ? side > 0 && comes_before(walk, *point, corner)
-                            : side < 0 && comes_before(walk, corner, *point))
-            next = *point, line = offset(corner, next);
-    }
+    if (walk->ahead_count) walk->ahead_count--, next = walk->ahead[--walk->top % room];
+    for (p2_vec2_t nearer; nearer = outermost(walk, corner, next), !p2_same(nearer, next); next = nearer)
+        walk->ahead[walk->top++ % room] = next, walk->ahead_count = p2_min_u(walk->ahead_count + 1, room);
     return next;
 }
 
-/* Gift wrapping, which needs no memory. It starts at a sure corner, and drops those that are within rounding of flat.
- */
+/* It starts at a sure corner, and drops those that are within rounding of flat. */
 uint32_t p2_wrap_points(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corners, uint32_t capacity,
                         uint32_t max_count) {
     if (count < 3) return count;
     double tolerance = rounding_error(points, count);
-    p2_vec2_t opposite = farthest_from(points[0], points, count), kept = farthest_from(opposite, points, count);
-    walk_t walk = {points, count, kept, opposite, offset(kept, opposite), false};
-    for (uint32_t i = 0; i < count; i++)
-        if (comes_before(&walk, walk.end, points[i])) walk.end = points[i];
+    p2_vec2_t kept = farthest_from(farthest_from(points[0], points, count), points, count);
+    walk_t walk = {points, count, tolerance, kept, .end = farthest_from(kept, points, count)};
     uint32_t found = 1;
     if (capacity) corners[0] = kept;
     for (p2_vec2_t corner = next_corner(&walk, kept), next; !p2_same(corner, walk.start) && found <= max_count;
@@ -85,6 +81,23 @@ uint32_t p2_wrap_points(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corn
         kept = corner;
     }
     return found;
+}
+
+/* Whether the points are their own hull as they stand, as most polygons are: they turn well to the left at
+ * each, and go round once. */
+static bool is_own_hull(const p2_vec2_t *points, uint32_t count) {
+    if (count < 3 || count > P2_MAX_POLYGON_POINTS) return false;
+    double tolerance = rounding_error(points, count);
+    p2_point_t before = offset(points[count - 1], points[0]);
+    uint32_t upturns = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        p2_point_t after = offset(points[i], points[p2_after(i, count)]);
+        double reach = fabs(before.x) + fabs(before.y) + fabs(after.x) + fabs(after.y);
+        if (!(wide_cross(before, after) > 2 * tolerance * reach)) return false;
+        upturns += before.y < 0 && after.y >= 0;
+        before = after;
+    }
+    return upturns == 1;
 }
 
 static double enclosed_area(const p2_vec2_t *points, uint32_t count) {
@@ -110,8 +123,12 @@ static bool refuse_concave(const p2_hull_t *hull, const p2_vec2_t *points, uint3
 }
 
 bool p2_hull_from_polygon(p2_hull_t *hull, const p2_vec2_t *points, uint32_t count, p2_error_t *error) {
-    p2_vec2_t corners[P2_MAX_POLYGON_POINTS];
-    uint32_t found = p2_wrap_points(points, count, corners, P2_MAX_POLYGON_POINTS, P2_MAX_POLYGON_POINTS), first = 0;
+    p2_vec2_t wrapped[P2_MAX_POLYGON_POINTS];
+    bool is_plain = is_own_hull(points, count);
+    const p2_vec2_t *corners = is_plain ? points : wrapped;
+    uint32_t found = is_plain ? count
+                              : p2_wrap_points(points, count, wrapped, P2_MAX_POLYGON_POINTS, P2_MAX_POLYGON_POINTS),
+             first = 0;
     if (found < 3) return p2_refuse(error, P2_ERROR_COLLINEAR, "points are collinear, so the polygon is flat");
     if (found > P2_MAX_POLYGON_POINTS)
         return p2_refuse(error, P2_ERROR_LIMIT, "points have more than %d corners; use an outline for that",
@@ -123,7 +140,8 @@ bool p2_hull_from_polygon(p2_hull_t *hull, const p2_vec2_t *points, uint32_t cou
             first = i;
     hull->count = found;
     hull->radius = 0;
-    for (uint32_t i = 0; i < found; i++) hull->points[i] = corners[(first + i) % found];
+    for (uint32_t i = 0; i < found; i++, first = p2_after(first, found)) hull->points[i] = corners[first];
+    if (is_plain) return true;
 
     /* Only a convex polygon encloses as much as its hull. */
     double allowed = 8 * rounding_error(points, count) * (double)p2_hull_max_extent(hull, hull->points[0]);

@@ -59,17 +59,21 @@ static moments_t moments_of(const p2_hull_t *hull) {
     return sum;
 }
 
+/* The parallel axis theorem, for two parts about their common centre. */
+void p2_mass_add(p2_mass_sum_t *sum, p2_mass_sum_t part) {
+    double dx = part.center.x - sum->center.x, dy = part.center.y - sum->center.y;
+    double share = part.mass / (sum->mass + part.mass);
+    sum->inertia += part.inertia + sum->mass * share * (dx * dx + dy * dy);
+    sum->center = p2_point(sum->center.x + share * dx, sum->center.y + share * dy);
+    sum->mass += part.mass;
+}
+
 void p2_mass_add_hull(p2_mass_sum_t *sum, const p2_hull_t *hull, float density) {
     moments_t part = moments_of(hull);
     double mass = part.area * (double)density;
     if (!(mass > 0)) return;
     double x = part.x / part.area, y = part.y / part.area;
-    double inertia = (double)density * part.square - mass * (x * x + y * y);
-
-    /* The parallel axis theorem, for two parts about their common centre. */
-    double dx = x + (double)hull->points[0].x - sum->center.x, dy = y + (double)hull->points[0].y - sum->center.y;
-    double share = mass / (sum->mass + mass);
-    sum->inertia += inertia + sum->mass * share * (dx * dx + dy * dy);
-    sum->center = p2_point(sum->center.x + share * dx, sum->center.y + share * dy);
-    sum->mass += mass;
+    p2_mass_add(sum, (p2_mass_sum_t){mass,
+                                     {x + (double)hull->points[0].x, y + (double)hull->points[0].y},
+                                     (double)density * part.square - mass * (x * x + y * y)});
 }

@@ -12,5 +12,7 @@ typedef struct {
 } p2_mass_sum_t;
 
 void p2_mass_add_hull(p2_mass_sum_t *sum, const p2_hull_t *hull, float density);
+/* A part with a negative mass and inertia is taken away. Some mass must be left. */
+void p2_mass_add(p2_mass_sum_t *sum, p2_mass_sum_t part);
 
 #endif

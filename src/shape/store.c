@@ -43,7 +43,7 @@ void p2_add_shape_room(p2_shape_room_t *room, const p2_prepared_t *geometry) {
     uint32_t max_points = p2_is_convex(geometry->source.type) ? geometry->hull.count : P2_PIECE_POINTS;
     room->shapes++, room->colliders += geometry->collider_count;
     room->pool_units += (uint64_t)geometry->collider_count * p2_pool_units(points_size(max_points)) +
-                        p2_pool_units(stored_size(&geometry->source));
+                        p2_pool_units(stored_size(&geometry->source)) + P2_RUNNING_MASS_UNITS;
 }
 
 bool p2_shapes_reserve(p2_heap_t *heap, p2_shapes_t *shapes, p2_shape_room_t room) {

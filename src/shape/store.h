@@ -78,6 +78,8 @@ void p2_shapes_add_mass(const p2_shapes_t *shapes, uint32_t shape, float density
 /* Room for indices below these. */
 bool p2_shapes_reserve_indices(p2_heap_t *heap, p2_shapes_t *shapes, uint32_t shape_end, uint32_t collider_end);
 
+enum { P2_RUNNING_MASS_UNITS = 4 }; /* of the pool, which a shape's body may come to need */
+
 /* Room that an edit needs. */
 typedef struct {
     uint32_t shapes, colliders;

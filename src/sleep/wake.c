@@ -24,13 +24,14 @@ static void activate_joints(p2_waking_t *waking, uint32_t body, p2_awake_set_t *
 static void follow_joints(p2_waking_t *waking, p2_awake_set_t *awake, p2_bits_t *known, p2_bits_t *colliders) {
     for (bool more = true; more;) {
         more = false;
-        for (uint32_t word = 0; word < known->count; word++)
-            for (uint64_t unknown; (unknown = awake->bodies.at[word] & ~known->at[word]) != 0; more = true) {
-                uint32_t body = 64 * word + p2_lowest_bit(unknown);
-                p2_bits_add(known, body);
-                p2_add_colliders(waking->scene, body, colliders);
-                activate_joints(waking, body, awake);
-            }
+        P2_EACH_WORD(word, &awake->bodies)
+        for (uint64_t unknown; (unknown = p2_bits_word(&awake->bodies, word) & ~p2_bits_word(known, word)) != 0;
+             more = true) {
+            uint32_t body = 64 * word + p2_lowest_bit(unknown);
+            p2_bits_add(known, body);
+            p2_add_colliders(waking->scene, body, colliders);
+            activate_joints(waking, body, awake);
+        }
     }
 }
 
@@ -166,9 +167,10 @@ bool p2_restore_contacts(p2_contacts_t *contacts, uint32_t kept, const p2_sleepi
 }
 
 void p2_commit_waking(p2_bodies_t *bodies, p2_sleeping_t *sleeping, const p2_awake_set_t *awake) {
-    for (uint32_t word = 0; word < awake->bodies.count; word++)
-        for (uint64_t changed = awake->bodies.at[word] ^ bodies->was_awake.at[word]; changed; changed &= changed - 1)
-            bodies->details.at[64 * word + p2_lowest_bit(changed)].island = P2_NONE;
+    P2_EACH_WORD_OF_EITHER(word, &awake->bodies, &bodies->was_awake)
+    for (uint64_t changed = p2_bits_word(&awake->bodies, word) ^ p2_bits_word(&bodies->was_awake, word); changed;
+         changed &= changed - 1)
+        bodies->details.at[64 * word + p2_lowest_bit(changed)].island = P2_NONE;
     p2_bits_assign(&bodies->awake, &awake->bodies);
     p2_bits_assign(&bodies->was_awake, &awake->bodies);
     p2_bits_unite(&bodies->moved, &awake->bodies, NULL);

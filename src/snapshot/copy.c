@@ -48,7 +48,8 @@ bool p2_note_restored(p2_world_t *world, const p2_world_t *coming) {
     if (!p2_bits_reserve(&world->heap, &world->restored.bodies, bodies->slots.end)) return false;
     for (uint32_t first = 0; first < bodies->slots.end; first += P2_PAGE_ITEMS) {
         if (share_page(&world->bodies.pages, &bodies->pages, first / P2_PAGE_ITEMS)) continue;
-        uint64_t still = (bodies->slots.used.at[first / 64] & ~bodies->awake.at[first / 64]) >> first % 64;
+        uint64_t still =
+            (p2_bits_word(&bodies->slots.used, first / 64) & ~p2_bits_word(&bodies->awake, first / 64)) >> first % 64;
         for (still &= (1u << P2_PAGE_ITEMS) - 1; still; still &= still - 1) {
             uint32_t body = first + p2_lowest_bit(still);
             if (body != P2_GROUND && !is_drawn_alike(world, coming, body)) p2_bits_add(&world->restored.bodies, body);

@@ -1,5 +1,7 @@
 #include "snapshot/format.h"
 
+#include "body/mass.h"
+
 #include <p2d/snapshot.h>
 
 enum { END, WORDS, FINITE_FLOATS, WIDE_WORDS, DEF_ROWS, RETIRED_WORDS };
@@ -70,6 +72,11 @@ static const field_t BODY[] = {DEF_THROUGH(flags),
                                W(details.island),
                                {0}};
 #undef RECORD
+#define RECORD p2_running_mass_t
+static const field_t RUNNING_MASS[] = {D(sum),        D(max_mass), D(max_inertia), F(travel), W(edits_left),
+                                       W(is_uniform), {0}};
+#undef RECORD
+
 #define RECORD p2_character_t
 static const field_t CHARACTER[] = {DEF_THROUGH(mass),
                                     F(desired_velocity),
@@ -190,6 +197,7 @@ static const layout_t LAYOUTS[] = {[P2_RECORD_SETTINGS] = {ONLY_DEF, &p2_world_d
                                    [P2_RECORD_CONTACT] = {CONTACT, NULL},
                                    [P2_RECORD_REPORTED_PAIR] = {REPORTED_PAIR, NULL},
                                    [P2_RECORD_SOLVER_CLOCK] = {SOLVER_CLOCK, NULL},
+                                   [P2_RECORD_RUNNING_MASS] = {RUNNING_MASS, NULL},
                                    [P2_RECORD_SOLVER_JOINT] = {SOLVER_JOINT, NULL}};
 
 /* A field that a file is too old to have takes its default. */

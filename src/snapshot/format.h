@@ -24,6 +24,9 @@ enum {
 /* What has been done to a piece since the last step. */
 enum { P2_SAVED_EDITED = 1 << 0, P2_SAVED_REPLACED = 1 << 1 };
 
+/* Beside a body's hold: a running mass follows. */
+enum { P2_SAVED_RUNNING_MASS = 1 << 16 };
+
 typedef struct {
     p2_body_def_t def;
     uint32_t saved_state; /* P2_SAVED_* */
@@ -58,6 +61,7 @@ typedef enum {
     P2_RECORD_CONTACT,       /* p2_saved_contact_t */
     P2_RECORD_REPORTED_PAIR, /* p2_reported_pair_t */
     P2_RECORD_SOLVER_CLOCK,  /* p2_clock_t */
+    P2_RECORD_RUNNING_MASS,  /* p2_running_mass_t */
     P2_RECORD_SOLVER_JOINT   /* p2_saved_joint_t */
 } p2_record_t;
 

@@ -13,6 +13,7 @@ static bool start_moving(p2_loader_t *loader) {
         return p2_refuse_memory(loader->error);
     p2_broad_start_moving(&world->broad, &colliders);
     p2_broad_rebuild(&world->broad, NULL, list);
+    world->broad.state.max_fast = list.count;
     return true;
 }
 

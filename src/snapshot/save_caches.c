@@ -1,6 +1,8 @@
 /* The sections that only a bit-for-bit continuation needs. */
 #include "snapshot/saving.h"
 
+#include "body/mass.h"
+
 static void put_pieces(p2_stream_t *stream, const p2_world_t *world, uint32_t shape) {
     const p2_shapes_t *shapes = &world->shapes;
     uint32_t count = p2_count_colliders(shapes, shape);
@@ -17,11 +19,11 @@ static void put_pieces(p2_stream_t *stream, const p2_world_t *world, uint32_t sh
 
 void p2_put_piece_cache(p2_stream_t *stream, const p2_world_t *world) {
     const p2_bits_t *pieces = &world->shapes.collider_slots.used;
-    uint32_t words = pieces->count;
-    while (words && !pieces->at[words - 1]) words--;
+    uint32_t words = 0;
+    P2_EACH_WORD(word, pieces) words = word + 1;
     p2_put(stream, words);
     for (uint32_t i = 0; i < words; i++)
-        p2_put(stream, (uint32_t)pieces->at[i]), p2_put(stream, (uint32_t)(pieces->at[i] >> 32));
+        p2_put(stream, (uint32_t)p2_bits_word(pieces, i)), p2_put(stream, (uint32_t)(p2_bits_word(pieces, i) >> 32));
     P2_EACH_BIT(body, &world->bodies.slots.used) {
         P2_EACH_SHAPE(shape, &world->bodies, &world->shapes, body) put_pieces(stream, world, shape);
     }
@@ -66,9 +68,11 @@ void p2_put_solver_cache(p2_stream_t *stream, const p2_world_t *world) {
     p2_put_record(stream, P2_RECORD_SOLVER_CLOCK, &world->clock);
     P2_EACH_BIT(body, &world->bodies.slots.used) {
         if (body == P2_GROUND) continue;
-        p2_put(stream, (world->bodies.all.at[body].state & P2_HOLD_BITS) >> P2_HOLD_SHIFT);
+        const p2_running_mass_t *running = p2_running_mass(&world->bodies, &world->shapes, body);
+        p2_put(stream, p2_hold_of(&world->bodies.all.at[body]) | p2_flag_if(running, P2_SAVED_RUNNING_MASS));
         p2_put(stream, world->bodies.details.at[body].island_key);
         p2_put_words(stream, &world->bodies.details.at[body].settling, 2);
+        if (running) p2_put_record(stream, P2_RECORD_RUNNING_MASS, running);
     }
     P2_EACH_BIT(joint, &world->joints.slots.used) {
         p2_saved_joint_t saved = {.joint = world->joints.all.at[joint], .cache = world->joints.caches.at[joint]};

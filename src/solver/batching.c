@@ -105,7 +105,7 @@ static void scatter_parts(void *context, uint32_t begin, uint32_t end, uint32_t 
 void p2_make_batches(const p2_coloring_t *coloring, const p2_batching_t *batching, const uint32_t *indices,
                      p2_thread_pool_t *threads, p2_body_copies_t *copies, p2_batches_t *batches) {
     batches->count = coloring->constraints.count, batches->color_count = coloring->color_count;
-    batches->starts[0] = 0;
+    batches->first_split_color = coloring->first_split_color, batches->starts[0] = 0;
     if (!batches->count) return;
     sort_t sort = {coloring->constraints,
                    batching->variant_count,

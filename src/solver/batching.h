@@ -4,6 +4,8 @@
 
 #include "solver/coloring.h"
 
+#include "solver/hubs.h"
+
 /* Constraints of one colour and variant, as many as there are lanes or fewer. All of them repeat, or none. */
 typedef struct {
     void *data;
@@ -14,7 +16,9 @@ typedef struct {
 } p2_batch_t;
 
 typedef struct {
-    uint32_t count, color_count;
+    uint32_t count, color_count, first_split_color;
+    const p2_hubs_t *hubs;
+    uint32_t first_copy;          /* of those, among the solver bodies */
     p2_constraint_t *constraints; /* in the order of solving, between solver bodies; each names a manifold or a joint */
     uint32_t *starts;             /* see p2_first_batch */
     p2_batch_t *all;

@@ -25,7 +25,8 @@ static p2_coloring_t color_greedily(p2_constraints_t constraints, uint32_t nobod
         uint32_t color = bit ? p2_lowest_bit(bit) : next_extra_color(used + nobody + 1, a, b, nobody, &extra_colors);
         c->key = color * P2_KEY_COLOR + p2_variant_of(c);
     }
-    return (p2_coloring_t){constraints, p2_bit_width(all_used) + extra_colors, others - statics, statics, 0, 0};
+    return (p2_coloring_t){constraints, p2_bit_width(all_used) + extra_colors, others - statics,
+                           .static_sides = statics};
 }
 
 /* Around a hub, a one-way pass sends the error round in a circle, and the warm start makes that grow. So a hub's
@@ -44,7 +45,7 @@ static void mark_repeats(p2_constraints_t constraints, const p2_batching_t *batc
 }
 
 /* Each variant may end in a batch that is not full twice in a colour: among those that repeat, and the rest. */
-static void measure(p2_coloring_t *coloring, const p2_batching_t *batching) {
+void p2_measure_coloring(p2_coloring_t *coloring, const p2_batching_t *batching) {
     p2_constraints_t constraints = coloring->constraints;
     uint32_t counts[P2_MAX_VARIANTS] = {batching->variant_count == 1 ? constraints.count : 0};
     for (uint32_t i = 0; batching->variant_count > 1 && i < constraints.count; i++)
@@ -56,11 +57,17 @@ static void measure(p2_coloring_t *coloring, const p2_batching_t *batching) {
     }
 }
 
-p2_coloring_t p2_color_constraints(p2_constraints_t constraints, const p2_batching_t *batching, uint32_t body_count,
-                                   uint32_t *scratch) {
+p2_coloring_t p2_color_constraints(p2_constraints_t constraints, uint32_t split_count, const p2_batching_t *batching,
+                                   uint32_t body_count, uint32_t *scratch) {
     if (!constraints.count) return (p2_coloring_t){0};
-    p2_coloring_t coloring = color_greedily(constraints, body_count, scratch);
-    if (coloring.color_count >= batching->hub_degree) mark_repeats(constraints, batching, body_count, scratch);
-    measure(&coloring, batching);
+    p2_constraints_t whole = {constraints.at, constraints.count - split_count},
+                     split = {whole.at + whole.count, split_count};
+    p2_coloring_t coloring = color_greedily(whole, body_count, scratch);
+    if (coloring.color_count >= batching->hub_degree) mark_repeats(whole, batching, body_count, scratch);
+    coloring.constraints = constraints, coloring.first_split_color = coloring.color_count;
+    if (!split_count) return coloring;
+    coloring.color_count += color_greedily(split, body_count, scratch).color_count,
+        coloring.kinematic_sides += split_count;
+    for (uint32_t i = 0; i < split_count; i++) split.at[i].key += coloring.first_split_color * P2_KEY_COLOR;
     return coloring;
 }

@@ -18,12 +18,16 @@ typedef struct {
     p2_constraints_t constraints;
     uint32_t color_count;
     uint32_t kinematic_sides, static_sides; /* each needs a solver body of its own */
+    uint32_t first_split_color;             /* of the constraints on copies of hubs, which come last */
     uint32_t max_batches;
     uint64_t max_bytes; /* of the batches' data */
 } p2_coloring_t;
 
-/* Sets the colour in each constraint's key, and whether it repeats. `scratch` holds twice `body_count + 1` words. */
-p2_coloring_t p2_color_constraints(p2_constraints_t constraints, const p2_batching_t *batching, uint32_t body_count,
-                                   uint32_t *scratch);
+/* Sets the colour in each constraint's key, and whether it repeats. The last `split_count` get colours of their own.
+ * `scratch` holds twice `body_count + 1` words. */
+p2_coloring_t p2_color_constraints(p2_constraints_t constraints, uint32_t split_count, const p2_batching_t *batching,
+                                   uint32_t body_count, uint32_t *scratch);
+/* Sets the last two fields. */
+void p2_measure_coloring(p2_coloring_t *coloring, const p2_batching_t *batching);
 
 #endif

@@ -2,7 +2,6 @@
 #include "contact/contact_lanes.h"
 #include "solver/restitution_lanes.h"
 
-#define STABLE_COUNT 3.5f /* of shares in contacts: a body among six of its own mass has 3 */
 #define REUSE_SLIDE 0.02f /* of the thinner body's thickness */
 #define REUSE_TURN 0.01f  /* radians */
 /* Radians: arms that lag behind a common turn make a body creep by this share of its travel. */
@@ -92,7 +91,8 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
     two shares = inverse_mass_shares(c, greater(vmax(c->first.impulse, c->second.impulse), zero()));
     a = (velocity_lanes){v.a, add(shares.first, a.contact_shares)},
     b = (velocity_lanes){v.b, add(shares.second, b.contact_shares)};
-    if (any(greater(vmax(a.contact_shares, b.contact_shares), splat(STABLE_COUNT)))) batch->needs |= P2_NEEDS_SOFTENING;
+    if (any(greater(vmax(a.contact_shares, b.contact_shares), splat(P2_STABLE_SHARES))))
+        batch->needs |= P2_NEEDS_SOFTENING;
     scatter_at(velocity_lanes, velocities, c->bodies.a, a);
     scatter_at(velocity_lanes, velocities, c->bodies.b, b);
 }
@@ -109,7 +109,7 @@ static void soften(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
         contact_t *c = batch->data;
         vf count = vmax(gather_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.a).contact_shares,
                         gather_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.b).contact_shares);
-        c->minus_bias_rate = mul(c->minus_bias_rate, bias_scale_for(count, STABLE_COUNT));
+        c->minus_bias_rate = mul(c->minus_bias_rate, bias_scale_for(count, P2_STABLE_SHARES));
     }
 }
 

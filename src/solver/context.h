@@ -6,6 +6,8 @@
 #include "joint/kind.h"
 #include "solver/batching.h"
 
+#define P2_STABLE_SHARES 3.5f   /* of a body in its contacts' inverse masses: one among six of its own mass has 3 */
+#define P2_STABLE_JOINTS 4.0f   /* on one body */
 #define P2_SLOWEST_BOUNCE 1e-3f /* metres a second: under this it is noise, whatever the threshold */
 #define P2_ALLOWED_SHARE 0.01f  /* of the thinner body's thickness: caps the allowed penetration */
 #define P2_TOUCHING 1e-4f       /* metres: when positions will not advance, a wider separation is no constraint */
@@ -71,7 +73,7 @@ typedef struct {
 } p2_contact_kernels_t;
 
 typedef struct {
-    p2_batching_t (*batching)(void);
+    const p2_batching_t *batching;
     p2_range_fn *prepare, *solve, *store;
 } p2_joint_kernels_t;
 

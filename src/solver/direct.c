@@ -89,7 +89,7 @@ static p2_rows_t load_sides(p2_direct_t *island, const p2_constraint_t *c, uint3
 }
 
 void p2_finish_loading(p2_direct_t *island) {
-    p2_place_rows(island);
+    p2_weigh_rows(island);
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_role_t *role = &island->roles[i];
         role->start_value = island->system.rows[i].c.value;
@@ -124,8 +124,8 @@ static double kinetic_energy(const p2_direct_t *island) {
     return sum;
 }
 
-static p2_spatial_t narrowed(p2_triple_t t) {
-    return (p2_spatial_t){{p2_tidied(t.x), p2_tidied(t.y)}, p2_tidied(t.angle)};
+P2_INLINE p2_spatial_t narrowed(p2_triple_t t) {
+    return (p2_spatial_t){{p2_tidy(t.x), p2_tidy(t.y)}, p2_tidy(t.angle)};
 }
 
 /* So that the lane solver's first pass sees the patch bearing its load. */
@@ -183,6 +183,11 @@ static void write_velocities(p2_direct_t *island) {
     }
 }
 
+static void store_velocities(const p2_direct_t *island) {
+    for (uint32_t i = 0; i < island->dynamic_count; i++)
+        island->context->solver_bodies.velocity[island->input->patch->places[i]].value = narrowed(island->velocity[i]);
+}
+
 void p2_solve_and_break(p2_direct_t *island, double *credit) {
     double before = *credit;
     uint32_t breaks = 0;
@@ -193,13 +198,28 @@ void p2_solve_and_break(p2_direct_t *island, double *credit) {
     if (island->context->broken_joints) p2_average_loads(island);
 }
 
-static void solve_pass(p2_direct_t *island, double *credit) {
+static void solve_pass(p2_direct_t *island) {
+    const p2_pass_t *pass = &island->context->pass;
+    /* A bounce in lanes sets bodies back before the first pass. */
+    if (island->pass++ || !island->input->is_whole_island) read_poses(island);
+    for (uint32_t i = 0; i < island->dynamic_count; i++)
+        island->bodies[i].start_velocity = island->velocity[i], island->system.free[i] = free_velocity_of(island, i);
+    double loan = pass->weight < 1 && pass->moves ? VERLET_LOAN * kinetic_energy(island) : 0,
+           credit = island->credit + loan;
     p2_fade_blows(island);
     if (p2_switch_off_bouncing(island)) {
-        p2_solve_velocities(island, &(double){*credit});
+        p2_solve_velocities(island, &(double){credit});
         p2_apply_bounces(island);
+        island->was_rough = true;
     }
-    p2_solve_and_break(island, credit);
+    p2_solve_and_break(island, &credit);
+    if (loan == 0) island->credit = credit;
+    write_velocities(island);
+    if (island->any_elastic) write_poses(island);
+    island->is_placed = !pass->moves && island->input->is_whole_island;
+}
+
+static void sum_impulses(p2_direct_t *island) {
     for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count; contact++)
         for (uint32_t i = contact->rows.first; i < contact->rows.first + contact->point_count; i++)
             contact->impulse += island->roles[i].force * island->time + island->roles[i].blow;
@@ -241,17 +261,13 @@ p2_direct_t *p2_begin_direct(const p2_direct_input_t *input, const p2_scene_t *s
 
 void p2_make_direct_pass(p2_direct_t *island) {
     const p2_pass_t *pass = &island->context->pass;
-    island->time = island->h * (double)pass->weight, island->moves = pass->moves;
-    /* A bounce in lanes sets bodies back before the first pass. */
-    if (island->pass++ || !island->input->is_whole_island) read_poses(island);
-    for (uint32_t i = 0; i < island->dynamic_count; i++)
-        island->bodies[i].start_velocity = island->velocity[i], island->system.free[i] = free_velocity_of(island, i);
-    double loan = pass->weight < 1 && pass->moves ? VERLET_LOAN * kinetic_energy(island) : 0,
-           credit = island->credit + loan;
-    solve_pass(island, &credit);
-    if (loan == 0) island->credit = credit;
-    write_velocities(island);
-    if (island->any_elastic) write_poses(island);
+    island->h = (double)pass->h, island->time = island->h * (double)pass->weight, island->moves = pass->moves;
+    double stride = (double)(pass->weight *
+                             (pass->h / (island->context->settings->dt / (float)island->context->settings->substeps)));
+    island->square_stride = stride * stride;
+    if (island->is_steady && !pass->moves) store_velocities(island);
+    else solve_pass(island);
+    sum_impulses(island);
     /* The loads go with the rows as this pass had them. */
     for (uint32_t i = 0; pass->is_last && i < island->joint_count; i++)
         p2_store_direct_joint(island, &island->joints[i], (double)p2_share_of_forces(island->context->settings));
@@ -263,11 +279,6 @@ static void store_idle(const p2_solver_context_t *context, uint32_t manifold) {
     p2_contact_manifold_t *m = &context->manifolds[manifold];
     m->force = m->second_force = m->friction_force = m->rolling_torque = 0;
     context->loads[manifold] = (p2_contact_load_t){0};
-}
-
-static void store_velocities(const p2_direct_t *island) {
-    for (uint32_t i = 0; i < island->dynamic_count; i++)
-        island->context->solver_bodies.velocity[island->input->patch->places[i]].value = narrowed(island->velocity[i]);
 }
 
 /* Moving bodies at their old velocities changes the angular momentum by the sum of m dx x v. A spinning frame drifts
@@ -298,7 +309,7 @@ static void finish_impacts(p2_direct_t *island) {
 
 void p2_finish_direct(p2_direct_t *island) {
     const p2_solver_settings_t *settings = island->context->settings;
-    read_poses(island);
+    if (!island->is_placed) read_poses(island);
     finish_impacts(island);
     correct_poses(island, (double)settings->dt / (double)settings->usual_dt);
     for (uint32_t i = 0; i < island->input->idle_contacts.count; i++)

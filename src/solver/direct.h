@@ -25,6 +25,10 @@ p2_direct_t *p2_begin_direct(const p2_direct_input_t *input, const p2_scene_t *s
                              const p2_solver_context_t *context, char *memory);
 /* The context's pass. Marks the joints that break. */
 void p2_make_direct_pass(p2_direct_t *island);
+/* Before the first pass: how many sub-steps a pass may move by. It divides their count. */
+uint32_t p2_choose_stride(p2_direct_t *island);
+/* After each pass that moves by more than one: whether all was as smooth as that takes. */
+bool p2_stride_holds(p2_direct_t *island);
 /* Corrects positions, and stores to the context's manifolds, loads and joints. */
 void p2_finish_direct(p2_direct_t *island);
 

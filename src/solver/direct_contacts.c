@@ -91,9 +91,11 @@ void p2_load_contact_rows(p2_direct_t *island, p2_direct_contact_t *contact, con
         friction[1].max_force = (double)m->rolling_coefficient;
     }
     p2_place_contact(island, contact);
-    for (uint32_t i = 0; i < contact->point_count; i++)
-        contact->offsets[i] =
-            (double)(i ? m->second_separation : m->separation) - island->system.rows[contact->rows.first + i].c.value;
+    for (uint32_t i = 0; i < contact->point_count; i++) {
+        double *value = &island->system.rows[contact->rows.first + i].c.value;
+        contact->offsets[i] = (double)(i ? m->second_separation : m->separation) - *value;
+        *value += contact->offsets[i];
+    }
 }
 
 void p2_load_direct_contact(p2_direct_t *island, p2_direct_contact_t *contact, const p2_pair_t *pair) {
@@ -103,6 +105,7 @@ void p2_load_direct_contact(p2_direct_t *island, p2_direct_contact_t *contact, c
     p2_hull_of(island->scene, p2_part_b(pair), origin, &hulls[1]);
     p2_load_contact_rows(island, contact, &island->context->manifolds[contact->manifold], hulls);
     follow_circle(island, contact, pair, &hulls[0], &hulls[1]);
+    if (contact->corners) p2_place_contact(island, contact);
     if (island->context->blows) contact->blow = island->context->blows[contact->manifold];
     island->any_breakable |= contact->blow.limit > 0;
 }

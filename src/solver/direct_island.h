@@ -13,6 +13,9 @@
 #define P2_CONTACT_STIFFNESS 1e2
 #define P2_MAX_STIFFNESS 1e11 /* over a row's own mass, which so keeps five of a double's sixteen digits */
 
+#define P2_SETTLED 1e-3 /* metres a second: a rigid row that gives way faster is solved again, from its new force */
+#define P2_NEARLY_STILL 0.05 /* of a body's size in a step: about a pixel of a small sprite */
+
 typedef enum {
     P2_ROW_EQUAL,    /* C = 0 */
     P2_ROW_LIMIT,    /* C >= 0 */
@@ -22,6 +25,8 @@ typedef enum {
     P2_ROW_SPRING,   /* likewise capped */
     P2_ROW_STRAND    /* a damper across a rod, for its geometric stiffness */
 } p2_row_kind_t;
+
+P2_INLINE bool p2_is_of_contact(p2_row_kind_t kind) { return kind == P2_ROW_CONTACT || kind == P2_ROW_FRICTION; }
 
 /* What a row stands for. */
 typedef struct {
@@ -113,8 +118,12 @@ struct p2_direct {
     bool is_instant; /* of continuous collision, whose impacts may cut a sub-step short */
     bool is_free;    /* nothing outside it, and no lock, can change its angular momentum */
     /* The present pass. */
-    double h, time; /* the sub-step, and the time for which forces act in it */
+    double h, time;       /* the sub-step, and the time for which forces act in it */
+    double square_stride; /* of that time over the world's sub-step */
     bool moves;
+    bool was_rough; /* a pass had a bounce, or no solution */
+    bool is_steady; /* the last stride changed no velocity, so its forces will do for the rest of the step */
+    bool is_placed; /* the rows are at the poses that the step ends with */
     uint32_t pass;
     double credit; /* the energy that the rows may still add in this step */
 };
@@ -131,6 +140,12 @@ P2_INLINE p2_wide_t p2_arm_to(const p2_body_t *body, p2_vec2_t anchor) {
     return p2_wide_rotate(rotation, p2_wide_sub(p2_widened(anchor), p2_widened(body->local_center)));
 }
 
+/* Whether the island is more than nearly still, for a body of this size. */
+P2_INLINE bool p2_travels(const p2_direct_t *island, uint32_t body) {
+    return island->mean_speed * (double)island->context->settings->usual_dt >
+           P2_NEARLY_STILL * (double)island->bodies[body].record->max_extent;
+}
+
 /* The normal impulse. `rows` are the contact's. */
 P2_INLINE double p2_load_on(const p2_direct_contact_t *contact, const p2_row_t *rows) {
     return p2_max_d(rows[0].impulse + (contact->point_count > 1 ? rows[1].impulse : 0), 0);
@@ -142,7 +157,7 @@ P2_INLINE bool p2_is_angular(const p2_row_t *row) {
 
 /* The row's stiffness, were it rigid. */
 P2_INLINE double p2_rigid_stiffness(const p2_direct_t *island, const p2_row_t *row, p2_row_kind_t kind) {
-    double ratio = kind == P2_ROW_CONTACT || kind == P2_ROW_FRICTION ? P2_CONTACT_STIFFNESS : P2_JOINT_STIFFNESS;
+    double ratio = p2_is_of_contact(kind) ? P2_CONTACT_STIFFNESS : P2_JOINT_STIFFNESS;
     double mass = p2_is_angular(row) ? island->inertia : island->mass;
     if (kind != P2_ROW_MOTOR) mass *= island->load_factor;
     return p2_min_d(ratio * mass, P2_MAX_STIFFNESS * row->mass);
@@ -168,8 +183,8 @@ void p2_allow_drift(p2_direct_t *island, double seconds);
 /* Solves for velocities again until nothing more breaks. */
 void p2_solve_and_break(p2_direct_t *island, double *credit);
 
-/* direct_joints.c and direct_contacts.c. Loading appends the constraint's rows, and placing brings them to the present
- * poses. */
+/* direct_joints.c and direct_contacts.c. Loading appends the constraint's rows and places them, which brings them to
+ * the present poses. */
 void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint);
 void p2_place_joint(p2_direct_t *island, const p2_direct_joint_t *joint);
 /* Breaks the joint that is loaded furthest past its rating or, after several `breaks`, all that are past it. Returns
@@ -199,6 +214,8 @@ void p2_switch_contact(p2_direct_t *island, const p2_direct_contact_t *contact, 
 /* direct_rows.c. */
 void p2_add_row(p2_direct_t *island, p2_rows_t *rows, p2_row_kind_t kind, double force);
 void p2_place_rows(p2_direct_t *island);
+/* Once they are placed, sets their masses. */
+void p2_weigh_rows(p2_direct_t *island);
 void p2_move_body(p2_direct_body_t *body, p2_triple_t by, double factor);
 
 /* direct_spin.c, for a free island. */

@@ -3,7 +3,7 @@
 
 enum { BREAKS_IN_TURN = 4 }; /* in a sub-step; after these, all that are overloaded break together */
 
-static p2_joint_frame_t frame_of(const p2_direct_t *island, const p2_direct_joint_t *joint) {
+P2_INLINE p2_joint_frame_t frame_of(const p2_direct_t *island, const p2_direct_joint_t *joint) {
     const p2_direct_body_t *a = &island->bodies[joint->rows.a], *b = &island->bodies[joint->rows.b];
     return (p2_joint_frame_t){
         joint->record,
@@ -18,7 +18,7 @@ static p2_joint_frame_t frame_of(const p2_direct_t *island, const p2_direct_join
         joint->pulley_b};
 }
 
-static void find_equations(const p2_joint_frame_t *frame, p2_equations_t *equations) {
+P2_INLINE void find_equations(const p2_joint_frame_t *frame, p2_equations_t *equations) {
     equations->held_count = equations->strand_count = 0;
     equations->may_slacken = equations->has_coordinate = equations->is_limited = equations->pulls =
         equations->only_pushes = false;
@@ -44,7 +44,58 @@ static void load_anchors(p2_direct_t *island, p2_direct_joint_t *joint) {
     if (record->bodies[0] == P2_GROUND) island->bodies[joint->rows.a].start = joint->pulley_a;
 }
 
-/* The rows are in the order of p2_place_joint. */
+/* k = m omega^2, and c = 2 m zeta omega. */
+static void set_spring(p2_row_role_t *role, float hertz, float damping_ratio, double inverse_mass, double max_force) {
+    double mass = inverse_mass > 1e-60 ? 1 / inverse_mass : 0, omega = P2_TURN * p2_min_d((double)hertz, 1e9);
+    role->spring = mass * omega * omega, role->damper = 2 * mass * (double)damping_ratio * omega;
+    role->max_force = max_force;
+}
+
+P2_INLINE p2_scalar_t less(p2_scalar_t c, double value) { return c.value -= value, c; }
+
+static void place(p2_direct_t *island, const p2_direct_joint_t *joint, const p2_joint_frame_t *frame,
+                  const p2_equations_t *e) {
+    const p2_joint_t *record = joint->record;
+    p2_row_t *rows = island->system.rows;
+    p2_row_role_t *roles = island->roles;
+    uint32_t at = joint->rows.first;
+    for (uint32_t i = 0; i < e->held_count; i++, at++) {
+        rows[at].c = e->held[i], roles[at].along = e->may_slacken ? -1 : 0;
+        if (e->pulls)
+            set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio,
+                       p2_coupling(&e->held[i], &e->held[i], frame->inverse_a, frame->inverse_b), e->max_pull);
+        else if (record->linear_hertz > 0)
+            set_spring(&roles[at], record->linear_hertz, record->linear_damping_ratio,
+                       p2_max_d(frame->inverse_a.x + frame->inverse_b.x, frame->inverse_a.y + frame->inverse_b.y),
+                       P2_UNBOUNDED);
+    }
+
+    if (e->is_limited) rows[at].c = less(e->coordinate, e->lower), roles[at++].along = 1;
+    if (joint->second_limit != P2_NONE)
+        rows[at].c = p2_scaled(less(e->coordinate, e->upper), -1), roles[at++].along = -1;
+    if (joint->slots[P2_MOTOR_MULTIPLIER] != P2_NONE) {
+        rows[at].c = e->max_motor > 0 ? e->coordinate : p2_angle_between(0, 1);
+        roles[at].speed = (double)record->motor_speed, roles[at].max_force = e->max_motor + e->max_torque;
+        roles[at].only_pushes = e->only_pushes, roles[at++].along = e->max_motor > 0;
+    }
+    if (e->has_coordinate && has_spring(record, e)) {
+        rows[at].c = less(e->coordinate, e->rest);
+        set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio, p2_coordinate_inverse_mass(frame, e),
+                   P2_UNBOUNDED);
+        roles[at++].along = 1;
+    }
+    for (uint32_t i = 0; i < e->strand_count; i++, at++)
+        rows[at].c = e->strands[i].across, roles[at].along = -e->strands[i].inverse_length;
+}
+
+void p2_place_joint(p2_direct_t *island, const p2_direct_joint_t *joint) {
+    p2_joint_frame_t frame = frame_of(island, joint);
+    p2_equations_t e;
+    find_equations(&frame, &e);
+    place(island, joint, &frame, &e);
+}
+
+/* The rows are in the order that they are placed in. */
 void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
     load_anchors(island, joint);
     p2_joint_frame_t frame = frame_of(island, joint);
@@ -71,51 +122,7 @@ void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
     for (uint32_t i = 0; i < e.strand_count; i++) add_row(island, joint, P2_ROW_STRAND, 0);
     island->any_pulls |= e.pulls, island->any_strands |= e.strand_count > 0;
     island->is_free &= !e.pulls && !p2_joint_kind(joint->record->type)->reacts_on_world;
-}
-
-/* k = m omega^2, and c = 2 m zeta omega. */
-static void set_spring(p2_row_role_t *role, float hertz, float damping_ratio, double inverse_mass, double max_force) {
-    double mass = inverse_mass > 1e-60 ? 1 / inverse_mass : 0, omega = P2_TURN * p2_min_d((double)hertz, 1e9);
-    role->spring = mass * omega * omega, role->damper = 2 * mass * (double)damping_ratio * omega;
-    role->max_force = max_force;
-}
-
-P2_INLINE p2_scalar_t less(p2_scalar_t c, double value) { return c.value -= value, c; }
-
-void p2_place_joint(p2_direct_t *island, const p2_direct_joint_t *joint) {
-    const p2_joint_t *record = joint->record;
-    p2_joint_frame_t frame = frame_of(island, joint);
-    p2_equations_t e;
-    find_equations(&frame, &e);
-    p2_row_t *rows = island->system.rows;
-    p2_row_role_t *roles = island->roles;
-    uint32_t at = joint->rows.first;
-    for (uint32_t i = 0; i < e.held_count; i++, at++) {
-        rows[at].c = e.held[i], roles[at].along = e.may_slacken ? -1 : 0;
-        if (e.pulls)
-            set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio,
-                       p2_coupling(&e.held[i], &e.held[i], frame.inverse_a, frame.inverse_b), e.max_pull);
-        else if (record->linear_hertz > 0)
-            set_spring(&roles[at], record->linear_hertz, record->linear_damping_ratio,
-                       p2_max_d(frame.inverse_a.x + frame.inverse_b.x, frame.inverse_a.y + frame.inverse_b.y),
-                       P2_UNBOUNDED);
-    }
-
-    if (e.is_limited) rows[at].c = less(e.coordinate, e.lower), roles[at++].along = 1;
-    if (joint->second_limit != P2_NONE) rows[at].c = p2_scaled(less(e.coordinate, e.upper), -1), roles[at++].along = -1;
-    if (joint->slots[P2_MOTOR_MULTIPLIER] != P2_NONE) {
-        rows[at].c = e.max_motor > 0 ? e.coordinate : p2_angle_between(0, 1);
-        roles[at].speed = (double)record->motor_speed, roles[at].max_force = e.max_motor + e.max_torque;
-        roles[at].only_pushes = e.only_pushes, roles[at++].along = e.max_motor > 0;
-    }
-    if (e.has_coordinate && has_spring(record, &e)) {
-        rows[at].c = less(e.coordinate, e.rest);
-        set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio,
-                   p2_coordinate_inverse_mass(&frame, &e), P2_UNBOUNDED);
-        roles[at++].along = 1;
-    }
-    for (uint32_t i = 0; i < e.strand_count; i++, at++)
-        rows[at].c = e.strands[i].across, roles[at].along = -e.strands[i].inverse_length;
+    place(island, joint, &frame, &e);
 }
 
 /* On a, and on b. A strand's damper is no part of it. */

@@ -3,11 +3,9 @@
 
 /* Per second, of a row's force; else a redundant frame would keep any stress that it was ever given. */
 #define FORGETTING 1.0
-#define SETTLED 1e-3    /* metres a second: a rigid row that gives way faster is solved again, from its new force */
-#define NEAR_BOUND 0.02 /* the share by which a friction's bound may be off that of its final load */
-#define MAX_LEAD 0.25   /* of the speed across a row; past that a sub-step turns it too far for a series */
+#define NEAR_BOUND 0.02           /* the share by which a friction's bound may be off that of its final load */
+#define MAX_LEAD 0.25             /* of the speed across a row; past that a sub-step turns it too far for a series */
 #define MIN_FRICTION_STIFFNESS 10 /* over its own mass, so that each settling of a new contact gains a digit */
-#define NEARLY_STILL 0.05         /* of a body's size in a step: about a pixel of a small sprite */
 enum { MAX_SETTLINGS = 4 };
 
 P2_INLINE bool is_rigid(p2_row_kind_t kind) { return kind <= P2_ROW_MOTOR; }
@@ -25,8 +23,7 @@ static double swing_damping(const p2_direct_t *island, uint32_t body, double sti
     p2_triple_t mass = island->system.mass[body];
     double dt = (double)island->context->settings->usual_dt, reach = (double)island->bodies[body].record->max_extent;
     double unseen = dt * dt * stiffness - (mass.angle + p2_max_d(mass.x, mass.y) * reach * reach);
-    bool travels = island->mean_speed * dt > NEARLY_STILL * reach;
-    return p2_max_d(excess(island, stiffness, mass.angle), travels ? 0 : unseen * island->time / dt);
+    return p2_max_d(excess(island, stiffness, mass.angle), p2_travels(island, body) ? 0 : unseen * island->time / dt);
 }
 
 /* Geometric stiffness: a body that is pulled by its arms swings about them, and a rod that is pulled swings like a
@@ -83,9 +80,13 @@ static double lead_of(const p2_direct_t *island, const p2_row_t *row) {
     return p2_clamp_d(-island->h / 2 * row->c.curvature, -MAX_LEAD * speed, MAX_LEAD * speed);
 }
 
+/* A rigid row creeps by what it forgets, which goes as the square of the pass's time. To creep no faster in a stride, a
+ * joint is stiffer. A contact, which Newton's method needs soft, forgets less. */
 static void pose_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *role) {
     double cap = role->max_force * island->time, gap = p2_max_d(row->c.value, 0);
     row->stiffness = p2_rigid_stiffness(island, row, role->kind);
+    if (island->square_stride > 1 && !p2_is_of_contact(role->kind))
+        row->stiffness = p2_min_d(row->stiffness * island->square_stride, P2_MAX_STIFFNESS * row->mass);
     row->lower = -P2_UNBOUNDED, row->upper = P2_UNBOUNDED;
     role->target = role->speed, role->lead = lead_of(island, row);
     switch (role->kind) {
@@ -105,8 +106,9 @@ static void pose_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *ro
     default: break;
     }
     if (role->is_off || row->mass == 0) row->lower = row->upper = row->stiffness = role->force = 0;
-    row->impulse =
-        role->force * island->time * (is_rigid(role->kind) ? 1 - FORGETTING * p2_min_d(island->time, 0.1) : 1);
+    double seconds = p2_min_d(island->time, 0.1);
+    if (island->square_stride > 1 && p2_is_of_contact(role->kind)) seconds /= island->square_stride;
+    row->impulse = role->force * island->time * (is_rigid(role->kind) ? 1 - FORGETTING * seconds : 1);
 }
 
 /* Newton's method takes a round for each kink that it meets, and a stiff row with a low bound is little but a kink. So
@@ -114,7 +116,7 @@ static void pose_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *ro
  * that away. */
 P2_INLINE void soften(const p2_direct_t *island, p2_row_t *row, double bound) {
     row->stiffness = p2_min_d(row->stiffness, MIN_FRICTION_STIFFNESS * row->mass +
-                                                  bound / (SETTLED * (p2_is_angular(row) ? 1 : island->metre)));
+                                                  bound / (P2_SETTLED * (p2_is_angular(row) ? 1 : island->metre)));
 }
 
 static void soften_bounded_rows(p2_direct_t *island) {
@@ -177,7 +179,7 @@ static bool any_gives_way(const p2_direct_t *island, double lead) {
         const p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
         if (is_rigid(role->kind) && !row->side &&
-            fabs(row->speed - role->target - lead * role->lead) > SETTLED * island->metre)
+            fabs(row->speed - role->target - lead * role->lead) > P2_SETTLED * island->metre)
             return true;
     }
     return false;
@@ -314,6 +316,8 @@ void p2_solve_velocities(p2_direct_t *island, double *credit) {
     if (island->any_pulls) set_preloads(island, 1);
     update_bounds(island);
     guess_sides(island);
-    if (!limit_work(island, settle(island, 1), credit)) return;
+    bool converged = settle(island, 1);
+    island->was_rough |= !converged;
+    if (!limit_work(island, converged, credit)) return;
     for (uint32_t i = 0; i < system->row_count; i++) island->roles[i].force = system->rows[i].impulse / island->time;
 }

@@ -2,17 +2,16 @@
  * bare point constraints. */
 #include "solver/softening_lanes.h"
 
-#define STABLE_COUNT 4.0f /* of joints on one body */
 enum { HUB_JOINTS = 3 };
 
 P2_VIEW_2(mean_load, p2_joint_cache_t, vec, mean_force, vf, mean_torque);
 
-static p2_batching_t batching(void) {
-    p2_batching_t result = {
-        LANES, P2_JOINT_VARIANTS, HUB_JOINTS, 0, {[P2_POINT_VARIANT] = offsetof(joint_lanes, drive)}};
-    for (uint32_t type = 0; type < P2_JOINT_TYPES; type++) result.batch_sizes[type] = JOINT_BATCH_SIZE;
-    return result;
-}
+#define SIZE_OF_KIND(type, name) [type] = JOINT_BATCH_SIZE,
+static const p2_batching_t BATCHING = {LANES,
+                                       P2_JOINT_VARIANTS,
+                                       HUB_JOINTS,
+                                       0,
+                                       {P2_JOINT_KINDS(SIZE_OF_KIND)[P2_POINT_VARIANT] = offsetof(joint_lanes, drive)}};
 
 /* Null for bare point constraints. */
 P2_INLINE const p2_joint_kind_t *kind_of(const p2_solver_context_t *context, const p2_batch_t *batch) {
@@ -82,7 +81,7 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
     body_offsets body = load_anchors(context, j, &in);
     j->bias_scale = bias_scale_for(vmax(gather_at(free_velocity_lanes, bodies->free_velocity, j->bodies.a).joint_count,
                                         gather_at(free_velocity_lanes, bodies->free_velocity, j->bodies.b).joint_count),
-                                   STABLE_COUNT);
+                                   P2_STABLE_JOINTS);
 
     vf time = splat(context->pass.h * context->pass.weight);
     j->impulse = pair_scale(last_load(context, in.joint.at), time);
@@ -216,4 +215,4 @@ static void store_joints(void *data, uint32_t begin, uint32_t end, uint32_t work
     P2_EACH_BATCH(batch, data, begin, end) store_batch(data, batch);
 }
 
-const p2_joint_kernels_t P2_KERNEL(p2_joint_kernels) = {batching, prepare, solve, store_joints};
+const p2_joint_kernels_t P2_KERNEL(p2_joint_kernels) = {&BATCHING, prepare, solve, store_joints};

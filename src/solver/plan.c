@@ -56,7 +56,7 @@ static void fill_direct_input(p2_group_t *group, const p2_solver_input_t *input,
     direct->joints = split_off(&group->joints.constraints, direct->patch, true, P2_FOR_DIRECT, arena);
     p2_pair_t *pairs = P2_TAKE(arena, p2_pair_t, direct->contacts.count);
     for (uint32_t i = 0; pairs && i < direct->contacts.count; i++)
-        pairs[i] = input->pairs[direct->contacts.at[i].index];
+        pairs[i] = input->staged->pairs[direct->contacts.at[i].index];
     direct->is_whole_island = !group->contacts.constraints.count && !group->joints.constraints.count;
     direct->pairs = pairs, direct->manifold_of = input->manifold_of;
 }
@@ -84,30 +84,47 @@ typedef struct {
 } coloring_job_t;
 
 /* Each group is two tasks: its contacts and its joints. */
-static void color_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const coloring_job_t *job = context;
+static void color_task(const coloring_job_t *job, uint32_t task) {
     const p2_solve_plan_t *plan = job->plan;
-    (void)worker;
-    for (uint32_t task = begin; task < end; task++) {
-        uint32_t are_joints = task % 2, index = task / 2;
-        p2_group_t *group = &plan->groups[index];
-
-        p2_coloring_t *coloring = are_joints ? &group->joints : &group->contacts;
-        uint32_t *scratch = job->scratch + are_joints * job->scratch_per_kind + 2 * ((size_t)group->first_body + index);
-        *coloring =
-            p2_color_constraints(coloring->constraints, are_joints ? &plan->joint_batching : &plan->contact_batching,
-                                 group->body_count, scratch);
-    }
+    uint32_t are_joints = task % 2, index = task / 2;
+    p2_group_t *group = &plan->groups[index];
+    p2_coloring_t *coloring = are_joints ? &group->joints : &group->contacts;
+    if (!coloring->constraints.count) return;
+    uint32_t *scratch = job->scratch + are_joints * job->scratch_per_kind + 2 * ((size_t)group->first_body + index);
+    *coloring = p2_color_constraints(
+        coloring->constraints, (are_joints ? group->joint_hubs : group->contact_hubs).constraint_count,
+        are_joints ? &plan->joint_batching : &plan->contact_batching, group->body_count, scratch);
 }
 
-static bool color_groups(const p2_solve_plan_t *plan, const p2_resources_t *resources) {
-    p2_arena_t mark = *resources->arena;
+static void color_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    for (uint32_t task = begin; task < end; task++) color_task(context, task);
+}
+
+/* A hub shows by the count of colours. Returns whether any was split. */
+static bool split_hubs(const p2_solve_plan_t *plan, uint32_t task, const p2_joints_t *joints, p2_arena_t *arena) {
+    p2_group_t *group = &plan->groups[task / 2];
+    p2_coloring_t *coloring = task % 2 ? &group->joints : &group->contacts;
+    if (coloring->color_count < P2_SPLIT_DEGREE) return false;
+    const p2_solver_input_t *in = &plan->input;
+    p2_hub_input_t input = {in->scene,
+                            {plan->motion.bodies.at + group->first_body, group->body_count},
+                            in->graph.bodies.map,
+                            task % 2 ? NULL : in->staged,
+                            task % 2 ? joints->all.at : NULL};
+    p2_hubs_t *hubs = task % 2 ? &group->joint_hubs : &group->contact_hubs;
+    *hubs = p2_split_hubs(&input, &coloring->constraints, arena);
+    return hubs->count;
+}
+
+static bool color_groups(const p2_solve_plan_t *plan, const p2_joints_t *joints, const p2_resources_t *resources) {
     coloring_job_t job = {plan, NULL, 2 * ((size_t)plan->motion.bodies.count + plan->group_count)};
-    job.scratch = P2_TAKE(resources->arena, uint32_t, 2 * job.scratch_per_kind);
+    job.scratch = P2_TAKE(resources->arena, uint32_t, (plan->input.graph.joints.count ? 2 : 1) * job.scratch_per_kind);
     if (resources->arena->failed) return false;
     p2_parallel_for(resources->threads, color_range, &job, 2 * plan->group_count, 1);
-    p2_arena_rewind(resources->arena, &mark);
-    return true;
+    for (uint32_t task = 0; task < 2 * plan->group_count; task++)
+        if (split_hubs(plan, task, joints, resources->arena)) color_task(&job, task);
+    return !resources->arena->failed;
 }
 
 static bool take_workspace(p2_solve_plan_t *plan, p2_arena_t *staging) {
@@ -124,12 +141,28 @@ static bool take_workspace(p2_solve_plan_t *plan, p2_arena_t *staging) {
     return !staging->failed;
 }
 
-static void choose_kernels(p2_solve_plan_t *plan) {
-    p2_simd_t simd = plan->input.simd;
-    plan->contact_batching = p2_contact_kernels(simd)->batching;
-    if (!plan->input.graph.joints.count) return;
-    for (uint32_t type = 0; type < P2_JOINT_TYPES; type++) plan->joint_kinds[type] = p2_joint_kind_in(type, simd);
-    plan->joint_batching = p2_joint_kernels(simd)->batching();
+static void use_kernels(p2_solve_plan_t *plan, p2_simd_t for_contacts, p2_simd_t for_joints) {
+    plan->contact_simd = for_contacts, plan->joint_simd = for_joints;
+    plan->contact_batching = p2_contact_kernels(for_contacts)->batching;
+    if (plan->input.graph.joints.count) plan->joint_batching = *p2_joint_kernels(for_joints)->batching;
+}
+
+/* By how many constraints a colour has. */
+static void fit_kernels(p2_solve_plan_t *plan) {
+    uint32_t contacts = 0, contact_colors = 0, joints = 0, joint_colors = 0;
+    p2_group_t *end = plan->groups + plan->group_count;
+    for (const p2_group_t *group = plan->groups; group < end; group++) {
+        contacts += group->contacts.constraints.count, contact_colors += group->contacts.color_count;
+        joints += group->joints.constraints.count, joint_colors += group->joints.color_count;
+    }
+    use_kernels(plan, p2_simd_for(plan->input.simd, p2_divide_up(contacts, p2_max_u(contact_colors, 1))),
+                p2_simd_for(plan->input.simd, p2_divide_up(joints, p2_max_u(joint_colors, 1))));
+    for (uint32_t type = 0; joints && type < P2_JOINT_TYPES; type++)
+        plan->joint_kinds[type] = p2_joint_kind_in(type, plan->joint_simd);
+    for (p2_group_t *group = plan->groups; group < end; group++) {
+        if (group->contacts.color_count) p2_measure_coloring(&group->contacts, &plan->contact_batching);
+        if (group->joints.color_count) p2_measure_coloring(&group->joints, &plan->joint_batching);
+    }
 }
 
 bool p2_plan_solve(p2_solver_input_t *input, const p2_joints_t *joints, const p2_resources_t *resources,
@@ -142,7 +175,9 @@ bool p2_plan_solve(p2_solver_input_t *input, const p2_joints_t *joints, const p2
     if (input->any_breakable) plan->broken_joints = P2_TAKE_ZEROED(arena, bool, joints->all.count);
     plan->groups = P2_TAKE_ZEROED(arena, p2_group_t, plan->group_count);
     if (arena->failed) return false;
-    choose_kernels(plan);
+    use_kernels(plan, input->simd, input->simd);
     form_groups(plan, arena);
-    return color_groups(plan, resources) && take_workspace(plan, resources->staging);
+    if (!color_groups(plan, joints, resources)) return false;
+    fit_kernels(plan);
+    return take_workspace(plan, resources->staging);
 }

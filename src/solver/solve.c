@@ -12,32 +12,42 @@ typedef struct {
     const p2_body_kernels_t *body_kernels;
     const p2_contact_kernels_t *contact_kernels;
     const p2_joint_kernels_t *joint_kernels;
-    uint32_t substeps, passes;
+    p2_spring_t rigid;
+    uint32_t stride;        /* the sub-steps that a pass moves by: one, unless the direct solver has the whole group */
+    uint32_t moves, passes; /* the latter has one more if forces are left over */
     p2_workspace_t workspace;
     p2_direct_t *direct; /* null without a patch */
 } run_t;
 
+/* Euler's velocities lag by half a sub-step, and Verlet's do not. With the lag as a share of half a stride, the first
+ * pass has (1 + lag) / 2 of a stride's forces and the last has the rest. A steady acceleration then gives the same
+ * positions and velocities at any stride. */
 static float weight_of_pass(const run_t *run, uint32_t number) {
-    if (number == run->passes) return 0;
-    return run->context.settings->verlet && (number == 0 || number == run->substeps) ? 0.5f : 1;
+    if (number && number < run->moves) return 1;
+    float lag = run->context.settings->verlet ? 0 : 1 / (float)run->stride;
+    return number > run->moves ? 0 : number ? (1 - lag) / 2 : (1 + lag) / 2;
 }
 
 static void begin_pass(run_t *run, uint32_t number) {
+    p2_pass_t *pass = &run->context.pass;
+    float weight = weight_of_pass(run, number), before = number ? weight_of_pass(run, number - 1) : weight;
+    if (weight != pass->weight) {
+        float omega = (float)P2_TURN * run->rigid.hertz;
+        pass->softness = weight > 0 ? 1 / (2 * run->rigid.damping_ratio * omega * pass->h * weight) : 0;
+        pass->mass_scale = 1 / (1 + pass->softness), pass->weight = weight;
+    }
+    pass->time = pass->h * (float)number, pass->warm_start = weight == before ? 1 : weight / before;
+    pass->moves = number < run->moves, pass->is_last = number + 1 == run->passes;
+}
+
+static void set_stride(run_t *run, uint32_t stride) {
     const p2_solver_settings_t *settings = run->context.settings;
-    float h = settings->dt / (float)run->substeps, weight = weight_of_pass(run, number);
-    p2_spring_t rigid = p2_rigid_spring(settings);
-    float omega = (float)P2_TURN * rigid.hertz,
-          softness = weight > 0 ? 1 / (2 * rigid.damping_ratio * omega * h * weight) : 0;
-    run->context.pass = (p2_pass_t){.h = h,
-                                    .time = h * (float)number,
-                                    .per_h = 1 / h,
-                                    .weight = weight,
-                                    .warm_start = number ? weight / weight_of_pass(run, number - 1) : 1,
-                                    .softness = softness,
-                                    .mass_scale = 1 / (1 + softness),
-                                    .bias_rate = omega / (2 * rigid.damping_ratio),
-                                    .moves = number < run->substeps,
-                                    .is_last = number + 1 == run->passes};
+    run->stride = stride, run->moves = settings->substeps / stride;
+    run->passes = run->moves + (settings->verlet || stride > 1);
+    float h = settings->dt / (float)run->moves;
+    run->context.pass = (p2_pass_t){
+        .h = h, .per_h = 1 / h, .bias_rate = (float)P2_TURN * run->rigid.hertz / (2 * run->rigid.damping_ratio)};
+    begin_pass(run, 0);
 }
 
 /* A few blocks for each thread: enough to even out, and few enough to cost little. */
@@ -56,10 +66,11 @@ static void over_fields(run_t *run, p2_range_fn *work) {
     if (run->context.settings->fields) over_bodies(run, work, run->workspace.moving_count);
 }
 
-static void over_batches(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t first, uint32_t end) {
+P2_INLINE void over_batches(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t first, uint32_t end) {
+    if (first == end) return;
     run->context.batches = batches, run->context.first = first;
-    if (first < end)
-        run_in_blocks(run, work, &run->context, end - first, CONSTRAINT_GRAIN / run->contact_kernels->batching.lanes);
+    if (!run->threads) work(&run->context, 0, end - first, 0);
+    else run_in_blocks(run, work, &run->context, end - first, CONSTRAINT_GRAIN / run->contact_kernels->batching.lanes);
 }
 
 static void over_all(run_t *run, p2_range_fn *work, const p2_batches_t *batches) {
@@ -67,11 +78,30 @@ static void over_all(run_t *run, p2_range_fn *work, const p2_batches_t *batches)
 }
 
 /* One thread takes the colours in order anyway. */
-static void over_colors(run_t *run, p2_range_fn *work, const p2_batches_t *batches) {
-    if (!run->threads) over_all(run, work, batches);
-    for (uint32_t color = 0; run->threads && color < batches->color_count; color++)
-        over_batches(run, work, batches, p2_first_batch(batches, color, false),
-                     p2_first_batch(batches, color + 1, false));
+static void over_range_of_colors(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t first,
+                                 uint32_t end) {
+    for (uint32_t next; first < end; first = next) {
+        next = run->threads ? first + 1 : end;
+        over_batches(run, work, batches, p2_first_batch(batches, first, false), p2_first_batch(batches, next, false));
+    }
+}
+
+/* The arrays of solver bodies that some work changes. */
+enum { VELOCITY = 1, POSE = 2, FREE_VELOCITY = 4 };
+
+static void over_copies_of_hubs(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t changes) {
+    const p2_solver_bodies_t *bodies = &run->workspace.bodies;
+    void *arrays[] = {bodies->velocity, bodies->delta_pose, bodies->free_velocity};
+    for (uint32_t i = 0; i < P2_LENGTH(arrays); i++)
+        if ((changes | POSE) >> i & 1) p2_spread_to_copies(batches->hubs, batches->first_copy, arrays[i]);
+    over_range_of_colors(run, work, batches, batches->first_split_color, batches->color_count);
+    for (uint32_t i = 0; i < P2_LENGTH(arrays); i++)
+        if (changes >> i & 1) p2_average_copies(batches->hubs, batches->first_copy, arrays[i]);
+}
+
+static void over_colors(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t changes) {
+    over_range_of_colors(run, work, batches, 0, batches->first_split_color);
+    if (batches->hubs->count) over_copies_of_hubs(run, work, batches, changes);
 }
 
 static void count_joints(const p2_batches_t *joints, p2_free_velocity_t *bodies) {
@@ -87,48 +117,57 @@ static bool any_needs(const p2_batches_t *batches, uint32_t need) {
 
 static void prepare(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
-
     count_joints(&workspace->joints, workspace->bodies.free_velocity);
-    over_colors(run, run->joint_kernels->prepare, &workspace->joints);
-    over_colors(run, run->contact_kernels->prepare, &workspace->contacts);
+    const p2_batches_t *kinds[] = {&workspace->joints, &workspace->contacts};
+    for (size_t i = 0; i < P2_LENGTH(kinds); i++) {
+        if (kinds[i]->hubs->count)
+            p2_share_masses(kinds[i]->hubs, kinds[i]->first_copy, workspace->bodies.inverse_mass);
+        over_colors(run, i ? run->contact_kernels->prepare : run->joint_kernels->prepare, kinds[i], VELOCITY);
+    }
     if (any_needs(&workspace->contacts, P2_NEEDS_SOFTENING))
         over_all(run, run->contact_kernels->soften, &workspace->contacts);
 }
 
-/* Through the colours, and back through the constraints that repeat. */
+/* Through the colours, back through the constraints that repeat, and then through those on copies of hubs. */
 static void make_pass(run_t *run, p2_range_fn *solve, const p2_batches_t *batches) {
-    over_colors(run, solve, batches);
-    p2_pass_t pass = run->context.pass;
-    run->context.pass.warm_start = 1;
-    run->context.pass.repeats = true;
-    for (uint32_t color = batches->color_count; color-- > 0;)
+    if (!batches->count) return;
+    p2_pass_t *pass = &run->context.pass;
+    over_range_of_colors(run, solve, batches, 0, batches->first_split_color);
+    float warm_start = pass->warm_start;
+    pass->warm_start = 1, pass->repeats = true;
+    for (uint32_t color = batches->first_split_color; color-- > 0;)
         over_batches(run, solve, batches, p2_first_batch(batches, color, true),
                      p2_first_batch(batches, color + 1, false));
-    run->context.pass = pass;
+    pass->warm_start = warm_start, pass->repeats = false;
+    if (batches->hubs->count) over_copies_of_hubs(run, solve, batches, VELOCITY);
 }
 
-static void take_substeps(run_t *run) {
+/* Returns false, having stored nothing, if the stride proves too long. */
+static bool take_substeps(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
     bool any_restitution = any_needs(&workspace->contacts, P2_NEEDS_RESTITUTION);
     for (uint32_t number = 0; number < run->passes; number++) {
-        if (any_restitution) over_colors(run, run->contact_kernels->bounce, &workspace->contacts);
+        if (any_restitution)
+            over_colors(run, run->contact_kernels->bounce, &workspace->contacts, VELOCITY | POSE | FREE_VELOCITY);
         make_pass(run, run->joint_kernels->solve, &workspace->joints);
         make_pass(run, run->contact_kernels->solve, &workspace->contacts);
         if (run->direct) p2_make_direct_pass(run->direct);
-        if (number == run->substeps) break;
+        if (number == run->moves) break;
+        if (run->stride > 1 && !p2_stride_holds(run->direct)) return false;
         begin_pass(run, number + 1);
         over_fields(run, p2_update_fields);
         over_bodies(run, run->body_kernels->integrate, workspace->moving_count);
     }
     begin_pass(run, run->passes - 1);
+    return true;
 }
 
 static void correct_positions(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
     if (!any_needs(&workspace->contacts, P2_NEEDS_POSITION_CORRECTION)) return;
     memset(workspace->bodies.crowding, 0, workspace->body_count * sizeof *workspace->bodies.crowding);
-    over_colors(run, run->contact_kernels->measure_overlaps, &workspace->contacts);
-    over_colors(run, run->contact_kernels->correct_positions, &workspace->contacts);
+    over_colors(run, run->contact_kernels->measure_overlaps, &workspace->contacts, 0);
+    over_colors(run, run->contact_kernels->correct_positions, &workspace->contacts, POSE);
 }
 
 static void store_constraints(run_t *run) {
@@ -137,14 +176,25 @@ static void store_constraints(run_t *run) {
     over_all(run, run->contact_kernels->store, &workspace->contacts);
 }
 
-static void solve_constraints(run_t *run, const p2_solver_input_t *input, const p2_direct_input_t *direct) {
-    p2_workspace_t *workspace = &run->workspace;
+static void load_bodies(run_t *run, uint32_t stride) {
+    set_stride(run, stride);
+    over_bodies(run, run->body_kernels->load, run->workspace.moving_count);
+    over_fields(run, p2_load_fields);
+}
+
+/* Returns false, having stored nothing, if a stride was tried and proved too long. */
+static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const p2_direct_input_t *direct,
+                              bool may_stride) {
+    load_bodies(run, 1);
     prepare(run);
-    if (direct->patch) run->direct = p2_begin_direct(direct, input->scene, &run->context, workspace->direct);
-    take_substeps(run);
+    if (direct->patch) run->direct = p2_begin_direct(direct, input->scene, &run->context, run->workspace.direct);
+    uint32_t stride = may_stride && run->direct ? p2_choose_stride(run->direct) : 1;
+    if (stride > 1) load_bodies(run, stride);
+    if (!take_substeps(run)) return false;
     correct_positions(run);
     if (run->direct) p2_finish_direct(run->direct);
     store_constraints(run);
+    return true;
 }
 
 /* For the next step's choice. Storing a body has cleared its hold. */
@@ -172,19 +222,16 @@ static void solve_group(const job_t *job, const p2_group_t *group, char *memory,
                              .joint_kinds = plan->joint_kinds,
                              .broken_joints = plan->broken_joints},
                  .threads = threads,
-                 .body_kernels = p2_body_kernels(in->simd),
-                 .contact_kernels = p2_contact_kernels(in->simd),
-                 .joint_kernels = p2_joint_kernels(in->simd),
-                 .substeps = in->settings.substeps};
-    run.passes = run.substeps + in->settings.verlet;
+                 .contact_kernels = p2_contact_kernels(plan->contact_simd),
+                 .joint_kernels = p2_joint_kernels(plan->joint_simd),
+                 .rigid = p2_rigid_spring(&in->settings)};
     p2_workspace_fill(&run.workspace, memory, plan, group, threads);
+    run.body_kernels = p2_body_kernels(run.workspace.simd);
     run.context.solver_bodies = run.workspace.bodies;
     run.integration =
         (p2_integration_t){&in->settings, &run.context.pass, &run.workspace.bodies, job->output.bodies->all.at};
-    begin_pass(&run, 0);
-    over_bodies(&run, run.body_kernels->load, run.workspace.moving_count);
-    over_fields(&run, p2_load_fields);
-    solve_constraints(&run, in, &group->direct);
+
+    if (!solve_constraints(&run, in, &group->direct, true)) solve_constraints(&run, in, &group->direct, false);
     over_bodies(&run, run.body_kernels->store, group->body_count);
     if (group->direct.patch) leave_hold(group->direct.patch, run.workspace.bodies.body, job->output.bodies->all.at);
 }

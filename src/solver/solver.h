@@ -4,6 +4,7 @@
 
 #include "solver/direct.h"
 #include "solver/groups.h"
+#include "solver/hubs.h"
 
 typedef struct {
     p2_solver_settings_t settings;
@@ -11,8 +12,8 @@ typedef struct {
     p2_simd_t simd;
     p2_graph_t graph;
     p2_grouping_t grouping;
-    const p2_pair_t *pairs;      /* staged; only planning reads them */
-    const uint32_t *manifold_of; /* by pair; only the solve reads it, once the manifolds are stored */
+    const p2_collide_job_t *staged; /* only planning reads its pairs and manifolds */
+    const uint32_t *manifold_of;    /* by pair; only the solve reads it, once the manifolds are stored */
     bool any_breakable;
 } p2_solver_input_t;
 
@@ -20,6 +21,7 @@ typedef struct {
     p2_direct_input_t direct;        /* all zero without a patch */
     uint32_t first_body, body_count; /* among the motion's bodies; its constraints count from there */
     p2_coloring_t contacts, joints;  /* those that are left to lanes */
+    p2_hubs_t contact_hubs, joint_hubs;
 } p2_group_t;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     p2_group_t *groups;
     uint32_t group_count;
     const p2_joint_kind_t *joint_kinds[P2_JOINT_TYPES];
+    p2_simd_t contact_simd, joint_simd;
     p2_batching_t contact_batching, joint_batching;
     char *workspace;
     size_t workspace_size, bytes_per_worker;

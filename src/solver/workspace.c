@@ -15,7 +15,7 @@ static void cut_batches(p2_cutter_t *cutter, const p2_coloring_t *coloring, cons
 /* The copies of static bodies are all zero, and no kernel loads them. */
 static void *cut_solver_bodies(p2_cutter_t *cutter, const p2_workspace_t *workspace) {
     p2_padded_t *array = p2_cut(cutter, workspace->body_count, sizeof *array);
-    if (array)
+    if (array && workspace->body_count > workspace->moving_count)
         memset(array + workspace->moving_count, 0, (workspace->body_count - workspace->moving_count) * sizeof *array);
     return array;
 }
@@ -23,7 +23,9 @@ static void *cut_solver_bodies(p2_cutter_t *cutter, const p2_workspace_t *worksp
 static uint64_t lay_out(p2_workspace_t *workspace, char *memory, const p2_solve_plan_t *plan, const p2_group_t *group) {
     p2_cutter_t cutter = {memory, 0};
     uint32_t moving = group->body_count + group->contacts.kinematic_sides + group->joints.kinematic_sides;
-    workspace->moving_count = moving = p2_divide_up(moving, P2_MAX_LANES) * P2_MAX_LANES;
+    workspace->simd = p2_simd_for(plan->input.simd, moving);
+    uint32_t spare = p2_lanes_of(workspace->simd) - 1;
+    workspace->moving_count = moving = (moving + spare) & ~spare;
     workspace->body_count = moving + group->contacts.static_sides + group->joints.static_sides;
     p2_solver_bodies_t *bodies = &workspace->bodies;
     bodies->velocity = cut_solver_bodies(&cutter, workspace);
@@ -68,7 +70,10 @@ void p2_workspace_fill(p2_workspace_t *workspace, char *memory, const p2_solve_p
     p2_body_copies_t copies = {plan->input.graph.bodies.list.at, bodies, count, workspace->moving_count};
     p2_make_batches(&group->contacts, &plan->contact_batching, plan->input.manifold_of, threads, &copies,
                     &workspace->contacts);
+    workspace->contacts.hubs = &group->contact_hubs, workspace->joints.hubs = &group->joint_hubs;
+    workspace->contacts.first_copy = copies.next_kinematic - group->contact_hubs.constraint_count;
     p2_make_batches(&group->joints, &plan->joint_batching, NULL, threads, &copies, &workspace->joints);
+    workspace->joints.first_copy = copies.next_kinematic - group->joint_hubs.constraint_count;
     if (!P2_VALIDATING) return;
     assert_colors_are_disjoint(&workspace->contacts, workspace->body_count, workspace->scratch);
     assert_colors_are_disjoint(&workspace->joints, workspace->body_count, workspace->scratch);

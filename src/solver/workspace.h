@@ -4,10 +4,12 @@
 
 #include "solver/solver.h"
 
-/* The solver bodies are the group's, then copies of kinematic ones, and from `moving_count` on copies of static ones.
+/* The solver bodies are the group's, then copies of kinematic ones and of hubs, and from `moving_count` on copies of
+ * static ones.
  */
 typedef struct {
     p2_solver_bodies_t bodies;
+    p2_simd_t simd; /* of the kernels for them */
     uint32_t moving_count, body_count;
     p2_batches_t contacts, joints;
     char *direct;      /* for the direct solver, if the group has a patch */

@@ -18,7 +18,7 @@ void p2_assert_pairs(const p2_scene_t *scene, p2_pairs_t pairs) {
         if (pair->flags & P2_PAIR_FILLER) continue;
         p2_keyed_t key = p2_pair_key(pair);
         P2_ASSERT(p2_keyed_before(&last, &key));
-        P2_ASSERT(p2_part_exists(scene->shapes, p2_part_a(pair)) && p2_part_exists(scene->shapes, p2_part_b(pair)));
+        P2_ASSERT(p2_pair_has_sides(scene->shapes, pair));
         P2_ASSERT(pair->body_a == p2_collider_at(scene, pair->a)->body &&
                   pair->body_b == p2_collider_at(scene, pair->b)->body);
         last = key;

@@ -35,6 +35,7 @@ typedef struct {
     p2_bits_t edited; /* colliders; it has no words if nothing was edited or fell asleep */
     p2_refit_undo_t refit_undo;
     uint32_t old_manifold_count;
+    p2_cohorts_t cohorts;
     p2_pairs_t pairs;
     p2_awake_bodies_t awake_bodies;
     p2_staged_contacts_t contacts;
@@ -92,13 +93,17 @@ static bool update_pairs(p2_world_t *world, step_t *step, p2_pair_keys_t *found)
     /* So that neither list is null. */
     if (!P2_RESERVE(&world->heap, &contacts->pairs, 1) || !p2_reserve_manifolds(&world->heap, contacts, 0))
         return false;
-    if (!world->broad.state.any_moved && !p2_bits_any(&step->awake.move_buffer)) {
+    if (!world->broad.state.any_moved && !world->broad.state.max_fast && !p2_bits_any(&step->awake.move_buffer)) {
         step->pairs = (p2_pairs_t){contacts->pairs.at, contacts->pairs.count};
         return step->pairs.count <= p2_pair_limit(&world->rules) ||
                p2_refuse_pairs(&world->rules, step->resources.error);
     }
+    step->cohorts = p2_find_cohorts(&world->scene, step->horizon, &world->arena);
+    if (world->arena.failed) return false;
+    p2_buffer_fast_colliders(&step->cohorts, &step->awake.move_buffer);
     uint32_t expected = world->expected_pairs;
-    p2_pair_search_t search = {&step->awake.bodies, &world->contacts.edited, &step->awake.move_buffer, true, expected};
+    p2_pair_search_t search = {&step->awake.bodies, &world->contacts.edited, &step->awake.move_buffer, true, expected,
+                               step->cohorts};
     if (!p2_find_pairs(&world->rules, search, &step->resources, found)) return false;
     world->expected_pairs =
         p2_min_u(p2_max_u(2 * found->count, expected - expected / 16), 4 * world->broad.state.mobile_count);
@@ -177,8 +182,8 @@ static bool plan_solve(p2_world_t *world, step_t *step) {
     step->staged_hash = p2_hash_staged(contacts);
     p2_arena_overlay(&world->staging);
     p2_solver_input_t input = {
-        step->settings,         &world->scene,      world->broad.simd,     graph,
-        step->islands.grouping, contacts->pairs.at, contacts->manifold_of, step->joints.breakable_count > 0};
+        step->settings,         &world->scene,  world->broad.simd,     graph,
+        step->islands.grouping, &contacts->job, contacts->manifold_of, step->joints.breakable_count > 0};
     return p2_plan_solve(&input, &world->joints, &step->resources, &step->plan);
 }
 
@@ -255,6 +260,7 @@ static void store_staged(p2_world_t *world, step_t *step) {
     p2_commit_waking(&world->bodies, &world->sleeping, &step->awake);
     P2_ASSERT(p2_hash_staged(&step->contacts) == step->staged_hash);
     p2_commit_contacts(&world->contacts, &step->contacts, step->resources.threads);
+    p2_buffer_fast_colliders(&step->cohorts, &world->contacts.move_buffer);
     step->pairs = (p2_pairs_t){0};
     p2_arena_shed(&world->staging);
 }
@@ -332,6 +338,7 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     p2_shapes_stamp_pages(&world->shapes);
     p2_bodies_stamp_pages(&world->bodies);
     p2_broad_stamp_pages(&world->broad);
+    p2_broad_tidy(&world->broad);
     world->clock.step_count++;
     world->clock.horizon = step->horizon, world->clock.usual_dt = step->usual_dt;
     lap(step, stats, &stats->bounds_ms);
@@ -409,7 +416,7 @@ bool p2_step(p2_world_t *world, float dt, bool begins_frame, p2_error_t *error) 
     p2_leave_callbacks(world);
 
     if (done && is_tuned) p2_tuner_record(&world->tuner, cost_per_item(&step, world->stats.step_ms));
-    if (done) p2_arena_reset(&world->arena), p2_arena_reset(&world->staging);
+    if (done) p2_arena_reset(&world->arena), p2_arena_reset(&world->staging), p2_world_trim(world);
     else p2_arena_free(&world->arena), p2_arena_free(&world->staging);
     return done || p2_refuse_memory(error);
 }

@@ -1,5 +1,6 @@
 /* Carrying out the plan of a carve. */
 #include "world/carve.h"
+#include "body/mass.h"
 #include "event/objects.h"
 #include "world/disturb.h"
 #include "world/edit.h"
@@ -119,7 +120,7 @@ static void weigh_again(carving_t *carving, uint32_t body) {
         details->given_inertia =
             share_of(details->given_inertia, own.inertia, carving->old_mass.inertia, 0, P2_MAX_INERTIA);
     }
-    p2_after_shapes_change(world, body);
+    p2_after_shapes_change(world, body, false);
     if (record->state & P2_IS_MOBILE) carry_on(carving, body);
 }
 

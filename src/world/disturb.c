@@ -106,7 +106,7 @@ void p2_wake_on_kind(p2_world_t *world, uint32_t map, uint32_t kind) {
 static void wake_if_overlapped(visit_t *visit) {
     const p2_world_t *world = visit->world;
     const p2_bits_t *known = visit->known;
-    if (known && visit->sleeper / 64 < known->count && p2_bits_has(known, visit->sleeper)) return;
+    if (known && p2_bits_covers(known, visit->sleeper) && p2_bits_has(known, visit->sleeper)) return;
     const p2_collider_t *other = &world->shapes.colliders.at[p2_part_collider(&world->shapes, visit->part)];
     float depth = p2_metres(&world->scene, p2_max(world->def.allowed_penetration, P2_FLUSH));
     if (visit->manifold.separation < -depth || other->material.surface_speed != 0) wake(visit);

@@ -65,8 +65,8 @@ void p2_apply_force(p2_world_t *world, uint32_t body, p2_vec2_t force, float tor
 void p2_drop_through(p2_world_t *world, uint32_t body);
 
 void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *def);
-/* Of a body that has gained or lost a shape. */
-void p2_after_shapes_change(p2_world_t *world, uint32_t body);
+/* Of a body that has gained or lost shapes. `is_counted` says that their masses were counted in or out. */
+void p2_after_shapes_change(p2_world_t *world, uint32_t body, bool is_counted);
 bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t *arena, p2_error_t *error);
 /* A null `def` removes it. */
 bool p2_change_field(p2_world_t *world, uint32_t shape, const p2_field_def_t *def, p2_error_t *error);

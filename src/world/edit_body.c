@@ -1,3 +1,4 @@
+#include "body/mass.h"
 #include "event/objects.h"
 #include "world/edit.h"
 
@@ -49,6 +50,7 @@ void p2_remove_body(p2_world_t *world, uint32_t body) {
     p2_characters_remove(&world->characters, &world->bodies, body);
     p2_bodies_edit(&world->bodies, body)->state &= ~(uint32_t)P2_IS_MOBILE;
     while (details->first_shape != P2_NONE) p2_discard_shape(world, details->first_shape);
+    p2_free_running_mass(&world->bodies, &world->shapes, body);
     uint32_t first_lost = world->events.lost_count;
     while (details->first_joint != P2_NONE) p2_lose_joint(world, details->first_joint / 2);
     p2_order_lost_joints(&world->events, first_lost);

@@ -13,7 +13,7 @@ void p2_wake_joined(p2_world_t *world, uint32_t joint) {
 void p2_refilter_joined(p2_world_t *world, uint32_t joint) {
     const uint32_t *bodies = world->joints.all.at[joint].bodies;
     if (bodies[0] == P2_GROUND) return;
-    p2_refilter_body(world, bodies[world->bodies.all.at[bodies[1]].state & P2_IS_MOBILE ? 1 : 0]);
+    p2_refilter_body(world, bodies[world->bodies.details.at[bodies[1]].type != P2_BODY_STATIC]);
 }
 
 uint32_t p2_add_joint(p2_world_t *world, uint32_t body_a, uint32_t body_b, const p2_joint_def_t *def,

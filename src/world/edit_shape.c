@@ -2,6 +2,8 @@
 #include "world/disturb.h"
 #include "world/edit.h"
 
+#include "body/mass.h"
+
 bool p2_reserve_shapes(p2_world_t *world, uint32_t body, p2_shape_room_t room, uint32_t replaced, p2_error_t *error) {
     uint32_t used = world->shapes.collider_slots.count, count = room.colliders;
     bool mobile = world->bodies.all.at[body].state & P2_IS_MOBILE;
@@ -20,16 +22,30 @@ bool p2_reserve_geometry(p2_world_t *world, uint32_t body, const p2_prepared_t *
     return p2_reserve_shapes(world, body, room, replaced, error);
 }
 
+/* Once a step is enough, since a collider that comes later is marked as it comes. */
+static void refilter_once(p2_world_t *world, uint32_t body) {
+    const p2_running_mass_t *running = p2_running_mass(&world->bodies, &world->shapes, body);
+    uint32_t step = (uint32_t)world->clock.step_count << 1 | 1; /* never 0 */
+    if (running && running->refiltered_in == step) return;
+    p2_refilter_body(world, body);
+    if (running) p2_edit_running_mass(&world->bodies, &world->shapes, body)->refiltered_in = step;
+}
+
 /* Contacts measure from the centre of mass, so they are all redone if it moves. */
-static void update_mass(p2_world_t *world, uint32_t body) {
+static void update_mass(p2_world_t *world, uint32_t body, bool is_counted) {
     p2_body_t *record = &world->bodies.all.at[body];
     if (!(record->state & P2_IS_MOBILE)) return;
     p2_vec2_t center = record->local_center;
-    p2_bodies_update_mass(&world->bodies, &world->shapes, &world->units, body);
+    (is_counted ? p2_bodies_adjust_mass : p2_bodies_update_mass)(&world->bodies, &world->shapes, &world->units, body);
     if (p2_same(center, record->local_center)) return;
-    p2_refilter_body(world, body);
-    p2_body_store_velocity(record, p2_widened(record->velocity), (double)record->angular_velocity,
-                           p2_metres(&world->scene, world->def.max_speed));
+    refilter_once(world, body);
+    p2_body_store_velocity(record, p2_widened(record->velocity), (double)record->angular_velocity, p2_speed_cap(world));
+}
+
+/* Of a shape that has come or changed. */
+static void count_in(p2_world_t *world, uint32_t shape) {
+    p2_count_mass_in(&world->bodies, &world->shapes, &world->units, shape);
+    update_mass(world, world->shapes.all.at[shape].body, true);
 }
 
 /* Only the first shape can cease to be alone, or come to be. */
@@ -39,8 +55,8 @@ static void update_first_shape(p2_world_t *world, uint32_t body) {
     P2_EACH_COLLIDER(collider, &world->shapes, first) p2_refilter_collider(world, collider);
 }
 
-void p2_after_shapes_change(p2_world_t *world, uint32_t body) {
-    update_mass(world, body);
+void p2_after_shapes_change(p2_world_t *world, uint32_t body, bool is_counted) {
+    update_mass(world, body, is_counted);
     update_first_shape(world, body);
 }
 
@@ -56,7 +72,8 @@ uint32_t p2_add_shape(p2_world_t *world, uint32_t body, const p2_shape_def_t *de
                       p2_error_t *error) {
     if (!p2_reserve_geometry(world, body, geometry, 0, error)) return P2_NONE;
     uint32_t shape = p2_attach_shape(world, body, def, geometry);
-    update_mass(world, body);
+    p2_consider_running_mass(&world->bodies, &world->shapes, body);
+    count_in(world, shape);
     p2_insert_proxies(world, shape, true);
     update_first_shape(world, body);
     return shape;
@@ -72,8 +89,9 @@ void p2_discard_shape(p2_world_t *world, uint32_t shape) {
 }
 
 void p2_remove_shape(p2_world_t *world, uint32_t shape) {
+    p2_count_mass_out(&world->bodies, &world->shapes, shape);
     p2_discard_shape(world, shape);
-    p2_after_shapes_change(world, world->shapes.all.at[shape].body);
+    p2_after_shapes_change(world, world->shapes.all.at[shape].body, true);
 }
 
 void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *def) {
@@ -86,9 +104,10 @@ void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *de
         return;
     }
     p2_remove_proxies(world, shape);
+    bool weighs_anew = def->density != old.density || ((def->flags ^ old.flags) & P2_SHAPE_SENSOR);
+    if (weighs_anew) p2_count_mass_out(&world->bodies, &world->shapes, shape);
     p2_shapes_set_def(&world->shapes, shape, def);
-    if (def->density != old.density || ((def->flags ^ old.flags) & P2_SHAPE_SENSOR))
-        update_mass(world, world->shapes.all.at[shape].body);
+    if (weighs_anew) count_in(world, shape);
     p2_insert_proxies(world, shape, false);
 }
 
@@ -114,10 +133,11 @@ bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry
     p2_detach_sleepers(world, shape, &survey);
     p2_shape_def_t def = p2_shapes_get_def(&world->shapes, shape);
     p2_remove_proxies_quietly(world, shape);
+    p2_count_mass_out(&world->bodies, &world->shapes, shape);
     p2_shapes_remove_colliders(&world->shapes, shape);
     p2_shapes_add_colliders(&world->shapes, shape, geometry, NULL);
     p2_shapes_set_def(&world->shapes, shape, &def);
-    update_mass(world, body);
+    count_in(world, shape);
     p2_insert_proxies_quietly(world, shape, true);
     p2_wake_newly_overlapped(world, shape, &survey);
     p2_wake_unsettled(world, shape, &survey);

@@ -1,4 +1,5 @@
 /* Moving a shape to another body, with its id, its place in the world and its momentum. */
+#include "body/mass.h"
 #include "shape/paths.h"
 #include "world/edit.h"
 
@@ -15,6 +16,16 @@ static lump_t lump_of(const p2_world_t *world, uint32_t body, p2_mass_sum_t sum)
     p2_vec2_t r = p2_rotate(record->rotation, p2_sub(p2_narrowed(sum.center), record->local_center));
     sum.center = p2_point_add(p2_center_of(&world->scene, body), r);
     return (lump_t){sum, p2_widened(p2_velocity_at(record, r)), (double)record->angular_velocity};
+}
+
+/* Only a dynamic body's mass matters. */
+static lump_t whole_lump(const p2_world_t *world, uint32_t body) {
+    const p2_running_mass_t *running = p2_running_mass(&world->bodies, &world->shapes, body);
+    p2_mass_sum_t sum = {0};
+    if (running && running->edits_left) sum = running->is_uniform ? sum : running->sum;
+    else if (world->bodies.details.at[body].type == P2_BODY_DYNAMIC)
+        sum = p2_bodies_sum_mass(&world->bodies, &world->shapes, body, false);
+    return lump_of(world, body, sum);
 }
 
 /* As a plastic collision: momentum and angular momentum are kept. */
@@ -129,13 +140,15 @@ bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t 
     p2_mass_sum_t moved = {0};
     p2_shapes_add_mass(&world->shapes, shape, world->shapes.all.at[shape].density, &moved);
     lump_t gift = lump_of(world, from, moved);
-    lump_t rest = lump_of(world, from, p2_bodies_sum_mass(&world->bodies, &world->shapes, from, false));
-    lump_t own = lump_of(world, body, p2_bodies_sum_mass(&world->bodies, &world->shapes, body, false));
+    lump_t rest = whole_lump(world, from), own = whole_lump(world, body);
     if (world->bodies.details.at[body].first_shape == P2_NONE) own = gift;
     else if (gift.mass.mass > 0) own = joined(own, gift);
+    p2_count_mass_out(&world->bodies, &world->shapes, shape);
     p2_relink_shape(world, shape, body);
     if (!is_aligned) restate(world, shape, &geometry, materials, frame.rotation);
-    p2_after_shapes_change(world, from), p2_after_shapes_change(world, body);
+    p2_consider_running_mass(&world->bodies, &world->shapes, body);
+    p2_count_mass_in(&world->bodies, &world->shapes, &world->units, shape);
+    p2_after_shapes_change(world, from, true), p2_after_shapes_change(world, body, true);
     /* Even if it was only just placed, each point of what is left keeps its velocity. */
     if (world->bodies.details.at[from].type == P2_BODY_DYNAMIC) move_as(world, from, rest);
     if (world->bodies.details.at[body].type == P2_BODY_DYNAMIC) move_as(world, body, own);

@@ -75,6 +75,21 @@ p2_world_t *p2_world_new(const p2_world_def_t *def, p2_error_t *error) {
     return world;
 }
 
+/* Some seconds, so that a game of one explosion after another keeps its room. */
+enum { TRIM_PERIOD = 256 };
+
+/* Every step reserves these arrays anew, and the arenas grow with them, so those tell when the need has passed. */
+void p2_world_trim(p2_world_t *world) {
+    if (++world->steps_untrimmed < TRIM_PERIOD) return;
+    world->steps_untrimmed = 0;
+    bool has_passed = p2_arena_trim(&world->arena);
+    if (!p2_arena_trim(&world->staging) && !has_passed) return;
+    p2_heap_t *heap = &world->heap;
+    P2_TRIM(heap, &world->contacts.pairs), P2_TRIM(heap, &world->contacts.manifolds);
+    P2_TRIM(heap, &world->contacts.loads), P2_TRIM(heap, &world->sleeping.contacts);
+    P2_TRIM(heap, &world->events.list), P2_TRIM(heap, &world->events.reported);
+}
+
 void p2_world_free(p2_world_t *world) {
     p2_thread_pool_destroy(&world->heap, world->threads);
     p2_arena_free(&world->arena);

@@ -37,6 +37,7 @@ struct p2_world {
     p2_awake_map_t awake_map;
     uint32_t expected_pairs; /* how many new ones to make room for */
     uint32_t grouping_pause; /* steps until islands are worth grouping again */
+    uint32_t steps_untrimmed;
     p2_tuner_t tuner;
     bool stepping;
     p2_stats_t stats;
@@ -68,6 +69,8 @@ p2_world_t *p2_world_new(const p2_world_def_t *def, p2_error_t *error);
 void p2_world_free(p2_world_t *world);
 bool p2_world_configure(p2_world_t *world, const p2_world_def_t *def, p2_error_t *error);
 
+/* After each step. Now and then it gives back the memory that only a spike needed. */
+void p2_world_trim(p2_world_t *world);
 /* Works out what follows from the def. */
 void p2_world_derive(p2_world_t *world);
 

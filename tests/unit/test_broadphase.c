@@ -145,9 +145,10 @@ static void check_new_pairs(model_t *model) {
     const p2_broad_t *broad = &model->broad;
     memset(model->visits, 0, sizeof model->visits);
     memset(model->pairs, 0, sizeof model->pairs);
+    const p2_new_pair_search_t wanted = {NULL, note_item, note_pair, model};
     uint32_t size = p2_broad_search_size(broad), half = size / 2 / P2_MAX_LANES * P2_MAX_LANES;
-    assert_true(p2_broad_find_new_pairs(broad, 0, half, note_item, note_pair, model));
-    assert_true(p2_broad_find_new_pairs(broad, half, size, note_item, note_pair, model));
+    assert_true(p2_broad_find_new_pairs(broad, 0, half, &wanted));
+    assert_true(p2_broad_find_new_pairs(broad, half, size, &wanted));
     for (uint32_t item = 0; item < ITEMS; item++) {
         const p2_proxy_t *a = &broad->proxies.at[item];
         bool moved = p2_bits_has(&broad->moving, item) && p2_proxy_moved(a);

@@ -24,7 +24,8 @@ static p2_batches_t batched(p2_constraints_t given, uint32_t lanes, p2_thread_po
     p2_constraints_t constraints = {P2_TAKE(arena, p2_constraint_t, given.count), given.count};
     memcpy(constraints.at, given.at, given.count * sizeof *given.at);
     p2_coloring_t coloring =
-        p2_color_constraints(constraints, &batching, BODIES, P2_TAKE(arena, uint32_t, 2 * BODIES + 2));
+        p2_color_constraints(constraints, 0, &batching, BODIES, P2_TAKE(arena, uint32_t, 2 * BODIES + 2));
+    p2_measure_coloring(&coloring, &batching);
     p2_batches_t batches = {.constraints = P2_TAKE(arena, p2_constraint_t, constraints.count)};
     batches.starts = P2_TAKE(arena, uint32_t, 2 * coloring.color_count + 1);
     batches.all = P2_TAKE(arena, p2_batch_t, coloring.max_batches);
@@ -102,7 +103,7 @@ TEST(a_hubs_constraints_repeat_except_the_last) {
     for (size_t i = 0; i < P2_LENGTH(cases); i++)
         constraints[i] = (p2_constraint_t){.body_a = cases[i].a, .body_b = cases[i].b};
     uint32_t scratch[2 * 8];
-    p2_color_constraints((p2_constraints_t){constraints, P2_LENGTH(cases)}, &(p2_batching_t){4, 1, 3, 0, {1}}, 7,
+    p2_color_constraints((p2_constraints_t){constraints, P2_LENGTH(cases)}, 0, &(p2_batching_t){4, 1, 3, 0, {1}}, 7,
                          scratch);
     for (size_t i = 0; i < P2_LENGTH(cases); i++) {
         assert_int_equal(p2_color_of(&constraints[i]), cases[i].color);
@@ -124,9 +125,9 @@ TEST(islands_match_a_flood_fill) {
     p2_heap_t heap = {0};
     p2_arena_t arena = {.heap = &heap};
     static p2_body_t records[BODIES];
-    uint64_t dirty[2] = {0};
+    uint64_t dirty[3] = {0};
     p2_bodies_t bodies = {.all = {.at = records, .count = BODIES}, .dirty = {.at = dirty, .count = P2_LENGTH(dirty)}};
-    uint64_t words[] = {UINT64_MAX, (UINT64_C(1) << (BODIES - 64)) - 1};
+    uint64_t words[] = {3, UINT64_MAX, (UINT64_C(1) << (BODIES - 64)) - 1};
     p2_bits_t everyone = {.at = words, .count = P2_LENGTH(words)};
     for (uint32_t count = 0; count < 150; count += 3) {
         p2_constraint_t storage[MAX_CONSTRAINTS];
@@ -169,8 +170,8 @@ TEST(an_islands_key_changes_with_its_constraints_and_not_otherwise) {
     enum { FIRST = 0x07, SECOND = 0x38 }; /* two islands of three */
     static p2_body_t records[6];
     static p2_body_details_t details[6];
-    uint64_t dirty = 0;
-    p2_bodies_t bodies = {.all = {.at = records}, .details = {.at = details}, .dirty = {.at = &dirty, .count = 1}};
+    uint64_t dirty[2] = {0};
+    p2_bodies_t bodies = {.all = {.at = records}, .details = {.at = details}, .dirty = {.at = dirty, .count = 2}};
     p2_constraint_t c[] = {{0, 1, 0, 0}, {1, 2, 1, 0},       {3, 4, 2, 0},       {4, 5, 3, 0},
                            {0, 2, 4, 0}, {P2_NONE, 4, 5, 0}, {P2_NONE, 4, 6, 0}, {1, P2_NONE, 7, 0}};
     const p2_constraints_t none = {c, 0}, all = {c, P2_LENGTH(c)};

@@ -2,6 +2,7 @@
  * stores that belong to no world. */
 #include "hulls.h"
 
+#include "body/mass.h"
 #include "contact/collide.h"
 #include "solver/solver.h"
 
@@ -112,7 +113,7 @@ static void step(rig_t *rig, p2_simd_t simd) {
                               .colliders = counting,
                               .units = rig->settings.units,
                               .horizon = STEP};
-    p2_bounds_kernels(simd)->update(&bounds, 0, BODIES - 1);
+    p2_bounds_kernels(simd)->update(&bounds, 0, BODIES - 1, &(uint32_t){0});
 
     const p2_broad_t broad = {.simd = simd};
     p2_collide_job_t collide = {.scene = scene_of(rig, &broad),
