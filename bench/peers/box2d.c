@@ -80,6 +80,27 @@ static void push(void *self, handle body, vec force) {
     b2Body_ApplyForceToCenter(id(body), vector(force), true);
 }
 
+static void set_velocity(void *self, handle body, vec velocity, double spin) {
+    (void)self;
+    b2Body_SetLinearVelocity(id(body), vector(velocity));
+    b2Body_SetAngularVelocity(id(body), (float)spin);
+}
+
+static void update_mass(void *self, handle body) {
+    (void)self;
+    b2Body_ApplyMassFromShapes(id(body));
+}
+
+static double call_each(void *self, call_kind kind, const handle *bodies, int count) {
+    (void)self;
+    double sum = 0;
+    for (int i = 0; kind == SET_VELOCITY && i < count; i++) b2Body_SetLinearVelocity(id(bodies[i]), (b2Vec2){1, 0});
+    for (int i = 0; kind == APPLY_FORCE && i < count; i++)
+        b2Body_ApplyForceToCenter(id(bodies[i]), (b2Vec2){1, 0}, true);
+    for (int i = 0; kind == READ_POSITION && i < count; i++) sum += (double)b2Body_GetPosition(id(bodies[i])).x;
+    return sum;
+}
+
 static void add_shape(void *self, handle body, material m, const convex *shape) {
     (void)self;
     b2ShapeDef def = b2DefaultShapeDef();
@@ -88,6 +109,7 @@ static void add_shape(void *self, handle body, material m, const convex *shape) 
     def.material.restitution = (float)m.restitution;
     def.material.rollingResistance = (float)m.rolling_resistance;
     def.filter.groupIndex = -m.group;
+    def.updateBodyMass = !m.defers_mass;
     def.isSensor = m.sensor;
     def.enableSensorEvents = m.sensor || m.sensed;
     b2Vec2 points[SIM_MAX_VERTICES] = {{0, 0}};
@@ -150,6 +172,26 @@ static double cast_circles(void *self, const swept_circle *circles, int count) {
     return sum;
 }
 
+/* With its user data, which a game needs and libp2d's hits have. */
+static bool list_shape(b2ShapeId shape, void *count) {
+    static void *volatile found[MAX_OVERLAPS];
+    found[(*(int *)count)++ % MAX_OVERLAPS] = b2Shape_GetUserData(shape);
+    return !found[0];
+}
+
+static int overlap_square(void *self, vec center, double side, bool exactly) {
+    int count = 0;
+    float half = (float)side / 2;
+    const b2Vec2 corners[] = {{-half, -half}, {half, -half}, {half, half}, {-half, half}};
+    b2ShapeProxy proxy = b2MakeProxy(corners, 4, 0);
+    if (exactly)
+        b2World_OverlapShape(world_of(self), point(center), &proxy, b2DefaultQueryFilter(), list_shape, &count);
+    else
+        b2World_OverlapAABB(world_of(self), point(center), (b2AABB){corners[0], corners[2]}, b2DefaultQueryFilter(),
+                            list_shape, &count);
+    return count;
+}
+
 static int sensor_overlaps(const void *self, handle body) {
     (void)self;
     b2ShapeId sensor;
@@ -174,7 +216,7 @@ static void restore(void *self) {
 
 const engine box2d_engine = {
     .name = "box2d",
-    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK,
+    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK | CAN_STEER,
     .create = create,
     .destroy = destroy,
     .step = step,
@@ -184,11 +226,15 @@ const engine box2d_engine = {
     .state = state,
     .mass = mass,
     .push = push,
+    .set_velocity = set_velocity,
+    .update_mass = update_mass,
+    .call_each = call_each,
     .add_shape = add_shape,
     .add_revolute = add_revolute,
     .add_rod = add_rod,
     .ray = ray,
     .cast_circles = cast_circles,
+    .overlap_square = overlap_square,
     .sensor_overlaps = sensor_overlaps,
     .save = save,
     .restore = restore,

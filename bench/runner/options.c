@@ -33,7 +33,8 @@ static const struct option long_options[] = {
 };
 
 void print_usage(void) {
-    puts("p2d_bench [OPTION...] [GROUP or SCENE...]     speed; the groups are games, hard, scaling and features\n"
+    puts("p2d_bench [OPTION...] [GROUP or SCENE...]     speed; the groups are games, hard, cliffs, machines,\n"
+         "                                              scaling, features and calls\n"
          "p2d_bench --accuracy [OPTION...] [EXPERIMENT...]\n"
          "  --engines=LIST       of p2d, box2d and chipmunk, with commas; the first is compared with the others\n"
          "  --threads=N          for libp2d and Box2D\n"

@@ -21,8 +21,11 @@ static const scene_ratio feature_ratios[] = {
 static group groups[] = {
     {.name = "games", .scenes = game_scenes, .has_mean = true},
     {.name = "hard", .scenes = hard_scenes, .has_mean = true},
+    {.name = "cliffs", .scenes = cliff_scenes, .has_mean = true},
+    {.name = "machines", .scenes = machine_scenes, .has_mean = true},
     {.name = "scaling", .scenes = scaling_scenes, .ratios = scaling_ratios},
     {.name = "features", .scenes = feature_scenes, .ratios = feature_ratios},
+    {.name = "calls", .scenes = call_scenes},
     {0},
 };
 

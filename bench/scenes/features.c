@@ -10,9 +10,6 @@ static void settled_pile(sim *s) {
     run_for(s, 5);
 }
 
-static double one_if_awake(body_state b) { return b.awake; }
-static double share_awake(const sim *s) { return mean_of(s, one_if_awake); }
-
 enum { SHOTS = 20000 };
 
 static swept_circle shots[SHOTS];

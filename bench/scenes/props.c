@@ -88,3 +88,6 @@ double mean_fraction(const sim *s) {
     (void)s;
     return tallied_fractions / tallied_casts;
 }
+
+static double one_if_awake(body_state b) { return b.awake; }
+double share_awake(const sim *s) { return mean_of(s, one_if_awake); }

@@ -34,4 +34,6 @@ void clear_tally(void);
 void tally(double fractions, int casts);
 double mean_fraction(const sim *s);
 
+double share_awake(const sim *s);
+
 #endif

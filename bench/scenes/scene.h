@@ -18,6 +18,7 @@ typedef struct {
 } scene;
 
 /* Each table ends with a row whose name is null. */
-extern const scene game_scenes[], hard_scenes[], scaling_scenes[], feature_scenes[];
+extern const scene game_scenes[], hard_scenes[], cliff_scenes[], machine_scenes[], scaling_scenes[], feature_scenes[],
+    call_scenes[];
 
 #endif

@@ -17,6 +17,8 @@ typedef struct {
     double radius;
 } convex;
 
+enum { MAX_OVERLAPS = 8192 };
+
 struct engine {
     const char *name;
     unsigned abilities; /* CAN_*; the calls for the others are null */
@@ -29,6 +31,9 @@ struct engine {
     body_state (*state)(const void *self, handle body); /* but for `kind` */
     body_mass (*mass)(const void *self, handle body);
     void (*push)(void *self, handle body, vec force);
+    void (*set_velocity)(void *self, handle body, vec velocity, double spin);
+    void (*update_mass)(void *self, handle body); /* optional */
+    double (*call_each)(void *self, call_kind kind, const handle *bodies, int count);
     void (*add_shape)(void *self, handle body, material m, const convex *shape);
     void (*add_tiles)(void *self, handle body, const uint16_t *cells, int side);
     void (*add_outline)(void *self, handle body, const vec *points, int count);
@@ -38,6 +43,7 @@ struct engine {
     void (*add_rod)(void *self, handle a, handle b);
     double (*ray)(void *self, vec origin, vec translation);
     double (*cast_circles)(void *self, const swept_circle *circles, int count);
+    int (*overlap_square)(void *self, vec center, double side, bool exactly);
     int (*sensor_overlaps)(const void *self, handle body);
     void (*save)(void *self);
     void (*restore)(void *self);

@@ -88,6 +88,22 @@ static void push(void *self, handle body, vec force) {
     must(p2_body_apply_force(world_of(self), id(body), vector(force)));
 }
 
+static void set_velocity(void *self, handle body, vec velocity, double spin) {
+    must(p2_body_set_velocity(world_of(self), id(body), vector(velocity)));
+    must(p2_body_set_angular_velocity(world_of(self), id(body), (float)spin));
+}
+
+static double call_each(void *self, call_kind kind, const handle *bodies, int count) {
+    p2_world_t *world = world_of(self);
+    double sum = 0;
+    for (int i = 0; kind == SET_VELOCITY && i < count; i++)
+        must(p2_body_set_velocity(world, id(bodies[i]), p2_vec2(1, 0)));
+    for (int i = 0; kind == APPLY_FORCE && i < count; i++)
+        must(p2_body_apply_force(world, id(bodies[i]), p2_vec2(1, 0)));
+    for (int i = 0; kind == READ_POSITION && i < count; i++) sum += p2_body_position(world, id(bodies[i])).x;
+    return sum;
+}
+
 static void add_shape(void *self, handle body, material m, const convex *shape) {
     p2_shape_def_t def = p2_shape_def();
     def.density = (float)m.density;
@@ -183,6 +199,16 @@ static double cast_circles(void *self, const swept_circle *circles, int count) {
     return sum;
 }
 
+/* Its box query is always exact. */
+static int overlap_square(void *self, vec center, double side, bool exactly) {
+    static p2_hit_t hits[MAX_OVERLAPS];
+    (void)exactly;
+    p2_bounds_t bounds = {{center.x - side / 2, center.y - side / 2}, {center.x + side / 2, center.y + side / 2}};
+    int32_t count = 0;
+    must(p2_world_overlap_bounds(world_of(self), bounds, NULL, hits, sizeof *hits, MAX_OVERLAPS, &count));
+    return count;
+}
+
 static int sensor_overlaps(const void *self, handle body) {
     p2_shape_id sensor;
     int32_t count = 0;
@@ -201,7 +227,7 @@ static void restore(void *self) { must(p2_world_copy(world_of(self), ((adapter *
 
 const engine p2d_engine = {
     .name = "p2d",
-    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK | CAN_TILE | CAN_PULL | CAN_CARVE,
+    .abilities = CAN_SENSE | CAN_CAST_SHAPES | CAN_ROLL_BACK | CAN_TILE | CAN_PULL | CAN_CARVE | CAN_STEER,
     .create = create,
     .destroy = destroy,
     .step = step,
@@ -211,6 +237,8 @@ const engine p2d_engine = {
     .state = state,
     .mass = mass,
     .push = push,
+    .set_velocity = set_velocity,
+    .call_each = call_each,
     .add_shape = add_shape,
     .add_tiles = add_tiles,
     .add_outline = add_outline,
@@ -220,6 +248,7 @@ const engine p2d_engine = {
     .add_rod = add_rod,
     .ray = ray,
     .cast_circles = cast_circles,
+    .overlap_square = overlap_square,
     .sensor_overlaps = sensor_overlaps,
     .save = save,
     .restore = restore,

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 typedef struct {
-    handle handle;
     body_kind kind;
     bool exists;
 } body_record;
@@ -18,6 +17,7 @@ struct sim {
     double turn, unit;
     vec x_axis; /* one metre of the scene's x, in the engine's frame */
     body_record *bodies;
+    handle *handles;
     int count, capacity;
 };
 
@@ -71,24 +71,25 @@ sim *sim_create(sim_setup setup, sim_def def) {
 
 void sim_destroy(sim *s) {
     s->engine->destroy(s->self);
-    free(s->bodies);
+    free(s->bodies), free(s->handles);
     free(s);
 }
 
 void sim_step(sim *s) { s->engine->step(s->self); }
 double sim_bytes(const sim *s) { return s->engine->bytes ? s->engine->bytes(s->self) : 0; }
 void *sim_engine_state(const sim *s) { return s->self; }
-handle sim_handle(const sim *s, int body) { return s->bodies[body].handle; }
+handle sim_handle(const sim *s, int body) { return s->handles[body]; }
 
 int sim_body(sim *s, body_def def) {
     if (s->count == s->capacity) {
         s->capacity = 2 * s->capacity + 64;
         s->bodies = resize(s->bodies, (size_t)s->capacity * sizeof *s->bodies);
+        s->handles = resize(s->handles, (size_t)s->capacity * sizeof *s->handles);
     }
     def.position = point_in(s, def.position);
     def.velocity = vector_in(s, def.velocity);
     def.angle += s->turn;
-    s->bodies[s->count] = (body_record){s->engine->add_body(s->self, def), def.kind, true};
+    s->bodies[s->count] = (body_record){def.kind, true}, s->handles[s->count] = s->engine->add_body(s->self, def);
     return s->count++;
 }
 
@@ -116,6 +117,16 @@ body_mass sim_mass(const sim *s, int body) {
 }
 
 void sim_push(sim *s, int body, vec force) { s->engine->push(s->self, sim_handle(s, body), vector_in(s, force)); }
+
+void sim_set_velocity(sim *s, int body, vec velocity, double spin) {
+    s->engine->set_velocity(s->self, sim_handle(s, body), vector_in(s, velocity), spin);
+}
+
+void sim_update_mass(sim *s, int body) {
+    if (s->engine->update_mass) s->engine->update_mass(s->self, sim_handle(s, body));
+}
+
+double sim_call_each(sim *s, call_kind kind) { return s->engine->call_each(s->self, kind, s->handles, s->count); }
 
 void sim_rounded(sim *s, int body, material m, const vec *points, int count, double radius) {
     require(count <= SIM_MAX_VERTICES, "a polygon has too many corners");
@@ -166,6 +177,11 @@ double sim_ray(const sim *s, vec origin, vec translation) {
 double sim_cast_circles(sim *s, const swept_circle *circles, int count) {
     return s->engine->cast_circles(s->self, circles, count);
 }
+
+int sim_overlap_square(sim *s, vec center, double side, bool exactly) {
+    return s->engine->overlap_square(s->self, center, side, exactly);
+}
+
 int sim_sensor_overlaps(const sim *s, int body) { return s->engine->sensor_overlaps(s->self, sim_handle(s, body)); }
 void sim_save(sim *s) { s->engine->save(s->self); }
 void sim_restore(sim *s) { s->engine->restore(s->self); }

@@ -52,6 +52,7 @@ typedef struct {
     bool sensor;               /* needs CAN_SENSE */
     bool sensed;               /* sensors report this shape */
     double rolling_resistance; /* Chipmunk2D has none */
+    bool defers_mass;          /* Box2D leaves the body's mass until sim_update_mass */
 } material;
 
 typedef struct {
@@ -73,7 +74,17 @@ typedef struct {
 } swept_circle;
 
 /* What only some engines offer. */
-enum { CAN_SENSE = 1, CAN_CAST_SHAPES = 2, CAN_ROLL_BACK = 4, CAN_TILE = 8, CAN_PULL = 16, CAN_CARVE = 32 };
+enum {
+    CAN_SENSE = 1,
+    CAN_CAST_SHAPES = 2,
+    CAN_ROLL_BACK = 4,
+    CAN_TILE = 8,
+    CAN_PULL = 16,
+    CAN_CARVE = 32,
+    CAN_STEER = 64
+};
+
+typedef enum { SET_VELOCITY, APPLY_FORCE, READ_POSITION } call_kind;
 
 sim *sim_create(sim_setup setup, sim_def def);
 void sim_destroy(sim *s);
@@ -90,6 +101,11 @@ void sim_remove(sim *s, int body);
 body_state sim_state(const sim *s, int body);
 body_mass sim_mass(const sim *s, int body);
 void sim_push(sim *s, int body, vec force);
+/* These three need CAN_STEER. The last makes one call for each body, with nothing between, and sums the x that it
+ * reads. */
+void sim_set_velocity(sim *s, int body, vec velocity, double spin);
+void sim_update_mass(sim *s, int body);
+double sim_call_each(sim *s, call_kind kind);
 
 /* Geometry is in the body's frame; polygons are convex and anticlockwise. */
 void sim_circle(sim *s, int body, material m, vec center, double radius);
@@ -114,6 +130,9 @@ void sim_rod(sim *s, int a, int b);
 double sim_ray(const sim *s, vec origin, vec translation);
 /* The sum of those fractions for circles that are given in the engine's own frame. Needs CAN_CAST_SHAPES. */
 double sim_cast_circles(sim *s, const swept_circle *circles, int count);
+/* Lists the shapes that really overlap a square in the engine's own frame, or that the engine's plain box query finds.
+ * Returns how many. Needs CAN_CAST_SHAPES. */
+int sim_overlap_square(sim *s, vec center, double side, bool exactly);
 /* The shapes that are in the body's one sensor. Needs CAN_SENSE. */
 int sim_sensor_overlaps(const sim *s, int body);
 

@@ -79,45 +79,85 @@ p2_status_t p2_body_get_mass(const p2_world_t *world, p2_body_id body, p2_mass_t
     return p2_end(&call);
 }
 
-/* The body of a plain getter: `value` may use `index` and `record`. */
-#define RETURN_FROM_BODY(type, fallback, value)                                                                        \
-    P2_READING(world);                                                                                                 \
-    uint32_t index = p2_find_body(&call, "body", body);                                                                \
-    const p2_body_t *record = p2_ok(&call) ? &world->bodies.all.at[index] : NULL;                                      \
-    type result = record ? (value) : (fallback);                                                                       \
-    p2_end(&call);                                                                                                     \
-    return result
+/* Reports why there is no such body. */
+P2_NOINLINE void refuse_body(const char *name, const p2_world_t *world, p2_body_id body) {
+    p2_call_t call;
+    p2_begin(&call, name, world, false);
+    p2_find_body(&call, "body", body);
+    p2_end(&call);
+}
+
+/* Declares `index` in a plain getter. */
+#define FIND_OR_RETURN(fallback)                                                                                       \
+    uint32_t index = p2_body_to_read(world, body);                                                                     \
+    if (index == P2_NONE) return refuse_body(__func__, world, body), (fallback)
 
 p2_body_type_t p2_body_type(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(p2_body_type_t, P2_BODY_STATIC, world->bodies.details.at[index].type);
+    FIND_OR_RETURN((p2_body_type_t)P2_BODY_STATIC);
+    return world->bodies.details.at[index].type;
 }
+
 uint64_t p2_body_user_data(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(uint64_t, 0, world->bodies.details.at[index].user_data);
+    FIND_OR_RETURN(0u);
+    return world->bodies.details.at[index].user_data;
 }
+
+P2_NOINLINE p2_point_t origin_in_any_mode(const p2_world_t *world, uint32_t index) {
+    uint32_t mode = p2_enter_float_mode();
+    p2_point_t origin = p2_transform_of(&world->scene, index).position;
+    p2_leave_float_mode(mode);
+    return origin;
+}
+
+P2_INLINE p2_point_t origin_of(const p2_world_t *world, uint32_t index) {
+    return p2_computes_as_default() ? p2_bodies_origin(&world->bodies, &world->units, index)
+                                    : origin_in_any_mode(world, index);
+}
+
 p2_point_t p2_body_position(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(p2_point_t, p2_point(0, 0), p2_transform_of(&world->scene, index).position);
+    FIND_OR_RETURN(p2_point(0, 0));
+    return origin_of(world, index);
 }
+
 float p2_body_angle(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(float, 0, (float)p2_angle_whole(record->angle));
+    FIND_OR_RETURN(0.0f);
+    const p2_angle_t *angle = &world->bodies.all.at[index].angle;
+    if (p2_is_ordinary(angle->rest) && p2_computes_as_default()) return (float)p2_angle_whole(*angle);
+    uint32_t mode = p2_enter_float_mode();
+    volatile float whole = (float)p2_angle_whole(*(const volatile p2_angle_t *)angle); /* so that it is computed here */
+    p2_leave_float_mode(mode);
+    return whole;
 }
+
 p2_transform_t p2_body_transform(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(p2_transform_t, p2_transform(p2_point(0, 0), 0), p2_transform_of(&world->scene, index));
+    FIND_OR_RETURN(((p2_transform_t){{0, 0}, {1, 0}}));
+    return (p2_transform_t){origin_of(world, index), world->bodies.all.at[index].rotation};
 }
+
 p2_vec2_t p2_body_velocity(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(p2_vec2_t, p2_vec2(0, 0), record->velocity);
+    FIND_OR_RETURN(p2_vec2(0, 0));
+    return world->bodies.all.at[index].velocity;
 }
+
 float p2_body_angular_velocity(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(float, 0, record->angular_velocity);
+    FIND_OR_RETURN(0.0f);
+    return world->bodies.all.at[index].angular_velocity;
 }
+
 bool p2_body_is_awake(const p2_world_t *world, p2_body_id body) {
-    RETURN_FROM_BODY(bool, false, p2_bits_has(&world->bodies.awake, index));
+    FIND_OR_RETURN(false);
+    return p2_bits_has(&world->bodies.awake, index);
 }
 
 p2_vec2_t p2_body_velocity_at(const p2_world_t *world, p2_body_id body, p2_point_t point) {
-    RETURN_FROM_BODY(p2_vec2_t, p2_vec2(0, 0),
-                     p2_check_position(error, "point", point, call.metre)
-                         ? p2_velocity_at(record, p2_point_sub(point, p2_center_of(&world->scene, index)))
-                         : p2_vec2(0, 0));
+    P2_READING(world);
+    uint32_t index = p2_find_body(&call, "body", body);
+    p2_vec2_t velocity = {0, 0};
+    if (p2_check_position(error, "point", point, call.metre))
+        velocity =
+            p2_velocity_at(&world->bodies.all.at[index], p2_point_sub(point, p2_center_of(&world->scene, index)));
+    p2_end(&call);
+    return velocity;
 }
 
 p2_status_t p2_body_shapes(const p2_world_t *world, p2_body_id body, p2_shape_id *shapes, int32_t capacity,

@@ -1,6 +1,7 @@
 /* The calls of body.h that move or push a body. */
 #include "api/call.h"
 #include "world/edit.h"
+#include "world/quick.h"
 
 static uint32_t find_with_pose(p2_call_t *call, p2_body_id body, p2_point_t position, float angle) {
     uint32_t index = p2_find_body(call, "body", body);
@@ -26,21 +27,38 @@ p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_point_t po
     return p2_end(&call);
 }
 
-p2_status_t p2_body_set_velocity(p2_world_t *world, p2_body_id body, p2_vec2_t velocity) {
-    P2_CHANGING(world);
+P2_NOINLINE p2_status_t set_velocity(p2_world_t *world, p2_body_id body, p2_vec2_t velocity) {
+    P2_DECLARE_CALL;
+    p2_begin(&call, "p2_body_set_velocity", world, true);
     uint32_t index = p2_find_body(&call, "body", body);
     if (p2_check_velocity(error, "velocity", velocity, call.metre) && p2_check_not_character(&call, index))
         p2_set_velocity(world, index, p2_widened(velocity), (double)world->bodies.all.at[index].angular_velocity);
     return p2_end(&call);
 }
 
-p2_status_t p2_body_set_angular_velocity(p2_world_t *world, p2_body_id body, float angular_velocity) {
-    P2_CHANGING(world);
+p2_status_t p2_body_set_velocity(p2_world_t *world, p2_body_id body, p2_vec2_t velocity) {
+    uint32_t index = p2_body_to_change(world, body);
+    bool is_done = index != P2_NONE && p2_is_ordinary(velocity.x) && p2_is_ordinary(velocity.y) &&
+                   p2_try_velocity(world, index, velocity, world->bodies.all.at[index].angular_velocity);
+    return is_done ? P2_OK : set_velocity(world, body, velocity);
+}
+
+P2_NOINLINE p2_status_t set_angular_velocity(p2_world_t *world, p2_body_id body, float angular_velocity) {
+    P2_DECLARE_CALL;
+    p2_begin(&call, "p2_body_set_angular_velocity", world, true);
     uint32_t index = p2_find_body(&call, "body", body);
     if (p2_check_within(error, "angular_velocity", angular_velocity, P2_MAX_SPIN) &&
         p2_check_not_character(&call, index))
         p2_set_velocity(world, index, p2_widened(world->bodies.all.at[index].velocity), (double)angular_velocity);
     return p2_end(&call);
+}
+
+p2_status_t p2_body_set_angular_velocity(p2_world_t *world, p2_body_id body, float angular_velocity) {
+    uint32_t index = p2_body_to_change(world, body);
+    bool is_done = index != P2_NONE && p2_is_ordinary(angular_velocity) &&
+                   fabsf(angular_velocity) <= (float)P2_MAX_SPIN &&
+                   p2_try_velocity(world, index, world->bodies.all.at[index].velocity, angular_velocity);
+    return is_done ? P2_OK : set_angular_velocity(world, body, angular_velocity);
 }
 
 p2_status_t p2_body_set_awake(p2_world_t *world, p2_body_id body, bool awake) {
@@ -76,9 +94,15 @@ static p2_status_t apply(p2_call_t *call, p2_world_t *world, p2_body_id id, appl
     return p2_end(call);
 }
 
-p2_status_t p2_body_apply_force(p2_world_t *world, p2_body_id body, p2_vec2_t force) {
-    P2_CHANGING(world);
+P2_NOINLINE p2_status_t apply_force(p2_world_t *world, p2_body_id body, p2_vec2_t force) {
+    p2_call_t call;
+    p2_begin(&call, "p2_body_apply_force", world, true);
     return apply(&call, world, body, (applied_t){.linear = force});
+}
+
+p2_status_t p2_body_apply_force(p2_world_t *world, p2_body_id body, p2_vec2_t force) {
+    uint32_t index = p2_body_to_change(world, body);
+    return index != P2_NONE && p2_try_force(world, index, force) ? P2_OK : apply_force(world, body, force);
 }
 
 p2_status_t p2_body_apply_force_at(p2_world_t *world, p2_body_id body, p2_vec2_t force, p2_point_t point) {

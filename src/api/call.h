@@ -53,6 +53,18 @@ P2_INLINE p2_status_t p2_end(const p2_call_t *call) {
     return call->error.status;
 }
 
+/* The calls that a game makes for each body in each frame first try a short way, with no record. It covers only what
+ * cannot fail. These give P2_NONE where it does not apply. */
+P2_INLINE uint32_t p2_body_to_read(const p2_world_t *world, p2_body_id id) {
+    return world ? p2_body_index(&world->bodies, id) : P2_NONE;
+}
+
+P2_INLINE uint32_t p2_body_to_change(const p2_world_t *world, p2_body_id id) {
+    uint32_t index = p2_body_to_read(world, id);
+    bool is_open = index != P2_NONE && !atomic_load_explicit(&world->callback_depth, memory_order_relaxed);
+    return is_open && p2_bits_has(&world->bodies.awake, index) && p2_computes_as_default() ? index : P2_NONE;
+}
+
 uint32_t p2_find_body(p2_call_t *call, const char *field, p2_body_id id);
 uint32_t p2_find_shape(p2_call_t *call, const char *field, p2_shape_id id);
 uint32_t p2_find_joint(p2_call_t *call, const char *field, p2_joint_id id);

@@ -3,11 +3,12 @@
 #include "shape/mass.h"
 
 bool p2_bodies_reserve(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end) {
+    if (end <= bodies->details.count) return true; /* which grows last */
     p2_bits_t *sets[] = {&bodies->awake,      &bodies->was_awake, &bodies->dirty,
                          &bodies->controlled, &bodies->moved,     &bodies->placed};
-    return p2_bits_reserve_all(heap, sets, P2_LENGTH(sets), end) && P2_EXTEND(heap, &bodies->all, end) &&
-           P2_EXTEND(heap, &bodies->details, end) && p2_bits_reserve(heap, &bodies->slots.used, end) &&
-           p2_pages_reserve(heap, &bodies->pages, end);
+    return p2_bits_reserve_all(heap, sets, P2_LENGTH(sets), end) && p2_bits_reserve(heap, &bodies->slots.used, end) &&
+           p2_pages_reserve(heap, &bodies->pages, end) && P2_EXTEND(heap, &bodies->all, end) &&
+           P2_EXTEND(heap, &bodies->details, end);
 }
 
 void p2_bodies_reset(p2_bodies_t *bodies, uint32_t index) {
@@ -132,7 +133,5 @@ void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index) {
 }
 
 p2_transform_t p2_bodies_transform(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index) {
-    const p2_body_t *body = &bodies->all.at[index];
-    if (body->state & P2_IS_AS_GIVEN) return (p2_transform_t){bodies->details.at[index].given_position, body->rotation};
-    return (p2_transform_t){p2_point_add(p2_position_point(units, body->position), body->to_origin), body->rotation};
+    return (p2_transform_t){p2_bodies_origin(bodies, units, index), bodies->all.at[index].rotation};
 }

@@ -108,8 +108,10 @@ P2_INLINE p2_body_id p2_body_id_of(const p2_bodies_t *bodies, uint32_t body) {
 /* P2_NONE for an id that names nothing. */
 P2_INLINE uint32_t p2_body_index(const p2_bodies_t *bodies, p2_body_id id) {
     uint32_t index = p2_id_index(id.bits);
-    return id.bits && p2_slots_has(&bodies->slots, index) && p2_body_id_of(bodies, index).bits == id.bits ? index
-                                                                                                          : P2_NONE;
+    return index != P2_GROUND && p2_slots_has(&bodies->slots, index) &&
+                   p2_id_bits(P2_KIND_BODY, index, bodies->details.at[index].generation) == id.bits
+               ? index
+               : P2_NONE;
 }
 
 #define P2_EACH_SHAPE(index, bodies, shapes, body)                                                                     \
@@ -149,6 +151,12 @@ P2_INLINE bool p2_can_move(const p2_body_t *body) {
 }
 P2_INLINE bool p2_is_moving(const p2_body_t *body) {
     return !p2_is_zero(body->velocity) || body->angular_velocity != 0;
+}
+
+P2_INLINE p2_point_t p2_bodies_origin(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index) {
+    const p2_body_t *body = &bodies->all.at[index];
+    return body->state & P2_IS_AS_GIVEN ? bodies->details.at[index].given_position
+                                        : p2_point_add(p2_position_point(units, body->position), body->to_origin);
 }
 
 p2_transform_t p2_bodies_transform(const p2_bodies_t *bodies, const p2_units_t *units, uint32_t index);

@@ -1,6 +1,7 @@
 #include "core/bits.h"
 
 bool p2_bits_reserve_all(p2_heap_t *heap, p2_bits_t *const *sets, size_t count, uint32_t index_count) {
+    if (p2_bits_length(index_count) <= sets[0]->count) return true;
     for (size_t i = 0; i < count; i++)
         if (!P2_RESERVE(heap, sets[i], p2_bits_length(index_count))) return false;
     for (size_t i = 0; i < count; i++) p2_bits_reserve(heap, sets[i], index_count);

@@ -20,6 +20,7 @@ enum { P2_VALIDATING = false };
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define P2_INLINE static __forceinline
+#define P2_NOINLINE static __declspec(noinline)
 #define P2_PRINTF(text, first)
 #define P2_PREFETCH(address) ((void)(address))
 
@@ -29,6 +30,7 @@ enum { P2_VALIDATING = false };
 #else
 #define P2_INLINE static inline __attribute__((always_inline, unused))
 #endif
+#define P2_NOINLINE static __attribute__((noinline)) /* for a rare way that would burden the usual one */
 #define P2_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define P2_PREFETCH(address) __builtin_prefetch(address)
 

@@ -23,11 +23,24 @@ static void check_row(const p2_def_row_t *row, const void *value, float metre, p
     }
 }
 
+/* Most fields of most defs are. A default that the length unit scales may be out of range all the same, unless it is 0.
+ */
+P2_INLINE bool is_default(const p2_def_table_t *table, const p2_def_row_t *row, const void *value) {
+    const char *usual = (const char *)table->defaults + row->offset;
+    uint32_t differences = 0, is_scaled = row->rule >= P2_RULE_METRES ? UINT32_MAX : 0;
+    for (uint32_t at = 0, given, own; at < row->size; at += 4) {
+        memcpy(&given, (const char *)value + at, 4), memcpy(&own, usual + at, 4);
+        differences |= (given ^ own) | (own & is_scaled);
+    }
+    return !differences;
+}
+
 bool p2_def_check(const p2_def_table_t *table, const void *def, float metre, p2_error_t *error) {
     for (const p2_def_row_t *row = table->rows; row < table->end; row++) {
         const void *value = (const char *)def + row->offset;
+        if (row->rule == P2_RULE_ANY || is_default(table, row, value)) continue;
         if (row->rule == P2_RULE_BITS) p2_check_flags(error, row->name, *(const uint32_t *)value, (uint32_t)row->max);
-        else if (row->rule != P2_RULE_ANY) check_row(row, value, metre, error);
+        else check_row(row, value, metre, error);
     }
     return !error->status;
 }

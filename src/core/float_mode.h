@@ -40,4 +40,21 @@ P2_INLINE void p2_leave_float_mode(uint32_t mode) {
     if (!p2_is_default_float_mode(mode)) p2_write_float_mode(mode);
 }
 
+/* Reading the mode takes longer than a simple call's own work. This tells by arithmetic whether rounding is to the
+ * nearest and denormal operands count. A call that relies on it must have no denormal result, and raise no exception
+ * but inexact. */
+P2_INLINE bool p2_computes_as_default(void) {
+    static const volatile float tiny = 0x1p-140f, small = 0x1p-30f;
+    float step = small;
+    return 1 + step == 1 - step && tiny > 0;
+}
+
+/* By its bits, so that NaN raises nothing: zero, or from 2^-60 to 2^60. Sums of such are zero or normal. */
+P2_INLINE bool p2_is_ordinary(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    bits <<= 1;
+    return !bits || bits - ((127u - 60) << 24) < 120u << 24;
+}
+
 #endif

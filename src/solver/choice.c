@@ -12,9 +12,18 @@ enum { MAX_STRUCK_BODIES = 64 };
 /* Half a second: contacts come and go, and each change of solver changes the sag. */
 enum { FULL_HOLD = P2_HOLD_BITS >> P2_HOLD_SHIFT };
 
+static uint32_t loops_of(const p2_island_t *island) {
+    return p2_contact_loops(island->body_count, island->joint_count, island->inner_contact_count);
+}
+
 static bool is_affordable_whole(const p2_island_t *island) {
     return island->joint_count <= MAX_JOINTS && island->contact_count <= MAX_CONTACTS &&
-           p2_contact_loops(island->body_count, island->joint_count, island->inner_contact_count) <= MAX_CONTACT_LOOPS;
+           loops_of(island) <= MAX_CONTACT_LOOPS;
+}
+
+/* A hold keeps a sag from coming and going. In a heap that tumbles, nobody sees one, and Newton's method is dearest. */
+static bool is_tumbling(const p2_choice_input_t *input, const p2_island_t *island) {
+    return island->rest_time == 0 && loops_of(island) > 0 && p2_island_has_changed(island, input->scene->bodies);
 }
 
 static p2_constraint_t *take_constraints(p2_constraints_t *part, uint32_t count, p2_constraint_t *next) {
@@ -66,7 +75,7 @@ static p2_island_graph_t *split_graph(const p2_choice_input_t *input, const uint
  * other is looked at when it changes, and now and then for loads that have grown. */
 static bool needs_a_look(const p2_choice_input_t *input, const p2_island_t *island) {
     if (!input->is_review || !p2_island_has_constraints(island)) return false;
-    if (island->hold) return island->hold <= FULL_HOLD / 2;
+    if (island->hold) return island->hold <= FULL_HOLD / 2 || is_tumbling(input, island);
     return input->is_full_review || p2_island_has_changed(island, input->scene->bodies);
 }
 
@@ -107,9 +116,9 @@ static p2_patch_t *patch_of(const p2_choice_input_t *input, const p2_island_grap
 static p2_patch_t *choose(const p2_choice_input_t *input, const p2_island_t *island, const p2_island_graph_t *graph,
                           p2_arena_t *arena) {
     if (!is_affordable_whole(island)) return patch_of(input, graph, false, FULL_HOLD, arena);
-    bool is_needed = needs_a_look(input, island) && p2_needs_direct_solver(input, graph, arena);
-    return is_needed || island->hold ? patch_of(input, graph, true, is_needed ? FULL_HOLD : island->hold - 1, arena)
-                                     : NULL;
+    bool looks = needs_a_look(input, island), is_needed = looks && p2_needs_direct_solver(input, graph, arena);
+    bool holds = island->hold && !(looks && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
+    return is_needed || holds ? patch_of(input, graph, true, is_needed ? FULL_HOLD : island->hold - 1, arena) : NULL;
 }
 
 static void add_struck(const p2_choice_input_t *input, const uint32_t *graph_of, const p2_island_graph_t *graphs,

@@ -1,6 +1,7 @@
 #include "solver/structures.h"
 
 #include "joint/kind.h"
+#include "solver/hubs.h"
 
 #define OPEN 0.01f       /* metres or radians: an error that a player sees */
 enum { MAX_LIMBS = 16 }; /* joints in a free tree; sag grows with the square of their count */
@@ -67,19 +68,20 @@ static bool is_overpowered(const p2_scene_t *scene, const p2_joint_t *joint, uin
 }
 
 /* About how far its last load would stretch it in lanes. */
-static float lane_sag(const p2_choice_input_t *input, const p2_joint_t *joint) {
-    const p2_body_t *a = p2_body_at(input->scene, joint->bodies[0]), *b = p2_body_at(input->scene, joint->bodies[1]);
+static float lane_sag(const p2_choice_input_t *input, const p2_joint_t *joint, float inverse_mass) {
     float h = input->settings->usual_dt / (float)input->settings->substeps;
-    return p2_norm(joint->load.force_b) * P2_MAX_ANISOTROPY * (a->inverse_mass.x + b->inverse_mass.x) * h * h /
-           P2_STIFFNESS;
+    return p2_norm(joint->load.force_b) * inverse_mass * h * h / P2_STIFFNESS;
 }
 
 /* A ragdoll's hinges give by over OPEN as it lands, so for those only a gap counts that their load cannot explain. */
 static bool is_open(const p2_choice_input_t *input, const p2_joint_t *joint) {
     p2_joint_pose_t pose = p2_joint_pose(joint, input->scene->bodies, input->scene->units);
     float open = p2_metres(input->scene, OPEN);
+    float inverse_mass = p2_body_at(input->scene, joint->bodies[0])->inverse_mass.x +
+                         p2_body_at(input->scene, joint->bodies[1])->inverse_mass.x;
     if (p2_joint_kind(joint->type)->is_point_unless_driven)
-        return p2_distance_between(pose.a.point, pose.b.point) > open + lane_sag(input, joint);
+        return p2_distance_between(pose.a.point, pose.b.point) >
+               open + lane_sag(input, joint, P2_MAX_ANISOTROPY * inverse_mass);
     p2_equations_t e = p2_equations_at(&pose);
     double error = e.is_limited ? p2_max_d(e.lower - e.coordinate.value, e.coordinate.value - e.upper) : 0;
     for (uint32_t i = 0; !e.may_slacken && i < e.held_count; i++) error = p2_max_d(error, fabs(e.held[i].value));
@@ -105,15 +107,40 @@ P2_INLINE const p2_joint_kind_t *kind_of(const p2_choice_input_t *input, const p
     return p2_joint_kind(input->joints[c->index].type);
 }
 
+static uint32_t *count_joints(const p2_island_graph_t *island, p2_arena_t *arena) {
+    uint32_t *degrees = P2_TAKE_ZEROED(arena, uint32_t, island->bodies.count);
+    for (const p2_constraint_t *c = island->joints.at; degrees && c < island->joints.at + island->joints.count; c++) {
+        degrees[p2_dynamic_index(c)]++;
+        if (p2_both_dynamic(c)) degrees[p2_other_index(c)]++;
+    }
+    return degrees;
+}
+
+/* A spoke ties a hub to a body that has no other joint. However many there are, each carries that body alone, and so is
+ * treated as a lone joint: it stays in lanes unless its load would open it. On its copy of the hub it must hold the
+ * body's weight within the lanes' allowance, and then the hub's own joint holds them all within that too. */
+static bool is_firm_spoke(const p2_choice_input_t *input, const p2_constraint_t *c, const uint32_t *degrees) {
+    if (!p2_both_dynamic(c) || p2_min_u(degrees[c->body_a], degrees[c->body_b]) > 1) return false;
+    const p2_joint_t *joint = &input->joints[c->index];
+    uint32_t degree = p2_max_u(degrees[c->body_a], degrees[c->body_b]), side = degrees[c->body_a] == 1;
+    float hub = p2_body_at(input->scene, joint->bodies[side])->inverse_mass.x,
+          end = p2_body_at(input->scene, joint->bodies[1 - side])->inverse_mass.x;
+    float inverse_mass = end + (float)degree * hub;
+    return degree > P2_SPLIT_DEGREE && !(joint->flags & P2_JOINT_DRIVES) && inverse_mass <= P2_MAX_LANE_RATIO * end &&
+           lane_sag(input, joint, inverse_mass) <= p2_metres(input->scene, OPEN);
+}
+
 bool p2_has_hard_joint(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena) {
     if (!island->joints.count) return false;
     p2_arena_t mark = *arena;
     assemblies_t assemblies = take_assemblies(island->bodies.count, arena);
-    if (!assemblies.parents || !assemblies.at) return false;
+    const uint32_t *degrees = count_joints(island, arena);
+    if (!assemblies.parents || !assemblies.at || !degrees) return false;
     bool any = false;
     for (const p2_constraint_t *c = island->joints.at; !any && c < island->joints.at + island->joints.count; c++)
         any = !kind_of(input, c)->only_pulls &&
-              (joins_a_structure(assemblies, c) || is_hard(input, c, island->contacts.count));
+              ((!is_firm_spoke(input, c, degrees) && joins_a_structure(assemblies, c)) ||
+               is_hard(input, c, island->contacts.count));
     p2_arena_rewind(arena, &mark);
     return any;
 }

@@ -19,6 +19,8 @@
 #include "step/island_plan.h"
 #include "world/edit.h"
 
+#define SHORT_STEP_MS 0.025f        /* a hundred times what timing the phases takes */
+enum { TIMING_PERIOD = 16 };        /* of short steps */
 enum { WORK_WORTH_SHARING = 1500 }; /* awake bodies, pairs and joints */
 
 typedef struct {
@@ -26,7 +28,7 @@ typedef struct {
     float dt;
     float usual_dt;
     float horizon; /* dt, or 0 without continuous collision */
-    bool begins_frame, shares_groups;
+    bool begins_frame, shares_groups, times_phases;
     uint64_t lap_start;
 
     /* What each phase made. */
@@ -57,11 +59,30 @@ typedef struct {
     p2_failures_t failures;
 } step_t;
 
-static void lap(step_t *step, p2_stats_t *stats, float *phase_ms) {
-    uint64_t now = p2_nanoseconds();
-    float ms = (float)(int64_t)(now - step->lap_start) * 1e-6f;
-    *phase_ms += ms, stats->step_ms += ms;
+static float read_lap(step_t *step) {
+    uint64_t now = p2_nanoseconds(), start = step->lap_start;
     step->lap_start = now;
+    return (float)(int64_t)(now - start) * 1e-6f;
+}
+
+static void lap(step_t *step, p2_stats_t *stats, float *phase_ms) {
+    if (!step->times_phases) return;
+    float ms = read_lap(step);
+    *phase_ms += ms, stats->step_ms += ms;
+}
+
+/* Reading the clock after each phase would be a tenth of a step of a few bodies. */
+static bool is_worth_timing(const p2_world_t *world) {
+    float last = world->stats.step_ms;
+    return !(last > 0 && last < SHORT_STEP_MS) || world->clock.step_count % TIMING_PERIOD == 0;
+}
+
+static void share_out_time(p2_stats_t *stats, float ms, const p2_stats_t *last) {
+    float scale = ms / last->step_ms;
+    stats->step_ms = ms, stats->pairs_ms = scale * last->pairs_ms, stats->collide_ms = scale * last->collide_ms;
+    stats->plan_ms = scale * last->plan_ms, stats->solve_ms = scale * last->solve_ms;
+    stats->sweep_ms = scale * last->sweep_ms, stats->events_ms = scale * last->events_ms;
+    stats->bounds_ms = scale * last->bounds_ms;
 }
 
 void p2_begin_frame(p2_world_t *world) {
@@ -362,11 +383,13 @@ static void count_work(const step_t *step, p2_stats_t *stats) {
 
 static bool run_phases(p2_world_t *world, step_t *step) {
     p2_stats_t stats = {0};
-    step->lap_start = p2_nanoseconds();
+    step->times_phases = is_worth_timing(world), step->lap_start = p2_nanoseconds();
     bool prepared = prepare(world, step, &stats);
     uint64_t allocations = world->heap.allocations;
-    if (prepared) commit(world, step, &stats), count_work(step, &stats), world->stats = stats;
+    if (prepared) commit(world, step, &stats), count_work(step, &stats);
     else undo(world, step);
+    if (prepared && !step->times_phases) share_out_time(&stats, read_lap(step), &world->stats);
+    if (prepared) world->stats = stats;
     P2_ASSERT(world->heap.allocations == allocations);
     p2_clear_awake_map(&world->awake_map, step->awake_bodies.list);
     p2_assert_awake_map_is_clear(&world->awake_map);

@@ -6,7 +6,7 @@
 #include "shape/field.h"
 #include "world/world.h"
 
-P2_INLINE float p2_speed_cap(const p2_world_t *world) { return p2_metres(&world->scene, world->def.max_speed); }
+P2_INLINE float p2_speed_cap(const p2_world_t *world) { return world->def.max_speed * world->units.metre; }
 
 /* These two do nothing to a body that cannot move, or may not sleep. */
 void p2_wake(p2_world_t *world, uint32_t body);
