@@ -6,7 +6,7 @@ typedef struct {
 } moments_t;
 
 /* Adds a part whose own moments are measured from `at`. */
-static void add_part(moments_t *sum, p2_point_t at, moments_t part) {
+P2_INLINE void add_part(moments_t *sum, p2_point_t at, moments_t part) {
     sum->area += part.area;
     sum->x += part.x + at.x * part.area;
     sum->y += part.y + at.y * part.area;
@@ -14,7 +14,7 @@ static void add_part(moments_t *sum, p2_point_t at, moments_t part) {
 }
 
 /* With its third corner at the origin. */
-static moments_t triangle(p2_point_t a, p2_point_t b) {
+P2_INLINE moments_t triangle(p2_point_t a, p2_point_t b) {
     double area = (a.x * b.y - a.y * b.x) / 2;
     double square = (a.x * a.x + a.y * a.y + a.x * b.x + a.y * b.y + b.x * b.x + b.y * b.y) / 6;
     return (moments_t){area, area * (a.x + b.x) / 3, area * (a.y + b.y) / 3, area * square};
@@ -34,7 +34,7 @@ static moments_t sector(double radius, double angle, p2_vec2_t from, p2_vec2_t t
                        area * radius * radius / 2};
 }
 
-static p2_point_t corner(const p2_hull_t *hull, uint32_t index) {
+P2_INLINE p2_point_t corner(const p2_hull_t *hull, uint32_t index) {
     return p2_point((double)hull->points[index].x - (double)hull->points[0].x,
                     (double)hull->points[index].y - (double)hull->points[0].y);
 }
@@ -43,11 +43,11 @@ static moments_t moments_of(const p2_hull_t *hull) {
     double radius = (double)hull->radius;
     if (hull->count == 1) return sector(radius, P2_TURN, p2_vec2(0, 0), p2_vec2(0, 0));
     moments_t sum = {0};
-    p2_vec2_t before = p2_outward(hull->points[hull->count - 1], hull->points[0]);
+    p2_vec2_t before = radius > 0 ? p2_outward(hull->points[hull->count - 1], hull->points[0]) : p2_vec2(0, 0);
     for (uint32_t i = 0; i < hull->count; i++) {
         uint32_t next = p2_after(i, hull->count);
         p2_point_t a = corner(hull, i), b = corner(hull, next);
-        add_part(&sum, p2_point(0, 0), triangle(a, b));
+        if (i && next) add_part(&sum, p2_point(0, 0), triangle(a, b));
         if (radius == 0) continue;
         p2_vec2_t normal = p2_outward(hull->points[i], hull->points[next]);
         double side = sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));

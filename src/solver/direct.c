@@ -3,6 +3,7 @@
 #include "solver/direct_island.h"
 
 #define TOLERANCE 1e-6 /* metres a second */
+#define UNMOVED 1e-5   /* metres or radians, over which a row is linear to a part in 10^10 */
 #define DRIFT 1e-4 /* of the kinetic energy, per second, that constraints may add before it is worth a second solve */
 #define STILL 1e-2 /* metres a second: an island at rest is allowed the drift of this speed */
 #define VERLET_LOAN 1e-2 /* of the kinetic energy: what its first half pass may add, since its last takes that back */
@@ -144,14 +145,34 @@ static void warm_start(p2_direct_t *island) {
     }
 }
 
-static void read_poses(p2_direct_t *island) {
-    for (uint32_t i = 0; i < island->dynamic_count; i++) {
+/* Returns whether every body is within UNMOVED of where the step found it. */
+static bool read_deltas(p2_direct_t *island) {
+    double most = 0;
+    for (uint32_t i = 0; i < island->body_count; i++) {
         p2_direct_body_t *body = &island->bodies[i];
-        body->delta =
-            p2_spatial_widened(island->context->solver_bodies.delta_pose[island->input->patch->places[i]].value);
-        body->turn = p2_wide_rotation(body->delta.angle);
+        if (i < island->dynamic_count) {
+            body->delta =
+                p2_spatial_widened(island->context->solver_bodies.delta_pose[island->input->patch->places[i]].value);
+            body->turn = p2_wide_rotation(body->delta.angle);
+        }
+        most = p2_max_d(most, fabs(body->delta.x) + fabs(body->delta.y) + fabs(body->delta.angle) * island->metre);
     }
+    return most < UNMOVED * island->metre;
+}
+
+static void read_poses(p2_direct_t *island) {
+    read_deltas(island);
     p2_place_rows(island);
+}
+
+/* After a single pass the rows are still as they were loaded. If nothing has moved to speak of, so they stay. */
+static void read_last_poses(p2_direct_t *island) {
+    if (!read_deltas(island) || island->pass > 1 || island->was_rough || !island->input->is_whole_island)
+        p2_place_rows(island);
+    else
+        for (p2_row_t *row = island->system.rows; row < island->system.rows + island->system.row_count; row++)
+            row->c.value += p2_triple_dot(row->c.a, island->bodies[row->a].delta) +
+                            p2_triple_dot(row->c.b, island->bodies[row->b].delta);
 }
 
 static void write_poses(const p2_direct_t *island) {
@@ -309,7 +330,7 @@ static void finish_impacts(p2_direct_t *island) {
 
 void p2_finish_direct(p2_direct_t *island) {
     const p2_solver_settings_t *settings = island->context->settings;
-    if (!island->is_placed) read_poses(island);
+    if (!island->is_placed) read_last_poses(island);
     finish_impacts(island);
     correct_poses(island, (double)settings->dt / (double)settings->usual_dt);
     for (uint32_t i = 0; i < island->input->idle_contacts.count; i++)

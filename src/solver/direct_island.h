@@ -114,7 +114,7 @@ struct p2_direct {
     double mean_speed;  /* that gives its mass its kinetic energy, as the step began */
     double load_factor; /* the strongest motor's force over its weight, or 1 */
     double inertia;     /* about its origin, so at least that about any body in it, give or take a factor of 4 */
-    bool any_pulls, any_strands, any_elastic, any_breakable;
+    bool any_motors, any_pulls, any_strands, any_elastic, any_breakable;
     bool is_instant; /* of continuous collision, whose impacts may cut a sub-step short */
     bool is_free;    /* nothing outside it, and no lock, can change its angular momentum */
     /* The present pass. */

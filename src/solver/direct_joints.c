@@ -130,7 +130,7 @@ static void sum_load(const p2_direct_t *island, const p2_direct_joint_t *joint, 
     load[0] = load[1] = (p2_triple_t){0, 0, 0};
     for (uint32_t i = joint->rows.first; i < joint->rows.first + joint->rows.count; i++) {
         if (island->roles[i].kind == P2_ROW_STRAND) continue;
-        double force = island->roles[i].force + island->roles[i].blow / island->time;
+        double force = island->roles[i].force + (island->roles[i].blow != 0 ? island->roles[i].blow / island->time : 0);
         load[0] = p2_triple_mul_add(load[0], island->system.rows[i].c.a, force);
         load[1] = p2_triple_mul_add(load[1], island->system.rows[i].c.b, force);
     }
@@ -157,9 +157,7 @@ static double overload(const p2_direct_t *island, const p2_direct_joint_t *joint
                     record->break_torque > 0 ? fabs(mean.angle) / (double)record->break_torque : 0);
 }
 
-static float blended(float old, double now, double share) {
-    return p2_tidied((double)old + (now - (double)old) * share);
-}
+static float blended(float old, double now, double share) { return p2_tidy((double)old + (now - (double)old) * share); }
 
 static void store_load(const p2_direct_t *island, const p2_direct_joint_t *joint, double share) {
     p2_triple_t load[2];
@@ -208,6 +206,7 @@ void p2_store_direct_joint(const p2_direct_t *island, const p2_direct_joint_t *j
     if (joint->is_broken) return;
     store_load(island, joint, share);
     for (uint32_t slot = 0; slot < P2_JOINT_MULTIPLIERS; slot++) {
+        if (joint->slots[slot] == P2_NONE && joint->cache->multipliers[slot] == 0) continue;
         double force = joint->slots[slot] != P2_NONE ? island->roles[joint->slots[slot]].force : 0;
         if (slot == P2_LIMIT_MULTIPLIER && joint->second_limit != P2_NONE)
             force -= island->roles[joint->second_limit].force;

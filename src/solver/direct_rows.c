@@ -2,6 +2,7 @@
 
 void p2_add_row(p2_direct_t *island, p2_rows_t *rows, p2_row_kind_t kind, double force) {
     uint32_t index = island->system.row_count++;
+    island->any_motors |= kind == P2_ROW_MOTOR;
     if (!rows->count++) rows->first = index;
     p2_row_t *row = &island->system.rows[index];
     row->a = rows->a, row->b = rows->b, row->block = rows->block, row->side = 0, row->is_in_matrix = false;

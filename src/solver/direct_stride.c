@@ -32,6 +32,7 @@ static double square_rate(const p2_direct_t *island) {
  * radian in a stride it would be damped, which suits only an island that is nearly still. */
 static double square_swing(p2_direct_t *island) {
     double most = 0, force = 0;
+    if (island->mean_speed <= island->system.tolerance) return most;
     p2_triple_t *stiffness = island->shift;
     for (uint32_t i = 0; i < island->body_count; i++) stiffness[i].angle = 0;
     for (uint32_t i = 0; i < island->system.row_count; i++) {

@@ -33,13 +33,16 @@ static bool raise_damping(p2_direct_t *island) {
     p2_triple_t *stiffness = island->shift;
     bool doubled = false;
     for (uint32_t i = 0; i < island->body_count; i++) stiffness[i].angle = 0;
+    double per_time = 1 / island->time;
     for (uint32_t i = 0; i < system->row_count; i++) {
         const p2_row_t *row = &system->rows[i];
-        double force = island->roles[i].kind == P2_ROW_STRAND ? 0 : row->impulse / island->time;
+        if ((row->c.bend_a == 0 && row->c.bend_b == 0) || island->roles[i].kind == P2_ROW_STRAND) continue;
+        double force = row->impulse * per_time;
         stiffness[row->a].angle -= force * row->c.bend_a, stiffness[row->b].angle -= force * row->c.bend_b;
     }
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
-        double inertia = system->mass[i].angle, wanted = inertia > 0 ? swing_damping(island, i, stiffness[i].angle) : 0;
+        double inertia = system->mass[i].angle,
+               wanted = inertia > 0 && stiffness[i].angle > 0 ? swing_damping(island, i, stiffness[i].angle) : 0;
         if (wanted <= system->damping[i] + (system->is_factored ? system->damping[i] + inertia : 0)) continue;
         system->damping[i] = wanted, doubled = true;
     }
@@ -49,7 +52,7 @@ static bool raise_damping(p2_direct_t *island) {
         for (uint32_t i = joint->rows.first; !joint->is_broken && i < joint->rows.first + joint->rows.count; i++) {
             p2_row_t *row = &system->rows[i];
             if (island->roles[i].kind != P2_ROW_STRAND) {
-                force += island->roles[i].along * row->impulse / island->time;
+                force += island->roles[i].along * row->impulse * per_time;
                 continue;
             }
             double wanted =
@@ -119,10 +122,7 @@ P2_INLINE void soften(const p2_direct_t *island, p2_row_t *row, double bound) {
                                                   bound / (P2_SETTLED * (p2_is_angular(row) ? 1 : island->metre)));
 }
 
-static void soften_bounded_rows(p2_direct_t *island) {
-    for (uint32_t i = 0; i < island->system.row_count; i++)
-        if (island->roles[i].kind == P2_ROW_MOTOR)
-            soften(island, &island->system.rows[i], island->system.rows[i].upper);
+static void soften_friction(p2_direct_t *island) {
     for (const p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count;
          contact++) {
         p2_row_t *rows = island->system.rows + contact->rows.first;
@@ -132,11 +132,12 @@ static void soften_bounded_rows(p2_direct_t *island) {
     }
 }
 
-/* Returns whether the row's impulse is too far from what the new bound would give. */
+/* Returns whether the row's impulse is too far from what the new bound would give. What would change its speed by less
+ * than counts as settled is left to the next sub-step, which starts from that bound. */
 static bool set_bound(const p2_direct_t *island, p2_row_t *row, double bound) {
     double miss = row->side ? fabs(bound - row->upper) : fabs(row->impulse) - bound;
     row->lower = -bound, row->upper = bound;
-    return miss > NEAR_BOUND * bound + island->system.tolerance * row->mass;
+    return miss > NEAR_BOUND * bound + P2_SETTLED * (p2_is_angular(row) ? 1 : island->metre) * row->mass;
 }
 
 /* Coulomb's law ties one row's bounds to another's impulse, and so does a cap on the length of a pull. No cost has that
@@ -151,7 +152,8 @@ static bool update_bounds(p2_direct_t *island) {
             changed |=
                 set_bound(island, &rows[i], rows[i].stiffness > 0 ? roles[i].max_force * p2_load_on(contact, rows) : 0);
     }
-    for (const p2_direct_joint_t *joint = island->joints; joint < island->joints + island->joint_count; joint++) {
+    for (const p2_direct_joint_t *joint = island->joints;
+         island->any_pulls && joint < island->joints + island->joint_count; joint++) {
         if (!joint->pulls || joint->is_broken) continue;
         p2_row_t *rows = island->system.rows + joint->rows.first;
         p2_wide_t pull = {rows[0].preload - rows[0].stiffness * rows[0].speed,
@@ -301,7 +303,7 @@ static double find_load_factor(const p2_direct_t *island) {
 void p2_solve_velocities(p2_direct_t *island, double *credit) {
     p2_system_t *system = &island->system;
     system->is_factored = false;
-    island->load_factor = find_load_factor(island);
+    if (island->any_motors) island->load_factor = find_load_factor(island);
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         island->velocity[i] = island->bodies[i].start_velocity;
         system->reference[i] = island->bodies[i].start_spin, system->damping[i] = 0;
@@ -310,8 +312,9 @@ void p2_solve_velocities(p2_direct_t *island, double *credit) {
         p2_row_t *row = &system->rows[i];
         row->speed = island->roles[i].start_speed = p2_row_speed(row, island->velocity);
         pose_row(island, row, &island->roles[i]);
+        if (island->roles[i].kind == P2_ROW_MOTOR) soften(island, row, row->upper);
     }
-    soften_bounded_rows(island);
+    soften_friction(island);
     raise_damping(island);
     if (island->any_pulls) set_preloads(island, 1);
     update_bounds(island);
@@ -319,5 +322,6 @@ void p2_solve_velocities(p2_direct_t *island, double *credit) {
     bool converged = settle(island, 1);
     island->was_rough |= !converged;
     if (!limit_work(island, converged, credit)) return;
-    for (uint32_t i = 0; i < system->row_count; i++) island->roles[i].force = system->rows[i].impulse / island->time;
+    double per_time = 1 / island->time;
+    for (uint32_t i = 0; i < system->row_count; i++) island->roles[i].force = system->rows[i].impulse * per_time;
 }

@@ -11,7 +11,11 @@ typedef struct {
     float shares;               /* the sum of its shares of their inverse masses */
 } node_t;
 
-static float inverse_mass_at(const p2_hub_input_t *input, uint32_t place) {
+typedef struct {
+    uint32_t index, hub; /* of a constraint, and its side that may be split */
+} candidate_t;
+
+P2_INLINE float inverse_mass_at(const p2_hub_input_t *input, uint32_t place) {
     p2_vec2_t inverse = p2_body_at(input->scene, input->members.at[place])->inverse_mass;
     return p2_max(inverse.x, inverse.y);
 }
@@ -41,7 +45,6 @@ static bool stays_firm(const p2_hub_input_t *input, const node_t *hub, float own
 
 /* The side that may be split, or P2_NONE. Between two hubs that would save no colour. */
 static uint32_t hub_of(const p2_hub_input_t *input, const node_t *nodes, const p2_constraint_t *c) {
-    if (!p2_both_dynamic(c)) return P2_NONE;
     bool is_a = nodes[c->body_a].degree >= P2_SPLIT_DEGREE;
     if (is_a == (nodes[c->body_b].degree >= P2_SPLIT_DEGREE)) return P2_NONE;
     uint32_t hub = is_a ? c->body_a : c->body_b, other = is_a ? c->body_b : c->body_a;
@@ -51,14 +54,25 @@ static uint32_t hub_of(const p2_hub_input_t *input, const node_t *nodes, const p
                : P2_NONE;
 }
 
-static void count_neighbors(const p2_hub_input_t *input, p2_constraints_t constraints, node_t *nodes) {
-    for (const p2_constraint_t *c = constraints.at; c < constraints.at + constraints.count; c++) {
-        if (!p2_both_dynamic(c)) continue;
+P2_INLINE bool is_at_hub(const node_t *nodes, const p2_constraint_t *c) {
+    return p2_both_dynamic(c) && p2_max_u(nodes[c->body_a].degree, nodes[c->body_b].degree) >= P2_SPLIT_DEGREE;
+}
+
+/* Lists the constraints between a hub and another dynamic body, and returns how many. */
+static uint32_t find_candidates(const p2_hub_input_t *input, p2_constraints_t constraints, node_t *nodes,
+                                candidate_t *candidates) {
+    for (const p2_constraint_t *c = constraints.at; c < constraints.at + constraints.count; c++)
+        if (p2_both_dynamic(c)) nodes[c->body_a].degree++, nodes[c->body_b].degree++;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < constraints.count; i++) {
+        const p2_constraint_t *c = &constraints.at[i];
+        if (!is_at_hub(nodes, c)) continue;
         float a = inverse_mass_at(input, c->body_a), b = inverse_mass_at(input, c->body_b),
               share = a > 0 ? a / (a + b) : 0;
-        nodes[c->body_a].degree++, nodes[c->body_a].shares += share;
-        nodes[c->body_b].degree++, nodes[c->body_b].shares += 1 - share;
+        nodes[c->body_a].shares += share, nodes[c->body_b].shares += 1 - share;
+        candidates[count++].index = i;
     }
+    return count;
 }
 
 static void list_hubs(node_t *nodes, uint32_t count, p2_hubs_t *hubs) {
@@ -70,30 +84,37 @@ static void list_hubs(node_t *nodes, uint32_t count, p2_hubs_t *hubs) {
     }
 }
 
+/* Into a new list, with those that are split at its end. */
+static void move_to_copies(const p2_hub_input_t *input, p2_constraints_t from, const candidate_t *candidate,
+                           const candidate_t *end, node_t *nodes, p2_constraint_t *whole, p2_constraint_t *split) {
+    uint32_t first = 0;
+    for (; candidate < end; candidate++) {
+        if (candidate->hub == P2_NONE || nodes[candidate->hub].split_count < P2_SPLIT_DEGREE) continue;
+        p2_copy_bytes(whole, from.at + first, (candidate->index - first) * sizeof *whole);
+        whole += candidate->index - first, first = candidate->index + 1;
+        p2_constraint_t c = from.at[candidate->index];
+        *(c.body_a == candidate->hub ? &c.body_a : &c.body_b) =
+            p2_awake_index(input->awake_map, input->members.at[candidate->hub]) | P2_KINEMATIC_BIT;
+        split[nodes[candidate->hub].next++] = c;
+    }
+    p2_copy_bytes(whole, from.at + first, (from.count - first) * sizeof *whole);
+}
+
 p2_hubs_t p2_split_hubs(const p2_hub_input_t *input, p2_constraints_t *list, p2_arena_t *arena) {
-    const p2_constraints_t constraints = *list;
-    p2_hubs_t hubs = {.at = P2_TAKE(arena, p2_hub_t, constraints.count / P2_SPLIT_DEGREE)};
+    p2_hubs_t hubs = {.at = P2_TAKE(arena, p2_hub_t, list->count / P2_SPLIT_DEGREE)};
     node_t *nodes = P2_TAKE_ZEROED(arena, node_t, input->members.count);
-    uint32_t *sides = P2_TAKE(arena, uint32_t, constraints.count);
-    if (!hubs.at || !nodes || !sides) return hubs;
-    count_neighbors(input, constraints, nodes);
-    for (uint32_t i = 0; i < constraints.count; i++) {
-        sides[i] = hub_of(input, nodes, &constraints.at[i]);
-        if (sides[i] != P2_NONE) nodes[sides[i]].split_count++;
+    candidate_t *candidates = P2_TAKE(arena, candidate_t, list->count);
+    if (!hubs.at || !nodes || !candidates) return hubs;
+    const candidate_t *end = candidates + find_candidates(input, *list, nodes, candidates);
+    for (candidate_t *candidate = candidates; candidate < end; candidate++) {
+        candidate->hub = hub_of(input, nodes, &list->at[candidate->index]);
+        if (candidate->hub != P2_NONE) nodes[candidate->hub].split_count++;
     }
     list_hubs(nodes, input->members.count, &hubs);
-    p2_constraint_t *whole = hubs.count ? P2_TAKE(arena, p2_constraint_t, constraints.count) : NULL;
-    if (!whole) return (p2_hubs_t){0};
-    p2_constraint_t *split = whole + constraints.count - hubs.constraint_count;
-    list->at = whole;
-    for (uint32_t i = 0; i < constraints.count; i++) {
-        p2_constraint_t c = constraints.at[i];
-        bool is_split = sides[i] != P2_NONE && nodes[sides[i]].split_count >= P2_SPLIT_DEGREE;
-        if (is_split)
-            *(c.body_a == sides[i] ? &c.body_a : &c.body_b) =
-                p2_awake_index(input->awake_map, input->members.at[sides[i]]) | P2_KINEMATIC_BIT;
-        *(is_split ? &split[nodes[sides[i]].next++] : whole++) = c;
-    }
+    p2_constraint_t *sorted = hubs.count ? P2_TAKE(arena, p2_constraint_t, list->count) : NULL;
+    if (!sorted) return (p2_hubs_t){0};
+    move_to_copies(input, *list, candidates, end, nodes, sorted, sorted + list->count - hubs.constraint_count);
+    list->at = sorted;
     return hubs;
 }
 

@@ -1,14 +1,10 @@
 #include "solver/newton.h"
 
+#define SEARCHED                                                                                                       \
+    1e-3 /* of the length. The slope is linear between kinks, so the estimate that follows is mostly exact */
 enum { MAX_ROUNDS = 24, MAX_SEARCH_ROUNDS = 32 };
 
 P2_INLINE uint32_t body_count(const p2_system_t *system) { return system->matrix.pattern->body_count; }
-
-static bool needs_factoring(const p2_system_t *system) {
-    for (const p2_row_t *row = system->rows; system->is_factored && row < system->rows + system->row_count; row++)
-        if (row->is_in_matrix != !row->side) return true;
-    return !system->is_factored;
-}
 
 /* H = M + G + the sum of stiffness J^T J over the rows that are within their bounds. */
 static void factor(p2_system_t *system) {
@@ -39,32 +35,37 @@ P2_INLINE p2_triple_t restoring(const p2_system_t *system, uint32_t i, p2_triple
     return impulse;
 }
 
-P2_INLINE double impulse_on_side(const p2_row_t *row, double speed) {
-    return !row->side ? row->preload - row->stiffness * speed : row->side < 0 ? row->lower : row->upper;
+/* From a table, since sides are hard to predict. */
+P2_INLINE double impulse_on_side(const p2_row_t *row, double unclamped) {
+    const double impulses[] = {row->lower, unclamped, row->upper};
+    return impulses[row->side + 1];
 }
 
-/* To the solution, if each row stays on its side. */
-static void find_step(p2_system_t *system, const p2_triple_t *x) {
+P2_INLINE void start_step(p2_system_t *system, const p2_triple_t *x) {
+    for (uint32_t i = 0; i < body_count(system); i++) system->step[i] = restoring(system, i, x[i]);
+}
+
+/* To the right-hand side. Returns whether the factors still hold for the row. */
+P2_INLINE bool add_to_step(const p2_system_t *system, const p2_row_t *row) {
     p2_triple_t *step = system->step;
-    uint32_t count = body_count(system);
-    if (needs_factoring(system)) factor(system);
-    for (uint32_t i = 0; i < count; i++) step[i] = restoring(system, i, x[i]);
-    for (const p2_row_t *row = system->rows; row < system->rows + system->row_count; row++) {
-        double impulse = impulse_on_side(row, row->speed);
-        if (row->a < count) step[row->a] = p2_triple_mul_add(step[row->a], row->c.a, impulse);
-        if (row->b < count) step[row->b] = p2_triple_mul_add(step[row->b], row->c.b, impulse);
+    double impulse = impulse_on_side(row, row->preload - row->stiffness * row->speed);
+    if (impulse != 0) {
+        if (row->a < body_count(system)) step[row->a] = p2_triple_mul_add(step[row->a], row->c.a, impulse);
+        if (row->b < body_count(system)) step[row->b] = p2_triple_mul_add(step[row->b], row->c.b, impulse);
     }
-    p2_substitute(&system->matrix, step);
+    return row->is_in_matrix == !row->side || row->stiffness == 0;
 }
 
 /* A row may overrun a bound by an impulse, or leave one by a speed, that is too small to matter. */
 static bool sides_hold(p2_system_t *system) {
     bool hold = true;
-    for (p2_row_t *row = system->rows; row < system->rows + system->row_count; row++) {
+    for (p2_row_t *row = system->rows, *end = row + system->row_count; row < end; row++) {
         row->change = p2_row_speed(row, system->step);
-        double unclamped = row->preload - row->stiffness * (row->speed + row->change);
-        double error = p2_clamp_d(unclamped, row->lower, row->upper) - impulse_on_side(row, row->speed + row->change);
-        hold &= fabs(error) <= system->tolerance * (row->side ? row->stiffness : row->mass);
+        double unclamped = row->preload - row->stiffness * (row->speed + row->change),
+               impulse = impulse_on_side(row, unclamped);
+        const double scales[] = {row->mass, row->stiffness};
+        hold &=
+            fabs(p2_clamp_d(unclamped, row->lower, row->upper) - impulse) <= system->tolerance * scales[row->side != 0];
     }
     return hold;
 }
@@ -82,40 +83,62 @@ static double search_line(const p2_system_t *system, const p2_triple_t *x) {
         for (const p2_row_t *row = system->rows; row < system->rows + system->row_count; row++) {
             double unclamped = row->preload - row->stiffness * (row->speed + t * row->change);
             slope -= row->change * p2_clamp_d(unclamped, row->lower, row->upper);
-            if (unclamped > row->lower && unclamped < row->upper)
-                curvature += row->stiffness * row->change * row->change;
+            curvature +=
+                row->stiffness * row->change * row->change * ((unclamped > row->lower) & (unclamped < row->upper));
         }
         double next = t - slope / curvature;
-        if (fabs(next - t) <= 1e-12 * t) return t;
+        if (fabs(next - t) <= SEARCHED * t) return next;
         *(slope < 0 ? &low : &high) = t;
         t = next > low && next < high ? next : (low + high) / 2;
     }
     return low;
 }
 
-static void take_step(p2_system_t *system, p2_triple_t *x, double t, bool is_last) {
+static void move_by(const p2_system_t *system, p2_triple_t *x, double t) {
     for (uint32_t i = 0; i < body_count(system); i++) x[i] = p2_triple_mul_add(x[i], system->step[i], t);
-    for (p2_row_t *row = system->rows; row < system->rows + system->row_count; row++) {
+}
+
+/* Finds the rows' new sides, and the next step's right-hand side. */
+static void take_step(p2_system_t *system, p2_triple_t *x, double t) {
+    move_by(system, x, t);
+    start_step(system, x);
+    bool is_factored = true;
+    for (p2_row_t *row = system->rows, *end = row + system->row_count; row < end; row++) {
         row->speed += t * row->change;
         double unclamped = row->preload - row->stiffness * row->speed;
-        if (!is_last) row->side = (int8_t)(unclamped <= row->lower ? -1 : unclamped >= row->upper ? 1 : 0);
-        row->impulse = p2_clamp_d(impulse_on_side(row, row->speed), row->lower, row->upper);
+        row->side = (int8_t)(((unclamped >= row->upper) & (unclamped > row->lower)) - (unclamped <= row->lower));
+        is_factored &= add_to_step(system, row);
+    }
+    system->is_factored = is_factored;
+}
+
+static void finish(p2_system_t *system, p2_triple_t *x, double t) {
+    move_by(system, x, t);
+    for (p2_row_t *row = system->rows, *end = row + system->row_count; row < end; row++) {
+        row->speed += t * row->change;
+        row->impulse =
+            p2_clamp_d(impulse_on_side(row, row->preload - row->stiffness * row->speed), row->lower, row->upper);
     }
 }
 
-/* The first step is taken whole, since it rests on guessed sides, and the cost need not fall along it. */
+/* Each step goes to the solution, if each row stays on its side. The first is taken whole, since it rests on guessed
+ * sides, and the cost need not fall along it. */
 bool p2_minimize(p2_system_t *system, p2_triple_t *x) {
-    for (p2_row_t *row = system->rows; row < system->rows + system->row_count; row++) {
+    start_step(system, x);
+    bool is_factored = system->is_factored;
+    for (p2_row_t *row = system->rows, *end = row + system->row_count; row < end; row++) {
         row->speed = p2_row_speed(row, x);
-        if (row->lower == row->upper || (row->side > 0 && row->upper == P2_UNBOUNDED)) row->side = -1;
-        if (row->side < 0 && row->lower == -P2_UNBOUNDED) row->side = 0;
+        if (row->lower == row->upper || (row->upper == P2_UNBOUNDED && row->side > 0)) row->side = -1;
+        if (row->lower == -P2_UNBOUNDED && row->side < 0) row->side = 0;
+        is_factored &= add_to_step(system, row);
     }
-    for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
-        find_step(system, x);
+    system->is_factored = is_factored;
+    for (uint32_t round = 0;; round++) {
+        if (!system->is_factored) factor(system);
+        p2_substitute(&system->matrix, system->step);
         bool is_done = sides_hold(system);
-        take_step(system, x, is_done || !round ? 1 : search_line(system, x), is_done);
-        if (is_done) return true;
+        double t = is_done || !round ? 1 : search_line(system, x);
+        if (is_done || round + 1 == MAX_ROUNDS) return finish(system, x, t), is_done;
+        take_step(system, x, t);
     }
-
-    return false;
 }
