@@ -72,7 +72,13 @@ void p2_broad_rebuild(p2_broad_t *broad, p2_thread_pool_t *threads, p2_indices_t
                   broad->cell_shift);
 }
 
+P2_INLINE uint32_t occupied(const p2_broad_t *broad) {
+    return (broad->static_tree.state.count ? P2_IN_STATIC : 0u) |
+           (broad->resting_tree.state.count ? P2_IN_RESTING : 0u) | P2_IN_MOVING;
+}
+
 bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb, p2_visit_fn *visit, void *context) {
+    where &= occupied(broad);
     if ((where & P2_IN_STATIC) && !p2_tree_query(&broad->static_tree, aabb, visit, context)) return false;
     if ((where & P2_IN_RESTING) && !p2_tree_query(&broad->resting_tree, aabb, visit, context)) return false;
     if (!(where & P2_IN_MOVING)) return true;
@@ -81,6 +87,7 @@ bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb, p2_
 }
 
 bool p2_broad_cast(const p2_broad_t *broad, uint32_t where, const p2_aabb_cast_t *cast) {
+    where &= occupied(broad);
     if ((where & P2_IN_STATIC) && !p2_tree_cast(&broad->static_tree, cast)) return false;
     if ((where & P2_IN_RESTING) && !p2_tree_cast(&broad->resting_tree, cast)) return false;
     if (!(where & P2_IN_MOVING)) return true;

@@ -147,6 +147,12 @@ void p2_thread_pool_open(p2_thread_pool_t *pool) {
         pool->members[i].task = pool->start_task(pool->task_context, run_task, &pool->members[i]);
 }
 
+bool p2_thread_pool_try_open(p2_thread_pool_t *pool) {
+    if (pool->start_task || atomic_exchange(&pool->open, true)) return false;
+    p2_gate_wake_all(&pool->gate);
+    return true;
+}
+
 void p2_thread_pool_close(p2_thread_pool_t *pool) {
     atomic_store(&pool->open, false);
     for (uint32_t i = 1; pool->start_task && i < pool->size; i++)

@@ -18,6 +18,8 @@ void p2_thread_pool_destroy(p2_heap_t *heap, p2_thread_pool_t *pool);
 /* Between these two, helpers spin for work. Outside them, they sleep. */
 void p2_thread_pool_open(p2_thread_pool_t *pool);
 void p2_thread_pool_close(p2_thread_pool_t *pool);
+/* For any thread. Fails if the pool is in use, or is the game's job system, which only a step may call. */
+bool p2_thread_pool_try_open(p2_thread_pool_t *pool);
 
 /* A null pool is the calling thread alone. */
 uint32_t p2_worker_count(const p2_thread_pool_t *pool);

@@ -34,7 +34,7 @@ P2_INLINE p2_units_t p2_units(float metre) {
 /* Rounds down, and stops at the edge of the range. */
 P2_INLINE int32_t p2_to_quanta(const p2_units_t *units, double coordinate) {
     double quanta = coordinate * (double)units->per_quantum;
-    quanta = quanta > -P2_MAX_QUANTA ? quanta < P2_MAX_QUANTA ? quanta : P2_MAX_QUANTA : -P2_MAX_QUANTA;
+    if (!(fabs(quanta) < P2_MAX_QUANTA)) return quanta > 0 ? P2_MAX_QUANTA : -P2_MAX_QUANTA;
     int32_t whole = (int32_t)quanta;
     return whole - (quanta < whole);
 }

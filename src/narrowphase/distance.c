@@ -72,6 +72,37 @@ p2_separation_t p2_separation(const p2_hull_t *probe, const p2_hull_t *target) {
     return separation;
 }
 
+/* The box's side that the hull's core is least behind. The point is the hull's. */
+static p2_separation_t best_side(p2_vec2_t lower, p2_vec2_t upper, const p2_hull_t *hull) {
+    p2_vec2_t least = hull->points[0], most = hull->points[0];
+    for (uint32_t i = 1; i < hull->count; i++)
+        least = p2_lower(least, hull->points[i]), most = p2_upper(most, hull->points[i]);
+    p2_vec2_t below = p2_sub(lower, most), above = p2_sub(least, upper), apart = p2_upper(below, above);
+    p2_vec2_t normal =
+        apart.x > apart.y ? p2_vec2(below.x > above.x ? 1 : -1, 0) : p2_vec2(0, below.y > above.y ? 1 : -1);
+    return (p2_separation_t){p2_max(apart.x, apart.y), normal, hull->points[p2_support_vertex(hull, normal)]};
+}
+
+/* Separating axes. A face is tried against the one corner of the box that is deepest behind it. */
+bool p2_penetration_of_box(p2_vec2_t lower, p2_vec2_t upper, const p2_hull_t *target, p2_separation_t *separation) {
+    p2_separation_t best = best_side(lower, upper, target);
+    if (!(best.distance < 0 && lower.x < upper.x && lower.y < upper.y)) return false;
+    for (uint32_t i = 0; target->count > 1 && i < target->count; i++) {
+        p2_vec2_t from = target->points[i], edge = p2_sub(target->points[p2_after(i, target->count)], from);
+        p2_vec2_t corner = p2_sub(p2_vec2(edge.y > 0 ? lower.x : upper.x, edge.x < 0 ? lower.y : upper.y), from);
+        float scaled = p2_cross(corner, edge); /* the height times |edge|: most faces need no root */
+        if (scaled < 0 && scaled * scaled >= best.distance * best.distance * p2_dot(edge, edge)) continue;
+        p2_vec2_t normal = p2_face_normal(target, i);
+        float height = p2_dot(corner, normal);
+        if (height <= best.distance) continue;
+        float along = p2_min(p2_max(p2_dot(corner, edge) / p2_dot(edge, edge), 0), 1);
+        best = (p2_separation_t){height, normal, p2_mul_add(from, edge, along)};
+    }
+    *separation = (p2_separation_t){best.distance - target->radius, best.normal,
+                                    p2_mul_add(best.point, best.normal, target->radius)};
+    return best.distance < 0;
+}
+
 static p2_impact_t impact_at(float fraction, p2_vec2_t normal, p2_vec2_t point) {
     return (p2_impact_t){fraction, {0, normal, point}};
 }

@@ -11,6 +11,8 @@ typedef struct {
 } p2_separation_t;
 
 p2_separation_t p2_separation(const p2_hull_t *probe, const p2_hull_t *target);
+/* The same for an upright box of any size. False, with no answer, unless it has area and overlaps the target's core. */
+bool p2_penetration_of_box(p2_vec2_t lower, p2_vec2_t upper, const p2_hull_t *target, p2_separation_t *separation);
 
 typedef struct {
     float fraction;

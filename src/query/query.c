@@ -1,5 +1,6 @@
 #include "query/query.h"
 
+#include "query/hit_list.h"
 #include "query/path_probe.h"
 #include "query/solid.h"
 
@@ -9,6 +10,8 @@ enum {
     KNOWN_FLAGS = P2_QUERY_SENSORS | P2_QUERY_SKIP_STATIC | P2_QUERY_SKIP_KINEMATIC | P2_QUERY_SKIP_DYNAMIC |
                   P2_QUERY_SKIP_INSIDE | P2_QUERY_ANY_HIT | P2_QUERY_ONE_WAY
 };
+
+enum { PREFETCH_AHEAD = 8 };
 
 #define ROWS(X)                                                                                                        \
     X(flags, (0), P2_NOT_SAVED, P2_BITS(KNOWN_FLAGS))                                                                  \
@@ -28,40 +31,21 @@ bool p2_ask_accept(const p2_world_t *world, const p2_query_filter_t *filter, uin
     return accepts;
 }
 
-/* The order of results: by rank, which follows a cast's fraction, then by shape and cell. */
-typedef struct {
-    float rank;
-    uint32_t shape;
-    p2_part_t part;
-} entry_t;
-
-/* A list is sorted in the caller's array, as a heap of these. */
-typedef struct {
-    float rank;
-    p2_part_t part;
-} heap_entry_t;
-
-_Static_assert(sizeof(heap_entry_t) <= P2_MIN_STRUCT_SIZE, "it must fit any element");
-
 typedef struct {
     p2_search_t search;
     const p2_query_t *query;
     uint32_t only_shape; /* or P2_NONE */
     bool stop_at_first, lists;
-    entry_t best;
+    p2_find_t best;
     p2_impact_t impact;
     /* How far the probe is from the surface of this shape, if near: many pieces may meet where it is. */
     uint32_t measured_shape;
     float from_surface;
     /* For lists. */
-    char *heap;
-    uint32_t capacity, count, last_shape;
+    p2_hit_list_t list;
+    uint32_t last_shape;
+    p2_aabb_t inside; /* of a bounds query */
 } finder_t;
-
-P2_INLINE bool entry_before(entry_t a, entry_t b) {
-    if (a.rank != b.rank) return a.rank < b.rank;
-    return a.shape != b.shape ? a.shape < b.shape : p2_part_before(a.part, b.part);
-}
 
 static bool passes_filter(void *context, uint32_t collider) {
     const finder_t *finder = context;
@@ -123,20 +107,34 @@ static void set_box(p2_hull_t *probe, p2_bounds_t box, p2_point_t origin) {
     probe->count = p2_same(probe->points[0], probe->points[1]) ? 1 : 2;
 }
 
-/* The AABB is first cut down to near the part, so that it fits a float. */
-static bool overlap_bounds(const p2_query_t *query, p2_part_t part, p2_point_t *origin, p2_separation_t *separation) {
-    p2_bounds_t near = p2_part_bounds(&query->world->scene, part), aabb = query->bounds;
-    if (aabb.lower.x > near.upper.x || aabb.upper.x < near.lower.x || aabb.lower.y > near.upper.y ||
-        aabb.upper.y < near.lower.y)
-        return false;
-    *origin = near.lower;
+/* A hull whose core is outside the box is near its edge, so the box can be cut down to fit a float. */
+static p2_separation_t near_edge_of_bounds(p2_bounds_t box, p2_point_t origin, const p2_hull_t *hull) {
+    p2_bounds_t near = p2_hull_bounds(hull, origin);
+    if (!p2_bounds_meet(box, near)) return (p2_separation_t){.distance = P2_HUGE};
     near = p2_bounds_grown(near, p2_norm(p2_point_sub(near.upper, near.lower)));
-    p2_hull_t probe, hull;
-    aabb.lower = p2_point(fmax(aabb.lower.x, near.lower.x), fmax(aabb.lower.y, near.lower.y));
-    aabb.upper = p2_point(fmin(aabb.upper.x, near.upper.x), fmin(aabb.upper.y, near.upper.y));
-    set_box(&probe, aabb, *origin);
-    p2_hull_of(&query->world->scene, part, *origin, &hull);
-    *separation = p2_separation(&probe, &hull);
+    box.lower = p2_point(fmax(box.lower.x, near.lower.x), fmax(box.lower.y, near.lower.y));
+    box.upper = p2_point(fmin(box.upper.x, near.upper.x), fmin(box.upper.y, near.upper.y));
+    p2_hull_t probe;
+    set_box(&probe, box, origin);
+    return p2_separation(&probe, hull);
+}
+
+static bool overlap_bounds(const p2_query_t *query, p2_part_t part, p2_point_t *origin, p2_separation_t *separation) {
+    const p2_scene_t *scene = &query->world->scene;
+    const p2_collider_t *collider = p2_collider_at(scene, part.collider);
+    p2_hull_t hull;
+    /* Floats are exact near the origin, and these parts may be far from their body's. */
+    if (collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) {
+        *origin = p2_part_bounds(scene, part).lower;
+        p2_hull_of(scene, part, *origin, &hull);
+    } else {
+        p2_transform_t pose = p2_transform_of(scene, collider->body);
+        *origin = pose.position;
+        p2_part_hull(scene->shapes, part, (p2_frame_t){{0, 0}, pose.rotation}, &hull);
+    }
+    p2_vec2_t lower = p2_point_sub(query->bounds.lower, *origin), upper = p2_point_sub(query->bounds.upper, *origin);
+    if (!p2_penetration_of_box(lower, upper, &hull, separation))
+        *separation = near_edge_of_bounds(query->bounds, *origin, &hull);
     return separation->distance <= 0;
 }
 
@@ -222,7 +220,7 @@ P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_f
     finder->search = (p2_search_t){&query->world->scene, where, passes_filter, visit, finder, 1};
     finder->query = query;
     finder->only_shape = finder->last_shape = finder->measured_shape = P2_NONE;
-    finder->best = (entry_t){P2_HUGE, P2_NONE, {P2_NONE, P2_NONE}};
+    finder->best = (p2_find_t){P2_HUGE, P2_NONE, {P2_NONE, P2_NONE}};
     finder->stop_at_first = finder->lists = false;
 }
 
@@ -234,8 +232,8 @@ P2_INLINE void run(finder_t *finder) {
     else p2_search_path(&finder->search, p2_hull_bounds(&query->probe, query->origin), query->translation);
 }
 
-static entry_t entry_for(const finder_t *finder, p2_part_t part, float rank) {
-    return (entry_t){rank, finder->query->world->shapes.colliders.at[part.collider].shape, part};
+static p2_find_t find_of(const finder_t *finder, p2_part_t part, float rank) {
+    return (p2_find_t){rank, finder->query->world->shapes.colliders.at[part.collider].shape, part};
 }
 
 /* A cast that starts on one part and inside another starts inside. */
@@ -248,9 +246,9 @@ static bool keep_best(void *context, p2_part_t part) {
     p2_impact_t impact;
     p2_point_t origin;
     if (!test(finder, part, finder->search.limit, &origin, &impact)) return true;
-    entry_t entry = entry_for(finder, part, rank_of(finder, &impact));
-    if (entry_before(entry, finder->best))
-        finder->best = entry, finder->impact = impact, finder->search.limit = impact.fraction;
+    p2_find_t find = find_of(finder, part, rank_of(finder, &impact));
+    if (p2_find_before(find, finder->best))
+        finder->best = find, finder->impact = impact, finder->search.limit = impact.fraction;
     return !finder->stop_at_first;
 }
 
@@ -267,40 +265,7 @@ void p2_cast_first(const p2_query_t *query, void *hit, size_t size) {
     write_hit(query, finder.best.part, query->origin, &finder.impact, hit, size);
 }
 
-static entry_t heap_get(const finder_t *finder, uint32_t index) {
-    heap_entry_t entry;
-    memcpy(&entry, finder->heap + index * sizeof entry, sizeof entry);
-    return entry_for(finder, entry.part, entry.rank);
-}
-
-static void heap_set(const finder_t *finder, uint32_t index, entry_t entry) {
-    heap_entry_t kept = {entry.rank, entry.part};
-    memcpy(finder->heap + index * sizeof kept, &kept, sizeof kept);
-}
-
-/* Replaces the top of the heap, which is the last in order. */
-static void heap_sink(const finder_t *finder, entry_t entry, uint32_t count) {
-    uint32_t at = 0;
-    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && entry_before(heap_get(finder, child), heap_get(finder, child + 1));
-        if (!entry_before(entry, heap_get(finder, child))) break;
-        heap_set(finder, at, heap_get(finder, child));
-    }
-    heap_set(finder, at, entry);
-}
-
-static void heap_offer(finder_t *finder, entry_t entry) {
-    uint32_t at = finder->count++;
-    if (at >= finder->capacity) {
-        if (finder->capacity && entry_before(entry, heap_get(finder, 0))) heap_sink(finder, entry, finder->capacity);
-        return;
-    }
-    for (; at && entry_before(heap_get(finder, (at - 1) / 2), entry); at = (at - 1) / 2)
-        heap_set(finder, at, heap_get(finder, (at - 1) / 2));
-    heap_set(finder, at, entry);
-}
-
-static entry_t search_shape(const p2_query_t *query, uint32_t shape, bool stop_at_first) {
+static p2_find_t search_shape(const p2_query_t *query, uint32_t shape, bool stop_at_first) {
     finder_t finder;
     start_finder(&finder, query, keep_best);
     finder.only_shape = shape, finder.stop_at_first = stop_at_first;
@@ -308,39 +273,58 @@ static entry_t search_shape(const p2_query_t *query, uint32_t shape, bool stop_a
     return finder.best;
 }
 
+/* A part whose fat AABB is within the box needs no test. */
+static bool is_found(finder_t *finder, p2_part_t part, p2_impact_t *impact) {
+    p2_point_t origin;
+    *impact = (p2_impact_t){0};
+    return (finder->query->kind == P2_QUERY_KIND_BOUNDS &&
+            p2_aabb_contains(finder->inside, finder->query->world->broad.proxies.at[part.collider].aabb)) ||
+           test(finder, part, 1, &origin, impact);
+}
+
 /* A shape of several pieces is listed when the search meets the first of them, which a second search can tell. */
 static bool keep_all(void *context, p2_part_t part) {
     finder_t *finder = context;
     const p2_collider_t *collider = &finder->query->world->shapes.colliders.at[part.collider];
     p2_impact_t impact;
-    p2_point_t origin;
-    if (collider->shape == finder->last_shape || !test(finder, part, 1, &origin, &impact)) return true;
-    if (!(collider->traits & P2_COLLIDER_PIECE)) heap_offer(finder, entry_for(finder, part, rank_of(finder, &impact)));
+    if (collider->shape == finder->last_shape || !is_found(finder, part, &impact)) return true;
+    if (!(collider->traits & P2_COLLIDER_PIECE))
+        p2_hit_list_offer(&finder->list, find_of(finder, part, rank_of(finder, &impact)));
     else {
         if (search_shape(finder->query, collider->shape, true).part.collider == part.collider)
-            heap_offer(finder, search_shape(finder->query, collider->shape, false));
+            p2_hit_list_offer(&finder->list, search_shape(finder->query, collider->shape, false));
         finder->last_shape = collider->shape;
     }
     return true;
 }
 
+static p2_aabb_t aabb_within(const p2_units_t *units, p2_bounds_t bounds) {
+    p2_aabb_t around = p2_aabb_around(units, bounds);
+    return (p2_aabb_t){around.min_x + 1, around.min_y + 1, around.max_x - 1, around.max_y - 1};
+}
+
+static void prefetch_owners(const p2_world_t *world, p2_part_t part) {
+    const p2_collider_t *collider = &world->shapes.colliders.at[part.collider];
+    P2_PREFETCH(&world->bodies.all.at[collider->body]);
+    P2_PREFETCH(&world->bodies.details.at[collider->body].user_data);
+}
+
 uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t capacity) {
     finder_t finder;
     start_finder(&finder, query, keep_all);
-    finder.heap = hits, finder.capacity = capacity, finder.count = 0, finder.lists = true;
+    finder.list = (p2_hit_list_t){&query->world->shapes, hits, size, capacity, 0}, finder.lists = true;
+    if (query->kind == P2_QUERY_KIND_BOUNDS) finder.inside = aabb_within(&query->world->units, query->bounds);
     run(&finder);
-    /* From the last back, so that a hit overwrites only entries that are done with. */
-    for (uint32_t left = p2_min_u(finder.count, capacity); left-- > 0;) {
-        entry_t last = heap_get(&finder, 0);
-        heap_sink(&finder, heap_get(&finder, left), left);
+    for (uint32_t i = p2_hit_list_sort(&finder.list); i-- > 0;) {
+        if (i >= PREFETCH_AHEAD) prefetch_owners(query->world, p2_hit_list_part(&finder.list, i - PREFETCH_AHEAD));
+        p2_part_t part = p2_hit_list_part(&finder.list, i);
         p2_impact_t impact;
         p2_point_t origin;
-        char *hit = (char *)hits + left * size;
-        test(&finder, last.part, 1, &origin, &impact);
-        widen_to_shape(&finder, last.part, origin, &impact);
-        write_hit(query, last.part, origin, &impact, hit, size);
+        test(&finder, part, 1, &origin, &impact);
+        widen_to_shape(&finder, part, origin, &impact);
+        write_hit(query, part, origin, &impact, (char *)hits + i * size, size);
     }
-    return finder.count;
+    return finder.list.count;
 }
 
 static bool keep_nearest(void *context, p2_part_t part) {
@@ -349,8 +333,8 @@ static bool keep_nearest(void *context, p2_part_t part) {
     p2_point_t origin;
     test(finder, part, 1, &origin, &impact);
     if (impact.separation.distance < 0) widen_to_shape(finder, part, origin, &impact);
-    entry_t entry = entry_for(finder, part, impact.separation.distance);
-    if (entry_before(entry, finder->best)) finder->best = entry, finder->impact = impact;
+    p2_find_t find = find_of(finder, part, impact.separation.distance);
+    if (p2_find_before(find, finder->best)) finder->best = find, finder->impact = impact;
     return true;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 } p2_query_t;
 
 P2_INLINE void p2_write_miss(void *hit, size_t size) {
-    const p2_hit_t miss = {.fraction = 1, .column = -1, .row = -1, .edge = -1};
+    static const p2_hit_t miss = {.fraction = 1, .column = -1, .row = -1, .edge = -1};
     p2_copy_out(hit, size, &miss, sizeof miss);
 }
 
@@ -51,7 +51,7 @@ P2_INLINE bool p2_filter_finds(const p2_world_t *world, const p2_query_filter_t 
 /* In these, `size` is that of the caller's hit struct. */
 void p2_cast_first(const p2_query_t *query, void *hit, size_t size);
 /* The query gives the filter, and each ray takes its turn as the probe. */
-void p2_cast_batch(p2_query_t *query, const p2_ray_t *rays, uint32_t count, void *hits, size_t size);
+void p2_cast_batch(const p2_query_t *query, const p2_ray_t *rays, uint32_t count, void *hits, size_t size);
 /* Returns how many there are in all. */
 uint32_t p2_query_all(const p2_query_t *query, void *hits, size_t size, uint32_t capacity);
 void p2_find_nearest(const p2_query_t *query, float max_distance, void *hit, size_t size);
