@@ -49,7 +49,8 @@ P2_INLINE bool p2_computes_as_default(void) {
     return 1 + step == 1 - step && tiny > 0;
 }
 
-/* By its bits, so that NaN raises nothing: zero, or from 2^-60 to 2^60. Sums of such are zero or normal. */
+/* By its bits, so that NaN raises nothing: zero, or from 2^-60 to 2^60. Adding the latter to any float gives no
+ * denormal, and no overflow. */
 P2_INLINE bool p2_is_ordinary(float x) {
     uint32_t bits;
     memcpy(&bits, &x, sizeof bits);

@@ -23,10 +23,9 @@ P2_INLINE bool p2_try_velocity(p2_world_t *world, uint32_t body, p2_vec2_t veloc
 
 P2_INLINE bool p2_try_force(p2_world_t *world, uint32_t body, p2_vec2_t force) {
     p2_body_t *record = &world->bodies.all.at[body];
-    if (!(record->state & P2_IS_DYNAMIC) || !p2_is_ordinary(force.x) || !p2_is_ordinary(force.y) ||
-        !p2_is_ordinary(record->force.x) || !p2_is_ordinary(record->force.y))
-        return false;
-    if (!p2_is_zero(force)) record->force = p2_add(record->force, force), record->rest_time = 0;
+    if (!(record->state & P2_IS_DYNAMIC) || !p2_is_ordinary(force.x) || !p2_is_ordinary(force.y)) return false;
+    if (force.x != 0) record->force.x += force.x, record->rest_time = 0;
+    if (force.y != 0) record->force.y += force.y, record->rest_time = 0;
     return true;
 }
 
