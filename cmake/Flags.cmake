@@ -44,9 +44,9 @@ else()
     if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
         # GCC's vectoriser fuses a rotation product despite -ffp-contract=off.
         list(APPEND P2D_EXACT_FLAGS -fno-tree-vectorize)
-        # Loops stay aligned, what is hot is marked inline, and no block is copied to save a jump.
+        # Loops stay aligned, what is hot is marked inline, and no code is copied to save a jump or a test.
         set(P2D_LEAN_FLAGS -falign-functions=1 -falign-jumps=1 -falign-labels=1 -fno-inline-functions
-            -freorder-blocks-algorithm=simple)
+            -freorder-blocks-algorithm=simple -fno-tree-ch -fno-thread-jumps -fno-tree-pre)
         if(P2D_TARGET_X86_64 OR P2D_TARGET_X86_32)
             # Else a struct of a few words is cleared by `rep stos`, which takes longer to start than a call does.
             list(APPEND P2D_LEAN_FLAGS -mstringop-strategy=libcall)
