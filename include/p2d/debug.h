@@ -5,7 +5,8 @@
 
 #include <p2d/world.h>
 
-/** What a world holds, and what its last step did. Times are in milliseconds. */
+/** What a world holds, and what its last step did. Times are in milliseconds. Where steps take under
+ * 0.025, only one in sixteen times its phases, and the others share out their time likewise. */
 typedef struct p2_stats_t {
     uint64_t step_count;      /**< Steps taken. */
     uint64_t bytes;           /**< Allocated now. */

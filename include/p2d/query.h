@@ -95,7 +95,8 @@ P2_API p2_status_t p2_world_cast_all(const p2_world_t *world, const p2_geometry_
                                      p2_vec2_t translation, const p2_query_filter_t *filter, p2_hit_t *hits,
                                      size_t size, int32_t capacity, int32_t *count);
 
-/** Finds the first shape along each of `count` rays or swept circles, and writes as many hits. */
+/** Finds the first shape along each of `count` rays or swept circles, and writes as many hits. The world's
+ * built-in threads help, if they are free and the filter has no `accept`. */
 P2_API p2_status_t p2_world_cast_batch(const p2_world_t *world, const p2_ray_t *rays, int32_t count,
                                        const p2_query_filter_t *filter, p2_hit_t *hits, size_t size);
 

@@ -175,7 +175,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
     const gathering_t gathering = {zones, scene, settings, arena};
     p2_fields_t *fields = NULL;
     for (const p2_pair_t *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
-        sides_t sides;
+        sides_t sides = {0};
         if (!(pair->flags & P2_PAIR_SENSOR) || !find_sides(scene, pair, &sides)) continue;
         uint32_t index = p2_awake_index(awake->map, sides.body);
         if (!p2_is_dynamic_index(index)) continue;

@@ -20,12 +20,22 @@ P2_INLINE float inverse_mass_at(const p2_hub_input_t *input, uint32_t place) {
     return p2_max(inverse.x, inverse.y);
 }
 
-/* The last step's. Negative if it needs the true masses, as a bounce and a spring's stiffness do. */
+/* It closes within the step, and faster than its weight alone would make it. */
+static bool is_blow(const p2_hub_input_t *input, const p2_constraint_t *c, const p2_contact_manifold_t *m) {
+    const p2_pair_t *pair = &input->contacts->pairs[c->index];
+    const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
+    float dt = input->contacts->dt, slowest = p2_metres(input->scene, P2_EARTH_GRAVITY) * dt;
+    return -p2_normal_velocity(m, a, b, false) > p2_max(slowest, m->separation / dt) ||
+           (m->span != 0 && -p2_normal_velocity(m, a, b, true) > p2_max(slowest, m->second_separation / dt));
+}
+
+/* The last step's. Negative if it needs the true masses, as a bounce and a spring's stiffness do. So does a blow:
+ * a copy takes several passes to stop it, and the warm start that those build up would throw it back. */
 static float load_of(const p2_hub_input_t *input, const p2_constraint_t *c) {
     if (input->contacts) {
         const p2_contact_manifold_t *m = p2_manifold_at(input->contacts, input->contacts->manifold_of[c->index]);
         float load = m->force + m->second_force;
-        return m->restitution > 0 && load == 0 ? -1 : load;
+        return (m->restitution > 0 && load == 0) || is_blow(input, c, m) ? -1 : load;
     }
     const p2_joint_t *joint = &input->joints[c->index];
     bool is_soft =

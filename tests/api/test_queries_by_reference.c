@@ -110,6 +110,13 @@ static void overlaps_match_brute_force(p2_world_t *world, int variant) {
         solid_t region = {{box.lower, {box.upper.x, box.lower.y}, box.upper, {box.lower.x, box.upper.y}}, 4, 0};
         assert_ok(p2_world_overlap_bounds(world, box, NULL, crowd.hits, sizeof(p2_hit_t), SHAPES, &crowd.hit_count));
         check_overlaps(&crowd, &region);
+        for (const p2_hit_t *hit = crowd.hits; hit < crowd.hits + crowd.hit_count; hit++) {
+            const solid_t *solid = &crowd.solids[hit->shape_data];
+            assert_near(hit->distance, separation_between(solid, &region).distance, TOLERANCE);
+            assert_near(separation_along(solid, &region, p2_point(hit->normal.x, hit->normal.y)), hit->distance,
+                        TOLERANCE);
+            assert_near(distance_to_point(solid, hit->point), 0, TOLERANCE);
+        }
     }
     assert_above(crowd.found, QUERIES);
 }
@@ -220,7 +227,7 @@ static void casts_for_all_hits_match_brute_force(p2_world_t *world, int variant)
 }
 
 static void batched_casts_match_brute_force(p2_world_t *world, int variant) {
-    enum { BATCH = 1100 }; /* Large enough to be culled as a batch. */
+    enum { BATCH = 1100 }; /* Several blocks for threads to share. */
     static probe_t probes[BATCH];
     crowd_t crowd = gather_crowd(world, variant);
     p2_ray_t rays[BATCH];

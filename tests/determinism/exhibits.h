@@ -35,6 +35,7 @@ enum {
     TAG_SLICED_WHEEL,
     TAG_PANE,
     TAG_ROAD,
+    TAG_SHIP,
     TAG_FIRST_SLEEPER = 90,
     TAG_FIRST_CHURNED = 100
 };
@@ -57,6 +58,9 @@ enum { WORKS_COPIES = 8 }; /* of the belt and of the patch */
 void exhibit_belt(stage_t *stage, int32_t step);
 void exhibit_patch(stage_t *stage, int32_t step);
 void exhibit_works(stage_t *stage, int32_t step);
+
+void exhibit_hubs(stage_t *stage, int32_t step);
+void exhibit_cohorts(stage_t *stage, int32_t step);
 
 void exhibit_sensors(stage_t *stage, int32_t step);
 void exhibit_events(stage_t *stage, int32_t step);

@@ -93,6 +93,8 @@ const scene_t scenes[] = {
     {"breaking", exhibit_breaking, 50, CONTACT_EVENTS | BLOWS | SHOWS_CCD | SHOWS_DIRECT_SOLVER},
     {"road", exhibit_road, 50, CONTACT_EVENTS | HIT_EVENTS | SHOWS_EDGES},
     {"jelly", exhibit_jelly, 40, SHOWS_CONTACTS | SHOWS_DIRECT_SOLVER},
+    {"hubs", exhibit_hubs, 20, SHOWS_CONTACTS},
+    {"cohorts", exhibit_cohorts, 6, SHOWS_CCD},
 };
 const int32_t scene_count = COUNT_OF(scenes);
 

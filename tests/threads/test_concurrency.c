@@ -94,10 +94,52 @@ TEST(readers_run_together) {
     }
 }
 
+static p2_ray_t ray_number(int32_t i) {
+    random_t random = {(uint64_t)i};
+    p2_vec2_t from = random_vec2(&random, 20), translation = random_vec2(&random, 10);
+    return (p2_ray_t){p2_point(from.x + 20, from.y), translation, 0, 0};
+}
+
+/* The digest is the number of hits, or 0 if any differs from that of a single cast. */
+static void *cast_batches(void *argument) {
+    enum { RAYS = 2000 };
+    job_t *job = argument;
+    p2_ray_t *rays = malloc(RAYS * sizeof *rays);
+    p2_hit_t *hits = malloc(RAYS * sizeof *hits), alone;
+    bool agree = rays && hits;
+    for (int32_t i = 0; agree && i < RAYS; i++) rays[i] = ray_number(i);
+    for (int32_t round = 0; agree && round < 5; round++)
+        agree = p2_world_cast_batch(job->shared, rays, RAYS, NULL, hits, sizeof *hits) == P2_OK;
+    for (int32_t i = 0; agree && i < RAYS; i++) {
+        agree =
+            p2_world_cast_ray(job->shared, rays[i].origin, rays[i].translation, NULL, &alone, sizeof alone) == P2_OK &&
+            alone.shape.bits == hits[i].shape.bits && alone.fraction == hits[i].fraction;
+        job->digest += alone.shape.bits != 0;
+    }
+    if (!agree) job->digest = 0;
+    free(rays), free(hits);
+    return NULL;
+}
+
+/* One of them at a time has the world's threads. */
+TEST(batches_of_casts_run_together) {
+    p2_world_def_t def = scene_world_def();
+    def.thread_count = 3;
+    stage_t stage = {0};
+    assert_ok(p2_world_create(&def, &stage.world));
+    scene_edit(scene_named("crowd"), &stage, 0);
+    job_t jobs[THREADS];
+    run_together(cast_batches, jobs, stage.world);
+    for (int32_t i = 0; i < THREADS; i++) assert_above((double)jobs[i].digest, 100);
+    assert_ok(p2_world_step(stage.world, DT));
+    p2_world_destroy(stage.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(separate_worlds_share_nothing),
         cmocka_unit_test(readers_run_together),
+        cmocka_unit_test(batches_of_casts_run_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { INDICES = 300 };
+enum { INDICES = 9000 }; /* Over two blocks of 4,096. */
 
 static void check_members(const p2_bits_t *bits, const bool expected[INDICES], p2_arena_t *arena) {
     p2_indices_t list = p2_bits_list(bits, arena);
@@ -32,7 +32,7 @@ TEST(sets_match_arrays_of_flags) {
     p2_arena_t arena = {.heap = &heap};
     p2_bits_t sets[3] = {0};
     bool flags[3][INDICES];
-    for (int32_t sparseness = 1; sparseness < 200; sparseness += 7) {
+    for (int32_t sparseness = 1; sparseness < 2 * INDICES; sparseness *= 2) {
         for (int32_t set = 0; set < 3; set++) {
             assert_true(p2_bits_reserve(&heap, &sets[set], INDICES));
             for (uint32_t i = 0; i < INDICES; i++) {
@@ -56,7 +56,7 @@ TEST(slots_hand_out_the_lowest_free_index) {
     p2_slots_t slots = {0};
     bool used[INDICES + 1] = {0};
     assert_true(p2_bits_reserve(&heap, &slots.used, INDICES + 1));
-    for (int32_t round = 0; round < 5000; round++) {
+    for (int32_t round = 0; round < 3 * INDICES; round++) {
         uint32_t index = (uint32_t)random_below(&random, INDICES);
         assert_int_equal(p2_slots_has(&slots, index), used[index]);
         bool gives_back = used[index] && (slots.count == INDICES || round % 2 == 0);

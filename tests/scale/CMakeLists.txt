@@ -1,0 +1,1 @@
+p2d_add_cmocka_programs(scale test_support)
