@@ -1,6 +1,8 @@
 /* Bodies that should stay where they are, or come to rest. */
 #include "experiments/experiment.h"
 
+#include <stdlib.h>
+
 #include <math.h>
 
 /* The top body's worst distance from where it started, over 20 s. */
@@ -90,10 +92,15 @@ static double settle_one_pile(trial t) {
     return finish(s, step * SIM_DT);
 }
 
-/* When the last body stops is chaotic, so this is the mean of several piles. */
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* When the last body stops is chaotic, with a long tail that would decide a mean. So this is a median. */
 double time_to_sleep(trial t) {
     enum { PILES = 5 };
-    double sum = 0;
-    for (int pile = 0; pile < PILES; pile++) sum += settle_one_pile(t);
-    return sum / PILES;
+    double times[PILES];
+    for (int pile = 0; pile < PILES; pile++) times[pile] = settle_one_pile(t);
+    qsort(times, PILES, sizeof *times, compare_times);
+    return times[PILES / 2];
 }

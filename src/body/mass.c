@@ -110,7 +110,7 @@ static bool count_mass(p2_running_mass_t *running, const p2_shapes_t *shapes, ui
     float density = shapes->all.at[shape].density;
     p2_mass_sum_t part = {0}, *sum = &running->sum;
     p2_shapes_add_mass(shapes, shape, running->is_uniform ? 1 : density, &part);
-    if (part.mass == 0) return true;
+    if (part.mass == 0) return sum->mass > 0 || sign > 0; /* with no area, inertia follows the exact extent */
     if ((running->is_uniform && density > 0) || !(sum->mass + sign * part.mass > MIN_SHARE * running->max_mass))
         return false;
     p2_mass_add(sum, (p2_mass_sum_t){sign * part.mass, part.center, sign * part.inertia});

@@ -60,15 +60,24 @@ static void find_fast(const p2_scene_t *scene, p2_indices_t moving, float horizo
     for (uint32_t i = 0; i < fast.count; i++) p2_bits_add(&cohort->members, fast.at[i].item);
 }
 
+/* Where its mask leaves out its own category, its group makes no difference to those like it. */
+P2_INLINE bool is_masked_out(const p2_shape_t *shape) { return !(shape->category & shape->mask); }
+P2_INLINE int32_t group_of(const p2_shape_t *shape) { return is_masked_out(shape) ? 0 : shape->group; }
+
 /* What the members of a cohort have in common, or 0 for a collider that can be in none. */
 P2_INLINE uint64_t kind_of(const p2_scene_t *scene, const p2_collider_t *collider) {
     if (!rules_itself_out(scene, collider)) return is_of_large_body(scene, collider) ? 2 * (uint64_t)collider->body : 0;
     const p2_shape_t *shape = shape_of(scene, collider);
-    return p2_hash_word(p2_hash_word(p2_hash_word(1, shape->category), shape->mask), (uint32_t)shape->group) | 1;
+    return p2_hash_word(p2_hash_word(p2_hash_word(1, shape->category), shape->mask), (uint32_t)group_of(shape)) | 1;
 }
 
 static bool have_one_filter(const p2_shape_t *a, const p2_shape_t *b) {
-    return a->category == b->category && a->mask == b->mask && a->group == b->group;
+    return a->category == b->category && a->mask == b->mask && group_of(a) == group_of(b);
+}
+
+static bool may_pair_with_kin(const p2_shape_t *model, const p2_shape_t *other) {
+    return is_masked_out(model) ? (model->category & other->mask) && (other->category & model->mask)
+                                : p2_filters_pass(model, other);
 }
 
 static void add_kin(const p2_scene_t *scene, p2_indices_t moving, uint32_t first, p2_arena_t *arena,
@@ -125,7 +134,7 @@ p2_kinetic_aabbs_t p2_list_strangers(const p2_scene_t *scene, const p2_cohort_t 
         uint32_t other = 64 * word + p2_lowest_bit(rest);
         p2_aabb_t aabb = broad->proxies.at[other].aabb;
         if (p2_aabbs_overlap(aabb, bounds) &&
-            (!model || p2_filters_pass(model, shape_of(scene, p2_collider_at(scene, other)))))
+            (!model || may_pair_with_kin(model, shape_of(scene, p2_collider_at(scene, other)))))
             list.at[list.count++] = p2_kinetic_aabb(aabb, aabb, other);
     }
     return list;

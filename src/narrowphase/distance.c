@@ -1,7 +1,7 @@
 #include "narrowphase/distance.h"
 
 /* The face of `owner` that `other` is farthest in front of, ignoring radii. The point is other's. */
-static p2_separation_t best_face(const p2_hull_t *owner, const p2_hull_t *other) {
+static p2_separation_t best_face(const p2_hull_t *owner, const p2_hull_t *other, uint32_t *index) {
     p2_separation_t best = {-P2_HUGE, {0, 1}, other->points[0]};
     for (uint32_t i = 0; owner->count > 1 && i < owner->count; i++) {
         p2_separation_t face = {
@@ -10,7 +10,7 @@ static p2_separation_t best_face(const p2_hull_t *owner, const p2_hull_t *other)
             float height = p2_dot(p2_sub(other->points[j], owner->points[i]), face.normal);
             if (height < face.distance) face.distance = height, face.point = other->points[j];
         }
-        if (face.distance > best.distance) best = face;
+        if (face.distance > best.distance) best = face, *index = i;
     }
     return best;
 }
@@ -45,6 +45,12 @@ static p2_separation_t from_probe_face(p2_separation_t separation) {
     return (p2_separation_t){separation.distance, p2_neg(separation.normal), separation.point};
 }
 
+/* Of two corners that are as deep, as a parallel face has, the one that was found may be past the face's end. */
+static p2_vec2_t kept_on_face(const p2_hull_t *hull, uint32_t face, p2_vec2_t point) {
+    p2_vec2_t from = hull->points[face], to = hull->points[p2_after(face, hull->count)], edge = p2_sub(to, from);
+    return p2_dot(p2_sub(point, from), edge) < 0 ? from : p2_dot(p2_sub(point, to), edge) > 0 ? to : point;
+}
+
 /* Segments in one line can seem to cross by rounding alone, and no face of theirs shows that they are apart. */
 static bool are_end_to_end(const p2_hull_t *a, const p2_hull_t *b) {
     if (a->count != 2 || b->count != 2) return false;
@@ -55,8 +61,10 @@ static bool are_end_to_end(const p2_hull_t *a, const p2_hull_t *b) {
 }
 
 p2_separation_t p2_separation(const p2_hull_t *probe, const p2_hull_t *target) {
-    p2_separation_t ours = best_face(target, probe), theirs = best_face(probe, target);
+    uint32_t our_face = 0, their_face = 0;
+    p2_separation_t ours = best_face(target, probe, &our_face), theirs = best_face(probe, target, &their_face);
     p2_separation_t separation = ours.distance >= theirs.distance ? from_target_face(ours) : from_probe_face(theirs);
+    if (ours.distance >= theirs.distance) separation.point = kept_on_face(target, our_face, separation.point);
     bool has_area = probe->count + target->count > 3; /* a point is never inside a segment */
     if (!has_area || separation.distance >= 0 || are_end_to_end(probe, target)) {
         p2_separation_t face = separation;
@@ -95,8 +103,8 @@ bool p2_penetration_of_box(p2_vec2_t lower, p2_vec2_t upper, const p2_hull_t *ta
         p2_vec2_t normal = p2_face_normal(target, i);
         float height = p2_dot(corner, normal);
         if (height <= best.distance) continue;
-        float along = p2_min(p2_max(p2_dot(corner, edge) / p2_dot(edge, edge), 0), 1);
-        best = (p2_separation_t){height, normal, p2_mul_add(from, edge, along)};
+        best = (p2_separation_t){height, normal,
+                                 kept_on_face(target, i, p2_add(from, p2_mul_add(corner, normal, -height)))};
     }
     *separation = (p2_separation_t){best.distance - target->radius, best.normal,
                                     p2_mul_add(best.point, best.normal, target->radius)};

@@ -21,6 +21,18 @@ static float speed_of(const p2_settling_input_t *input, const p2_body_t *body) {
     return (p2_norm(body->delta_position) + fabsf(body->delta_angle) * p2_sleep_radius(body, input->units)) / input->dt;
 }
 
+bool p2_prepare_settling(p2_settling_input_t *input, const p2_bodies_t *bodies, p2_arena_t *arena) {
+    p2_indices_t awake = input->graph->bodies.list;
+    input->parents = P2_TAKE(arena, uint32_t, awake.count + 1);
+    input->last_moves = P2_TAKE(arena, p2_spatial_t, awake.count);
+    for (uint32_t i = 0; input->last_moves && i < awake.count; i++) {
+        const p2_body_t *body = &bodies->all.at[awake.at[i]];
+        if (p2_island_is_watched(island_at(input, i), input->sleep_time))
+            input->last_moves[i] = (p2_spatial_t){body->delta_position, body->delta_angle};
+    }
+    return input->parents && input->last_moves;
+}
+
 /* Two loaded points that do not slip leave no freedom. */
 static bool is_locked(const p2_contact_manifold_t *m) {
     return m->force > 0 && m->second_force > 0 && m->surface_speed == 0 &&
@@ -50,10 +62,13 @@ static void sum_speeds(const p2_settling_input_t *input, const p2_bodies_t *bodi
         const p2_body_t *body = &bodies->all.at[awake.at[i]];
         if (body->rest_time == 0) island->rest_time = 0;
         if (p2_root_of(input->parents, i) == ground) continue;
-        float speed = speed_of(input, body);
+        float speed = speed_of(input, body), radius = p2_sleep_radius(body, input->units);
+        p2_spatial_t last = input->last_moves[i];
+        island->headway +=
+            p2_dot(last.linear, body->delta_position) + last.angular * radius * body->delta_angle * radius;
         island->square_speed += speed * speed;
         island->net_velocity = p2_mul_add(island->net_velocity, body->delta_position, 1 / input->dt);
-        island->net_rim_speed += body->delta_angle * p2_sleep_radius(body, input->units) / input->dt;
+        island->net_rim_speed += body->delta_angle * radius / input->dt;
     }
 }
 
@@ -88,11 +103,13 @@ static bool has_settled(const p2_settling_input_t *input, const p2_island_t *isl
     float count = (float)island->body_count, still = STILL * input->sleep_speed;
     float net = (p2_norm(island->net_velocity) + fabsf(island->net_rim_speed)) / sqrtf(count);
     if (island->rest_time <= seen->moving_at || seen->moving_at == 0) *seen = (p2_settling_t){0, -net};
-    if (seen->extreme > MARKED * net) return true;
+    /* To turn round between two steps, it passed through a speed of 0. Jitter may do so unseen in every step. */
+    bool has_turned = island->headway < 0;
+    if (seen->extreme > (has_turned ? 0 : MARKED * net)) return true;
     if (island->square_speed <= count * still * still)
         return island->rest_time - seen->moving_at >= (1 - P2_WATCHED_FROM) * input->sleep_time;
     seen->moving_at = island->rest_time;
-    bool has_risen = seen->extreme > 0 || net > MARKED * p2_max(-seen->extreme, still);
+    bool has_risen = seen->extreme > 0 || has_turned || net > MARKED * p2_max(-seen->extreme, still);
     seen->extreme = p2_max(seen->extreme, has_risen ? net : -net);
     return false;
 }

@@ -2,6 +2,7 @@
 #ifndef P2_SLEEP_SETTLING_H
 #define P2_SLEEP_SETTLING_H
 
+#include "body/integrate.h"
 #include "contact/store.h"
 #include "joint/store.h"
 #include "sleep/islands.h"
@@ -21,8 +22,12 @@ typedef struct {
     const uint32_t *manifold_of; /* by the index of a contact constraint */
     const p2_units_t *units;
     float dt, sleep_time, sleep_speed;
-    uint32_t *parents; /* room for one more than there are awake bodies */
+    uint32_t *parents;        /* room for one more than there are awake bodies */
+    p2_spatial_t *last_moves; /* by awake index */
 } p2_settling_input_t;
+
+/* Before the solve: takes the last two fields from the arena. False for lack of memory. */
+bool p2_prepare_settling(p2_settling_input_t *input, const p2_bodies_t *bodies, p2_arena_t *arena);
 
 /* After the solve: sets the rest time of each island that must stay awake to 0, and leaves what it saw with the
  * islands' first bodies. */

@@ -18,7 +18,7 @@ static uint32_t loops_of(const p2_island_t *island) {
 
 static bool is_affordable_whole(const p2_island_t *island) {
     return island->joint_count <= MAX_JOINTS && island->contact_count <= MAX_CONTACTS &&
-           loops_of(island) <= MAX_CONTACT_LOOPS;
+           (loops_of(island) <= MAX_CONTACT_LOOPS || island->body_count <= 2); /* a pair has one block to factor */
 }
 
 /* A hold keeps a sag from coming and going. In a heap that tumbles, nobody sees one, and Newton's method is dearest. */
@@ -84,7 +84,7 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     const p2_islands_t *islands = input->islands;
     uint32_t *numbers = P2_TAKE(arena, uint32_t, islands->count);
     if (!numbers) return NULL;
-    /* A lone body or pair needs nothing, unless it rolls lopsidedly. */
+    /* A lone body or pair needs nothing, unless it rolls lopsidedly or lands flat. */
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);
@@ -92,10 +92,11 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     }
     p2_constraints_t contacts = input->graph->contacts;
     for (const p2_constraint_t *c = contacts.at; input->is_review && c < contacts.at + contacts.count; c++) {
-        uint32_t island = islands->island_of[c->body_a];
-        if (!p2_both_dynamic(c) && islands->all[island].body_count == 1 && !numbers[island] &&
-            needs_a_look(input, &islands->all[island]))
-            numbers[island] = p2_rolls_lopsidedly(input, c);
+        uint32_t i = islands->island_of[c->body_a];
+        const p2_island_t *island = &islands->all[i];
+        if (island->body_count > 2 || numbers[i]) continue;
+        numbers[i] = (island->contact_count > 1 && p2_is_flat_blow(input, c)) ||
+                     (island->body_count == 1 && needs_a_look(input, island) && p2_rolls_lopsidedly(input, c));
     }
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];

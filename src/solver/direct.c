@@ -283,15 +283,16 @@ p2_direct_t *p2_begin_direct(const p2_direct_input_t *input, const p2_scene_t *s
 void p2_make_direct_pass(p2_direct_t *island) {
     const p2_pass_t *pass = &island->context->pass;
     island->h = (double)pass->h, island->time = island->h * (double)pass->weight, island->moves = pass->moves;
-    double stride = (double)(pass->weight *
-                             (pass->h / (island->context->settings->dt / (float)island->context->settings->substeps)));
-    island->square_stride = stride * stride;
+    const p2_solver_settings_t *settings = island->context->settings;
+    float substep = settings->dt / (float)settings->substeps;
+    double stride = (double)(pass->weight * (pass->h / substep));
+    island->square_stride = stride * stride, island->lag = settings->verlet ? 0 : (double)substep;
     if (island->is_steady && !pass->moves) store_velocities(island);
     else solve_pass(island);
     sum_impulses(island);
     /* The loads go with the rows as this pass had them. */
     for (uint32_t i = 0; pass->is_last && i < island->joint_count; i++)
-        p2_store_direct_joint(island, &island->joints[i], (double)p2_share_of_forces(island->context->settings));
+        p2_store_direct_joint(island, &island->joints[i], (double)p2_share_of_forces(settings));
     for (uint32_t i = island->dynamic_count; pass->moves && i < island->body_count; i++)
         p2_move_body(&island->bodies[i], island->velocity[i], island->h);
 }
@@ -319,7 +320,7 @@ static void correct_poses(p2_direct_t *island, double share) {
  */
 static void finish_impacts(p2_direct_t *island) {
     if (!island->input->is_whole_island || island->joint_count || island->any_elastic) return;
-    island->moves = false;
+    island->moves = false, island->lag = 0;
     for (uint32_t i = 0; i < island->system.row_count; i++) island->roles[i].blow = 0;
     p2_stop_closing(island, (double)island->context->settings->bounce_threshold);
     for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count; contact++)

@@ -121,7 +121,8 @@ struct p2_direct {
     double h, time;       /* the sub-step, and the time for which forces act in it */
     double square_stride; /* of that time over the world's sub-step */
     bool moves;
-    bool was_rough; /* a pass had a bounce, or no solution */
+    double lag;     /* seconds: a stride ends with the velocity of a last sub-step this long, as Euler's method does */
+    bool was_rough; /* a pass had a bounce, or no settled solution */
     bool is_steady; /* the last stride changed no velocity, so its forces will do for the rest of the step */
     bool is_placed; /* the rows are at the poses that the step ends with */
     uint32_t pass;

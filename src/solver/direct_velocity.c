@@ -74,13 +74,14 @@ static void pose_spring(const p2_direct_t *island, p2_row_t *row, p2_row_role_t 
     role->force = -scale * role->spring * row->c.value;
 }
 
-/* Over the sub-step, C changes by h (J v + h curvature / 2). */
+/* Over a move of h, C changes by h (J v + h curvature / 2). */
 static double lead_of(const p2_direct_t *island, const p2_row_t *row) {
-    if (!island->moves || row->c.curvature == 0) return 0;
+    double h = island->moves ? island->h : -island->lag;
+    if (h == 0 || row->c.curvature == 0) return 0;
     p2_triple_t a = island->velocity[row->a], b = island->velocity[row->b];
     double speed = fabs(b.x - a.x) + fabs(b.y - a.y) + fabs(a.angle) * (fabs(row->c.bend_a) + fabs(row->c.a.angle)) +
                    fabs(b.angle) * (fabs(row->c.bend_b) + fabs(row->c.b.angle));
-    return p2_clamp_d(-island->h / 2 * row->c.curvature, -MAX_LEAD * speed, MAX_LEAD * speed);
+    return p2_clamp_d(-h / 2 * row->c.curvature, -MAX_LEAD * speed, MAX_LEAD * speed);
 }
 
 /* A rigid row creeps by what it forgets, which goes as the square of the pass's time. To creep no faster in a stride, a
@@ -191,7 +192,7 @@ static bool settle(p2_direct_t *island, double lead) {
     for (uint32_t round = 1;; round++) {
         set_preloads(island, lead);
         if (!p2_minimize(&island->system, island->velocity)) return false;
-        if (round == MAX_SETTLINGS) return true;
+        if (round == MAX_SETTLINGS) return island->was_rough = true;
         bool changed = update_bounds(island);
         changed |= raise_damping(island);
         if (!changed && !any_gives_way(island, lead)) return true;

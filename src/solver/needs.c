@@ -141,9 +141,26 @@ static bool is_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
            p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < settings->bounce_threshold;
 }
 
+bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
+    const p2_pair_t *pair = &input->contacts->pairs[c->index];
+    const p2_contact_manifold_t *m = manifold_of(input, c);
+    if (m->span == 0 || m->restitution > 0) return false;
+    const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
+    float closing = -p2_normal_velocity(m, a, b, false);
+    return closing > input->settings->bounce_threshold && closing * input->settings->dt > m->separation;
+}
+
+static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *island) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; island->bodies.count <= 2 && i < island->contacts.count; i++)
+        count += p2_is_flat_blow(input, &island->contacts.at[i]);
+    return count > 1;
+}
+
 /* An island that is all one row along the blow is as springy as a stack. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
+    if (lands_flat(input, island)) return true;
     while (first < end && !is_blow(input, first)) first++;
     if (first == end) return false;
     p2_vec2_t down = down_of(input, island), along = manifold_of(input, first)->normal;

@@ -8,8 +8,12 @@
 bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena);
 
 /* Whether a blow is about to land on a stack at rest, hard enough that what lanes would give back counts as a
- * bounce. */
+ * bounce, or on several faces of a lone body or pair. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island);
+
+/* Whether it is a face that closes within the step, at a speed that counts as a blow. Lanes solve the two points of one
+ * together. Two such contacts they take in turn, and the body comes away spinning. */
+bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c);
 
 P2_INLINE bool p2_rolls_lopsidedly(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_pair_t *pair = &input->contacts->pairs[c->index];

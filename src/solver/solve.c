@@ -172,6 +172,11 @@ static void correct_positions(run_t *run) {
 
 static void store_constraints(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
+    const p2_batches_t *kinds[] = {&workspace->joints, &workspace->contacts};
+    /* What is stored must describe where the hubs are, not their copies. */
+    for (size_t i = 0; i < P2_LENGTH(kinds); i++)
+        if (kinds[i]->hubs->count)
+            p2_spread_to_copies(kinds[i]->hubs, kinds[i]->first_copy, workspace->bodies.delta_pose);
     over_all(run, run->joint_kernels->store, &workspace->joints);
     over_all(run, run->contact_kernels->store, &workspace->contacts);
 }

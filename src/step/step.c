@@ -210,18 +210,13 @@ static bool plan_solve(p2_world_t *world, step_t *step) {
 
 static bool plan_sleep(p2_world_t *world, step_t *step) {
     const p2_islands_t *islands = &step->islands.islands;
-    step->settling = (p2_settling_input_t){islands,
-                                           &step->plan.input.graph,
-                                           &world->joints,
-                                           &world->contacts,
-                                           step->contacts.manifold_of,
-                                           &world->units,
-                                           step->dt,
-                                           world->def.sleep_time,
-                                           step->settings.sleep_speed,
-                                           P2_TAKE(&world->arena, uint32_t, step->awake_bodies.list.count + 1)};
-    return step->settling.parents && p2_plan_sleep(&world->sleeping, islands, &step->awake_bodies,
-                                                   world->def.sleep_time, &step->resources, &step->sleep);
+    step->settling =
+        (p2_settling_input_t){islands,          &step->plan.input.graph,    &world->joints,
+                              &world->contacts, step->contacts.manifold_of, &world->units,
+                              step->dt,         world->def.sleep_time,      .sleep_speed = step->settings.sleep_speed};
+    return p2_prepare_settling(&step->settling, &world->bodies, &world->arena) &&
+           p2_plan_sleep(&world->sleeping, islands, &step->awake_bodies, world->def.sleep_time, &step->resources,
+                         &step->sleep);
 }
 
 static bool reserve_for_commit(p2_world_t *world, step_t *step) {

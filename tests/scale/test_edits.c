@@ -57,6 +57,20 @@ static void mass_follows_each_shape_in_and_out(p2_world_t *world) {
         if (ship.shapes[i].bits) toggle_disc(world, &ship, i), check_mass(world, &ship);
 }
 
+/* With no area, it counts as a rod as long as it is wide: m r^2 / 3. */
+static void a_chain_that_shrinks_loses_its_inertia(p2_world_t *world) {
+    enum { LINKS = 40 };
+    p2_vec2_t points[LINKS];
+    p2_body_id body = add_body(world, P2_BODY_DYNAMIC, 0, 0);
+    for (int radius = 20; radius > 0; radius -= 19) {
+        for (int i = 0; i < LINKS; i++)
+            points[i] = p2_rotate(p2_rot(2 * P2_PI * (float)i / LINKS), p2_vec2((float)radius, 0));
+        if (radius == 20) add_shape(world, body, p2_chain(points, LINKS, 0));
+        else reshape(world, body, p2_chain(points, LINKS, 0));
+        assert_percent(mass_of(world, body).inertia, radius * radius / 3.0, 0.1);
+    }
+}
+
 static void save_into(p2_world_t *to, const p2_world_t *from) {
     size_t size = 0;
     p2_world_save(from, NULL, 0, &size);
@@ -121,6 +135,7 @@ static void memory_goes_back_after_a_spike(p2_world_t *world) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(mass_follows_each_shape_in_and_out),
+        WORLD_TEST(a_chain_that_shrinks_loses_its_inertia),
         VARIANT_TEST(a_copy_or_save_goes_on_summing_alike, 2),
         VARIANT_TEST(simple_calls_give_the_same_bits_either_way, 3),
         WORLD_TEST(memory_goes_back_after_a_spike),

@@ -40,6 +40,15 @@ static void a_raft_shares_the_momentum_of_its_crates(p2_world_t *world) {
     assert_vec(p2_body_velocity(world, deck), 0, -12.5 / 86, 0.01);
 }
 
+static void crates_that_start_in_a_deck_come_out(p2_world_t *world) {
+    p2_body_id crates[CRATES];
+    add_box(world, P2_BODY_STATIC, 0, -0.5, 100, 1);
+    add_deck(world, crates);
+    for (int i = 0; i < CRATES; i++) teleport(world, crates[i], p2_body_position(world, crates[i]).x, 1.05);
+    step(world, 180);
+    for (int i = 0; i < CRATES; i++) assert_near(p2_body_position(world, crates[i]).y, 1.25, 0.002);
+}
+
 static void a_spoked_wheel_keeps_its_shape_and_speed(p2_world_t *world) {
     p2_body_id weights[SPOKES];
     no_gravity(world);
@@ -64,6 +73,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_deck_carries_its_crates),
         WORLD_TEST(a_raft_shares_the_momentum_of_its_crates),
+        WORLD_TEST(crates_that_start_in_a_deck_come_out),
         WORLD_TEST(a_spoked_wheel_keeps_its_shape_and_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

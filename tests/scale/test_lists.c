@@ -29,6 +29,17 @@ static void depth_is_measured_to_the_box_itself(p2_world_t *world) {
     }
 }
 
+static void the_point_of_a_parallel_face_is_on_the_shape(p2_world_t *world) {
+    add_crate(world, 3, 1);
+    p2_geometry_t probe = p2_box(20, 20);
+    p2_hit_t hit;
+    int32_t count = 0;
+    assert_ok(
+        p2_world_overlap_shape(world, &probe, (p2_transform_t){ORIGIN, p2_rot(0)}, NULL, &hit, sizeof hit, 1, &count));
+    assert_near(hit.point.x, 2.5, 1e-5);
+    assert_between(hit.point.y, 0.5, 1.5);
+}
+
 /* The list is sorted in the caller's array, by one method where its structs have room and another where not. */
 static void a_list_keeps_its_first_at_any_size_and_capacity(p2_world_t *world, int variant) {
     static const size_t sizes[] = {12, 24, 32, sizeof(p2_hit_t)};
@@ -69,6 +80,7 @@ static void the_hull_of_a_dense_circle_is_that_circle(p2_world_t *world) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(depth_is_measured_to_the_box_itself),
+        WORLD_TEST(the_point_of_a_parallel_face_is_on_the_shape),
         VARIANT_TEST(a_list_keeps_its_first_at_any_size_and_capacity, 4),
         WORLD_TEST(the_hull_of_a_dense_circle_is_that_circle),
     };

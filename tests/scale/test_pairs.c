@@ -28,14 +28,15 @@ static void a_fast_row_is_stopped_by_what_is_in_its_way(p2_world_t *world, int t
     for (int i = 0; i < MANY; i++) assert_near(p2_body_position(world, shots[i]).x, 9.4, 0.05);
 }
 
-/* By group, or by category and mask. They land on a moving plate, which is none of them. */
+/* By group, or by category and mask in volleys that each have a group. They land on a moving plate, which is none of
+ * them. */
 static void sparks_on_one_spot_pair_only_with_others(p2_world_t *world, int by_group) {
     p2_body_id sparks[MANY];
     p2_body_id plate = add_box(world, P2_BODY_KINEMATIC, 0, -0.5, 20, 1);
     launch(world, plate, 0, 0.1);
     for (int i = 0; i < MANY; i++) {
         sparks[i] = add_ball(world, i * 1e-4, 1, 0.1);
-        EDIT_SHAPE(world, shape_of(world, sparks[i]), edited.group = -by_group, edited.category = 2,
+        EDIT_SHAPE(world, shape_of(world, sparks[i]), edited.group = by_group ? -1 : -1 - i / 10, edited.category = 2,
                    edited.mask = by_group ? UINT64_MAX : 1);
     }
     step(world, 60);

@@ -1,0 +1,43 @@
+/* A square hit on several flush faces at once, with no restitution, leaves the two bodies moving as one. */
+#include "scene.h"
+
+/* A column of unit blocks, centred on its origin. */
+static p2_body_id add_blocks(p2_world_t *world, p2_body_type_t type, double x, int count) {
+    p2_body_id body = add_body(world, type, x, 0);
+    p2_geometry_t block = p2_box(1, 1);
+    for (int i = 0; i < count; i++) block.center.y = (float)i - (float)(count - 1) / 2, add_shape(world, body, block);
+    return body;
+}
+
+static void assert_moves_at(const p2_world_t *world, p2_body_id body, double speed, double tolerance) {
+    assert_vec(p2_body_velocity(world, body), speed, 0, tolerance);
+    assert_near(p2_body_angular_velocity(world, body), 0, tolerance);
+}
+
+static void a_box_stops_at_a_wall_of_blocks(p2_world_t *world, int variant) {
+    double speed = 3 << variant;
+    no_gravity(world);
+    add_blocks(world, P2_BODY_STATIC, 4.7, 20);
+    p2_body_id box = add_box(world, P2_BODY_DYNAMIC, 0, 0.3, 6, 6);
+    launch(world, box, speed, 0);
+    step(world, 40);
+    assert_moves_at(world, box, 0, speed / 1000);
+}
+
+static void two_ships_of_blocks_go_on_together(p2_world_t *world, int variant) {
+    no_gravity(world);
+    p2_body_id a = add_blocks(world, P2_BODY_DYNAMIC, 0, 3 << variant),
+               b = add_blocks(world, P2_BODY_DYNAMIC, 3, 3 << variant);
+    launch(world, a, 20, 0);
+    step(world, 20);
+    assert_moves_at(world, a, 10, 0.02);
+    assert_moves_at(world, b, 10, 0.02);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        VARIANT_TEST(a_box_stops_at_a_wall_of_blocks, 4),
+        VARIANT_TEST(two_ships_of_blocks_go_on_together, 4),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
