@@ -75,6 +75,7 @@ void p2_arena_reset(p2_arena_t *arena) {
 
 void p2_arena_free(p2_arena_t *arena) {
     while (arena->first) release_first(arena);
+    P2_FREE(arena->heap, &arena->zeros);
     p2_arena_reset(arena);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     size_t used;                     /* of that block */
     size_t taken;                    /* from all */
     size_t peak;                     /* of that, since the last trim */
+    P2_ARRAY(uint64_t) zeros;        /* for p2_bits_stock(); `count` of them are lent */
     bool failed;                     /* a request failed since the last reset: one test can follow many requests */
 } p2_arena_t;
 

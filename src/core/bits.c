@@ -56,7 +56,25 @@ void p2_bits_unite(p2_bits_t *to, const p2_bits_t *from, const p2_bits_t *except
     }
 }
 
+static uint32_t whole_blocks(uint32_t length) { return p2_divide_up(length, P2_BITS_BLOCK) * P2_BITS_BLOCK; }
+
+bool p2_bits_stock(p2_arena_t *arena, uint32_t set_count, uint32_t index_count) {
+    uint32_t length = p2_bits_length(index_count), wanted = set_count * whole_blocks(length);
+    /* Those that are out lie block after block, and so make one set. */
+    p2_bits_clear(&(p2_bits_t){.at = arena->zeros.at, .count = arena->zeros.count});
+    arena->zeros.count = 0;
+    if (length <= P2_BITS_BLOCK || wanted <= arena->zeros.capacity) return true;
+    if (!P2_RESERVE(arena->heap, &arena->zeros, wanted)) return false;
+    memset(arena->zeros.at, 0, arena->zeros.capacity * sizeof *arena->zeros.at);
+    return true;
+}
+
 static p2_bits_t take_empty(uint32_t length, p2_arena_t *arena) {
+    uint32_t first = arena->zeros.count;
+    if (length > P2_BITS_BLOCK && whole_blocks(length) <= arena->zeros.capacity - first) {
+        arena->zeros.count += whole_blocks(length);
+        return (p2_bits_t){.at = arena->zeros.at + first, .count = length};
+    }
     uint64_t *at = P2_TAKE_ZEROED(arena, uint64_t, length);
     return (p2_bits_t){.at = at, .count = at ? length : 0};
 }

@@ -54,6 +54,10 @@ P2_INLINE void p2_bits_put(p2_bits_t *bits, uint32_t index, bool member) {
 /* Between sets that cover the same indices. */
 void p2_bits_assign(p2_bits_t *to, const p2_bits_t *from);
 
+/* Takes back the sets that an arena has lent, and readies this many. They cost by their members, where a set from its
+ * blocks must be zeroed whole. False for lack of memory. */
+bool p2_bits_stock(p2_arena_t *arena, uint32_t set_count, uint32_t index_count);
+
 /* The first word from this one on that has members, or P2_NONE. */
 uint32_t p2_bits_next_word(const p2_bits_t *bits, uint32_t word);
 /* The first member from `index` on, or P2_NONE. */

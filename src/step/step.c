@@ -21,6 +21,7 @@
 
 #define SHORT_STEP_MS 0.025f        /* a hundred times what timing the phases takes */
 enum { TIMING_PERIOD = 16 };        /* of short steps */
+enum { USUAL_SETS = 12 };           /* of bodies, shapes or colliders, that a step takes from its arena */
 enum { WORK_WORTH_SHARING = 1500 }; /* awake bodies, pairs and joints */
 
 typedef struct {
@@ -248,7 +249,9 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
 }
 
 static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
-    if (!p2_start_controllers(world, step->dt, &world->arena, &step->controlled) || !wake_and_find_pairs(world, step))
+    uint32_t most = p2_max_u(world->bodies.slots.end, world->shapes.collider_slots.end);
+    if (!p2_bits_stock(&world->arena, USUAL_SETS, most) ||
+        !p2_start_controllers(world, step->dt, &world->arena, &step->controlled) || !wake_and_find_pairs(world, step))
         return false;
     p2_assert_awake_set(&world->scene, &step->awake);
     p2_assert_pairs(&world->scene, step->pairs);

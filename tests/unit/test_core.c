@@ -50,6 +50,22 @@ TEST(sets_match_arrays_of_flags) {
     p2_arena_free(&arena);
 }
 
+TEST(stocked_sets_come_back_empty) {
+    p2_heap_t heap = {0};
+    p2_arena_t arena = {.heap = &heap};
+    for (uint32_t round = 0; round < 4; round++) {
+        assert_true(p2_bits_stock(&arena, 2, (1 + round / 2) * INDICES));
+        for (uint32_t set = 0; set < 6; set++) {
+            p2_bits_t bits = p2_bits_empty(INDICES, &arena);
+            for (uint32_t i = 0; i < INDICES; i++) assert_false(p2_bits_has(&bits, i));
+            for (uint32_t i = set; i < INDICES; i += 7) p2_bits_add(&bits, i);
+        }
+        p2_arena_reset(&arena);
+    }
+    p2_arena_free(&arena);
+    assert_int_equal(heap.bytes, 0);
+}
+
 TEST(slots_hand_out_the_lowest_free_index) {
     random_t random = {2};
     p2_heap_t heap = {0};
@@ -165,6 +181,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pacer_follows_the_cheapest_way_and_shares_when_in_doubt),
         cmocka_unit_test(sets_match_arrays_of_flags),
+        cmocka_unit_test(stocked_sets_come_back_empty),
         cmocka_unit_test(slots_hand_out_the_lowest_free_index),
         cmocka_unit_test(sorting_matches_a_stable_qsort),
         cmocka_unit_test(a_crew_visits_each_item_once),
