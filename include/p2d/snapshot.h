@@ -12,7 +12,7 @@
 /** A hash of all state that decides the future, the same on every platform within one release. */
 P2_API uint64_t p2_world_hash(const p2_world_t *world);
 
-/** Makes `to` continue exactly as `from` would, with its last events. Once `to` has grown enough this
+/** Makes `to` continue exactly as `from` would, with its last events. While `to` has the room this
  * allocates nothing, and it skips static geometry that the two already share. */
 P2_API p2_status_t p2_world_copy(p2_world_t *to, const p2_world_t *from);
 

@@ -60,9 +60,13 @@ P2_INLINE uint32_t p2_body_to_read(const p2_world_t *world, p2_body_id id) {
 }
 
 P2_INLINE uint32_t p2_body_to_change(const p2_world_t *world, p2_body_id id) {
-    uint32_t index = p2_body_to_read(world, id);
-    bool is_open = index != P2_NONE && !atomic_load_explicit(&world->callback_depth, memory_order_relaxed);
-    return is_open && p2_bits_has(&world->bodies.awake, index) && p2_computes_as_default() ? index : P2_NONE;
+    uint32_t index = p2_id_index(id.bits);
+    /* Only a body that exists is awake, and the ground never is. */
+    bool is_awake = world && index < world->bodies.slots.end && p2_bits_has(&world->bodies.awake, index) &&
+                    p2_body_id_of(&world->bodies, index).bits == id.bits;
+    return is_awake && !atomic_load_explicit(&world->callback_depth, memory_order_relaxed) && p2_computes_as_default()
+               ? index
+               : P2_NONE;
 }
 
 uint32_t p2_find_body(p2_call_t *call, const char *field, p2_body_id id);

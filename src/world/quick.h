@@ -8,12 +8,11 @@
 
 P2_INLINE bool p2_try_velocity(p2_world_t *world, uint32_t body, p2_vec2_t velocity, float angular_velocity) {
     p2_body_t *record = &world->bodies.all.at[body];
+    float size = fabsf(velocity.x) + fabsf(velocity.y);
     float cap = record->max_speed > 0 ? p2_min(record->max_speed, p2_speed_cap(world)) : p2_speed_cap(world);
-    if ((record->state & (P2_LOCKS_X | P2_LOCKS_Y | P2_IS_CHARACTER | P2_HAS_TARGET)) ||
-        !(fabsf(velocity.x) + fabsf(velocity.y) < cap))
-        return false;
+    if ((record->state & (P2_LOCKS_X | P2_LOCKS_Y | P2_IS_CHARACTER | P2_HAS_TARGET)) || !(size < cap)) return false;
     if (record->state & P2_LOCKS_ROTATION) angular_velocity = 0;
-    bool moves = !p2_is_zero(velocity) || angular_velocity != 0 || p2_is_moving(record);
+    bool moves = size > 0 || angular_velocity != 0 || p2_is_moving(record);
     record->velocity = velocity, record->angular_velocity = angular_velocity;
     if (!moves) return true;
     record->rest_time = 0;
