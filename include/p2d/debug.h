@@ -53,7 +53,10 @@ enum {
     P2_DRAW_BOUNDS = 1 << 6,      /**< Violet boxes, as the broad phase holds them. */
     P2_DRAW_CELLS = 1 << 7,       /**< The grid's occupied cells, or the quadtree's nodes. */
     P2_DRAW_CENTERS = 1 << 8,     /**< White points at centres of mass. */
-    P2_DRAW_SLEEP = 1 << 9        /**< Sleeping bodies in grey. */
+    P2_DRAW_SLEEP = 1 << 9,       /**< Sleeping bodies in grey. */
+    /** Lines between the centres of dynamic bodies that a contact or joint puts in one island. Lines and shapes are
+     * #P2_COLOR_DIRECT where the direct solver has them, #P2_COLOR_DYNAMIC where the iterative one has, or asleep. */
+    P2_DRAW_ISLANDS = 1 << 10
 };
 
 /** The colours that are passed to the callbacks, as 0xRRGGBB. */
@@ -72,7 +75,8 @@ enum {
     P2_COLOR_IMPULSE = 0xFF9F1C,     /**< Contact impulses. */
     P2_COLOR_BOUNDS = 0xC850C8,      /**< Bounds. */
     P2_COLOR_CELL = 0x3D4A5C,        /**< Broad-phase cells. */
-    P2_COLOR_CENTER = 0xFFFFFF       /**< Centres of mass. */
+    P2_COLOR_CENTER = 0xFFFFFF,      /**< Centres of mass. */
+    P2_COLOR_DIRECT = 0xF2668B       /**< What the direct solver has. */
 };
 
 /** Draws a convex piece of `shape`: anticlockwise `points` in the transform's frame, grown by `radius`. One point

@@ -4,8 +4,8 @@
 #include "joint/kind.h"
 
 enum {
-    KNOWN_FLAGS = P2_DRAW_SHAPES | P2_DRAW_JOINTS | P2_DRAW_CONTACTS | P2_DRAW_NORMALS | P2_DRAW_PENETRATION |
-                  P2_DRAW_IMPULSES | P2_DRAW_BOUNDS | P2_DRAW_CELLS | P2_DRAW_CENTERS | P2_DRAW_SLEEP
+    KNOWN_FLAGS = 2 * P2_DRAW_ISLANDS - 1,
+    CONTACT_FLAGS = P2_DRAW_CONTACTS | P2_DRAW_NORMALS | P2_DRAW_PENETRATION | P2_DRAW_IMPULSES
 };
 
 #define ROWS(X)                                                                                                        \
@@ -40,7 +40,24 @@ static void draw_aabb(const canvas_t *canvas, p2_aabb_t aabb, uint32_t color) {
     for (size_t i = 0; i < 4; i++) line(canvas->draw, corners[i], corners[(i + 1) % 4], color);
 }
 
+static uint32_t solver_color(const p2_bodies_t *bodies, uint32_t body) {
+    if (!p2_bits_has(&bodies->awake, body)) return P2_COLOR_ASLEEP;
+    return p2_hold_of(&bodies->all.at[body]) ? P2_COLOR_DIRECT : P2_COLOR_DYNAMIC;
+}
+
+static void draw_island_edge(const canvas_t *canvas, uint32_t a, uint32_t b) {
+    const p2_world_t *world = canvas->world;
+    const p2_body_t *bodies = world->bodies.all.at;
+    if (!(canvas->draw->flags & P2_DRAW_ISLANDS) || !(bodies[a].state & bodies[b].state & P2_IS_DYNAMIC) ||
+        ((bodies[a].state | bodies[b].state) & P2_IS_DISABLED))
+        return;
+    line(canvas->draw, p2_center_of(&world->scene, a), p2_center_of(&world->scene, b),
+         solver_color(&world->bodies, p2_hold_of(&bodies[a]) ? b : a));
+}
+
 static uint32_t color_of(const canvas_t *canvas, const p2_collider_t *collider) {
+    if ((canvas->draw->flags & P2_DRAW_ISLANDS) && p2_is_of_dynamic_type(collider))
+        return solver_color(&canvas->world->bodies, collider->body);
     if (collider->traits & P2_COLLIDER_FIELD) return P2_COLOR_FIELD;
     if (collider->traits & P2_COLLIDER_SENSOR) return P2_COLOR_SENSOR;
     if (collider->traits & P2_COLLIDER_ONE_WAY) return P2_COLOR_ONE_WAY;
@@ -87,6 +104,8 @@ static void draw_shapes(canvas_t *canvas) {
 static void draw_joint(const canvas_t *canvas, const p2_joint_t *joint) {
     const p2_world_t *world = canvas->world;
     if (joint->flags & P2_JOINT_BROKEN) return;
+    draw_island_edge(canvas, joint->bodies[0], joint->bodies[1]);
+    if (!(canvas->draw->flags & P2_DRAW_JOINTS)) return;
     p2_joint_pose_t pose = p2_joint_pose(joint, &world->bodies, &world->units);
     p2_joint_path_t lines = p2_joint_kind(joint->type)->path(&pose);
     const p2_point_t *path = lines.points;
@@ -103,9 +122,10 @@ static void draw_contact(const canvas_t *canvas, const p2_pair_t *pair, const p2
     const p2_draw_t *draw = canvas->draw;
     const p2_bits_t *edited = &world->contacts.edited;
     if (p2_bits_has(edited, pair->a) || p2_bits_has(edited, pair->b) || !is_in_view(canvas, pair->a) ||
-        !p2_is_touching(&world->scene, manifold, load))
+        !p2_part_exists(&world->shapes, p2_part_b(pair)))
         return;
-    if (!p2_part_exists(&world->shapes, p2_part_b(pair))) return;
+    draw_island_edge(canvas, pair->body_a, pair->body_b);
+    if (!(draw->flags & CONTACT_FLAGS) || !p2_is_touching(&world->scene, manifold, load)) return;
     p2_contact_t contact = p2_describe_contact(&world->scene, pair, manifold, load);
     p2_vec2_t normal = p2_neg(contact.normal); /* out of the ground, where there is one */
     float normal_length = p2_metres(&world->scene, draw->normal_length);
@@ -148,10 +168,9 @@ void p2_world_render(const p2_world_t *world, const p2_draw_t *draw) {
     }
     for (uint32_t i = 0; (draw->flags & P2_DRAW_BOUNDS) && i < world->shapes.collider_slots.end; i++)
         if (is_in_view(&canvas, i)) draw_aabb(&canvas, world->broad.proxies.at[i].aabb, P2_COLOR_BOUNDS);
-    for (uint32_t i = 0; (draw->flags & P2_DRAW_JOINTS) && i < world->joints.slots.end; i++)
+    for (uint32_t i = 0; (draw->flags & (P2_DRAW_JOINTS | P2_DRAW_ISLANDS)) && i < world->joints.slots.end; i++)
         if (p2_slots_has(&world->joints.slots, i)) draw_joint(&canvas, &world->joints.all.at[i]);
-    if (draw->flags & (P2_DRAW_CONTACTS | P2_DRAW_NORMALS | P2_DRAW_PENETRATION | P2_DRAW_IMPULSES))
-        draw_contacts(&canvas);
+    if (draw->flags & (CONTACT_FLAGS | P2_DRAW_ISLANDS)) draw_contacts(&canvas);
     for (uint32_t i = 0; (draw->flags & P2_DRAW_CENTERS) && i < world->bodies.slots.end; i++)
         if (p2_slots_has(&world->bodies.slots, i) && p2_can_move(&world->bodies.all.at[i]))
             dot(draw, p2_center_of(&world->scene, i), P2_COLOR_CENTER);

@@ -157,8 +157,25 @@ static void each_flag_draws_its_own_layer_and_no_other(p2_world_t *world, int br
     }
     assert_int_equal(paint(world, 0).count, 0);
     p2_draw_t without_callbacks = p2_draw();
-    without_callbacks.flags = 2 * P2_DRAW_SLEEP - 1;
+    without_callbacks.flags = 2 * P2_DRAW_ISLANDS - 1;
     assert_ok(p2_world_draw(world, &without_callbacks));
+}
+
+static void islands_are_drawn_by_the_solver_that_has_them(p2_world_t *world) {
+    add_ground(world);
+    add_crate(world, -9, 0.5);
+    add_crate(world, 0, 0.5), add_crate(world, 0, 1.5);
+    add_crate(world, 9, 0.5);
+    set_mass(world, add_crate(world, 9, 1.5), 1000); /* The iterative solver would let it sink into the light one. */
+    step(world, 20);
+    assert_near(only_mark(world, P2_DRAW_ISLANDS, P2_COLOR_DYNAMIC).from.x, 0, 0.01);
+    assert_near(only_mark(world, P2_DRAW_ISLANDS, P2_COLOR_DIRECT).from.x, 9, 0.01);
+    canvas_t canvas = paint(world, P2_DRAW_ISLANDS | P2_DRAW_SHAPES);
+    assert_int_equal(count_color(&canvas, P2_COLOR_DIRECT), 2 + 1);
+    assert_int_equal(count_color(&canvas, P2_COLOR_DYNAMIC), 3 + 1);
+    step(world, 120);
+    canvas = paint(world, P2_DRAW_ISLANDS);
+    assert_int_equal(count_color(&canvas, P2_COLOR_ASLEEP), 2);
 }
 
 int main(void) {
@@ -168,6 +185,7 @@ int main(void) {
         WORLD_TEST(only_fast_bodies_get_continuous_collision),
         WORLD_TEST(shapes_are_drawn_in_place_and_coloured_by_kind),
         WORLD_TEST(a_contact_is_drawn_with_its_normal_depth_and_load),
+        WORLD_TEST(islands_are_drawn_by_the_solver_that_has_them),
         VARIANT_TEST(each_flag_draws_its_own_layer_and_no_other, 2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
