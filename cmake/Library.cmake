@@ -37,9 +37,12 @@ endfunction()
 
 set(p2d_objects "")
 p2d_add_objects(p2d_common ${p2d_sources})
-# Loading and validation are not part of a frame, so they are compiled for size.
+# What is not part of every frame, and spends its time in other files or in none, is compiled for size.
 set(p2d_cold_sources ${p2d_sources})
-list(FILTER p2d_cold_sources INCLUDE REGEX "/src/(snapshot/load|debug/validate)[a-z_]*\\.c$")
+set(p2d_cold_names snapshot/load debug/ "world/(def|trim|world|carve|move_shape)" "shape/(trace|scale)" query/explode
+    "api/(world|geometry|clip|snapshot|joint|field|debug)")
+list(JOIN p2d_cold_names | p2d_cold_names)
+list(FILTER p2d_cold_sources INCLUDE REGEX "/src/(${p2d_cold_names})[a-z_]*\\.c$")
 if(NOT MSVC)
     set_source_files_properties(${p2d_cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
 endif()

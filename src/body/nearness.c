@@ -31,7 +31,7 @@ p2_nearest_part_t p2_nearest_part(const p2_scene_t *scene, uint32_t shape, const
                                   float reach) {
     query_t query = {scene, shape, hull, origin, {reach, {P2_NONE, P2_NONE}}};
     uint32_t where = p2_first_collider(scene->shapes, shape)->traits & P2_COLLIDER_MOBILE ? P2_IN_MOBILE : P2_IN_STATIC;
-    p2_search_bounds(&(p2_search_t){scene, where, is_of_shape, keep_nearest, &query, 1},
+    p2_search_bounds(&(p2_search_t){scene, where, is_of_shape, keep_nearest, &query, 1, NULL},
                      p2_bounds_grown(p2_hull_bounds(hull, origin), reach));
     return query.nearest;
 }

@@ -48,8 +48,8 @@ static bool visit_in_bounds(void *context, uint32_t collider) {
 
 void p2_search_bounds(p2_search_t *search, p2_bounds_t bounds) {
     walk_t walk = {.search = search, .bounds = bounds};
-    p2_broad_query(search->scene->broad, search->where, p2_aabb_around(search->scene->units, bounds), visit_in_bounds,
-                   &walk);
+    p2_broad_query(search->scene->broad, search->where, p2_aabb_around(search->scene->units, bounds), search->ignored,
+                   visit_in_bounds, &walk);
 }
 
 static p2_bounds_t bounds_at(const walk_t *walk, double fraction) {
@@ -93,7 +93,7 @@ void p2_search_path(p2_search_t *search, p2_bounds_t start, p2_vec2_t translatio
     walk_t walk = {search, start, translation,
                    p2_aabb_cast(search->scene->units, start, translation, visit_on_path, &walk)};
     walk.cast.limit = search->limit;
-    p2_broad_cast(search->scene->broad, search->where, &walk.cast);
+    p2_broad_cast(search->scene->broad, search->where, &walk.cast, search->ignored);
 }
 
 void p2_search_sweep(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation, uint32_t mobile) {

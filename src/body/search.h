@@ -16,6 +16,7 @@ typedef struct {
     p2_part_fn *visit;
     void *context;
     float limit; /* the fraction of a path that is still wanted: start at 1, and lower it from `visit` */
+    const p2_filter_bits_t *ignored; /* some of what `accept` would refuse, or null */
 } p2_search_t;
 
 void p2_search_bounds(p2_search_t *search, p2_bounds_t bounds);

@@ -1,5 +1,6 @@
 #include "body/store.h"
 
+#include "core/records.h"
 #include "shape/mass.h"
 
 bool p2_bodies_reserve(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end) {
@@ -8,7 +9,7 @@ bool p2_bodies_reserve(p2_heap_t *heap, p2_bodies_t *bodies, uint32_t end) {
                          &bodies->controlled, &bodies->moved,     &bodies->placed};
     return p2_bits_reserve_all(heap, sets, P2_LENGTH(sets), end) && p2_bits_reserve(heap, &bodies->slots.used, end) &&
            p2_pages_reserve(heap, &bodies->pages, end) && P2_EXTEND(heap, &bodies->all, end) &&
-           P2_EXTEND(heap, &bodies->details, end);
+           p2_records_extend(heap, &bodies->slots, &bodies->details.any, P2_RECORD_LAYOUT(p2_body_details_t), end);
 }
 
 void p2_bodies_reset(p2_bodies_t *bodies, uint32_t index) {

@@ -12,6 +12,8 @@ enum { P2_IN_STATIC = 1, P2_IN_RESTING = 2, P2_IN_MOVING = 4, P2_IN_MOBILE = 6, 
 
 typedef struct {
     P2_ARRAY(p2_proxy_t) proxies; /* by collider */
+    P2_ARRAY(uint32_t) places;    /* by collider: a hint of its node in a tree, or its entry in the grid */
+    const p2_shapes_t *shapes;
     p2_pages_t pages;
     p2_bits_t statics, resting, moving; /* each collider is in one at most */
     p2_tree_t static_tree, resting_tree, moving_tree;
@@ -32,6 +34,9 @@ typedef struct {
 bool p2_broad_reserve(p2_heap_t *heap, p2_broad_t *broad, uint32_t end, uint32_t more_static, uint32_t more_mobile);
 bool p2_broad_reserve_moving(p2_heap_t *heap, p2_broad_t *broad, uint32_t count);
 
+/* Gives back the room for indices from `end` on, none of which is in use. */
+void p2_broad_shorten(p2_heap_t *heap, p2_broad_t *broad, uint32_t end);
+
 P2_INLINE bool p2_broad_has(const p2_broad_t *broad, uint32_t item) {
     return p2_bits_has(&broad->statics, item) || p2_bits_has(&broad->resting, item) ||
            p2_bits_has(&broad->moving, item);
@@ -47,9 +52,15 @@ void p2_broad_stop_moving(p2_broad_t *broad, uint32_t item);
 /* Rebuilds the moving items' grid or tree. `items` lists them. */
 void p2_broad_rebuild(p2_broad_t *broad, p2_thread_pool_t *threads, p2_indices_t items);
 
-/* These return false if the visitor stopped them. */
-bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb, p2_visit_fn *visit, void *context);
-bool p2_broad_cast(const p2_broad_t *broad, uint32_t where, const p2_aabb_cast_t *cast);
+/* A view for searching, with the moving items in a tree, which unlike the grid knows filters. Null for lack of memory.
+ */
+const p2_broad_t *p2_broad_with_tree(const p2_broad_t *broad, p2_arena_t *arena);
+
+/* These return false if the visitor stopped them. They may still visit items that are `ignored`, which may be null. */
+bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb, const p2_filter_bits_t *ignored,
+                    p2_visit_fn *visit, void *context);
+bool p2_broad_cast(const p2_broad_t *broad, uint32_t where, const p2_aabb_cast_t *cast,
+                   const p2_filter_bits_t *ignored);
 
 /* Among the moving items, over a range of numbers below p2_broad_search_size. */
 bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end, const p2_new_pair_search_t *wanted);

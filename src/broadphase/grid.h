@@ -64,8 +64,8 @@ bool p2_grid_reserve(p2_heap_t *heap, p2_grid_t *grid, uint32_t count);
 /* Replaces the contents. The finest cells are 2^`min_shift` quanta, or are chosen by size if that is 0. */
 void p2_grid_build(p2_grid_t *grid, p2_simd_t simd, p2_thread_pool_t *threads, const p2_proxy_t *proxies,
                    p2_indices_t items, uint32_t min_shift);
-/* `aabb` is the item's own. */
-void p2_grid_remove(p2_grid_t *grid, p2_simd_t simd, uint32_t item, p2_aabb_t aabb);
+/* `places` has a hint of each item's entry, which may be wrong. */
+void p2_grid_remove(p2_grid_t *grid, uint32_t *places, uint32_t item);
 bool p2_grid_query(const p2_grid_t *grid, p2_simd_t simd, p2_aabb_t aabb, p2_visit_fn *visit, void *context);
 bool p2_grid_cast(const p2_grid_t *grid, p2_simd_t simd, const p2_aabb_cast_t *cast);
 /* Visits each occupied cell that overlaps `view`. */

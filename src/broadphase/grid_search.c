@@ -2,7 +2,6 @@
 
 typedef struct {
     const p2_grid_t *grid;
-    uint32_t item;
     p2_visit_fn *visit;
     void *context;
 } relay_t;
@@ -11,19 +10,19 @@ static uint32_t item_of(const p2_grid_t *grid, uint32_t entry) {
     return (uint32_t)p2_grid_column(grid, P2_ITEM)[entry];
 }
 
-static bool blank_if_found(void *context, uint32_t entry) {
-    const relay_t *relay = context;
-    if (item_of(relay->grid, entry) != relay->item) return true;
-    const int32_t empty[] = {INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX};
-    for (uint32_t column = 0; column < P2_ITEM; column++)
-        p2_grid_column(relay->grid, column)[entry] = empty[column % 4];
-    return false;
+/* A build leaves the hints wrong. The first removal after it puts them right, for less than the build cost. */
+static uint32_t entry_of(const p2_grid_t *grid, uint32_t *places, uint32_t item) {
+    if (places[item] < grid->state.count && item_of(grid, places[item]) == item) return places[item];
+    for (uint32_t entry = 0; entry < grid->state.count; entry++)
+        if (p2_grid_column(grid, P2_MIN_X)[entry] != INT32_MAX) places[item_of(grid, entry)] = entry;
+    P2_ASSERT(item_of(grid, places[item]) == item);
+    return places[item];
 }
 
-void p2_grid_remove(p2_grid_t *grid, p2_simd_t simd, uint32_t item, p2_aabb_t aabb) {
-    p2_aabb_t corner = {aabb.min_x, aabb.min_y, aabb.min_x, aabb.min_y};
-    bool missed = p2_grid_kernels(simd)->query(grid, corner, blank_if_found, &(relay_t){.grid = grid, .item = item});
-    P2_ASSERT(!missed);
+void p2_grid_remove(p2_grid_t *grid, uint32_t *places, uint32_t item) {
+    const int32_t empty[] = {INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX};
+    uint32_t entry = entry_of(grid, places, item);
+    for (uint32_t column = 0; column < P2_ITEM; column++) p2_grid_column(grid, column)[entry] = empty[column % 4];
 }
 
 static bool relay_item(void *context, uint32_t entry) {
@@ -32,8 +31,7 @@ static bool relay_item(void *context, uint32_t entry) {
 }
 
 bool p2_grid_query(const p2_grid_t *grid, p2_simd_t simd, p2_aabb_t aabb, p2_visit_fn *visit, void *context) {
-    return !grid->state.count ||
-           p2_grid_kernels(simd)->query(grid, aabb, relay_item, &(relay_t){grid, 0, visit, context});
+    return !grid->state.count || p2_grid_kernels(simd)->query(grid, aabb, relay_item, &(relay_t){grid, visit, context});
 }
 
 /* A cast goes stretch by stretch. An entry is visited in the stretch where the cast enters it, so only once. */

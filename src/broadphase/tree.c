@@ -33,34 +33,71 @@ static branch_t get_branch(const p2_node_t *node, uint32_t way) {
     return (branch_t){p2_node_aabb(node, way), node->child[way]};
 }
 
-static void set_branch(p2_node_t *node, uint32_t way, branch_t branch) {
-    node->min_x[way] = branch.aabb.min_x, node->min_y[way] = branch.aabb.min_y;
-    node->max_x[way] = branch.aabb.max_x, node->max_y[way] = branch.aabb.max_y;
-    node->child[way] = branch.child;
+P2_INLINE void set_aabb(p2_node_t *node, uint32_t way, p2_aabb_t aabb) {
+    node->min_x[way] = aabb.min_x, node->min_y[way] = aabb.min_y;
+    node->max_x[way] = aabb.max_x, node->max_y[way] = aabb.max_y;
 }
 
-static uint32_t ways_used(const p2_node_t *node) {
-    uint32_t used = 0;
-    while (used < WAYS && node->child[used] != P2_NONE) used++;
-    return used;
+static void set_branch(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t node, uint32_t way,
+                       const branch_t *branch) {
+    set_aabb(&tree->nodes.at[node], way, branch->aabb);
+    uint32_t child = tree->nodes.at[node].child[way] = branch->child;
+    if (child != P2_NONE) *(child & P2_LEAF ? &items->places[child & ~P2_LEAF] : &tree->nodes.at[child].parent) = node;
 }
 
-P2_INLINE branch_t branch_to(const p2_tree_t *tree, uint32_t node) {
+/* The first that has this child, or WAYS. For P2_NONE, that is how many are used. */
+static uint32_t way_of(const p2_node_t *node, uint32_t child) {
+    uint32_t way = 0;
+    while (way < WAYS && node->child[way] != child) way++;
+    return way;
+}
+
+static branch_t branch_to(const p2_tree_t *tree, uint32_t node) {
     p2_aabb_t aabb = p2_node_aabb(&tree->nodes.at[node], 0);
     for (uint32_t way = 1; way < WAYS; way++) aabb = p2_aabb_union(aabb, p2_node_aabb(&tree->nodes.at[node], way));
     return (branch_t){aabb, node};
 }
 
-static branch_t fill_node(p2_tree_t *tree, uint32_t node, const branch_t *branches, uint32_t count) {
+static void find_bits(p2_tree_t *tree, const p2_tree_items_t *items, p2_node_t *node) {
+    for (uint32_t way = 0; way < WAYS && node->child[way] != P2_NONE; way++) {
+        uint32_t child = node->child[way];
+        p2_filter_bits_t bits =
+            child & P2_LEAF ? items->bits_of(items->owner, child & ~P2_LEAF) : tree->nodes.at[child].bits;
+        node->bits = way ? p2_filter_bits_union(node->bits, bits) : bits;
+    }
+}
+
+/* Of a node that has lost an item. Returns whether they changed. */
+static bool narrow_bits(p2_tree_t *tree, const p2_tree_items_t *items, p2_node_t *node) {
+    const p2_filter_bits_t old = node->bits;
+    if (p2_is_uniform(old)) return false;
+    find_bits(tree, items, node);
+    return memcmp(&old, &node->bits, sizeof old) != 0;
+}
+
+static branch_t fill_node(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t node, const branch_t *branches,
+                          uint32_t count) {
     for (uint32_t way = 0; way < WAYS; way++)
-        set_branch(&tree->nodes.at[node], way, way < count ? branches[way] : NO_BRANCH);
+        set_branch(tree, items, node, way, way < count ? &branches[way] : &NO_BRANCH);
+    find_bits(tree, items, &tree->nodes.at[node]);
     return branch_to(tree, node);
 }
 
-static void note_change(p2_tree_t *tree, uint32_t item, p2_aabb_t aabb) {
-    uint64_t words[2];
-    memcpy(words, &aabb, sizeof words);
-    tree->state.history = p2_hash_word(p2_hash_word(p2_hash_word(tree->state.history + 1, item), words[0]), words[1]);
+static void note_change(p2_tree_t *tree, uint64_t word) {
+    tree->state.history = p2_hash_word(tree->state.history + 1, word);
+}
+
+/* Returns its filter bits. */
+static p2_filter_bits_t note_arrival(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item) {
+    struct {
+        p2_aabb_t aabb;
+        p2_filter_bits_t bits;
+        uint32_t item;
+    } record = {items->proxies[item].aabb, items->bits_of(items->owner, item), item};
+    uint64_t words[4];
+    memcpy(words, &record, sizeof words);
+    for (size_t i = 0; i < P2_LENGTH(words); i++) note_change(tree, words[i]);
+    return record.bits;
 }
 
 /* Twice the centre, which fits since AABBs stay within P2_MAX_QUANTA. */
@@ -92,7 +129,7 @@ static branch_t leaf_for(const p2_proxy_t *proxies, uint32_t item) {
 }
 
 /* Shares a full node's branches and one more with a new sibling, which it returns. */
-static branch_t split(p2_tree_t *tree, uint32_t node, branch_t extra) {
+static branch_t split(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t node, branch_t extra) {
     branch_t all[WAYS + 1], sorted[WAYS + 1];
     p2_proxy_t aabbs[WAYS + 1];
     uint32_t order[WAYS + 1];
@@ -102,19 +139,20 @@ static branch_t split(p2_tree_t *tree, uint32_t node, branch_t extra) {
     }
     uint32_t first = p2_min_u(p2_max_u(partition(aabbs, order, WAYS + 1), 2), WAYS - 1);
     for (uint32_t i = 0; i <= WAYS; i++) sorted[i] = all[order[i]];
-    fill_node(tree, node, sorted, first);
-    return fill_node(tree, take_node(tree), sorted + first, WAYS + 1 - first);
+    fill_node(tree, items, node, sorted, first);
+    return fill_node(tree, items, take_node(tree), sorted + first, WAYS + 1 - first);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): the height is at most P2_TREE_MAX_HEIGHT */
 
-static branch_t build(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t *items, uint32_t count, uint32_t depth) {
+static branch_t build(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t *list, uint32_t count, uint32_t depth) {
+    const p2_proxy_t *proxies = items->proxies;
     uint32_t node = take_node(tree);
     tree->state.height = p2_max_u(tree->state.height, depth);
     branch_t branches[WAYS];
     if (count <= WAYS) {
-        for (uint32_t i = 0; i < count; i++) branches[i] = leaf_for(proxies, items[i]);
-        return fill_node(tree, node, branches, count);
+        for (uint32_t i = 0; i < count; i++) branches[i] = leaf_for(proxies, list[i]);
+        return fill_node(tree, items, node, branches, count);
     }
     uint32_t starts[WAYS] = {0}, sizes[WAYS] = {count}, groups = 1;
     for (; groups < WAYS; groups++) {
@@ -122,19 +160,19 @@ static branch_t build(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t *item
         for (uint32_t i = 1; i < groups; i++) largest = sizes[i] > sizes[largest] ? i : largest;
         if (sizes[largest] <= WAYS) break;
         uint32_t first =
-            depth < MIDPOINT_DEPTH ? partition(proxies, items + starts[largest], sizes[largest]) : sizes[largest] / 2;
+            depth < MIDPOINT_DEPTH ? partition(proxies, list + starts[largest], sizes[largest]) : sizes[largest] / 2;
         starts[groups] = starts[largest] + first;
         sizes[groups] = sizes[largest] - first;
         sizes[largest] = first;
     }
     for (uint32_t i = 0; i < groups; i++)
-        branches[i] = sizes[i] == 1 ? leaf_for(proxies, items[starts[i]])
-                                    : build(tree, proxies, items + starts[i], sizes[i], depth + 1);
-    return fill_node(tree, node, branches, groups);
+        branches[i] = sizes[i] == 1 ? leaf_for(proxies, list[starts[i]])
+                                    : build(tree, items, list + starts[i], sizes[i], depth + 1);
+    return fill_node(tree, items, node, branches, groups);
 }
 
 static uint32_t collect_leaves(p2_tree_t *tree, uint32_t node, uint32_t count) {
-    for (uint32_t way = 0; way < ways_used(&tree->nodes.at[node]); way++) {
+    for (uint32_t way = 0, used = way_of(&tree->nodes.at[node], P2_NONE); way < used; way++) {
         uint32_t child = tree->nodes.at[node].child[way];
         if (child & P2_LEAF) tree->workspace.at[count++] = child & ~P2_LEAF;
         else count = collect_leaves(tree, child, count);
@@ -150,6 +188,8 @@ static uint32_t height_under(const p2_tree_t *tree, uint32_t node) {
     }
     return height + 1;
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 /* How far `edges` are past `limit`, or 0. */
 P2_INLINE vf beyond(vi edges, vi limit) { return vmax(to_float(sub_i(edges, limit)), zero()); }
@@ -169,101 +209,127 @@ static uint32_t cheapest_way(const p2_node_t *node, p2_aabb_t aabb) {
     return p2_min(costs[2], costs[3]) < p2_min(costs[0], costs[1]) ? second : first;
 }
 
-/* Returns the new sibling if the node had to split. */
-static branch_t insert_under(p2_tree_t *tree, uint32_t index, const branch_t *leaf) {
-    p2_node_t *node = &tree->nodes.at[index];
-    uint32_t way = cheapest_way(node, leaf->aabb), child = node->child[way];
-    branch_t extra = *leaf;
-    if (!(child & P2_LEAF)) {
-        extra = insert_under(tree, child, leaf);
-        bool is_whole = extra.child == P2_NONE;
-        set_branch(node, way,
-                   is_whole ? (branch_t){p2_aabb_union(p2_node_aabb(node, way), leaf->aabb), child}
-                            : branch_to(tree, child));
-        if (is_whole) return NO_BRANCH;
-    }
-    uint32_t used = ways_used(node);
-    if (used < WAYS) return set_branch(node, used, extra), NO_BRANCH;
-    return split(tree, index, extra);
-}
-
-static bool remove_under(p2_tree_t *tree, uint32_t index, branch_t leaf) {
-    p2_node_t *node = &tree->nodes.at[index];
-    for (uint32_t way = 0, used = ways_used(node); way < used; way++) {
-        uint32_t child = node->child[way];
-        if (child == leaf.child) {
-            set_branch(node, way, get_branch(node, used - 1));
-            set_branch(node, used - 1, NO_BRANCH);
-            return true;
-        }
-        if ((child & P2_LEAF) || !p2_aabb_contains(p2_node_aabb(node, way), leaf.aabb) ||
-            !remove_under(tree, child, leaf))
-            continue;
-        bool lone = tree->nodes.at[child].child[1] == P2_NONE;
-        set_branch(node, way, lone ? get_branch(&tree->nodes.at[child], 0) : branch_to(tree, child));
-        if (lone) free_node(tree, child);
-        return true;
-    }
-    return false;
-}
-
-/* NOLINTEND(misc-no-recursion) */
-
-static void build_from_workspace(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t count) {
+static void build_from_workspace(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t count) {
     tree->nodes.count = tree->state.free_nodes = tree->state.height = tree->state.insertions = 0;
     tree->state.count = count;
-    tree->state.root = count ? build(tree, proxies, tree->workspace.at, count, 1).child : 0;
-    note_change(tree, P2_NONE, P2_EMPTY_AABB);
+    tree->state.root = count ? build(tree, items, tree->workspace.at, count, 1).child : 0;
+    note_change(tree, P2_NONE);
 }
 
-void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t items) {
-    for (uint32_t i = 0; i < items.count; i++) {
-        tree->workspace.at[i] = items.at[i];
-        note_change(tree, items.at[i], proxies[items.at[i]].aabb);
-    }
-    build_from_workspace(tree, proxies, items.count);
+void p2_tree_build(p2_tree_t *tree, const p2_tree_items_t *items, p2_indices_t members) {
+    for (uint32_t i = 0; i < members.count; i++) note_arrival(tree, items, tree->workspace.at[i] = members.at[i]);
+    build_from_workspace(tree, items, members.count);
 }
 
-static void rebuild(p2_tree_t *tree, const p2_proxy_t *proxies) {
-    build_from_workspace(tree, proxies, collect_leaves(tree, tree->state.root, 0));
+static void rebuild(p2_tree_t *tree, const p2_tree_items_t *items) {
+    build_from_workspace(tree, items, collect_leaves(tree, tree->state.root, 0));
 }
 
-void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies) {
-    if (tree->state.count && tree->state.insertions > tree->state.count / 8 + WAYS) rebuild(tree, proxies);
+void p2_tree_shorten(p2_heap_t *heap, p2_tree_t *tree, const p2_tree_items_t *items, uint32_t count) {
+    if (tree->state.count) rebuild(tree, items); /* which leaves no free nodes */
+    P2_SHORTEN(heap, &tree->nodes, count), P2_SHORTEN(heap, &tree->workspace, count);
+}
+
+void p2_tree_tidy(p2_tree_t *tree, const p2_tree_items_t *items) {
+    if (tree->state.count && tree->state.insertions > tree->state.count / 8 + WAYS) rebuild(tree, items);
     tree->state.insertions = 0;
 }
 
-void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item) {
-    branch_t leaf = leaf_for(proxies, item);
-    note_change(tree, item, leaf.aabb);
+P2_INLINE bool has_only_leaves(const p2_node_t *node) {
+    return node->child[0] & node->child[1] & node->child[2] & node->child[3] & P2_LEAF;
+}
+
+/* Returns the node that is to have the item, and makes all above it cover that. If a leaf near the root could split its
+ * node, a few insertions would raise the whole tree. So such a leaf moves down into a node of its own. */
+static uint32_t descend(p2_tree_t *tree, const p2_tree_items_t *items, p2_aabb_t aabb, p2_filter_bits_t bits) {
+    for (uint32_t index = tree->state.root;;) {
+        p2_node_t *node = &tree->nodes.at[index];
+        node->bits = p2_filter_bits_union(node->bits, bits);
+        if (has_only_leaves(node)) return index;
+        uint32_t way = cheapest_way(node, aabb);
+        if (node->child[way] & P2_LEAF) {
+            const branch_t leaf = get_branch(node, way), own = fill_node(tree, items, take_node(tree), &leaf, 1);
+            set_branch(tree, items, index, way, &own);
+        }
+        set_aabb(node, way, p2_aabb_union(p2_node_aabb(node, way), aabb));
+        index = node->child[way];
+    }
+}
+
+/* A full node splits, and hands its new sibling up. */
+static void add_branch(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t index, branch_t extra) {
+    p2_node_t *nodes = tree->nodes.at;
+    for (; nodes[index].child[WAYS - 1] != P2_NONE; index = nodes[index].parent) {
+        extra = split(tree, items, index, extra);
+        const branch_t halves[] = {branch_to(tree, index), extra};
+        if (index == tree->state.root) {
+            tree->state.root = fill_node(tree, items, take_node(tree), halves, 2).child, tree->state.height++;
+            return;
+        }
+        p2_node_t *parent = &nodes[nodes[index].parent];
+        set_aabb(parent, way_of(parent, index), halves[0].aabb);
+    }
+    set_branch(tree, items, index, way_of(&nodes[index], P2_NONE), &extra);
+}
+
+void p2_tree_insert(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item) {
+    const branch_t leaf = leaf_for(items->proxies, item);
+    const p2_filter_bits_t bits = note_arrival(tree, items, item);
     if (!tree->state.count) {
         tree->workspace.at[0] = item;
-        build_from_workspace(tree, proxies, 1);
+        build_from_workspace(tree, items, 1);
         return;
     }
-    branch_t sibling = insert_under(tree, tree->state.root, &leaf);
-    if (sibling.child != P2_NONE) {
-        branch_t halves[] = {branch_to(tree, tree->state.root), sibling};
-        tree->state.root = fill_node(tree, take_node(tree), halves, 2).child;
-        tree->state.height++;
-    }
+    add_branch(tree, items, descend(tree, items, leaf.aabb, bits), leaf);
     tree->state.count++;
     tree->state.insertions++;
     /* Removals lower the tree without lowering this bound. */
     if (tree->state.height >= P2_TREE_MAX_HEIGHT) tree->state.height = height_under(tree, tree->state.root);
-    if (tree->state.height >= P2_TREE_MAX_HEIGHT) rebuild(tree, proxies);
+    if (tree->state.height >= P2_TREE_MAX_HEIGHT) rebuild(tree, items);
 }
 
-void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_aabb_t aabb) {
-    note_change(tree, item | P2_LEAF, aabb);
-    bool found = remove_under(tree, tree->state.root, (branch_t){aabb, item | P2_LEAF});
-    P2_ASSERT(found);
+/* A hint is wrong only after a copy, which cost as much as putting them all right. A free node has no leaves. */
+static uint32_t node_of(const p2_tree_t *tree, uint32_t *places, uint32_t item) {
+    if (places[item] < tree->nodes.count && way_of(&tree->nodes.at[places[item]], item | P2_LEAF) < WAYS)
+        return places[item];
+    for (uint32_t node = 0; node < tree->nodes.count; node++)
+        for (uint32_t way = 0; way < WAYS; way++) {
+            uint32_t child = tree->nodes.at[node].child[way];
+            if (child != P2_NONE && (child & P2_LEAF)) places[child & ~P2_LEAF] = node;
+        }
+    P2_ASSERT(way_of(&tree->nodes.at[places[item]], item | P2_LEAF) < WAYS);
+    return places[item];
+}
+
+/* From a node that has lost a branch up, for as long as anything changes. A lone child takes its parent's place. */
+static void refit(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t index) {
+    p2_node_t *nodes = tree->nodes.at;
+    for (uint32_t parent; index != tree->state.root; index = parent) {
+        parent = nodes[index].parent;
+        uint32_t way = way_of(&nodes[parent], index);
+        bool is_lone = nodes[index].child[1] == P2_NONE;
+        const branch_t old = get_branch(&nodes[parent], way),
+                       branch = is_lone ? get_branch(&nodes[index], 0) : branch_to(tree, index);
+        if (is_lone) free_node(tree, index);
+        else if (!narrow_bits(tree, items, &nodes[index]) && memcmp(&old, &branch, sizeof old) == 0) return;
+        set_branch(tree, items, parent, way, &branch);
+    }
+    narrow_bits(tree, items, &nodes[index]);
+    uint32_t first = nodes[index].child[0];
+    if (nodes[index].child[1] == P2_NONE && !(first & P2_LEAF)) free_node(tree, index), tree->state.root = first;
+}
+
+void p2_tree_remove(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item) {
+    note_change(tree, item);
     if (!--tree->state.count) {
-        build_from_workspace(tree, NULL, 0);
+        build_from_workspace(tree, items, 0);
         return;
     }
-    uint32_t root = tree->state.root, first = tree->nodes.at[root].child[0];
-    if (tree->nodes.at[root].child[1] != P2_NONE || (first & P2_LEAF)) return;
-    free_node(tree, root);
-    tree->state.root = first;
+    uint32_t index = node_of(tree, items->places, item);
+    const p2_node_t *node = &tree->nodes.at[index];
+    uint32_t last = way_of(node, P2_NONE) - 1;
+    const branch_t moved = get_branch(node, last);
+    set_branch(tree, items, index, way_of(node, item | P2_LEAF), &moved);
+    set_branch(tree, items, index, last, &NO_BRANCH);
+    refit(tree, items, index);
 }

@@ -3,6 +3,7 @@
 #ifndef P2_BROADPHASE_TREE_H
 #define P2_BROADPHASE_TREE_H
 
+#include "broadphase/filter_bits.h"
 #include "broadphase/proxy.h"
 #include "core/bits.h"
 
@@ -14,6 +15,8 @@ enum { P2_TREE_WAYS = 4, P2_TREE_MAX_HEIGHT = 48 };
 typedef struct {
     int32_t min_x[P2_TREE_WAYS], min_y[P2_TREE_WAYS], max_x[P2_TREE_WAYS], max_y[P2_TREE_WAYS];
     uint32_t child[P2_TREE_WAYS];
+    uint32_t parent;
+    p2_filter_bits_t bits; /* of all the items under it */
 } p2_node_t;
 
 typedef struct {
@@ -33,20 +36,30 @@ P2_INLINE p2_aabb_t p2_node_aabb(const p2_node_t *node, uint32_t way) {
     return (p2_aabb_t){node->min_x[way], node->min_y[way], node->max_x[way], node->max_y[way]};
 }
 
+/* What a tree knows of its items. While one is in the tree, its AABB and its filter bits must not change. */
+typedef struct {
+    const p2_proxy_t *proxies;
+    uint32_t *places; /* the node that each is in. These are only hints, so trees can share them and a copy omit them */
+    p2_filter_bits_t (*bits_of)(const void *owner, uint32_t item);
+    const void *owner;
+} p2_tree_items_t;
+
 /* Room for this many items in all. */
 bool p2_tree_reserve(p2_heap_t *heap, p2_tree_t *tree, uint32_t count);
-/* While an item is in the tree, its proxy's AABB must not change. */
-void p2_tree_insert(p2_tree_t *tree, const p2_proxy_t *proxies, uint32_t item);
-/* `aabb` is the one that the item was inserted with. */
-void p2_tree_remove(p2_tree_t *tree, uint32_t item, p2_aabb_t aabb);
+/* Gives back the room for more than that. */
+void p2_tree_shorten(p2_heap_t *heap, p2_tree_t *tree, const p2_tree_items_t *items, uint32_t count);
+void p2_tree_insert(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item);
+void p2_tree_remove(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item);
 /* Replaces the contents. */
-void p2_tree_build(p2_tree_t *tree, const p2_proxy_t *proxies, p2_indices_t items);
+void p2_tree_build(p2_tree_t *tree, const p2_tree_items_t *items, p2_indices_t members);
 /* Rebuilds if over an eighth of the items have come since the last call, so the cost is in proportion to theirs. */
-void p2_tree_tidy(p2_tree_t *tree, const p2_proxy_t *proxies);
+void p2_tree_tidy(p2_tree_t *tree, const p2_tree_items_t *items);
 
-/* These return false if the visitor stopped them. */
-bool p2_tree_query(const p2_tree_t *tree, p2_aabb_t aabb, p2_visit_fn *visit, void *context);
-bool p2_tree_cast(const p2_tree_t *tree, const p2_aabb_cast_t *cast);
+/* These return false if the visitor stopped them. They may still visit items that are `ignored`, which may be null,
+ * and which the visitor may widen. */
+bool p2_tree_query(const p2_tree_t *tree, p2_aabb_t aabb, const p2_filter_bits_t *ignored, p2_visit_fn *visit,
+                   void *context);
+bool p2_tree_cast(const p2_tree_t *tree, const p2_aabb_cast_t *cast, const p2_filter_bits_t *ignored);
 /* Visits the AABB of every inner node that overlaps `view`. */
 void p2_tree_each_node(const p2_tree_t *tree, p2_aabb_t view, void (*visit)(void *context, p2_aabb_t aabb),
                        void *context);

@@ -14,7 +14,7 @@ P2_INLINE const p2_node_t *fetch(const p2_tree_t *tree, uint32_t index) {
     uintptr_t at = (uintptr_t)&tree->nodes.at[index];
     if (tree->state.count > CACHED_ITEMS) {
         prefetch_line(at, 1), prefetch_line(at, 2), prefetch_line(at, 3);
-        prefetch_line(at, 4), prefetch_line(at, 5), prefetch_line(at, 6);
+        prefetch_line(at, 4), prefetch_line(at, 5), prefetch_line(at, 6), prefetch_line(at, 7);
     }
     return &tree->nodes.at[index];
 }
@@ -31,11 +31,13 @@ P2_INLINE uint32_t overlapping_ways(const p2_node_t *node, p2_aabb_t aabb) {
     return apart ^ ((1u << P2_TREE_WAYS) - 1);
 }
 
-bool p2_tree_query(const p2_tree_t *tree, p2_aabb_t aabb, p2_visit_fn *visit, void *context) {
+bool p2_tree_query(const p2_tree_t *tree, p2_aabb_t aabb, const p2_filter_bits_t *ignored, p2_visit_fn *visit,
+                   void *context) {
     uint32_t stack[STACK_SIZE], depth = tree->state.count > 0;
     stack[0] = tree->state.root;
     while (depth) {
         const p2_node_t *node = fetch(tree, stack[--depth]);
+        if (ignored && p2_ignores(ignored, &node->bits)) continue;
         for (uint32_t ways = overlapping_ways(node, aabb); ways; ways &= ways - 1) {
             uint32_t child = node->child[p2_lowest_bit(ways)];
             if (!(child & P2_LEAF)) stack[depth++] = child;
@@ -101,7 +103,7 @@ P2_INLINE uint32_t stack_in_order(const p2_tree_t *tree, const p2_node_t *node, 
 }
 
 /* Nearer children are visited first, so that an early hit rules out the rest. */
-bool p2_tree_cast(const p2_tree_t *tree, const p2_aabb_cast_t *cast) {
+bool p2_tree_cast(const p2_tree_t *tree, const p2_aabb_cast_t *cast, const p2_filter_bits_t *ignored) {
     pending_t stack[STACK_SIZE];
     uint32_t depth = tree->state.count > 0;
     stack[0] = (pending_t){tree->state.root, 0};
@@ -112,7 +114,7 @@ bool p2_tree_cast(const p2_tree_t *tree, const p2_aabb_cast_t *cast) {
         while (!(child & P2_LEAF)) {
             const p2_node_t *node = fetch(tree, child);
             float entries[P2_TREE_WAYS];
-            uint32_t ways = ways_hit(node, cast, entries);
+            uint32_t ways = ignored && p2_ignores(ignored, &node->bits) ? 0 : ways_hit(node, cast, entries);
             if (ways & (ways - 1))
                 depth = stack_in_order(tree, node, ways, entries, stack, depth) - 1, child = stack[depth].child;
             else child = ways ? node->child[p2_lowest_bit(ways)] : P2_NONE;

@@ -127,7 +127,8 @@ static void follow_collider(path_t *path, uint32_t collider) {
     uint32_t mobile = !path->sees_kinematic                                ? 0
                       : path->backstop->awake->any_state & P2_IS_KINEMATIC ? P2_IN_MOBILE
                                                                            : P2_IN_RESTING;
-    p2_search_sweep(&(p2_search_t){scene, 0, accept, try_part, path, 1},
+    const p2_filter_bits_t ignored = p2_ignored_by(scene->shapes, collider);
+    p2_search_sweep(&(p2_search_t){scene, 0, accept, try_part, path, 1, &ignored},
                     p2_bounds_grown((p2_bounds_t){start, start}, path->skin), p2_sub(path->end, path->start), mobile);
 }
 

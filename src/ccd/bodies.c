@@ -64,6 +64,22 @@ p2_triple_t p2_velocity_lag(const p2_toi_loop_t *loop, const p2_toi_body_t *body
     return p2_triple_mul_add((p2_triple_t){0, 0, 0}, gravity_on(loop, body->index), seconds);
 }
 
+static p2_filter_bits_t filter_bits_of(const void *owner, uint32_t slot) {
+    const p2_toi_loop_t *loop = owner;
+    const p2_shapes_t *shapes = loop->scene->shapes;
+    p2_filter_bits_t all = {0};
+    P2_EACH_SHAPE(shape, loop->scene->bodies, shapes, loop->bodies.at[slot]->index) {
+        p2_filter_bits_t bits = p2_filter_bits_of(shapes, shapes->all.at[shape].first_collider);
+        all = all.types ? p2_filter_bits_union(all, bits) : bits;
+    }
+    return all;
+}
+
+static void change_tree(p2_toi_loop_t *loop, uint32_t slot,
+                        void (*change)(p2_tree_t *, const p2_tree_items_t *, uint32_t)) {
+    change(&loop->tree, &(p2_tree_items_t){loop->proxies.at, loop->places.at, filter_bits_of, loop}, slot);
+}
+
 static void enclose(p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     const p2_leg_t *leg = &body->leg;
     double seconds = body->leg_end - leg->start;
@@ -75,10 +91,10 @@ static void enclose(p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     p2_aabb_t *held = &loop->proxies.at[body->slot].aabb;
     if (!p2_aabb_is_empty(*held)) {
         if (p2_aabb_contains(*held, aabb)) return;
-        p2_tree_remove(&loop->tree, body->slot, *held);
+        change_tree(loop, body->slot, p2_tree_remove);
     }
     *held = p2_aabb_union(*held, aabb);
-    p2_tree_insert(&loop->tree, loop->proxies.at, body->slot);
+    change_tree(loop, body->slot, p2_tree_insert);
 }
 
 void p2_begin_leg(p2_toi_loop_t *loop, p2_toi_body_t *body, p2_leg_t leg, double end) {
@@ -98,7 +114,7 @@ static p2_toi_body_t *add_body(p2_toi_loop_t *loop, uint32_t index, bool is_gues
     if (!body || !P2_GROW(loop->arena, &loop->tree.nodes, slot + 1) ||
         !P2_GROW(loop->arena, &loop->tree.workspace, slot + 1) ||
         !P2_PUSH(loop->arena, &loop->proxies, (p2_proxy_t){.aabb = P2_EMPTY_AABB}) ||
-        !P2_PUSH(loop->arena, &loop->bodies, body))
+        !P2_PUSH(loop->arena, &loop->places, 0) || !P2_PUSH(loop->arena, &loop->bodies, body))
         return NULL;
     *body = (p2_toi_body_t){
         index, slot, is_guest, !p2_bits_has(loop->in.awake, index), .leg = p2_leg_of(loop, index), .leg_end = loop->dt};
@@ -111,7 +127,7 @@ static p2_toi_body_t *add_body(p2_toi_loop_t *loop, uint32_t index, bool is_gues
 p2_toi_body_t *p2_add_guest(p2_toi_loop_t *loop, uint32_t body) { return add_body(loop, body, true); }
 
 void p2_restart_as_guest(p2_toi_loop_t *loop, p2_toi_body_t *body) {
-    if (!body->is_guest) p2_tree_remove(&loop->tree, body->slot, loop->proxies.at[body->slot].aabb);
+    if (!body->is_guest) change_tree(loop, body->slot, p2_tree_remove);
     body->is_guest = true, body->waits = false, body->partner = NULL, body->past = NULL, body->pairs = NULL;
     body->velocity = velocity_of(p2_body_at(loop->scene, body->index)), body->acceleration = (p2_triple_t){0, 0, 0};
     body->leg = (p2_leg_t){.rate = body->velocity}, body->leg_end = loop->dt, body->forces_end = 0;

@@ -109,9 +109,12 @@ struct p2_toi_loop {
     p2_toi_joint_t **joint_of;      /* by joint */
     P2_ARRAY(p2_toi_event_t) queue; /* a binary heap */
     P2_ARRAY(p2_proxy_t) proxies;   /* by slot: around the whole path so far */
+    P2_ARRAY(uint32_t) places;      /* by slot, in the tree */
     p2_tree_t tree;                 /* of the taken bodies */
     P2_ARRAY(p2_keyed_t) found;     /* by the last search */
     uint32_t event_count;
+    uint64_t refusals; /* of colliders that searches met, by filters */
+    p2_scene_t view;   /* which `scene` comes to point to, if those are many */
 
     /* For the commit. */
     P2_ARRAY(p2_touching_pair_t) touched;
@@ -166,10 +169,12 @@ bool p2_find_piles(p2_toi_loop_t *loop, const p2_bits_t *impacts);
 bool p2_is_in_pile(const p2_toi_loop_t *loop, uint32_t body);
 bool p2_is_in_crowd(p2_toi_loop_t *loop, uint32_t body);
 
-/* reach.c. Whether the body may meet anything, if its joints add up to this speed in any direction. */
-bool p2_has_anything_in_reach(const p2_toi_loop_t *loop, uint32_t body, float extra);
+/* reach.c. Every filter but the callback. Where that refuses most of what searches meet, it makes them cheaper. */
+bool p2_toi_may_pair(p2_toi_loop_t *loop, uint32_t a, uint32_t b);
+/* Whether the body may meet anything, if its joints add up to this speed in any direction. */
+bool p2_has_anything_in_reach(p2_toi_loop_t *loop, uint32_t body, float extra);
 /* Whether a side may meet a third collider, once a bounce at this time has changed their relative speed by `change`. */
-bool p2_bounces_into_another(const p2_toi_loop_t *loop, uint32_t pair, float time, float change);
+bool p2_bounces_into_another(p2_toi_loop_t *loop, uint32_t pair, float time, float change);
 
 /* selection.c: takes the bodies whose motion the solver's contacts would get wrong. */
 void p2_select_fast_bodies(p2_toi_loop_t *loop);

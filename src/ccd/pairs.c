@@ -56,14 +56,14 @@ static bool has_given_way(const p2_toi_loop_t *loop, const p2_collider_t *collid
 static bool may_meet(const finder_t *finder, uint32_t other) {
     const p2_collider_t *colliders = finder->loop->scene->shapes->colliders.at;
     bool has_sensor = (colliders[finder->collider].traits | colliders[other].traits) & P2_COLLIDER_SENSOR;
-    return has_sensor == finder->for_sensors && p2_may_pair(finder->loop->in.rules, finder->collider, other) &&
+    return has_sensor == finder->for_sensors && p2_toi_may_pair(finder->loop, finder->collider, other) &&
            !has_given_way(finder->loop, &colliders[finder->collider]) &&
            !has_given_way(finder->loop, &colliders[other]);
 }
 
 static bool accept_untaken(void *context, uint32_t other) {
     const finder_t *finder = context;
-    return !p2_toi_has_taken(finder->loop, p2_collider_at(finder->loop->scene, other)->body) && may_meet(finder, other);
+    return may_meet(finder, other) && !p2_toi_has_taken(finder->loop, p2_collider_at(finder->loop->scene, other)->body);
 }
 
 static bool add_part(void *context, p2_part_t part) {
@@ -94,8 +94,10 @@ static void search_along(finder_t *finder, const p2_sweep_t *sweep) {
     p2_vec2_t travel;
     p2_bounds_t start = start_of_sweep(finder, sweep, &travel);
     finder->bounds = p2_bounds_swept(start, travel);
-    p2_search_sweep(&(p2_search_t){loop->scene, 0, accept_untaken, add_part, finder, 1}, start, travel, P2_IN_MOBILE);
-    p2_tree_query(&loop->tree, p2_aabb_around(loop->scene->units, finder->bounds), add_taken, finder);
+    const p2_filter_bits_t ignored = p2_ignored_by(loop->scene->shapes, finder->collider);
+    p2_search_sweep(&(p2_search_t){loop->scene, 0, accept_untaken, add_part, finder, 1, &ignored}, start, travel,
+                    P2_IN_MOBILE);
+    p2_tree_query(&loop->tree, p2_aabb_around(loop->scene->units, finder->bounds), &ignored, add_taken, finder);
 }
 
 static void sort_found(p2_toi_loop_t *loop) {

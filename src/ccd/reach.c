@@ -1,8 +1,22 @@
 /* Whether a body that leaves its path may meet anything. If not, the solver does as well as the loop. */
 #include "ccd/loop.h"
 
+enum { REFUSALS_PER_ITEM = 16 }; /* cost about what building a tree does for each item */
+
+/* A volley from one muzzle has each pellet meet all the others in the grid. Once that has cost as much as a tree would,
+ * searches use one. They find the same. */
+bool p2_toi_may_pair(p2_toi_loop_t *loop, uint32_t a, uint32_t b) {
+    if (p2_may_pair(loop->in.rules, a, b)) return true;
+    const p2_broad_t *broad = loop->scene->broad;
+    if (++loop->refusals != REFUSALS_PER_ITEM * (uint64_t)broad->grid.state.count) return false;
+    loop->view = *loop->scene;
+    loop->view.broad = p2_broad_with_tree(broad, loop->arena);
+    if (loop->view.broad) loop->scene = &loop->view;
+    return false;
+}
+
 typedef struct {
-    const p2_toi_loop_t *loop;
+    p2_toi_loop_t *loop;
     uint32_t body;
     /* For a bounce. */
     uint32_t struck; /* the collider */
@@ -18,17 +32,23 @@ static bool cannot_be_hit(void *context, uint32_t other) {
         uint32_t own = scene->shapes->all.at[shape].first_collider;
         bool has_sensor =
             (p2_collider_at(scene, own)->traits | p2_collider_at(scene, other)->traits) & P2_COLLIDER_SENSOR;
-        if (!has_sensor && p2_may_pair(mover->loop->in.rules, own, other)) return false;
+        if (!has_sensor && p2_toi_may_pair(mover->loop, own, other)) return false;
     }
     return true;
 }
 
 static bool query(mover_t *mover, p2_bounds_t bounds, bool (*is_clear)(void *, uint32_t)) {
     const p2_scene_t *scene = mover->loop->scene;
-    return !p2_broad_query(scene->broad, P2_IN_ALL, p2_aabb_around(scene->units, bounds), is_clear, mover);
+    p2_filter_bits_t ignored = {UINT32_MAX, P2_TYPE_SENSOR, 0};
+    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, mover->body) {
+        p2_filter_bits_t own = p2_ignored_by(scene->shapes, scene->shapes->all.at[shape].first_collider);
+        bool is_first = shape == scene->bodies->details.at[mover->body].first_shape;
+        ignored.categories &= own.categories, ignored.group = is_first || own.group == ignored.group ? own.group : 0;
+    }
+    return !p2_broad_query(scene->broad, P2_IN_ALL, p2_aabb_around(scene->units, bounds), &ignored, is_clear, mover);
 }
 
-bool p2_has_anything_in_reach(const p2_toi_loop_t *loop, uint32_t body, float extra) {
+bool p2_has_anything_in_reach(p2_toi_loop_t *loop, uint32_t body, float extra) {
     const p2_body_t *record = p2_body_at(loop->scene, body);
     p2_point_t center = p2_center_of(loop->scene, body);
     float speed = p2_min(p2_norm(record->velocity) + extra, loop->in.settings->max_speed);
@@ -56,7 +76,7 @@ static bool is_off_path(void *context, uint32_t other) {
     return cannot_be_hit(context, other);
 }
 
-bool p2_bounces_into_another(const p2_toi_loop_t *loop, uint32_t pair, float time, float change) {
+bool p2_bounces_into_another(p2_toi_loop_t *loop, uint32_t pair, float time, float change) {
     const p2_pair_t *sides = &loop->in.contacts->pairs.at[pair];
     float seconds = (float)loop->dt - time, slop = p2_slop_for(loop, sides);
     for (uint32_t is_b = 0; is_b < 2; is_b++) {

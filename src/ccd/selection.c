@@ -44,7 +44,7 @@ static void take_pair(p2_toi_loop_t *loop, const p2_pair_t *pair, uint32_t kind)
     if (takes_b) p2_take(loop, b, 0);
 }
 
-static bool is_lone_bounce(const p2_toi_loop_t *loop, uint32_t index, float time, float change) {
+static bool is_lone_bounce(p2_toi_loop_t *loop, uint32_t index, float time, float change) {
     const p2_pair_t *pair = &loop->in.contacts->pairs.at[index];
     return has_one_constraint(loop, pair->body_a) &&
            (!(pair->flags & P2_PAIR_B_DYNAMIC) || has_one_constraint(loop, pair->body_b)) &&

@@ -135,7 +135,7 @@ static bool visit_part(void *context, p2_part_t part) {
 void p2_visit_obstacles(const p2_mover_t *mover, p2_bounds_t bounds, uint32_t see, p2_obstacle_fn *visit,
                         void *context) {
     p2_search_t search = {
-        &mover->world->scene, P2_IN_STATIC, accept, visit_part, &(visitor_t){mover, see, visit, context}, 1};
+        &mover->world->scene, P2_IN_STATIC, accept, visit_part, &(visitor_t){mover, see, visit, context}, 1, NULL};
     if (see & P2_SEE_STATIC) p2_search_bounds(&search, bounds);
     search.where = P2_IN_MOBILE;
     if (see & (P2_SEE_KINEMATIC | P2_SEE_DYNAMIC))

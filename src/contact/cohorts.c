@@ -23,6 +23,10 @@ P2_INLINE bool is_of_large_body(const p2_scene_t *scene, const p2_collider_t *co
            ((collider->traits & P2_COLLIDER_COMPOUND) && scene->bodies->details.at[collider->body].running_mass);
 }
 
+P2_INLINE bool is_kinematic_solid(const p2_collider_t *collider) {
+    return !(collider->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_SENSOR));
+}
+
 /* Its fat AABB covers the step's travel. Less that, it covers the collider as the step begins. A sensor is left out,
  * as it must see whoever swerves into it, and so is what belongs in a cohort with no pairs. */
 static bool is_fast(const p2_scene_t *scene, uint32_t index, float horizon, p2_kinetic_aabb_t *path) {
@@ -31,7 +35,7 @@ static bool is_fast(const p2_scene_t *scene, uint32_t index, float horizon, p2_k
     p2_aabb_t fat = scene->broad->proxies.at[index].aabb;
     float width = (float)(fat.max_x - fat.min_x), height = (float)(fat.max_y - fat.min_y);
     if (P2_FAST_RATIO * (fabsf(travel.x) + fabsf(travel.y)) <= width + height) return false;
-    if ((collider->traits & P2_COLLIDER_SENSOR) || is_of_large_body(scene, collider) ||
+    if ((collider->traits & P2_COLLIDER_SENSOR) || is_kinematic_solid(collider) || is_of_large_body(scene, collider) ||
         rules_itself_out(scene, collider) || fabsf(travel.x) >= width || fabsf(travel.y) >= height)
         return false;
     int32_t x = (int32_t)travel.x, y = (int32_t)travel.y;
@@ -64,9 +68,14 @@ static void find_fast(const p2_scene_t *scene, p2_indices_t moving, float horizo
 P2_INLINE bool is_masked_out(const p2_shape_t *shape) { return !(shape->category & shape->mask); }
 P2_INLINE int32_t group_of(const p2_shape_t *shape) { return is_masked_out(shape) ? 0 : shape->group; }
 
+enum { KINEMATIC_KIND = 2 * P2_MAX_OBJECTS + 2 }; /* even, as a body's is; a filter's is odd */
+
 /* What the members of a cohort have in common, or 0 for a collider that can be in none. */
 P2_INLINE uint64_t kind_of(const p2_scene_t *scene, const p2_collider_t *collider) {
-    if (!rules_itself_out(scene, collider)) return is_of_large_body(scene, collider) ? 2 * (uint64_t)collider->body : 0;
+    if (!rules_itself_out(scene, collider))
+        return is_kinematic_solid(collider)        ? KINEMATIC_KIND
+               : is_of_large_body(scene, collider) ? 2 * (uint64_t)collider->body
+                                                   : 0;
     const p2_shape_t *shape = shape_of(scene, collider);
     return p2_hash_word(p2_hash_word(p2_hash_word(1, shape->category), shape->mask), (uint32_t)group_of(shape)) | 1;
 }
@@ -83,13 +92,14 @@ static bool may_pair_with_kin(const p2_shape_t *model, const p2_shape_t *other) 
 static void add_kin(const p2_scene_t *scene, p2_indices_t moving, uint32_t first, p2_arena_t *arena,
                     p2_cohorts_t *cohorts) {
     const p2_collider_t *colliders = scene->shapes->colliders.at, *model = &colliders[first];
-    bool by_filter = rules_itself_out(scene, model);
+    uint64_t kind = kind_of(scene, model);
+    bool by_filter = kind % 2;
     p2_cohort_t *cohort = add_cohort(scene, by_filter ? first : P2_NONE, arena, cohorts);
     for (uint32_t i = 0; cohort && i < moving.count; i++) {
         const p2_collider_t *other = &colliders[moving.at[i]];
         if (by_filter
                 ? rules_itself_out(scene, other) && have_one_filter(shape_of(scene, model), shape_of(scene, other))
-                : other->body == model->body && is_of_large_body(scene, other) && !rules_itself_out(scene, other))
+                : kind_of(scene, other) == kind)
             p2_bits_add(&cohort->members, moving.at[i]);
     }
 }

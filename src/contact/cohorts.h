@@ -1,6 +1,6 @@
 /* Cohorts: many moving colliders that would waste a search on each other, and so search together. Those of one body,
- * or of one filter that rules itself out, have no pairs among them. Fast ones have only the pairs that their relative
- * motion allows, however far their swept AABBs overlap. */
+ * of one filter that rules itself out, or of kinematic solids have no pairs among them. Fast ones have only the pairs
+ * that their relative motion allows, however far their swept AABBs overlap. */
 #ifndef P2_CONTACT_COHORTS_H
 #define P2_CONTACT_COHORTS_H
 

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t count, capacity, limit;
     uint32_t collider;            /* whose AABB is being searched */
     const p2_bits_t *move_buffer; /* null while only new neighbours are wanted */
+    p2_filter_bits_t ignored; /* by that collider, from its first find on: most find nothing, and so need not be read */
 } finder_t;
 
 typedef struct {
@@ -77,6 +78,7 @@ static bool consider_moving(void *context, uint32_t collider, uint32_t other) {
 static bool consider_neighbour(void *context, uint32_t other) {
     finder_t *finder = context;
     const p2_proxy_t *proxies = finder->scene.broad->proxies.at;
+    finder->ignored = p2_ignored_by(finder->scene.shapes, finder->collider);
     if (finder->move_buffer && other < finder->collider && p2_bits_has(finder->move_buffer, other)) return true;
     if (!finder->move_buffer && p2_aabbs_overlap(proxies[finder->collider].old, proxies[other].old) &&
         !(p2_collider_at(&finder->scene, other)->traits & P2_COLLIDER_MAP))
@@ -87,7 +89,8 @@ static bool consider_neighbour(void *context, uint32_t other) {
 static bool search_around(finder_t *finder, uint32_t collider, uint32_t where, const p2_bits_t *move_buffer) {
     const p2_broad_t *broad = finder->scene.broad;
     finder->collider = collider, finder->move_buffer = move_buffer;
-    return p2_broad_query(broad, where, broad->proxies.at[collider].aabb, consider_neighbour, finder);
+    finder->ignored = (p2_filter_bits_t){0};
+    return p2_broad_query(broad, where, broad->proxies.at[collider].aabb, &finder->ignored, consider_neighbour, finder);
 }
 
 static bool search_still_colliders(void *finder, uint32_t collider) {
@@ -145,7 +148,7 @@ static p2_aabb_t search_still_for(const job_t *job, p2_indices_t *members) {
             if (p2_proxy_moved(&broad->proxies.at[at[i]]) || p2_bits_has(buffer, at[i]))
                 bounds = p2_aabb_union(bounds, broad->proxies.at[at[i]].aabb), at[kept++] = at[i];
         all = p2_aabb_union(all, bounds);
-        if (begin == kept || p2_broad_query(broad, P2_IN_STATIC | P2_IN_RESTING, bounds, stop, NULL)) continue;
+        if (begin == kept || p2_broad_query(broad, P2_IN_STATIC | P2_IN_RESTING, bounds, NULL, stop, NULL)) continue;
         for (uint32_t i = begin; i < kept && job->finders->count <= job->finders->limit; i++)
             search_around(job->finders, at[i], P2_IN_STATIC | P2_IN_RESTING,
                           p2_bits_has(buffer, at[i]) ? buffer : NULL);

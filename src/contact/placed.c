@@ -140,9 +140,9 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
     p2_bounds_t bounds = bounds_in_world(&gathering);
     bool is_mobile = collider->traits & P2_COLLIDER_MOBILE;
     if (is_mobile && visit_few_siblings(&gathering, p2_aabb_around(scene->units, bounds))) return;
-    p2_search_bounds(
-        &(p2_search_t){scene, is_mobile ? P2_IN_MOBILE : P2_IN_STATIC, is_of_same_solid, visit_neighbor, &gathering, 1},
-        bounds);
+    p2_search_bounds(&(p2_search_t){scene, is_mobile ? P2_IN_MOBILE : P2_IN_STATIC, is_of_same_solid, visit_neighbor,
+                                    &gathering, 1, NULL},
+                     bounds);
 }
 
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {

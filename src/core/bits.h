@@ -100,9 +100,10 @@ p2_indices_t p2_bits_list(const p2_bits_t *bits, p2_arena_t *arena);
 /* Hands out the lowest free index, so that the next one depends only on which are in use. */
 typedef struct {
     p2_bits_t used;
-    uint32_t count;      /* in use */
-    uint32_t end;        /* one past the highest ever used */
-    uint32_t first_open; /* no earlier word has a free index */
+    uint32_t count;             /* in use */
+    uint32_t end;               /* one past the highest ever used */
+    uint32_t first_open;        /* no earlier word has a free index */
+    P2_ARRAY(uint32_t) retired; /* see core/records.h */
 } p2_slots_t;
 
 /* Callers first reserve `end + 1` indices in `used`. */

@@ -73,8 +73,9 @@ bool p2_array_extend(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint3
     return true;
 }
 
-void p2_array_trim(p2_heap_t *heap, p2_array_t *array, size_t item_size) {
-    uint32_t capacity = array->count + 8;
+void p2_array_shorten(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint32_t count) {
+    uint32_t capacity = count + 8;
+    array->count = p2_min_u(array->count, count);
     if (capacity >= array->capacity / 4) return;
     void *at = resize(heap, array->at, array->capacity * item_size, capacity * item_size, array->count * item_size);
     if (at) array->at = at, array->capacity = capacity;

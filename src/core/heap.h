@@ -33,8 +33,8 @@ typedef struct {
 
 bool p2_array_grow(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint64_t capacity);
 bool p2_array_extend(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint32_t count);
-/* Gives back room that is over four times the count, if it can. */
-void p2_array_trim(p2_heap_t *heap, p2_array_t *array, size_t item_size);
+/* Keeps at most `count` items, and room for that many. Room for over four times as many is given back, if it can be. */
+void p2_array_shorten(p2_heap_t *heap, p2_array_t *array, size_t item_size, uint32_t count);
 void p2_array_free(p2_heap_t *heap, p2_array_t *array, size_t item_size);
 
 /* Makes room for `wanted` items in all, keeping the first `count`. */
@@ -43,7 +43,8 @@ void p2_array_free(p2_heap_t *heap, p2_array_t *array, size_t item_size);
 /* Raises the count to `wanted` with zeroed items. */
 #define P2_EXTEND(heap, array, wanted)                                                                                 \
     ((wanted) <= (array)->count || p2_array_extend(heap, &(array)->any, sizeof *(array)->at, wanted))
-#define P2_TRIM(heap, array) p2_array_trim(heap, &(array)->any, sizeof *(array)->at)
+#define P2_SHORTEN(heap, array, count) p2_array_shorten(heap, &(array)->any, sizeof *(array)->at, count)
+#define P2_TRIM(heap, array) P2_SHORTEN(heap, array, (array)->count)
 #define P2_FREE(heap, array) p2_array_free(heap, &(array)->any, sizeof *(array)->at)
 
 #endif

@@ -80,8 +80,13 @@ void p2_pages_copy(p2_array_t *to, const p2_pages_t *to_pages, const p2_array_t 
 
 void p2_pages_edit(p2_pages_t *pages, uint32_t item) {
     uint32_t page = item / P2_PAGE_ITEMS;
+    if (p2_bits_has(&pages->edited, page)) return;
     uint64_t *stamp = &pages->stamps.at[page];
     if (*stamp && is_in_run(&pages->run, page)) pages->run.hash -= term_of(page, *stamp), pages->run.holes++;
     *stamp = 0;
-    if (!p2_bits_has(&pages->edited, page)) p2_bits_add(&pages->edited, page);
+    p2_bits_add(&pages->edited, page);
+}
+
+void p2_pages_edit_range(p2_pages_t *pages, uint32_t first, uint32_t end) {
+    for (uint32_t item = first - first % P2_PAGE_ITEMS; item < end; item += P2_PAGE_ITEMS) p2_pages_edit(pages, item);
 }

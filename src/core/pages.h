@@ -24,6 +24,7 @@ typedef struct {
 bool p2_pages_reserve(p2_heap_t *heap, p2_pages_t *pages, uint32_t item_count);
 
 void p2_pages_edit(p2_pages_t *pages, uint32_t item);
+void p2_pages_edit_range(p2_pages_t *pages, uint32_t first, uint32_t end);
 
 /* Continues `stamp` over one page of the array. Gives 0 unless the page is full, and else never. */
 uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size, uint32_t page);

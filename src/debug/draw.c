@@ -166,7 +166,7 @@ void p2_world_render(const p2_world_t *world, const p2_draw_t *draw) {
         p2_grid_each_cell(&world->broad.grid, canvas.view, draw_cell, &canvas);
         p2_tree_each_node(&world->broad.moving_tree, canvas.view, draw_cell, &canvas);
     }
-    for (uint32_t i = 0; (draw->flags & P2_DRAW_BOUNDS) && i < world->shapes.collider_slots.end; i++)
+    for (uint32_t i = 0; (draw->flags & P2_DRAW_BOUNDS) && i < world->broad.proxies.count; i++)
         if (is_in_view(&canvas, i)) draw_aabb(&canvas, world->broad.proxies.at[i].aabb, P2_COLOR_BOUNDS);
     for (uint32_t i = 0; (draw->flags & (P2_DRAW_JOINTS | P2_DRAW_ISLANDS)) && i < world->joints.slots.end; i++)
         if (p2_slots_has(&world->joints.slots, i)) draw_joint(&canvas, &world->joints.all.at[i]);

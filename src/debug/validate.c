@@ -39,8 +39,10 @@ static void check_collider(const p2_world_t *world, uint32_t index, uint32_t sha
     uint32_t where = p2_bits_has(&broad->statics, index)   ? P2_IN_STATIC
                      : p2_bits_has(&broad->resting, index) ? P2_IN_RESTING
                                                            : P2_IN_MOVING;
+    const p2_filter_bits_t own = p2_filter_bits_of(&world->shapes, index), others = {~own.categories, ~own.types, 0};
     expect(error,
-           !p2_broad_query(broad, where, (p2_aabb_t){aabb.max_x, aabb.max_y, aabb.max_x, aabb.max_y}, is_not, &index),
+           !p2_broad_query(broad, where, (p2_aabb_t){aabb.max_x, aabb.max_y, aabb.max_x, aabb.max_y}, &others, is_not,
+                           &index),
            "a collider cannot be found", index);
 }
 

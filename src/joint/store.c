@@ -1,8 +1,11 @@
 #include "joint/store.h"
 
+#include "core/records.h"
+
 bool p2_joints_reserve(p2_heap_t *heap, p2_joints_t *joints, uint32_t end) {
-    return P2_EXTEND(heap, &joints->all, end) && P2_EXTEND(heap, &joints->caches, end) &&
-           p2_bits_reserve(heap, &joints->slots.used, end) && p2_bits_reserve(heap, &joints->active, end);
+    return p2_records_extend(heap, &joints->slots, &joints->all.any, P2_RECORD_LAYOUT(p2_joint_t), end) &&
+           P2_EXTEND(heap, &joints->caches, end) && p2_bits_reserve(heap, &joints->slots.used, end) &&
+           p2_bits_reserve(heap, &joints->active, end);
 }
 
 void p2_joints_link(p2_joints_t *joints, p2_bodies_t *bodies, uint32_t index, uint32_t body_a, uint32_t body_b) {

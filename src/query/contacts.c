@@ -71,7 +71,7 @@ static uint32_t list_window(listing_t *listing, uint32_t where, uint32_t first) 
     window_t window;
     window.first = first, window.next = P2_NONE;
     memset(window.used, 0, sizeof window.used);
-    p2_broad_query(broad, where, broad->proxies.at[listing->collider].aabb, add_neighbor, &window);
+    p2_broad_query(broad, where, broad->proxies.at[listing->collider].aabb, NULL, add_neighbor, &window);
     for (uint32_t i = 0; i < P2_LENGTH(window.used); i++)
         for (uint64_t used = window.used[i]; used; used &= used - 1) {
             uint32_t word = 64 * i + p2_lowest_bit(used);

@@ -185,7 +185,7 @@ bool p2_explode(p2_world_t *world, const p2_query_t *query, float radius, float 
     nearby_t nearby = {query, p2_bits_empty_like(&world->bodies.awake, &world->arena)};
     if (world->arena.failed) return p2_refuse_memory(error);
     p2_bounds_t reach = p2_bounds_grown((p2_bounds_t){query->origin, query->origin}, radius);
-    p2_broad_query(&world->broad, P2_IN_MOBILE, p2_aabb_around(&world->units, reach), add_body, &nearby);
+    p2_broad_query(&world->broad, P2_IN_MOBILE, p2_aabb_around(&world->units, reach), NULL, add_body, &nearby);
     uint32_t most = 0;
     P2_EACH_BIT(body, &nearby.bodies) most = p2_max_u(most, list_pieces(query, body, NULL));
     p2_keyed_t *pieces = P2_TAKE(&world->arena, p2_keyed_t, 2 * (size_t)most);

@@ -33,6 +33,7 @@ bool p2_ask_accept(const p2_world_t *world, const p2_query_filter_t *filter, uin
 
 typedef struct {
     p2_search_t search;
+    p2_filter_bits_t ignored;
     const p2_query_t *query;
     uint32_t only_shape; /* or P2_NONE */
     bool stop_at_first, lists;
@@ -217,7 +218,10 @@ P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_f
     const uint32_t mobile = P2_QUERY_SKIP_KINEMATIC | P2_QUERY_SKIP_DYNAMIC, flags = query->filter.flags;
     uint32_t where =
         (flags & P2_QUERY_SKIP_STATIC ? 0u : P2_IN_STATIC) | ((flags & mobile) == mobile ? 0u : P2_IN_MOBILE);
-    finder->search = (p2_search_t){&query->world->scene, where, passes_filter, visit, finder, 1};
+    bool is_masked = query->filter.mask != UINT64_MAX;
+    finder->ignored = (p2_filter_bits_t){.categories = ~p2_fold_categories(query->filter.mask)};
+    finder->search = (p2_search_t){
+        &query->world->scene, where, passes_filter, visit, finder, 1, is_masked ? &finder->ignored : NULL};
     finder->query = query;
     finder->only_shape = finder->last_shape = finder->measured_shape = P2_NONE;
     finder->best = (p2_find_t){P2_HUGE, P2_NONE, {P2_NONE, P2_NONE}};
@@ -268,7 +272,7 @@ void p2_cast_first(const p2_query_t *query, void *hit, size_t size) {
 static p2_find_t search_shape(const p2_query_t *query, uint32_t shape, bool stop_at_first) {
     finder_t finder;
     start_finder(&finder, query, keep_best);
-    finder.only_shape = shape, finder.stop_at_first = stop_at_first;
+    finder.only_shape = shape, finder.stop_at_first = stop_at_first, finder.search.ignored = NULL;
     run(&finder);
     return finder.best;
 }

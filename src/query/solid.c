@@ -42,7 +42,7 @@ void p2_search_solid(const p2_solid_t *solid, const p2_hull_t *around, float mar
     const p2_scene_t *scene = &solid->query->world->scene;
     relay_t relay = {solid, visit, context};
     uint32_t where = p2_body_at(scene, solid->body)->state & P2_IS_MOBILE ? P2_IN_MOBILE : P2_IN_STATIC;
-    p2_search_t search = {scene, where, belongs, pass_on, &relay, 1};
+    p2_search_t search = {scene, where, belongs, pass_on, &relay, 1, NULL};
     p2_search_bounds(&search, p2_bounds_grown(p2_hull_bounds(around, solid->query->origin), margin));
 }
 

@@ -15,7 +15,7 @@ enum {
     P2_COLLIDER_PRE_SOLVE = 1 << 4,
     P2_COLLIDER_FIELD = 1 << 5, /* a sensor that carries one */
     P2_COLLIDER_BREAKABLE = 1 << 6,
-    P2_COLLIDER_FILTERED = 1 << 7, /* its filter may rule out a shape with the default one */
+    P2_COLLIDER_FILTERED = 1 << 7, /* its filter is not the default one, or it has given way */
     P2_TRAITS_FROM_DEF = 0xFF,
 
     /* From its material. */

@@ -34,7 +34,7 @@ static uint32_t traits_for_def(const p2_shape_def_t *def) {
            p2_flag_if(def->break_impulse > 0, P2_COLLIDER_BREAKABLE) |
            p2_flag_if(def->flags & P2_SHAPE_FILTER_CALLBACK, P2_COLLIDER_FILTER_CALLBACK) |
            p2_flag_if(def->flags & P2_SHAPE_PRE_SOLVE, P2_COLLIDER_PRE_SOLVE) |
-           p2_flag_if(def->group || !def->category || def->mask != UINT64_MAX || (def->flags & P2_SHAPE_BROKEN),
+           p2_flag_if(def->group || def->category != 1 || def->mask != UINT64_MAX || (def->flags & P2_SHAPE_BROKEN),
                       P2_COLLIDER_FILTERED);
 }
 

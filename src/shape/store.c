@@ -1,5 +1,7 @@
 #include "shape/store.h"
 
+#include "core/records.h"
+
 #include "shape/paths.h"
 #include "shape/tiles.h"
 
@@ -33,8 +35,9 @@ static uint32_t stored_size(const p2_geometry_t *geometry) {
 }
 
 bool p2_shapes_reserve_indices(p2_heap_t *heap, p2_shapes_t *shapes, uint32_t shape_end, uint32_t collider_end) {
-    return P2_EXTEND(heap, &shapes->all, shape_end) && p2_bits_reserve(heap, &shapes->slots.used, shape_end) &&
-           p2_pages_reserve(heap, &shapes->pages, shape_end) && P2_EXTEND(heap, &shapes->colliders, collider_end) &&
+    return p2_records_extend(heap, &shapes->slots, &shapes->all.any, P2_RECORD_LAYOUT(p2_shape_t), shape_end) &&
+           p2_bits_reserve(heap, &shapes->slots.used, shape_end) && p2_pages_reserve(heap, &shapes->pages, shape_end) &&
+           P2_EXTEND(heap, &shapes->colliders, collider_end) &&
            p2_bits_reserve(heap, &shapes->collider_slots.used, collider_end) &&
            p2_pages_reserve(heap, &shapes->collider_pages, collider_end);
 }

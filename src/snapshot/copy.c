@@ -9,13 +9,15 @@ static bool reserve_like(p2_world_t *to, const p2_world_t *from) {
         if (theirs->count > ours->capacity && !p2_array_grow(&to->heap, ours, field->item_size, theirs->count))
             return false;
     }
-    return p2_tree_reserve(&to->heap, &to->broad.static_tree, from->broad.static_tree.state.count) &&
+    return P2_EXTEND(&to->heap, &to->broad.places, from->broad.places.count) &&
+           p2_tree_reserve(&to->heap, &to->broad.static_tree, from->broad.static_tree.state.count) &&
            p2_tree_reserve(&to->heap, &to->broad.resting_tree, from->broad.state.mobile_count);
 }
 
 static void copy_array(p2_world_t *to, const p2_world_t *from, const p2_state_array_t *array) {
     p2_array_t *ours = p2_state_at(to, array->offset);
     const p2_array_t *theirs = p2_state_in(from, array->offset);
+    if (array->method == P2_COPY_NOTHING) return;
     if (array->method == P2_COPY_CHANGED_PAGES)
         p2_pages_copy(ours, p2_state_at(to, array->pages), theirs, p2_state_in(from, array->pages), array->item_size);
     else if (array->method == P2_COPY_STAMPS)

@@ -1,3 +1,4 @@
+#include "core/records.h"
 #include "snapshot/file.h"
 #include "snapshot/saving.h"
 #include "snapshot/snapshot.h"
@@ -102,8 +103,9 @@ static void put_joint(p2_stream_t *stream, const p2_world_t *world, uint32_t ind
     p2_put_record(stream, P2_RECORD_JOINT, &saved);
 }
 
-static bool put_slot(p2_stream_t *stream, const p2_slots_t *slots, uint32_t index, uint32_t generation) {
-    p2_put(stream, generation);
+static bool put_slot(p2_stream_t *stream, const p2_slots_t *slots, const p2_array_t *records, p2_record_layout_t layout,
+                     uint32_t index) {
+    p2_put(stream, p2_generation_of(slots, records, layout, index));
     p2_put(stream, p2_slots_has(slots, index));
     return p2_slots_has(slots, index);
 }
@@ -115,17 +117,19 @@ static void put_settings(p2_stream_t *stream, const p2_world_t *world) {
 
 static void put_bodies(p2_stream_t *stream, const p2_world_t *world) {
     p2_put(stream, world->shapes.slots.end);
-    for (uint32_t i = 0; i < world->shapes.slots.end; i++) p2_put(stream, world->shapes.all.at[i].generation);
+    for (uint32_t i = 0; i < world->shapes.slots.end; i++)
+        p2_put(stream, p2_generation_of(&world->shapes.slots, &world->shapes.all.any, P2_RECORD_LAYOUT(p2_shape_t), i));
     p2_put(stream, world->bodies.slots.end - 1);
     for (uint32_t i = 1; i < world->bodies.slots.end; i++)
-        if (put_slot(stream, &world->bodies.slots, i, world->bodies.details.at[i].generation))
+        if (put_slot(stream, &world->bodies.slots, &world->bodies.details.any, P2_RECORD_LAYOUT(p2_body_details_t), i))
             put_body(stream, world, i);
 }
 
 static void put_joints(p2_stream_t *stream, const p2_world_t *world) {
     p2_put(stream, world->joints.slots.end);
     for (uint32_t i = 0; i < world->joints.slots.end; i++)
-        if (put_slot(stream, &world->joints.slots, i, world->joints.all.at[i].generation)) put_joint(stream, world, i);
+        if (put_slot(stream, &world->joints.slots, &world->joints.all.any, P2_RECORD_LAYOUT(p2_joint_t), i))
+            put_joint(stream, world, i);
     p2_put(stream, world->events.lost_count);
     for (uint32_t i = 0; i < world->events.lost_count; i++)
         p2_put_record(stream, P2_RECORD_LOST_JOINT, &world->events.lost.at[i]);

@@ -46,7 +46,7 @@ static p2_indices_t find_pieces(const void *context, uint32_t shape, p2_bounds_t
         }
     } else {
         p2_broad_query(scene->broad, state & P2_IS_MOBILE ? P2_IN_MOBILE : P2_IN_STATIC,
-                       p2_aabb_around(scene->units, nearby.bounds), note_if_near, &nearby);
+                       p2_aabb_around(scene->units, nearby.bounds), NULL, note_if_near, &nearby);
     }
     return p2_bits_list(&nearby.colliders, plan->cutter.arena);
 }

@@ -70,8 +70,10 @@ static void wake(visit_t *visit) { p2_wake(visit->world, body_of(visit->world, v
 static void visit_collider(visit_t *visit, uint32_t collider) {
     const p2_broad_t *broad = &visit->world->broad;
     visit->part.collider = collider;
-    if (p2_broad_has(broad, collider))
-        p2_broad_query(broad, P2_IN_RESTING, broad->proxies.at[collider].aabb, visit_sleeper, visit);
+    if (!p2_broad_has(broad, collider)) return;
+    p2_filter_bits_t ignored = p2_ignored_by(&visit->world->shapes, collider);
+    ignored.types = P2_TYPE_SENSOR | P2_TYPE_OTHER;
+    p2_broad_query(broad, P2_IN_RESTING, broad->proxies.at[collider].aabb, &ignored, visit_sleeper, visit);
 }
 
 /* Whatever the question, a field wakes all that is in it. */

@@ -181,7 +181,7 @@ void p2_change_cell(p2_world_t *world, uint32_t map, uint32_t cell, uint16_t kin
     if (p2_tile_kind(record, cell) == kind) return;
     p2_tiles_put(&world->shapes, map, cell, kind);
     p2_bounds_t reach = p2_cell_reach(record, p2_transform_of(&world->scene, world->shapes.all.at[map].body), cell);
-    p2_broad_query(&world->broad, P2_IN_MOBILE, p2_aabb_around(&world->units, reach), disturb,
+    p2_broad_query(&world->broad, P2_IN_MOBILE, p2_aabb_around(&world->units, reach), NULL, disturb,
                    &(cell_edit_t){world, world->shapes.all.at[map].first_collider});
 }
 

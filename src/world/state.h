@@ -4,7 +4,13 @@
 
 #include "world/world.h"
 
-typedef enum { P2_COPY_WHOLE, P2_COPY_CHANGED_PAGES, P2_COPY_STAMPS, P2_COPY_STATIC_TREE } p2_copy_method_t;
+typedef enum {
+    P2_COPY_WHOLE,
+    P2_COPY_CHANGED_PAGES,
+    P2_COPY_STAMPS,
+    P2_COPY_STATIC_TREE,
+    P2_COPY_NOTHING
+} p2_copy_method_t;
 
 /* Offsets are into the world. Each list ends with an entry whose offset is 0. */
 typedef struct {

@@ -63,6 +63,7 @@ p2_world_t *p2_world_new(const p2_world_def_t *def, p2_error_t *error) {
     world->heap = heap;
     world->arena.heap = world->staging.heap = &world->heap;
     world->callbacks = &world->callback_depth;
+    world->broad.shapes = &world->shapes;
     world->scene = (p2_scene_t){&world->bodies, &world->shapes, &world->broad, &world->units};
     world->rules = (p2_pair_rules_t){&world->scene, &world->def, &world->joints, &world->joints.slots.count,
                                      p2_joints_filter_collision};
@@ -73,21 +74,6 @@ p2_world_t *p2_world_new(const p2_world_def_t *def, p2_error_t *error) {
     }
     p2_bodies_reset(&world->bodies, p2_slots_take(&world->bodies.slots));
     return world;
-}
-
-/* Some seconds, so that a game of one explosion after another keeps its room. */
-enum { TRIM_PERIOD = 256 };
-
-/* Every step reserves these arrays anew, and the arenas grow with them, so those tell when the need has passed. */
-void p2_world_trim(p2_world_t *world) {
-    if (++world->steps_untrimmed < TRIM_PERIOD) return;
-    world->steps_untrimmed = 0;
-    bool has_passed = p2_arena_trim(&world->arena);
-    if (!p2_arena_trim(&world->staging) && !has_passed) return;
-    p2_heap_t *heap = &world->heap;
-    P2_TRIM(heap, &world->contacts.pairs), P2_TRIM(heap, &world->contacts.manifolds);
-    P2_TRIM(heap, &world->contacts.loads), P2_TRIM(heap, &world->sleeping.contacts);
-    P2_TRIM(heap, &world->events.list), P2_TRIM(heap, &world->events.reported);
 }
 
 void p2_world_free(p2_world_t *world) {

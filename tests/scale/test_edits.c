@@ -132,6 +132,62 @@ static void memory_goes_back_after_a_spike(p2_world_t *world) {
     assert_below((double)stats_of(world).bytes, peak / 10);
 }
 
+enum { LINKS = 3000 };
+
+/* A row of jointed crates, clear of all else. */
+static void add_links(p2_world_t *world, p2_body_id *links, p2_joint_id *joints) {
+    for (int i = 0; i < LINKS; i++) {
+        links[i] = add_crate(world, 2 * i, 100);
+        p2_joint_def_t def = p2_joint_def();
+        def.type = P2_JOINT_DISTANCE, def.body_b = links[i];
+        assert_ok(p2_joint_def_anchor_at(&def, world, p2_point(2 * i, 102), p2_point(2 * i, 100)));
+        assert_ok(p2_joint_create(world, &def, &joints[i]));
+    }
+}
+
+/* The other world is a copy from before the room went back, or a save from after. */
+static void room_for_objects_goes_back_and_ids_stay_stale(p2_world_t *world, int by_save) {
+    static p2_body_id old[LINKS], links[LINKS], twins[LINKS];
+    static p2_joint_id old_joints[LINKS], joints[LINKS];
+    add_ground(world), add_crate(world, 0, 0.5);
+    step(world, 1);
+    double before = (double)stats_of(world).bytes;
+    add_links(world, old, old_joints);
+    double spike = (double)stats_of(world).bytes - before;
+    for (int i = 0; i < LINKS; i++) assert_ok(p2_body_destroy(world, old[i]));
+    p2_world_t *other = open_world();
+    assert_ok(p2_world_copy(other, world));
+    step(world, 300);
+    assert_below((double)stats_of(world).bytes - before, spike / 10);
+    if (by_save) save_into(other, world);
+    else assert_ok(p2_world_copy(other, world));
+    add_links(other, twins, joints), add_links(world, links, joints);
+    for (int i = 0; i < LINKS; i++) {
+        assert_false(p2_body_is_valid(world, old[i]) || p2_joint_is_valid(world, old_joints[i]));
+        assert_int_equal(links[i].bits, twins[i].bits);
+    }
+    step(world, 2), step(other, 2);
+    assert_int_equal(p2_world_hash(other), p2_world_hash(world));
+    close_world(other);
+}
+
+/* The snapshot has static pages that the world has since given back. */
+static void a_world_rolls_back_to_before_it_gave_room_back(p2_world_t *world) {
+    static p2_body_id blocks[LINKS];
+    add_ground(world);
+    for (int i = 0; i < LINKS; i++) blocks[i] = add_box(world, P2_BODY_STATIC, 2 * i, 10, 1, 1);
+    step(world, 1);
+    p2_world_t *snapshot = open_world();
+    assert_ok(p2_world_copy(snapshot, world));
+    for (int i = 0; i < LINKS; i++) assert_ok(p2_body_destroy(world, blocks[i]));
+    step(world, 300);
+    assert_ok(p2_world_copy(world, snapshot));
+    assert_int_equal(p2_world_hash(world), p2_world_hash(snapshot));
+    for (int i = 0; i < LINKS; i += 2) assert_ok(p2_body_destroy(world, blocks[i]));
+    assert_ok(p2_world_validate(world));
+    close_world(snapshot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(mass_follows_each_shape_in_and_out),
@@ -139,6 +195,8 @@ int main(void) {
         VARIANT_TEST(a_copy_or_save_goes_on_summing_alike, 2),
         VARIANT_TEST(simple_calls_give_the_same_bits_either_way, 3),
         WORLD_TEST(memory_goes_back_after_a_spike),
+        VARIANT_TEST(room_for_objects_goes_back_and_ids_stay_stale, 2),
+        WORLD_TEST(a_world_rolls_back_to_before_it_gave_room_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

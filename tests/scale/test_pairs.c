@@ -28,6 +28,29 @@ static void a_fast_row_is_stopped_by_what_is_in_its_way(p2_world_t *world, int t
     for (int i = 0; i < MANY; i++) assert_near(p2_body_position(world, shots[i]).x, 9.4, 0.05);
 }
 
+/* They meet each other so often that the loop's searches change to a tree, which must have the wall too. */
+static void a_volley_from_one_muzzle_is_stopped(p2_world_t *world, int type) {
+    p2_body_id shots[MANY];
+    no_gravity(world);
+    p2_body_id wall = add_box(world, type, 10, 0, 1, 20);
+    if (type == P2_BODY_DYNAMIC) set_mass(world, wall, 1e7);
+    for (int i = 0; i < MANY; i++) {
+        shots[i] = add_ball(world, 0, 0, 0.1), launch(world, shots[i], 200, i * 1e-3);
+        EDIT_SHAPE(world, shape_of(world, shots[i]), edited.group = -1);
+    }
+    step(world, 10);
+    for (int i = 0; i < MANY; i++) assert_near(p2_body_position(world, shots[i]).x, 9.4, 0.05);
+}
+
+static void lifts_on_one_spot_carry_a_ball(p2_world_t *world) {
+    for (int i = 0; i < MANY; i++)
+        launch(world, add_box(world, P2_BODY_KINEMATIC, 0, -0.5, 4, 1), 0, i == 300 ? 1 : -1);
+    p2_body_id ball = add_ball(world, 0, 1, 0.5);
+    step(world, 120);
+    assert_int_equal(stats_of(world).pairs, 1);
+    assert_point(p2_body_position(world, ball), 0, 2.5, 0.005);
+}
+
 /* By group, or by category and mask in volleys that each have a group. They land on a moving plate, which is none of
  * them. */
 static void sparks_on_one_spot_pair_only_with_others(p2_world_t *world, int by_group) {
@@ -81,6 +104,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_flock_pairs_by_relative_motion),
         VARIANT_TEST(a_fast_row_is_stopped_by_what_is_in_its_way, 3),
+        VARIANT_TEST(a_volley_from_one_muzzle_is_stopped, 3),
+        WORLD_TEST(lifts_on_one_spot_carry_a_ball),
         VARIANT_TEST(sparks_on_one_spot_pair_only_with_others, 2),
         WORLD_TEST(a_body_of_many_shapes_is_hit_as_one),
         WORLD_TEST(a_sensor_has_one_pair_with_a_tile_map),
