@@ -39,8 +39,9 @@ set(p2d_objects "")
 p2d_add_objects(p2d_common ${p2d_sources})
 # What is not part of every frame, and spends its time in other files or in none, is compiled for size.
 set(p2d_cold_sources ${p2d_sources})
-set(p2d_cold_names snapshot/load debug/ "world/(def|trim|world|carve|move_shape)" "shape/(trace|scale)" query/explode
-    "api/(world|geometry|clip|snapshot|joint|field|debug)")
+set(p2d_cold_names
+    debug/ joint/def query/explode "snapshot/(load|file)" "shape/(trace|scale|cut|splice|patch)"
+    "world/(def|trim|world|carve|move_shape|edit_joint)" "api/(world|geometry|clip|snapshot|joint|field|debug)")
 list(JOIN p2d_cold_names | p2d_cold_names)
 list(FILTER p2d_cold_sources INCLUDE REGEX "/src/(${p2d_cold_names})[a-z_]*\\.c$")
 if(NOT MSVC)
