@@ -39,7 +39,7 @@ static void note_pushed(joiner_t *joiner, uint32_t body) {
 static void add_row(joiner_t *joiner, row_t row) {
     p2_world_t *world = joiner->world;
     p2_joints_t *joints = &world->joints;
-    uint32_t index = joints->slots.end + joiner->step->joint_count;
+    uint32_t index = joiner->step->first_joint + joiner->step->joint_count;
     if (!(row.max_force > 0) || (joiner->failed |= !p2_joints_reserve(&world->heap, joints, index + 1))) return;
     p2_joints_link(joints, &world->bodies, index, row.a, row.b);
     joiner->step->joint_count++;
@@ -60,7 +60,7 @@ static void add_row(joiner_t *joiner, row_t row) {
 
 void p2_remove_character_joints(p2_world_t *world, const p2_character_step_t *step) {
     for (uint32_t i = 0; i < step->joint_count; i++)
-        p2_joints_unlink(&world->joints, &world->bodies, world->joints.slots.end + i);
+        p2_joints_unlink(&world->joints, &world->bodies, step->first_joint + i);
 }
 
 static void override(joiner_t *joiner, uint32_t other, uint32_t what) {
@@ -151,7 +151,7 @@ static void stand_on(joiner_t *joiner, const p2_touch_t *touch) {
     row_t row = barrier(joiner, touch, joiner->move->up);
     if (touch->kind == P2_TOUCH_GROUND) {
         row.force = joiner->move->momentum.load;
-        joiner->turn->ground_joint = joiner->world->joints.slots.end + joiner->step->joint_count;
+        joiner->turn->ground_joint = joiner->step->first_joint + joiner->step->joint_count;
     }
     add_row(joiner, row);
     if (touch->kind == P2_TOUCH_GROUND) add_row(joiner, grip(joiner, touch));

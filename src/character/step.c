@@ -92,6 +92,7 @@ bool p2_start_characters(p2_world_t *world, float dt, p2_arena_t *arena, p2_char
     if (!world->characters.count) return true;
     if (!list_turns(world, arena, step)) return false;
     find_headrooms(world, step);
+    step->first_joint = p2_bits_end(&world->joints.slots.used);
     p2_character_turn_t *turns = step->turns.at, *end = turns + step->turns.count;
     for (p2_character_turn_t *turn = turns; turn < end; turn++) {
         p2_character_move(world, step->moves, turn->character, dt);

@@ -19,7 +19,7 @@ typedef struct {
     float dt;
     p2_character_move_t *moves;          /* by place in the store */
     P2_ARRAY(p2_character_turn_t) turns; /* of the awake ones, each after any that it stands on */
-    uint32_t joint_count;                /* after the store's last */
+    uint32_t first_joint, joint_count;   /* after the last that is in use */
     P2_ARRAY(uint32_t) pushed;           /* bodies that those joints act on */
     P2_ARRAY(p2_keyed_t) overrides;      /* for the narrow phase */
 } p2_character_step_t;

@@ -35,7 +35,7 @@ static bool is_fast(const p2_scene_t *scene, uint32_t index, float horizon, p2_k
     p2_aabb_t fat = scene->broad->proxies.at[index].aabb;
     float width = (float)(fat.max_x - fat.min_x), height = (float)(fat.max_y - fat.min_y);
     if (P2_FAST_RATIO * (fabsf(travel.x) + fabsf(travel.y)) <= width + height) return false;
-    if ((collider->traits & P2_COLLIDER_SENSOR) || is_kinematic_solid(collider) || is_of_large_body(scene, collider) ||
+    if ((collider->traits & P2_COLLIDER_SENSOR) || is_of_large_body(scene, collider) ||
         rules_itself_out(scene, collider) || fabsf(travel.x) >= width || fabsf(travel.y) >= height)
         return false;
     int32_t x = (int32_t)travel.x, y = (int32_t)travel.y;
@@ -97,6 +97,7 @@ static void add_kin(const p2_scene_t *scene, p2_indices_t moving, uint32_t first
     p2_cohort_t *cohort = add_cohort(scene, by_filter ? first : P2_NONE, arena, cohorts);
     for (uint32_t i = 0; cohort && i < moving.count; i++) {
         const p2_collider_t *other = &colliders[moving.at[i]];
+        if (cohorts->fast.count && p2_bits_has(&cohorts->at[0].members, moving.at[i])) continue;
         if (by_filter
                 ? rules_itself_out(scene, other) && have_one_filter(shape_of(scene, model), shape_of(scene, other))
                 : kind_of(scene, other) == kind)

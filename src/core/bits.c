@@ -39,6 +39,15 @@ void p2_bits_assign(p2_bits_t *to, const p2_bits_t *from) {
     }
 }
 
+uint32_t p2_bits_end(const p2_bits_t *bits) {
+    uint32_t last = P2_NONE;
+    P2_EACH_WORD(word, bits) last = word;
+    if (last == P2_NONE) return 0;
+    uint32_t end = 64 * last;
+    for (uint64_t members = p2_bits_word(bits, last); members; members >>= 1) end++;
+    return end;
+}
+
 uint32_t p2_bits_count(const p2_bits_t *bits) {
     uint32_t count = 0;
     EACH_BLOCK(block, bits)

@@ -81,6 +81,8 @@ P2_INLINE uint32_t p2_next_word_of_either(const p2_bits_t *a, const p2_bits_t *b
 /* For sets that are combined word by word: all grow, or none does. */
 bool p2_bits_reserve_all(p2_heap_t *heap, p2_bits_t *const *sets, size_t count, uint32_t index_count);
 uint32_t p2_bits_count(const p2_bits_t *bits);
+/* One past the last member. */
+uint32_t p2_bits_end(const p2_bits_t *bits);
 /* Adds the members of `from` that are not in `except`, which may be null. */
 void p2_bits_unite(p2_bits_t *to, const p2_bits_t *from, const p2_bits_t *except);
 /* Returns how many. */

@@ -28,8 +28,11 @@ static void list_as_free(p2_pool_t *pool, uint32_t block, uint32_t order) {
 }
 
 void p2_pool_free(p2_pool_t *pool, uint32_t block, uint32_t bytes) {
-    if (bytes) list_as_free(pool, block, p2_pool_order(bytes));
-    pool->used -= p2_pool_units(bytes);
+    if (!bytes) return;
+    uint32_t end = block + p2_pool_units(bytes);
+    pool->used -= end - block;
+    if (end < pool->units.count) list_as_free(pool, block, p2_pool_order(bytes));
+    else p2_pages_edit_range(&pool->pages, block, end), pool->units.count = block;
 }
 
 void p2_pool_trim(p2_heap_t *heap, p2_pool_t *pool) {

@@ -16,13 +16,6 @@ static void trim_contacts(p2_world_t *world) {
     P2_TRIM(heap, &world->events.list), P2_TRIM(heap, &world->events.reported);
 }
 
-/* Past the last member. */
-static uint32_t end_of(const p2_bits_t *bits) {
-    uint32_t end = 0;
-    P2_EACH_WORD(word, bits) end = 64 * word + 64;
-    return end;
-}
-
 static bool is_worth_trimming(uint32_t needed, uint32_t count) { return count > FEW_RECORDS && needed < count / 8; }
 
 static void trim_bodies(p2_world_t *world, uint32_t end) {
@@ -36,7 +29,7 @@ static void trim_bodies(p2_world_t *world, uint32_t end) {
 }
 
 static void trim_shapes(p2_heap_t *heap, p2_shapes_t *shapes) {
-    uint32_t end = end_of(&shapes->slots.used);
+    uint32_t end = p2_bits_end(&shapes->slots.used);
     if (is_worth_trimming(end, shapes->all.count) &&
         p2_records_shorten(heap, &shapes->slots, &shapes->all.any, P2_RECORD_LAYOUT(p2_shape_t), end))
         p2_pages_edit_range(&shapes->pages, end, shapes->slots.end);
@@ -52,7 +45,7 @@ static void trim_colliders(p2_world_t *world, uint32_t end) {
 }
 
 static void trim_joints(p2_heap_t *heap, p2_joints_t *joints) {
-    uint32_t end = p2_max_u(end_of(&joints->slots.used), end_of(&joints->active));
+    uint32_t end = p2_max_u(p2_bits_end(&joints->slots.used), p2_bits_end(&joints->active));
     if (is_worth_trimming(end, joints->all.count) &&
         p2_records_shorten(heap, &joints->slots, &joints->all.any, P2_RECORD_LAYOUT(p2_joint_t), end))
         P2_SHORTEN(heap, &joints->caches, end);
@@ -61,7 +54,8 @@ static void trim_joints(p2_heap_t *heap, p2_joints_t *joints) {
 /* New objects take the lowest free slots, so those that come and go leave the end free. A sleeping contact may still
  * name a side that has gone. */
 static void trim_objects(p2_world_t *world) {
-    uint32_t bodies = end_of(&world->bodies.slots.used), colliders = end_of(&world->shapes.collider_slots.used);
+    uint32_t bodies = p2_bits_end(&world->bodies.slots.used),
+             colliders = p2_bits_end(&world->shapes.collider_slots.used);
     bool may_trim = is_worth_trimming(bodies, world->bodies.details.count) ||
                     is_worth_trimming(colliders, world->shapes.colliders.count);
     for (uint32_t i = 0; may_trim && i < world->sleeping.contacts.count; i++) {
@@ -74,8 +68,15 @@ static void trim_objects(p2_world_t *world) {
     trim_colliders(world, colliders);
     trim_shapes(&world->heap, &world->shapes);
     trim_joints(&world->heap, &world->joints);
+}
+
+/* While a block at its end lives on, another try would gain nothing. */
+static void trim_pool(p2_world_t *world) {
     p2_pool_t *pool = &world->shapes.pool;
-    if (is_worth_trimming(pool->used, pool->units.count)) p2_pool_trim(&world->heap, pool);
+    bool is_sparse = is_worth_trimming(pool->used, pool->units.count);
+    if (is_sparse && world->pool_left && pool->units.count >= world->pool_left) return;
+    if (is_sparse) p2_pool_trim(&world->heap, pool);
+    world->pool_left = is_sparse ? pool->units.count : 0;
 }
 
 void p2_world_trim(p2_world_t *world) {
@@ -83,4 +84,5 @@ void p2_world_trim(p2_world_t *world) {
     world->steps_untrimmed = 0;
     trim_contacts(world);
     trim_objects(world);
+    trim_pool(world);
 }

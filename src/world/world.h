@@ -38,6 +38,7 @@ struct p2_world {
     uint32_t expected_pairs; /* how many new ones to make room for */
     uint32_t grouping_pause; /* steps until islands are worth grouping again */
     uint32_t steps_untrimmed;
+    uint32_t pool_left; /* units, by the last trim; or 0 if none was due */
     p2_tuner_t tuner;
     bool stepping;
     p2_stats_t stats;

@@ -171,6 +171,24 @@ static void room_for_objects_goes_back_and_ids_stay_stale(p2_world_t *world, int
     close_world(other);
 }
 
+/* A character with a mass has joints of its own in each step, and a crate that is made last holds on to its room. */
+static void what_outlives_a_spike_allocates_nothing(p2_world_t *world) {
+    static p2_body_id links[LINKS];
+    static p2_joint_id joints[LINKS];
+    add_ground(world);
+    p2_body_id hero = add_circle(world, P2_BODY_KINEMATIC, 0, 0.51, 0.5);
+    p2_character_def_t def = p2_character_def();
+    def.mass = 70;
+    assert_ok(p2_character_set_def(world, hero, &def));
+    add_links(world, links, joints);
+    add_crate(world, 9, 0.5);
+    for (int i = 0; i < LINKS; i++) assert_ok(p2_body_destroy(world, links[i]));
+    step(world, 800);
+    uint64_t allocations = stats_of(world).allocations;
+    step(world, 800);
+    assert_int_equal(stats_of(world).allocations, allocations);
+}
+
 /* The snapshot has static pages that the world has since given back. */
 static void a_world_rolls_back_to_before_it_gave_room_back(p2_world_t *world) {
     static p2_body_id blocks[LINKS];
@@ -196,6 +214,7 @@ int main(void) {
         VARIANT_TEST(simple_calls_give_the_same_bits_either_way, 3),
         WORLD_TEST(memory_goes_back_after_a_spike),
         VARIANT_TEST(room_for_objects_goes_back_and_ids_stay_stale, 2),
+        WORLD_TEST(what_outlives_a_spike_allocates_nothing),
         WORLD_TEST(a_world_rolls_back_to_before_it_gave_room_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
