@@ -259,6 +259,11 @@ static bool count_visit(void *context, uint32_t item) {
     return ++*(uint32_t *)context;
 }
 
+static bool count_and_stop_at_ten(void *context, uint32_t item) {
+    (void)item;
+    return ++*(uint32_t *)context < 10;
+}
+
 static uint32_t visits_ignoring(const crowd_t *crowd, p2_filter_bits_t ignored) {
     uint32_t visits = 0;
     assert_true(p2_tree_query(&crowd->tree, (p2_aabb_t){0, 0, 10 * MANY, 1}, &ignored, count_visit, &visits));
@@ -290,6 +295,9 @@ TEST(a_tree_stays_shallow) {
     for (int32_t spacing = 0; spacing <= 10; spacing += 10) {
         crowd_t *crowd = gather_crowd(spacing);
         assert_int_equal(visits_ignoring(crowd, (p2_filter_bits_t){0}), MANY);
+        uint32_t visits = 0;
+        assert_false(p2_tree_query(&crowd->tree, (p2_aabb_t){0, 0, 1000, 1}, NULL, count_and_stop_at_ten, &visits));
+        assert_int_equal(visits, 10);
         free_crowd(crowd);
     }
 }
