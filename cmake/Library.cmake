@@ -44,7 +44,7 @@ set(p2d_cold_names
     "world/(def|trim|world|carve|move_shape|edit_joint)" "api/(world|geometry|clip|snapshot|joint|field|debug)")
 list(JOIN p2d_cold_names | p2d_cold_names)
 list(FILTER p2d_cold_sources INCLUDE REGEX "/src/(${p2d_cold_names})[a-z_]*\\.c$")
-if(NOT MSVC)
+if(NOT MSVC AND NOT P2D_TARGET_WASM) # The WebAssembly build has all of these at -Oz.
     set_source_files_properties(${p2d_cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
 endif()
 foreach(set IN LISTS P2D_LANE_SETS)
