@@ -113,6 +113,12 @@ bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb, con
                                 : p2_grid_query(&broad->grid, broad->simd, aabb, visit, context);
 }
 
+static bool stop(void *context, uint32_t item) { return (void)context, (void)item, false; }
+
+bool p2_broad_is_clear(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb) {
+    return p2_broad_query(broad, where, aabb, NULL, stop, NULL);
+}
+
 bool p2_broad_cast(const p2_broad_t *broad, uint32_t where, const p2_aabb_cast_t *cast,
                    const p2_filter_bits_t *ignored) {
     where &= occupied(broad);

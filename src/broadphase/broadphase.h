@@ -62,6 +62,9 @@ bool p2_broad_query(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb, con
 bool p2_broad_cast(const p2_broad_t *broad, uint32_t where, const p2_aabb_cast_t *cast,
                    const p2_filter_bits_t *ignored);
 
+/* Whether no item's AABB overlaps this one. */
+bool p2_broad_is_clear(const p2_broad_t *broad, uint32_t where, p2_aabb_t aabb);
+
 /* Among the moving items, over a range of numbers below p2_broad_search_size. */
 bool p2_broad_find_new_pairs(const p2_broad_t *broad, uint32_t begin, uint32_t end, const p2_new_pair_search_t *wanted);
 uint32_t p2_broad_search_size(const p2_broad_t *broad);

@@ -13,7 +13,8 @@ typedef struct {
     uint32_t count, capacity, limit;
     uint32_t collider;            /* whose AABB is being searched */
     const p2_bits_t *move_buffer; /* null while only new neighbours are wanted */
-    p2_filter_bits_t ignored; /* by that collider, from its first find on: most find nothing, and so need not be read */
+    p2_filter_bits_t ignored;     /* by that collider, once it has found anything */
+    bool has_found;
 } finder_t;
 
 typedef struct {
@@ -78,7 +79,6 @@ static bool consider_moving(void *context, uint32_t collider, uint32_t other) {
 static bool consider_neighbour(void *context, uint32_t other) {
     finder_t *finder = context;
     const p2_proxy_t *proxies = finder->scene.broad->proxies.at;
-    finder->ignored = p2_ignored_by(finder->scene.shapes, finder->collider);
     if (finder->move_buffer && other < finder->collider && p2_bits_has(finder->move_buffer, other)) return true;
     if (!finder->move_buffer && p2_aabbs_overlap(proxies[finder->collider].old, proxies[other].old) &&
         !(p2_collider_at(&finder->scene, other)->traits & P2_COLLIDER_MAP))
@@ -86,11 +86,19 @@ static bool consider_neighbour(void *context, uint32_t other) {
     return consider(finder, finder->collider, other);
 }
 
+/* Most searches find nothing, and so need not read the collider's filter. */
+static bool consider_found(void *context, uint32_t other) {
+    finder_t *finder = context;
+    if (!finder->has_found) finder->ignored = p2_ignored_by(finder->scene.shapes, finder->collider);
+    finder->has_found = true;
+    return consider_neighbour(finder, other);
+}
+
 static bool search_around(finder_t *finder, uint32_t collider, uint32_t where, const p2_bits_t *move_buffer) {
     const p2_broad_t *broad = finder->scene.broad;
     finder->collider = collider, finder->move_buffer = move_buffer;
-    finder->ignored = (p2_filter_bits_t){0};
-    return p2_broad_query(broad, where, broad->proxies.at[collider].aabb, &finder->ignored, consider_neighbour, finder);
+    finder->ignored = (p2_filter_bits_t){0}, finder->has_found = false;
+    return p2_broad_query(broad, where, broad->proxies.at[collider].aabb, &finder->ignored, consider_found, finder);
 }
 
 static bool search_still_colliders(void *finder, uint32_t collider) {
@@ -133,8 +141,6 @@ static bool consider_fast(void *job, uint32_t a, uint32_t b) {
     return consider_stranger(job, p2_min_u(a, b), p2_max_u(a, b));
 }
 
-static bool stop(void *context, uint32_t item) { return (void)context, (void)item, false; }
-
 /* Keeps the members that have to search, finds their pairs with what is still, and returns their bounds. */
 static p2_aabb_t search_still_for(const job_t *job, p2_indices_t *members) {
     const p2_broad_t *broad = job->rules->scene->broad;
@@ -148,7 +154,7 @@ static p2_aabb_t search_still_for(const job_t *job, p2_indices_t *members) {
             if (p2_proxy_moved(&broad->proxies.at[at[i]]) || p2_bits_has(buffer, at[i]))
                 bounds = p2_aabb_union(bounds, broad->proxies.at[at[i]].aabb), at[kept++] = at[i];
         all = p2_aabb_union(all, bounds);
-        if (begin == kept || p2_broad_query(broad, P2_IN_STATIC | P2_IN_RESTING, bounds, NULL, stop, NULL)) continue;
+        if (begin == kept || p2_broad_is_clear(broad, P2_IN_STATIC | P2_IN_RESTING, bounds)) continue;
         for (uint32_t i = begin; i < kept && job->finders->count <= job->finders->limit; i++)
             search_around(job->finders, at[i], P2_IN_STATIC | P2_IN_RESTING,
                           p2_bits_has(buffer, at[i]) ? buffer : NULL);

@@ -11,13 +11,11 @@ typedef struct {
     size_t size;
 } batch_t;
 
-static bool stop(void *context, uint32_t collider) { return (void)context, (void)collider, false; }
-
 /* A test of AABBs stops at the first that it meets, and needs none of a cast's set-up. */
 static bool is_clear(const p2_world_t *world, const p2_ray_t *ray) {
     p2_bounds_t path = p2_bounds_swept((p2_bounds_t){ray->origin, ray->origin}, ray->translation);
     p2_aabb_t aabb = p2_aabb_around(&world->units, p2_bounds_grown(path, ray->radius));
-    return p2_broad_query(&world->broad, P2_IN_STATIC | P2_IN_MOBILE, aabb, NULL, stop, NULL);
+    return p2_broad_is_clear(&world->broad, P2_IN_ALL, aabb);
 }
 
 static void cast_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

@@ -1,7 +1,6 @@
 #include "shape/store.h"
 
 #include "core/records.h"
-
 #include "shape/paths.h"
 #include "shape/tiles.h"
 

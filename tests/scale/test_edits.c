@@ -138,14 +138,12 @@ enum { LINKS = 3000 };
 static void add_links(p2_world_t *world, p2_body_id *links, p2_joint_id *joints) {
     for (int i = 0; i < LINKS; i++) {
         links[i] = add_crate(world, 2 * i, 100);
-        p2_joint_def_t def = p2_joint_def();
-        def.type = P2_JOINT_DISTANCE, def.body_b = links[i];
-        assert_ok(p2_joint_def_anchor_at(&def, world, p2_point(2 * i, 102), p2_point(2 * i, 100)));
-        assert_ok(p2_joint_create(world, &def, &joints[i]));
+        joints[i] = add_joint(world, joint_between(world, P2_JOINT_DISTANCE, (p2_body_id){0}, links[i],
+                                                   p2_point(2 * i, 102), p2_point(2 * i, 100)));
     }
 }
 
-/* The other world is a copy from before the room went back, or a save from after. */
+/* The other world still has all its room when it takes a copy, or a save, of the one that gave room back. */
 static void room_for_objects_goes_back_and_ids_stay_stale(p2_world_t *world, int by_save) {
     static p2_body_id old[LINKS], links[LINKS], twins[LINKS];
     static p2_joint_id old_joints[LINKS], joints[LINKS];
