@@ -4,7 +4,12 @@ set -eu
 cd "$(dirname "$0")"
 here=$PWD
 
-./build.sh
+elsewhere=$(mktemp -d)
+trap 'rm -rf "$elsewhere"' EXIT
+
+# As in a fresh clone, packing has to build all that it packs.
+rm -rf dist src/abi.ts LICENSE
+tarball=$elsewhere/$(npm pack --silent --pack-destination "$elsewhere")
 node_modules/.bin/prettier --check --log-level warn .
 
 cmake --build build/wasm --target p2d_determinism_opt
@@ -12,15 +17,12 @@ cmake --build build/wasm --target p2d_determinism_opt
 cmake -S test/native -B build/native -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug
 cmake --build build/native
 
-elsewhere=$(mktemp -d)
-trap 'rm -rf "$elsewhere"' EXIT
-npm pack --silent --pack-destination "$elsewhere"
 cp test/*.ts test/tsconfig.json "$elsewhere"
 cp -R bench "$elsewhere"
 
 cd "$elsewhere"
 echo '{ "private": true, "type": "module" }' >package.json
-npm install --offline --silent ./libp2d-*.tgz
+npm install --offline --silent "$tarball"
 for tool in @dimforge @types planck playwright-core sirv; do ln -s "$here/node_modules/$tool" node_modules/; done
 
 "$here/node_modules/.bin/tsc"
