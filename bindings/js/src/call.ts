@@ -1,7 +1,7 @@
 // One call into C: scratch memory for its arguments and results, and its failures as exceptions.
 import { status as statuses, type Status } from "./abi.js";
 import { i32, type Reader, type Writer } from "./codec.js";
-import { c, stringAt } from "./module.js";
+import { bytesAt, c, stringAt } from "./module.js";
 
 /** The library refused a call, and changed nothing. */
 export class P2Error extends Error {
@@ -125,6 +125,13 @@ export function putArray<T>(writer: Writer<T>, values: ArrayLike<T>): number {
   if (typeof values.length !== "number") throw new TypeError("expected an array");
   const at = scratch(writer.size * values.length);
   for (let i = 0; i < values.length; i++) writer.write(at + i * writer.size, values[i]);
+  return at;
+}
+
+/** Copies bytes to scratch. */
+export function putBytes(bytes: Uint8Array): number {
+  const at = scratch(bytes.length);
+  bytesAt(at, bytes.length).set(bytes);
   return at;
 }
 

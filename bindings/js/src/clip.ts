@@ -1,10 +1,11 @@
 // New geometry from old, without a world.
 import * as abi from "./abi.js";
 import type { ClipOperation, Transform, Vec2 } from "./abi.js";
-import { call, check, put, readArray, scratch } from "./call.js";
+import { type Bytes, viewBytes } from "./bytes.js";
+import { call, check, put, putBytes, readArray, scratch } from "./call.js";
 import { i32, integer, real, u32 } from "./codec.js";
 import { type Geometry, geometryReader, putGeometry } from "./geometry.js";
-import { c, memory } from "./module.js";
+import { c } from "./module.js";
 
 const IN_PLACE: Transform = { position: { x: 0, y: 0 }, rotation: { c: 1, s: 0 } };
 const { size } = abi.geometry;
@@ -44,7 +45,7 @@ export function clip(operation: ClipOperation, a: Geometry, b?: Geometry, transf
 
 /** Rows from the top, with the same number of bytes to each pixel, of which the last counts. An `ImageData` is one. */
 export interface Bitmap {
-  data: Uint8Array | Uint8ClampedArray;
+  data: Bytes;
   width: number;
   height: number;
 }
@@ -61,12 +62,12 @@ export interface TraceOptions {
 /** The outlines of a bitmap's solid pixels, with its lower left corner at the origin. */
 export function trace({ data, width, height }: Bitmap, options: TraceOptions = {}): Geometry[] {
   const { threshold = 128, pixelSize = 1, tolerance = 1 } = options;
+  const bytes = viewBytes(data);
   // C takes the array's length on trust.
-  const stride = data.length / (integer(width) * integer(height));
-  if (!Number.isInteger(stride)) throw new RangeError(`${width} x ${height} pixels have ${data.length} bytes`);
+  const stride = bytes.length / (integer(width) * integer(height));
+  if (!Number.isInteger(stride)) throw new RangeError(`${width} x ${height} pixels have ${bytes.length} bytes`);
   return call(() => {
-    const pixels = scratch(data.length);
-    new Uint8Array(memory().buffer).set(data, pixels);
+    const pixels = putBytes(bytes);
     const settings = [integer(threshold), real(pixelSize), real(tolerance)] as const;
     return readBlock((...block) =>
       c.p2_bitmap_trace(pixels + stride - 1, width, height, stride, ...settings, ...block),

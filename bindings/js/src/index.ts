@@ -38,6 +38,7 @@ export type {
 } from "./abi.js";
 export type { Bodies } from "./bodies.js";
 export type { BodyStates, Moved } from "./bulk.js";
+export type { Bytes } from "./bytes.js";
 export { P2Error } from "./call.js";
 export type { Callbacks, Material, Painter } from "./callbacks.js";
 export { type Camera, CanvasPainter, cssColor } from "./canvas.js";

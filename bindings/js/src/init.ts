@@ -1,9 +1,10 @@
+import { type Bytes, viewBytes } from "./bytes.js";
 import { callbackImports } from "./callbacks.js";
 import { u64 } from "./codec.js";
 import { attach, c, type Exports, stringAt } from "./module.js";
 
 /** The module's address, its bytes, or the compiled module. */
-export type Source = URL | string | BufferSource | WebAssembly.Module;
+export type Source = URL | string | Bytes | WebAssembly.Module;
 
 const WASI_NOT_SUPPORTED = 58;
 const unsupported = () => WASI_NOT_SUPPORTED;
@@ -19,7 +20,7 @@ const wasi = {
   fd_write: unsupported,
 };
 
-async function download(address: URL | string): Promise<BufferSource> {
+async function download(address: URL | string): Promise<Bytes> {
   if (String(address).startsWith("file:") && globalThis.process) {
     // Unlike an import, this is invisible to bundlers that target the browser.
     return process.getBuiltinModule("node:fs/promises").readFile(new URL(address));
@@ -29,9 +30,15 @@ async function download(address: URL | string): Promise<BufferSource> {
   return response.arrayBuffer();
 }
 
+async function compile(source: Source): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  const bytes = typeof source === "string" || source instanceof URL ? await download(source) : source;
+  // A copy, since not every engine compiles from shared memory.
+  return WebAssembly.compile(viewBytes(bytes as Bytes).slice());
+}
+
 async function load(source: Source): Promise<void> {
-  const content = typeof source === "string" || source instanceof URL ? await download(source) : source;
-  const module = content instanceof WebAssembly.Module ? content : await WebAssembly.compile(content);
+  const module = await compile(source);
   const instance = await WebAssembly.instantiate(module, { callbacks: callbackImports, wasi_snapshot_preview1: wasi });
   attach(instance.exports as unknown as Exports);
 }

@@ -2,7 +2,8 @@ import * as abi from "./abi.js";
 import type { BodyId, Draw, Event, Point, Stats, WorldDef } from "./abi.js";
 import { Bodies } from "./bodies.js";
 import { type BodyStates, type Moved, MovedReader, writeBodies } from "./bulk.js";
-import { call, check, command, get, put, putDef, scratch } from "./call.js";
+import { type Bytes, viewBytes } from "./bytes.js";
+import { call, check, command, get, put, putBytes, putDef, scratch } from "./call.js";
 import { type Callbacks, callbacksByKey, type Painter, strokes } from "./callbacks.js";
 import { Characters } from "./characters.js";
 import { type Fields, i32, u32, unsigned } from "./codec.js";
@@ -143,13 +144,9 @@ export class World {
   }
 
   /** Replaces the simulation with a saved one. */
-  load(bytes: Uint8Array): void {
-    if (!ArrayBuffer.isView(bytes)) throw new TypeError("expected a Uint8Array");
-    command(() => {
-      const at = scratch(bytes.length);
-      bytesAt(at, bytes.length).set(bytes);
-      return c.p2_world_load(this.handle.world, at, bytes.length);
-    });
+  load(saved: Bytes): void {
+    const bytes = viewBytes(saved);
+    command(() => c.p2_world_load(this.handle.world, putBytes(bytes), bytes.length));
   }
 
   /** What the world holds, and what its last step did. */

@@ -55,7 +55,7 @@ test("what C could not notice is refused before it gets there", () => {
     // @ts-expect-error
     [/BodyDef.bullet: expected true or false/, () => world.bodies.create({ bullet: "no" })],
     // @ts-expect-error
-    [/expected a Uint8Array/, () => world.load(world.save().buffer)],
+    [/expected an ArrayBuffer or a view of one, not Promise/, () => world.load(Promise.resolve(world.save()))],
     [/BodyDef.userData: expected a 64-bit integer/, () => world.bodies.create({ userData: 2n ** 64n })],
     [/WorldDef.substeps: expected a 32-bit integer/, () => world.setDef({ substeps: 2.5 })],
     [/expected a 32-bit integer, not NaN/, () => world.shapes.setTile(shape, NaN, 0, 1)],
