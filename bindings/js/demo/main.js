@@ -56,12 +56,9 @@ function showReadout() {
 }
 
 function frame(time) {
-  const seconds = Math.min((time - (lastTime ?? time)) / 1000, 0.1);
+  const seconds = (time - (lastTime ?? time)) / 1000;
   lastTime = time;
-  if (!element("pause").checked) {
-    demo.control?.(keys, seconds);
-    demo.world.advance(seconds);
-  }
+  if (!element("pause").checked) demo.world.advance(seconds, (dt) => demo.control?.(keys, dt));
   context.fillStyle = getComputedStyle(document.body).backgroundColor;
   context.fillRect(0, 0, canvas.width, canvas.height);
   demo.world.draw(demo.painter, drawSettings);

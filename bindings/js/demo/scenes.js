@@ -83,10 +83,10 @@ const MAP = [
   "############################",
 ].reverse();
 
-function walk(world, hero, keys, seconds) {
+function walk(world, hero, keys, dt) {
   const { velocity, grounded } = world.characters.state(hero);
   const { gravity } = world.getDef();
-  const y = grounded && keys.has("ArrowUp") ? 12 : velocity.y + 2 * gravity.y * seconds;
+  const y = grounded && keys.has("ArrowUp") ? 12 : velocity.y + 2 * gravity.y * dt;
   world.characters.setVelocity(hero, xy(6 * (keys.has("ArrowRight") - keys.has("ArrowLeft")), y));
   if (keys.has("ArrowDown")) world.bodies.dropThrough(hero);
 }
@@ -101,7 +101,7 @@ function level(world) {
   });
   const hero = add(world, xy(2.5, 1.82), capsule(xy(0, -0.4), xy(0, 0.4), 0.4), { type: "kinematic" });
   world.characters.create(hero);
-  return { hero, control: (keys, seconds) => walk(world, hero, keys, seconds) };
+  return { hero, control: (keys, dt) => walk(world, hero, keys, dt) };
 }
 
 export const scenes = {

@@ -85,11 +85,13 @@ export class World {
 
   /**
    * Adds a frame's real time, runs the steps of `fixedStep` that are due, and returns how many those were.
+   * A negative time counts as 0: a frame's timestamp can be earlier than a `performance.now()` taken before it.
    *
    * `beforeStep` runs before each, with its length, and may change the world. If it throws, that step and the rest
    * stay due, and `advance(0, beforeStep)` goes on with the same frame.
    */
   advance(seconds: number, beforeStep?: (dt: number) => void): number {
+    if (seconds < 0 && Number.isFinite(seconds)) seconds = 0;
     if (beforeStep === undefined) return get(i32, (steps) => c.p2_world_advance(this.handle.world, seconds, steps));
     if (typeof beforeStep !== "function") throw new TypeError("expected a function");
     const due = get(i32, (at) => c.p2_world_begin_advance(this.handle.world, seconds, at));

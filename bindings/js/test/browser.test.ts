@@ -1,33 +1,14 @@
-// Drives the demo page of the installed package. Set CHROMIUM to choose the browser, and P2D_SCREENSHOTS to a
-// folder to keep a picture of each scene.
+// Drives the demo page of the installed package.
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { after, afterEach, test } from "node:test";
+import { test } from "node:test";
 import * as p2 from "libp2d";
-import { chromium } from "playwright-core";
 import sirv from "sirv";
+import { countPixels, keepScreenshot, openPage, serve } from "./chromium.js";
 import { newWorld, run } from "./common.js";
 
 declare const demo: { world: p2.World; painter: p2.CanvasPainter; hero: p2.BodyId };
 
-const server = createServer(sirv("node_modules/libp2d")).listen(0, "127.0.0.1");
-await once(server, "listening");
-const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
-after(async () => {
-  await browser.close();
-  server.close();
-});
-
-const page = await browser.newPage({ viewport: { width: 1200, height: 720 } });
-const problems: string[] = [];
-page.on("pageerror", (error) => problems.push(error.message));
-page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-afterEach(() => assert.deepEqual(problems.splice(0), []));
-await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/demo/`);
+const page = await openPage(`${await serve(sirv("node_modules/libp2d"))}/demo/`);
 await page.waitForFunction(() => "demo" in globalThis);
 
 const nextFrame = () => page.evaluate(() => new Promise(requestAnimationFrame));
@@ -45,16 +26,11 @@ function stepInPage(seconds: number): Promise<bigint> {
   }, seconds * 60);
 }
 
-async function countPixels(color: number): Promise<number> {
-  await nextFrame();
-  return page.evaluate((wanted) => {
-    const canvas = document.querySelector("canvas")!;
-    const pixels = new DataView(canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-    let count = 0;
-    for (let at = 0; at < pixels.byteLength; at += 4) count += Number(pixels.getUint32(at) >>> 8 === wanted);
-    return count;
-  }, color);
-}
+test("the demo runs on after frames whose time goes backward", async () => {
+  const start = await page.evaluate(() => String(demo.world.hash()));
+  await page.waitForFunction((start) => String(demo.world.hash()) !== start, start);
+  assert.match(await page.locator("#readout").innerText(), /^\d+ bodies/);
+});
 
 for (const name of await page.locator("option").allTextContents()) {
   test(`the ${name} scene is drawn, and gives the same hash as Node.js`, async () => {
@@ -63,9 +39,8 @@ for (const name of await page.locator("option").allTextContents()) {
     world.load(new Uint8Array(await page.evaluate(() => [...demo.world.save()])));
     run(world, 2);
     assert.equal(await stepInPage(2), world.hash());
-    assert.ok((await countPixels(p2.colors.dynamic)) + (await countPixels(p2.colors.asleep)) > 100);
-    const folder = process.env.P2D_SCREENSHOTS;
-    if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
+    assert.ok((await countPixels(page, p2.colors.dynamic)) + (await countPixels(page, p2.colors.asleep)) > 100);
+    await keepScreenshot(page, name);
   });
 }
 
@@ -80,9 +55,9 @@ test("contacts are red, normals green and penetration yellow, while they are swi
     ["Penetration", 0xffff00],
   ] as const) {
     await page.getByLabel(label).check();
-    assert.ok((await countPixels(color)) > 0, label);
+    assert.ok((await countPixels(page, color)) > 0, label);
     await page.getByLabel(label).uncheck();
-    assert.equal(await countPixels(color), 0, label);
+    assert.equal(await countPixels(page, color), 0, label);
   }
 });
 

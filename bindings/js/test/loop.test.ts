@@ -56,9 +56,24 @@ test("a throw leaves the remaining steps due, and the frame's events whole", () 
   assert.deepEqual(broken.world.events(), smooth.world.events());
 });
 
+test("a negative time is a frame of no time, and is not owed later", () => {
+  for (const seconds of [-1e-4, -3600]) {
+    const [early, exact] = [rocket(), rocket()];
+    for (const { world } of [early, exact]) world.advance(1.5 * DT);
+    assert.equal(early.world.advance(seconds), 0);
+    assert.equal(early.world.advance(seconds, early.thrust), 0);
+    assert.deepEqual(early.world.events(), []);
+    for (const { world } of [early, exact]) assert.equal(world.advance(0.5 * DT), 1);
+    assert.equal(early.world.hash(), exact.world.hash());
+  }
+});
+
 test("a refused frame calls nothing and adds no time", () => {
   const world = inSpace();
-  refused("notFinite", () => world.advance(NaN, () => assert.fail()));
+  for (const seconds of [NaN, Infinity, -Infinity]) {
+    refused("notFinite", () => world.advance(seconds));
+    refused("notFinite", () => world.advance(seconds, () => assert.fail()));
+  }
   // @ts-expect-error
   assert.throws(() => world.advance(DT, 1), TypeError);
   assert.equal(world.advance(0), 0);
