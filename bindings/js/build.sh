@@ -30,5 +30,6 @@ cmake --build build/wasm --target module_opt
 rm -rf dist
 node_modules/.bin/tsc
 cp build/wasm/module.opt.wasm dist/p2d.wasm
+printf 'export const base64 = "%s";\n' "$(base64 <dist/p2d.wasm | tr -d '\n')" >dist/embedded.js
 cp ../../LICENSE .
 echo "bindings/js/dist/p2d.wasm: $(wc -c <dist/p2d.wasm) bytes"

@@ -26,8 +26,12 @@ async function download(address: URL | string): Promise<Bytes> {
     return process.getBuiltinModule("node:fs/promises").readFile(new URL(address));
   }
   const response = await fetch(address);
-  if (!response.ok) throw new Error(`cannot load ${address}: HTTP ${response.status}`);
-  return response.arrayBuffer();
+  const refusal = (why: string) => new Error(`cannot load ${address}: ${why}. Pass init() the URL of libp2d/p2d.wasm`);
+  if (!response.ok) throw refusal(`HTTP ${response.status}`);
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  // The server of a single-page app answers for a missing file with its page, and a status of 200.
+  if (String.fromCharCode(...bytes.subarray(0, 4)) !== "\0asm") throw refusal("it is not WebAssembly");
+  return bytes;
 }
 
 async function compile(source: Source): Promise<WebAssembly.Module> {
@@ -45,13 +49,18 @@ async function load(source: Source): Promise<void> {
 
 let loading: Promise<void> | undefined;
 
-/** Loads the WebAssembly module, by default from beside this file. Once that has worked, it does nothing. */
-export function init(source?: Source): Promise<void> {
-  loading ??= load(source ?? new URL("./p2d.wasm", import.meta.url)).catch((error) => {
+/** @internal */
+export function loadOnce(findSource: () => Source): Promise<void> {
+  loading ??= load(findSource()).catch((error) => {
     loading = undefined;
     throw error;
   });
   return loading;
+}
+
+/** Loads the WebAssembly module, by default from beside this file. Once that has worked, it does nothing. */
+export function init(source?: Source): Promise<void> {
+  return loadOnce(() => source ?? new URL("./p2d.wasm", import.meta.url));
 }
 
 /** The library's version, such as "1.0.0". */

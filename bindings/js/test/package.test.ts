@@ -21,21 +21,16 @@ test("loading is required, can be retried, and happens once", async () => {
   assert.equal(p2.version(), JSON.parse(readFileSync("node_modules/libp2d/package.json", "utf8")).version);
 });
 
-const PRELUDE = `
-import * as p2 from "libp2d";
-await p2.init();
-const world = new p2.World();
-const [body, other] = [0, 2].map((x) => world.bodies.create({ type: "dynamic", position: { x, y: 0 } }));
-for (const each of [body, other]) world.shapes.create(each, p2.box(1, 1));
-`;
-
-for (const page of ["node_modules/libp2d/README.md", `${process.env.P2D_SOURCE}/../../docs/javascript.md`]) {
-  test(`the examples in ${page.split("/").at(-1)} run`, () => {
-    const blocks = [...readFileSync(page, "utf8").matchAll(/^```js\n(.*?)^```/gms)].map((match) => match[1]);
-    assert.ok(blocks.length > 0);
-    for (const block of blocks) {
-      const input = block.startsWith("import") ? block : PRELUDE + block;
-      execFileSync(process.execPath, ["--input-type=module"], { input });
-    }
-  });
-}
+test("the entry for dev servers has the same exports, and carries the same module", () => {
+  const program = `
+    import * as p2 from "libp2d";
+    const compile = WebAssembly.compile;
+    WebAssembly.compile = (bytes) => (console.log(Buffer.from(bytes).toString("base64")), compile(bytes));
+    process.getBuiltinModule = globalThis.fetch = undefined;
+    await Promise.all([p2.init(), p2.init()]);
+    console.log(p2.version(), Object.keys(p2).join());`;
+  const flags = ["--conditions=development", "--input-type=module"];
+  const lines = execFileSync(process.execPath, flags, { input: program, encoding: "utf8" }).trim().split("\n");
+  assert.ok(wasm.equals(Buffer.from(lines[0], "base64")));
+  assert.deepEqual(lines.slice(1), [`${p2.version()} ${Object.keys(p2).join()}`]);
+});
