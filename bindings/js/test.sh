@@ -26,5 +26,5 @@ npm install --offline --silent "$tarball"
 for tool in @dimforge @types planck playwright-core sirv; do ln -s "$here/node_modules/$tool" node_modules/; done
 
 "$here/node_modules/.bin/tsc"
-P2D_SOURCE=$here node --test --test-reporter=spec out/*.test.js
+P2D_SOURCE=$here P2D_TARBALL=$tarball node --test --test-reporter=spec out/*.test.js
 node bench/main.js --check

@@ -14,11 +14,14 @@ after(() => browser.close());
 const problems: string[] = [];
 afterEach(() => assert.deepEqual(problems.splice(0), []));
 
-/** Makes the second frame's timestamp earlier than the first's, and the first's earlier than any clock reading. */
+/** Gives each loop a first timestamp earlier than any clock reading, and a second earlier than that. */
 function startWithEarlyFrames(): void {
   const request = requestAnimationFrame;
-  const early = [-1, -2];
-  globalThis.requestAnimationFrame = (callback) => request((time) => callback(early.shift() ?? time));
+  const early = new WeakMap<FrameRequestCallback, number[]>();
+  globalThis.requestAnimationFrame = (callback) => {
+    if (!early.has(callback)) early.set(callback, [-1, -2]);
+    return request((time) => callback(early.get(callback)!.shift() ?? time));
+  };
 }
 
 /** Opens a page whose first frames run backward. An error on it fails the test. */
