@@ -1,5 +1,7 @@
 #include "experiments/experiment.h"
+#include "runner/accuracy_data.h"
 #include "runner/modes.h"
+#include "runner/shim.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,8 +20,7 @@ static void print_heading(const options *o) {
     puts("");
 }
 
-bool measure_accuracy(const options *o) {
-    check_names(o, is_experiment);
+static bool print_table(const options *o) {
     print_heading(o);
     int met[MAX_ENGINES] = {0};
     int total = 0;
@@ -42,4 +43,9 @@ bool measure_accuracy(const options *o) {
     }
     puts("");
     return right;
+}
+
+bool measure_accuracy(const options *o) {
+    check_names(o, is_experiment);
+    return shim_prints_data() ? print_accuracy_data(o) : print_table(o);
 }

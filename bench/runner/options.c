@@ -43,7 +43,8 @@ void print_usage(void) {
          "  --phases             add libp2d's time in each phase of the step\n"
          "  --verbose            show Google Benchmark's own report too\n"
          "Google Benchmark's options work too, such as --benchmark_repetitions=N (the fastest run is shown),\n"
-         "--benchmark_out=FILE.json and --benchmark_list_tests.");
+         "--benchmark_format=json or csv (in place of the tables), --benchmark_out=FILE.json and\n"
+         "--benchmark_list_tests.");
 }
 
 static void accept_if(bool valid, const char *error, const char *word) {

@@ -15,7 +15,9 @@ void shim_initialize(int *argc, char **argv, void (*help)(void));
 /* `run` is called once for each repetition, and must loop while shim_next() says so. */
 void shim_register(const char *name, int iterations, void (*run)(struct shim_state *state, void *context),
                    void *context);
-/* Runs all that is registered. Unless `verbose`, it shows only a dot for each run, on stderr. */
+/* Whether --benchmark_format asks for JSON or CSV. Nothing else may then go to stdout. */
+bool shim_prints_data(void);
+/* Runs all that is registered. Unless it prints data or is `verbose`, it shows only a dot for each run, on stderr. */
 void shim_run(bool verbose);
 
 bool shim_next(struct shim_state *state);

@@ -70,7 +70,7 @@ bool measure_speed(const options *o) {
     shim_run(o->verbose);
     bool plausible = true;
     for (const group *g = groups; g->name; g++) {
-        print_group(g, o);
+        if (!shim_prints_data()) print_group(g, o);
         plausible &= ended_plausibly(g);
     }
     return plausible;

@@ -55,7 +55,8 @@ static void repeat(struct shim_state *state, void *context) {
     shim_set_counter(state, "peak_bytes", t.peak_bytes);
     shim_set_counter(state, "outcome", t.outcome);
     shim_set_counter(state, "plausible", t.plausible);
-    for (int i = 0; has_phases(run) && i < PHASES; i++) shim_set_counter(state, phase_names[i], t.phase_ms[i]);
+    /* Even where they are all 0: the CSV reporter aborts at a counter that the first run lacked. */
+    for (int i = 0; i < PHASES; i++) shim_set_counter(state, phase_names[i], t.phase_ms[i]);
 }
 
 void schedule(timed_run *run, const char *group) {
