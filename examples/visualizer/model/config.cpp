@@ -22,16 +22,6 @@ struct Reader {
     }
 };
 
-void replace_all(std::string &text, const std::string &from, const char *to) {
-    std::string replaced;
-    size_t done = 0;
-    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-        replaced.append(text, done, at - done).append(to);
-        done = at + from.size();
-    }
-    text = replaced + text.substr(done);
-}
-
 // Notepad and PowerShell save "Unicode" as UTF-16, with a byte-order mark.
 std::string to_utf8(const std::string &bytes) {
     const std::string mark = bytes.substr(0, 2);
@@ -47,12 +37,10 @@ std::vector<std::string> split_lines(const std::string &path, const std::string 
     std::string text = to_utf8(bytes);
     if (text.find('\0') != std::string::npos)
         throw std::runtime_error(path + ": this is not a text file; save it as UTF-8");
-    replace_all(text, "\xEF\xBB\xBF", "");  // Byte-order mark.
-    replace_all(text, "\xC2\xA0", " ");     // No-break space.
-    replace_all(text, "\xE2\x88\x92", "-"); // Minus sign.
+    replace_all(text, "\xEF\xBB\xBF", ""); // Byte-order mark.
     replace_all(text, "\r\n", "\n");
     replace_all(text, "\r", "\n");
-    return split(text, '\n');
+    return split(with_plain_signs(text), '\n');
 }
 
 // Feeds inih a line at a time, which is the only way to know the line that its callback is about. Comments and

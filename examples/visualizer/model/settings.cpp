@@ -1,6 +1,7 @@
 #include "model/settings.h"
 
 #include "model/text.h"
+#include "model/world.h"
 
 #include <cmath>
 #include <type_traits>
@@ -14,9 +15,11 @@ template <auto member> Accessor world_field() {
             }};
 }
 
-template <float Settings::*member> Accessor material_field() {
+template <auto member> Accessor own_field() {
     return {[](const Settings &settings) { return static_cast<double>(settings.*member); },
-            [](Settings &settings, double value) { settings.*member = static_cast<float>(value); }};
+            [](Settings &settings, double value) {
+                settings.*member = static_cast<std::decay_t<decltype(settings.*member)>>(value);
+            }};
 }
 
 // In metres, so that presets and files also suit a world that works in pixels.
@@ -29,6 +32,11 @@ template <float p2_vec2_t::*axis> Accessor gravity_field() {
             }};
 }
 
+Accessor step_rate_field() {
+    return {[](const Settings &settings) { return step_rate_of(settings.world); },
+            [](Settings &settings, double rate) { settings.world.fixed_step = static_cast<float>(1 / rate); }};
+}
+
 template <uint32_t off_flag> Accessor feature_field() {
     return {[](const Settings &settings) { return (settings.world.flags & off_flag) != 0 ? 0.0 : 1.0; },
             [](Settings &settings, double on) {
@@ -37,7 +45,7 @@ template <uint32_t off_flag> Accessor feature_field() {
 }
 
 Setting choice(const char *name, const char *label, Accessor value, const std::vector<std::string> &choices) {
-    return {name, label, SettingKind::Choice, value, {}, {}, "", choices};
+    return {name, label, SettingKind::Choice, value, {}, {}, "", 1, choices};
 }
 
 std::runtime_error bad_value(const Setting &setting, const std::string &text, const std::string &wanted) {
@@ -56,18 +64,10 @@ double parse_choice(const Setting &setting, const std::string &text) {
 }
 
 double parse_amount(const Setting &setting, const std::string &text) {
-    const bool overrides = setting.kind == SettingKind::Override;
-    const bool whole = setting.kind == SettingKind::Whole;
-    if (overrides && same_name(text, "scene")) return static_cast<double>(from_scene);
-    const std::optional<double> number = parse_number(text);
-    if (number && *number >= setting.allowed.min && *number <= setting.allowed.max &&
-        (!whole || *number == std::floor(*number)))
-        return *number;
+    if (const std::optional<double> amount = read_amount(setting, text)) return *amount;
     const bool has_comma = text.find(',') != std::string::npos;
     throw bad_value(setting, text,
-                    fmt::format("{}a {}number from {:.0f} to {:.0f}{}", overrides ? "scene or " : "",
-                                whole ? "whole " : "", setting.allowed.min, setting.allowed.max,
-                                has_comma ? ", with a point for decimals and no comma" : ""));
+                    amount_wanted(setting) + (has_comma ? ", with a point for decimals and no comma" : ""));
 }
 
 } // namespace
@@ -77,16 +77,17 @@ const std::vector<Setting> &all_settings() {
     using Kind = SettingKind;
     // clang-format off
     static const std::vector<Setting> settings = {
-        {"gravity_x", "Gravity x", Kind::Number, gravity_field<&p2_vec2_t::x>(), {-1e5, 1e5}, {-30, 30}, "%.1f m/s²"},
-        {"gravity_y", "Gravity y", Kind::Number, gravity_field<&p2_vec2_t::y>(), {-1e5, 1e5}, {-30, 30}, "%.1f m/s²"},
+        {"gravity_x", "Gravity x", Kind::Number, gravity_field<&p2_vec2_t::x>(), {-1e5, 1e5}, {-30, 30}, "m/s²"},
+        {"gravity_y", "Gravity y", Kind::Number, gravity_field<&p2_vec2_t::y>(), {-1e5, 1e5}, {-30, 30}, "m/s²"},
+        {"speed", "Speed", Kind::Number, own_field<&Settings::speed>(), {0.001, 10}, {0.05, 1}, "×", 0.05},
+        {"step_rate", "Step rate", Kind::Number, step_rate_field(), {1, 1e6}, {10, 240}, "Hz", 10},
         {"substeps", "Sub-steps", Kind::Whole, world_field<&Def::substeps>(), {1, P2_MAX_SUBSTEPS}, {1, 32}},
-        {"allowed_penetration", "Allowed penetration", Kind::Number, world_field<&Def::allowed_penetration>(),
-         {0, 1}, {0, 0.1}, "%.3f m"},
+        {"allowed_penetration", "Allowed overlap", Kind::Number, world_field<&Def::allowed_penetration>(),
+         {0, 1}, {0, 0.1}, "m", 0.002},
         {"correction_rate", "Correction rate", Kind::Number, world_field<&Def::correction_rate>(),
-         {0, 1}, {0, 1}, "%.2f"},
-        {"friction", "Friction", Kind::Override, material_field<&Settings::friction>(), {0, 1e6}, {0, 2}, "%.2f"},
-        {"restitution", "Restitution", Kind::Override, material_field<&Settings::restitution>(),
-         {0, 1}, {0, 1}, "%.2f"},
+         {0, 1}, {0, 1}, "", 0.05},
+        {"friction", "Friction", Kind::Override, own_field<&Settings::friction>(), {0, 1e6}, {0, 2}, "", 0.05},
+        {"restitution", "Restitution", Kind::Override, own_field<&Settings::restitution>(), {0, 1}, {0, 1}, "", 0.05},
         choice("sleep", "Sleep", feature_field<P2_WORLD_NO_SLEEP>(), {"off", "on"}),
         choice("continuous", "Continuous collision", feature_field<P2_WORLD_NO_CONTINUOUS>(), {"off", "on"}),
         choice("extra_substeps", "Direct solver", feature_field<P2_WORLD_NO_EXTRA_SUBSTEPS>(), {"off", "on"}),
@@ -113,6 +114,19 @@ const std::vector<Preset> &all_presets() {
     return presets;
 }
 
+std::optional<double> read_amount(const Setting &setting, const std::string &text) {
+    if (setting.kind == SettingKind::Override && same_name(text, "scene")) return static_cast<double>(from_scene);
+    const std::optional<double> number = parse_number(text);
+    if (!number || *number < setting.allowed.min || *number > setting.allowed.max) return std::nullopt;
+    if (setting.kind == SettingKind::Whole && *number != std::floor(*number)) return std::nullopt;
+    return number;
+}
+
+std::string amount_wanted(const Setting &setting) {
+    return fmt::format("{}a {}number from {:.7g} to {:.7g}", setting.kind == SettingKind::Override ? "scene or " : "",
+                       setting.kind == SettingKind::Whole ? "whole " : "", setting.allowed.min, setting.allowed.max);
+}
+
 Change parse_change(const std::string &key, const std::string &value) {
     const Setting &setting = find_named(all_settings(), key, "key");
     return {&setting,
@@ -123,8 +137,9 @@ std::string spell_value(const Setting &setting, const Settings &settings) {
     const double value = setting.value.get(settings);
     if (setting.kind == SettingKind::Choice) return setting.choices.at(static_cast<size_t>(value));
     if (setting.kind == SettingKind::Override && value < 0) return "scene";
-    // As a float, since the same value as a double would write -9.8 as -9.800000190734863.
-    return fmt::to_string(static_cast<float>(value));
+    // As a float if it is one, since as a double -9.8 would be -9.800000190734863.
+    const auto narrowed = static_cast<float>(value);
+    return static_cast<double>(narrowed) == value ? fmt::to_string(narrowed) : fmt::to_string(value);
 }
 
 Settings with_changes(Settings settings, const std::vector<Change> &changes) {

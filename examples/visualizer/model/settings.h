@@ -3,6 +3,7 @@
 
 #include <p2d/p2d.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Settings {
     p2_world_def_t world = p2_world_def();
     float friction = from_scene;
     float restitution = from_scene;
+    double speed = 1; // Seconds of the world to a real one.
 };
 
 enum class SettingKind {
@@ -39,7 +41,8 @@ struct Setting {
     Accessor value;
     Range allowed{};
     Range slider{};
-    const char *shown_as = "%d";
+    const char *unit = "";
+    double notch = 1; // The slider stops at multiples of this.
     std::vector<std::string> choices{};
 };
 
@@ -58,6 +61,11 @@ const std::vector<Preset> &all_presets();
 
 // Throws for an unknown key, or a value that the key does not take.
 Change parse_change(const std::string &key, const std::string &value);
+
+// Empty unless the text is a value that the setting, which is not a choice, takes.
+std::optional<double> read_amount(const Setting &setting, const std::string &text);
+// What it takes, such as "a number from 0 to 1".
+std::string amount_wanted(const Setting &setting);
 
 // The value as parse_change() reads it.
 std::string spell_value(const Setting &setting, const Settings &settings);

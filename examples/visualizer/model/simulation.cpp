@@ -1,11 +1,10 @@
 #include "model/simulation.h"
 
+#include "model/framing.h"
+
 #include <utility>
 
 namespace {
-
-// Enough to lift a body with a hundred like it on top, and too little to push it through a wall.
-constexpr float grab_acceleration = 1000;
 
 void keep_refusal(void *context, p2_status_t /*status*/, const char *message) {
     std::string &refusal = *static_cast<std::string *>(context);
@@ -75,7 +74,11 @@ void Simulation::begin(World fresh, Stage stage) {
 
 void Simulation::load(const Scene &scene) {
     // An opened world brings a length unit and a step of its own, which would not suit a scene.
-    if (source == nullptr) live = baseline = Settings();
+    if (source == nullptr) {
+        baseline = Settings();
+        live = {baseline.world, from_scene, from_scene, live.speed};
+    }
+    if (source != &scene) trace = Trace();
     source = &scene;
     World fresh = create(live);
     Stage stage{fresh.get()};
@@ -87,10 +90,11 @@ void Simulation::open(const std::string &path) {
     std::string bytes = read_file(path);
     World fresh = restore(path, bytes);
     source = nullptr;
+    trace = Trace();
     saved_path = path;
     saved_bytes = std::move(bytes);
     baseline.world = live.world = def_of(fresh.get());
-    Stage stage{fresh.get(), bounds_of(fresh.get())};
+    Stage stage{fresh.get(), main_bounds_of(fresh.get())};
     begin(std::move(fresh), std::move(stage));
 }
 
@@ -129,33 +133,25 @@ void Simulation::use_preset(const Preset &preset) {
     Settings wanted = with_changes(baseline, preset.changes);
     wanted.world.thread_count = live.world.thread_count;
     wanted.world.broadphase = live.world.broadphase;
+    wanted.speed = live.speed;
     set_settings(wanted);
 }
 
-p2_joint_id Simulation::pull_grabbed() {
-    p2_joint_id joint{};
-    if (!grab || !p2_body_is_valid(world(), grab->body)) return joint;
-    p2_mass_t mass{};
-    p2_body_get_mass(world(), grab->body, &mass, sizeof mass);
-    p2_joint_def_t def = p2_joint_def();
-    def.type = P2_JOINT_TARGET;
-    def.body_b = grab->body;
-    def.anchor_b = grab->anchor;
-    def.target = grab->target;
-    def.max_motor_force = grab_acceleration * live.world.length_unit * mass.mass;
-    p2_joint_create(world(), &def, &joint);
-    return joint;
+void Simulation::carry_grabbed() {
+    if (holds_body()) carry(world(), *grab);
+    throw_refusal();
 }
 
 void Simulation::step() {
     if (staged.tick) staged.tick(controls);
     // The mouse's joint lasts one step, so that no copy or saved world ever holds it.
-    const p2_joint_id pull = pull_grabbed();
+    const p2_joint_id pull = holds_body() ? add_pull(world(), *grab) : p2_joint_id{};
+    staged.clock->begin_step();
     p2_world_step(world(), live.world.fixed_step);
     if (pull.bits != 0) p2_joint_destroy(world(), pull);
     throw_refusal();
     if (keeps_history) past.record(world());
-    trace.record(world(), roster);
+    trace.record(world(), seconds(), roster);
 }
 
 void Simulation::seek(uint64_t step) {

@@ -1,17 +1,11 @@
 // A scene being played: its world, settings, past and log. It knows nothing of windows.
 #pragma once
 
+#include "model/grab.h"
 #include "model/history.h"
 #include "model/settings.h"
 #include "model/trace.h"
 #include "scenes/scene.h"
-
-// A body that the mouse holds.
-struct Grab {
-    p2_body_id body;
-    p2_vec2_t anchor; // In the body's frame.
-    p2_point_t target;
-};
 
 // Whatever the library refuses is thrown, with the library's own sentence.
 class Simulation {
@@ -21,7 +15,7 @@ class Simulation {
     Simulation(const Simulation &) = delete;
     Simulation &operator=(const Simulation &) = delete;
 
-    // Starts a scene, with the settings that the last one had.
+    // Starts a scene, with the settings that the last one had. Another scene, like a file, ends the trace.
     void load(const Scene &scene);
     // Starts from a saved world, with the settings in it. A bad file changes nothing.
     void open(const std::string &path);
@@ -30,6 +24,8 @@ class Simulation {
 
     void step();
     void seek(uint64_t step);
+    // Takes the grabbed body to its target without a step.
+    void carry_grabbed();
 
     // These go to the scene's script, which acts at once, paused or not.
     void press(char key);
@@ -48,6 +44,7 @@ class Simulation {
     const Scene *scene() const { return source; }
     std::string name() const { return source != nullptr ? source->name : saved_path; }
     uint64_t step_count() const { return stats_of(world()).step_count; }
+    double seconds() const { return staged.clock->seconds(); }
 
     Controls controls;
     std::optional<Grab> grab;
@@ -61,7 +58,7 @@ class Simulation {
     void begin(World fresh, Stage stage);
     void host(Settings &settings);
     void throw_refusal() const;
-    p2_joint_id pull_grabbed();
+    bool holds_body() const { return grab && p2_body_is_valid(world(), grab->body); }
 
     World current;
     Stage staged;

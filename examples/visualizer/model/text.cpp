@@ -41,6 +41,26 @@ std::vector<std::string> split(const std::string &text, char separator) {
     return parts;
 }
 
+void replace_all(std::string &text, const std::string &from, const char *to) {
+    std::string replaced;
+    size_t done = 0;
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+        replaced.append(text, done, at - done).append(to);
+        done = at + from.size();
+    }
+    text = replaced + text.substr(done);
+}
+
+std::string with_plain_signs(std::string text) {
+    replace_all(text, "\xC2\xA0", " ");
+    replace_all(text, "\xE2\x88\x92", "-");
+    return text;
+}
+
+bool holds_name(const std::string &text, const std::string &part) {
+    return fold(text).find(fold(part)) != std::string::npos;
+}
+
 bool same_name(const std::string &a, const std::string &b) { return fold(a) == fold(b); }
 
 std::optional<double> parse_number(const std::string &text) {

@@ -13,9 +13,14 @@
 
 std::string trim(const std::string &text);
 std::vector<std::string> split(const std::string &text, char separator);
+void replace_all(std::string &text, const std::string &from, const char *to);
+// With ASCII's signs for a typeset minus and a no-break space.
+std::string with_plain_signs(std::string text);
 
 // Ignores letter case, spaces, hyphens and underscores, so "Sub-steps" is "substeps".
 bool same_name(const std::string &a, const std::string &b);
+// Whether `part` is in the text, ignoring the same.
+bool holds_name(const std::string &text, const std::string &part);
 
 // Empty unless all of the text is one finite number.
 std::optional<double> parse_number(const std::string &text);

@@ -21,16 +21,15 @@ void Trace::start(const std::string &file_path) {
     file = std::move(opened);
 }
 
-void Trace::record(const p2_world_t *world, Roster &roster) {
+void Trace::record(const p2_world_t *world, double seconds, Roster &roster) {
     if (!file) return;
     roster.update(world);
     const uint64_t step = stats_of(world).step_count;
-    const double time = static_cast<double>(step) * static_cast<double>(def_of(world).fixed_step);
     std::string rows;
     for (const p2_body_id body : bodies_of(world)) {
         const size_t number = roster.number(body);
         if (chosen.empty() ? p2_body_type(world, body) == P2_BODY_STATIC : chosen.count(number) == 0) continue;
-        rows += fmt::format("{},{:.4f},{},{}\n", step, time, number, body_columns(world, body));
+        rows += fmt::format("{},{:.4f},{},{}\n", step, seconds, number, body_columns(world, body));
     }
     File writing = std::move(file);
     append(writing.get(), path, rows);

@@ -14,7 +14,7 @@ class Trace {
     const std::string &file_path() const { return path; }
 
     // If the file cannot be written, this ends the trace and throws.
-    void record(const p2_world_t *world, Roster &roster);
+    void record(const p2_world_t *world, double seconds, Roster &roster);
 
     // The bodies' numbers. With none, every body that is not static is logged.
     std::set<size_t> chosen;

@@ -3,6 +3,7 @@
 #include "model/text.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace {
 
@@ -28,6 +29,15 @@ p2_world_def_t def_of(const p2_world_t *world) {
     p2_world_def_t def = p2_world_def();
     p2_world_get_def(world, &def, sizeof def);
     return def;
+}
+
+double step_rate_of(const p2_world_def_t &def) {
+    const double rate = 1 / static_cast<double>(def.fixed_step);
+    for (const double scale : {1.0, 1e3}) {
+        const double rounded = std::round(rate * scale) / scale;
+        if (static_cast<float>(1 / rounded) == def.fixed_step) return rounded;
+    }
+    return rate;
 }
 
 p2_stats_t stats_of(const p2_world_t *world) {
@@ -70,15 +80,35 @@ float deepest_penetration(const std::vector<p2_contact_t> &contacts) {
     return deepest;
 }
 
-p2_bounds_t bounds_of(const p2_world_t *world) {
-    std::optional<p2_bounds_t> all;
-    for (const p2_body_id body : bodies_of(world)) {
-        for (const p2_shape_id shape : shapes_of(world, body)) {
-            const p2_bounds_t bounds = p2_shape_bounds(world, shape);
-            all = p2_bounds_union(all.value_or(bounds), bounds);
-        }
+int contact_points_of(const p2_world_t *world) {
+    int count = 0;
+    p2_draw_t draw = p2_draw();
+    draw.flags = P2_DRAW_CONTACTS;
+    draw.point = [](void *total, p2_point_t /*point*/, uint32_t /*color*/) { ++*static_cast<int *>(total); };
+    draw.context = &count;
+    p2_world_draw(world, &draw);
+    return count;
+}
+
+bool is_disabled(const p2_world_t *world, p2_body_id body) {
+    p2_body_def_t def = p2_body_def();
+    p2_body_get_def(world, body, &def, sizeof def);
+    return (def.flags & P2_BODY_DISABLED) != 0;
+}
+
+std::vector<p2_body_id> jointed_to(const p2_world_t *world, p2_body_id body) {
+    std::vector<p2_body_id> others;
+    for (const p2_joint_id joint : joints_of(world, body)) {
+        p2_joint_def_t def = p2_joint_def();
+        p2_joint_get_def(world, joint, &def, sizeof def);
+        const p2_body_id other = def.body_a.bits == body.bits ? def.body_b : def.body_a;
+        const bool only_brakes =
+            def.type == P2_JOINT_TARGET && (def.flags & P2_JOINT_MOTOR) != 0 && (def.flags & P2_JOINT_SPRING) == 0;
+        if ((def.flags & P2_JOINT_BROKEN) != 0 || only_brakes) continue;
+        if (other.bits == 0 || !is_disabled(world, other)) others.push_back(other);
+        if (def.type == P2_JOINT_PULLEY) others.push_back({});
     }
-    return all.value_or(p2_bounds_t{{-5, -5}, {5, 5}});
+    return others;
 }
 
 p2_body_id body_near(const p2_world_t *world, p2_point_t point, float reach) {

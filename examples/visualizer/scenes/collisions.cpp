@@ -12,10 +12,9 @@ void bullets(Stage &stage) {
     for (int column = 0; column < 3; column++)
         for (int i = 0; i < 8; i++)
             add_dynamic(world, {2.5 * column - 1, 0.6 + 1.2 * i}, box(0.6, 1.2), material(0.6, 0, 8));
-    stage.tick = [world](const Controls &) {
-        const uint64_t step = stats_of(world).step_count;
-        if (step % 10 != 0 || step >= 600) return;
-        add_bullet(world, {-11, 6}, 0.12, polar(200, scatter(static_cast<int>(step), -0.35, 0.35)));
+    stage.tick = [world, clock = stage.clock](const Controls &) {
+        for (const int beat : clock->due_beats())
+            if (beat % 10 == 0 && beat < 600) add_bullet(world, {-11, 6}, 0.12, polar(200, scatter(beat, -0.35, 0.35)));
     };
     add_label(stage, {-9.5, 7}, "200 m/s");
 }
@@ -81,10 +80,10 @@ void manifolds(Stage &stage) {
         add_static(world, at(center(i)), i < 4 ? box(2, 1.6) : ball(0.8));
         probes.push_back(add_pebble(world, {center(i).x, center(i).y + 1.2}, 1.7, i));
     }
-    stage.tick = [=](const Controls &) {
+    stage.tick = [=, clock = stage.clock](const Controls &) {
         int i = 0;
         for (const p2_body_id probe : probes) {
-            const double phase = 0.6 * seconds(world) + 1.1 * i;
+            const double phase = 0.6 * clock->seconds() + 1.1 * i;
             const p2_point_t position = p2_point_add(center(i++), vec(0.4 * std::sin(phase), 1.08));
             p2_body_set_pose(world, probe, position, narrow(0.3 * std::sin(1.7 * phase)));
             p2_body_set_velocity(world, probe, {0, 0});
@@ -107,8 +106,8 @@ void rays(Stage &stage) {
         def.flags = P2_BODY_NO_SLEEP;
         p2_body_set_def(world, body, &def);
     }
-    stage.annotate = [world](Notes &notes) {
-        const p2_point_t lamp = {3 * std::sin(0.5 * seconds(world)), 7 + 1.5 * std::sin(0.8 * seconds(world))};
+    stage.annotate = [world, clock = stage.clock](Notes &notes) {
+        const p2_point_t lamp = {3 * std::sin(0.5 * clock->seconds()), 7 + 1.5 * std::sin(0.8 * clock->seconds())};
         for (const p2_vec2_t ray : ring(180, {30})) {
             p2_hit_t hit{};
             p2_world_cast_ray(world, lamp, ray, nullptr, &hit, sizeof hit);

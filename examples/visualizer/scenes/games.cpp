@@ -131,10 +131,7 @@ void add_level(p2_world_t *world) {
 }
 
 // Left alone, the character runs to and fro, and jumps now and then.
-Controls wander(const p2_world_t *world) {
-    const uint64_t step = stats_of(world).step_count;
-    return {true, step / 240 % 2 == 0 ? 1.0F : -1.0F, step % 110 > 100};
-}
+Controls wander(int beat) { return {true, beat / 240 % 2 == 0 ? 1.0F : -1.0F, beat % 110 > 100}; }
 
 void tiles(Stage &stage) {
     p2_world_t *world = stage.world;
@@ -146,8 +143,8 @@ void tiles(Stage &stage) {
     const p2_body_id hero = add_body(world, P2_BODY_KINEMATIC, {2.5, 1.9});
     attach(world, hero, pill({0, -0.35F}, {0, 0.35F}, 0.4));
     p2_character_set_def(world, hero, nullptr);
-    stage.tick = [=](const Controls &user) {
-        const Controls controls = user.in_use ? user : wander(world);
+    stage.tick = [=, clock = stage.clock](const Controls &user) {
+        const Controls controls = user.in_use ? user : wander(clock->beat());
         const p2_world_def_t def = def_of(world);
         p2_character_state_t state{};
         p2_character_get_state(world, hero, &state, sizeof state);

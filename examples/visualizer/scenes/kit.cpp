@@ -7,10 +7,6 @@ double scatter(int index, double min, double max) {
     return min + (max - min) * bits / 4294967296.0;
 }
 
-double seconds(const p2_world_t *world) {
-    return static_cast<double>(stats_of(world).step_count) * static_cast<double>(def_of(world).fixed_step);
-}
-
 p2_geometry_t box(double width, double height, p2_vec2_t center, double angle) {
     p2_geometry_t geometry = p2_box(narrow(width), narrow(height));
     geometry.center = center;

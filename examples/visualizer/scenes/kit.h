@@ -20,9 +20,6 @@ inline p2_point_t midway(p2_point_t a, p2_point_t b) { return {(a.x + b.x) / 2, 
 // A fixed scatter of numbers from `min` to `max`, which needs no state to be rolled back.
 double scatter(int index, double min, double max);
 
-// Seconds since the scene began.
-double seconds(const p2_world_t *world);
-
 p2_geometry_t box(double width, double height, p2_vec2_t center = {}, double angle = 0);
 p2_geometry_t ball(double radius, p2_vec2_t center = {});
 p2_geometry_t pill(p2_vec2_t a, p2_vec2_t b, double radius);

@@ -113,9 +113,9 @@ void targets(Stage &stage) {
     p2_world_t *world = stage.world;
     stage.view = {{-12.5, -10}, {12.5, 9}};
     constexpr int count = 24;
-    const auto goal = [world](int i) {
-        const double phase = 0.7 * seconds(world) + 2 * pi * i / count;
-        const double radius = 7 + 1.2 * std::sin(3 * phase + seconds(world));
+    const auto goal = [clock = stage.clock](int i) {
+        const double phase = 0.7 * clock->seconds() + 2 * pi * i / count;
+        const double radius = 7 + 1.2 * std::sin(3 * phase + clock->seconds());
         return p2_point_t{1.3 * radius * std::cos(phase), radius * std::sin(phase)};
     };
     std::vector<p2_joint_id> joints;

@@ -17,23 +17,22 @@ struct Game : Parts {
 };
 
 bool should_flip(const p2_world_t *world, p2_body_id ball, int side) {
-    // Two steps ahead, which is as long as the stroke takes.
+    // As far ahead as the stroke takes.
     const p2_point_t soon = p2_point_add(p2_body_position(world, ball), p2_scale(p2_body_velocity(world, ball), 0.03F));
     return side * soon.x > 0.01 && side * soon.x < 0.055 && soon.y > 0.05 && soon.y < 0.135;
 }
 
 // Each pull has its own length, so that no two balls go the same way.
-bool should_pull(const p2_world_t *world, p2_body_id ball) {
+bool should_pull(const p2_world_t *world, p2_body_id ball, int beat) {
     const p2_point_t position = p2_body_position(world, ball);
-    const auto step = static_cast<int>(stats_of(world).step_count % 1000000);
-    return position.x > lane_edge && position.y < ball_start.y + 0.01 && step % 90 < scatter(step / 90, 20, 45);
+    return position.x > lane_edge && position.y < ball_start.y + 0.01 && beat % 90 < scatter(beat / 90, 20, 45);
 }
 
-Controls play_alone(const p2_world_t *world, p2_body_id ball) {
+Controls play_alone(const p2_world_t *world, p2_body_id ball, int beat) {
     Controls controls;
     controls.left = should_flip(world, ball, -1);
     controls.right = should_flip(world, ball, 1);
-    controls.jump = should_pull(world, ball);
+    controls.jump = should_pull(world, ball, beat);
     return controls;
 }
 
@@ -76,9 +75,9 @@ void pinball(Stage &stage) {
     p2_world_t *world = stage.world;
     const Game game = {build(world), Counter(world), Counter(world)};
     stage.view = {{playfield.lower.x, -0.03}, playfield.upper};
-    stage.tick = [=](const Controls &user) {
+    stage.tick = [=, clock = stage.clock](const Controls &user) {
         follow_events(world, game);
-        const Controls controls = user.in_use ? user : play_alone(world, game.ball);
+        const Controls controls = user.in_use ? user : play_alone(world, game.ball, clock->beat());
         work_flipper(world, game.flippers[0], controls.left);
         work_flipper(world, game.flippers[1], controls.right);
         work_plunger(world, game.plunger, controls.jump);

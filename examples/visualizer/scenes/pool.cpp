@@ -81,11 +81,7 @@ void set_pocketed(p2_world_t *world, p2_body_id ball, bool is_pocketed) {
     p2_body_set_def(world, ball, &def);
 }
 
-bool is_pocketed(const p2_world_t *world, p2_body_id ball) {
-    p2_body_def_t def = p2_body_def();
-    p2_body_get_def(world, ball, &def, sizeof def);
-    return (def.flags & P2_BODY_DISABLED) != 0;
-}
+bool is_pocketed(const p2_world_t *world, p2_body_id ball) { return is_disabled(world, ball); }
 
 // The balls touch, with the apex on the foot spot.
 void rack(p2_world_t *world, const Balls &balls) {

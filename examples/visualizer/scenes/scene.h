@@ -1,9 +1,10 @@
 // What a scene is, and the list of them.
 #pragma once
 
-#include <p2d/p2d.h>
+#include "model/clock.h"
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,7 @@ struct Stage {
     std::function<void(char)> press{};                     // Takes the letter keys that have no other use.
     std::function<void(p2_point_t, p2_point_t)> connect{}; // Takes a drag from one peg to another.
     std::function<void(p2_point_t, p2_point_t)> cut{};     // Takes a drag or click that would otherwise pan.
+    std::shared_ptr<Clock> clock = world != nullptr ? std::make_shared<Clock>(world) : nullptr;
 };
 
 struct Scene {
@@ -66,6 +68,9 @@ struct Scene {
 };
 
 const std::vector<Scene> &all_scenes();
+
+// The scenes that have every word in their name or caption. Those with them in the name come first.
+std::vector<const Scene *> find_scenes(const std::string &words);
 
 // The groups that make up that list.
 std::vector<Scene> stack_scenes();

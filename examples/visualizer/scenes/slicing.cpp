@@ -9,7 +9,7 @@ namespace {
 constexpr uint64_t carvable = 2;
 constexpr uint64_t shots = 4;
 
-constexpr int round_steps = 300;
+constexpr int round_beats = 300;
 constexpr double crater_radius = 1.1;
 constexpr double pane_x = 11;
 constexpr double pane_strength = 12;
@@ -19,7 +19,7 @@ constexpr double shot_mass = 1;
 constexpr uint64_t temporary = 1;
 
 struct Stroke {
-    int step;
+    int beat;
     Beam line;
 };
 constexpr Stroke strokes[] = {{50, {{-2.5, 7.2}, {4.5, 9.6}}}, {62, {{-0.2, 11.8}, {2.2, 5.4}}}};
@@ -145,26 +145,27 @@ void begin_round(p2_world_t *world, int round) {
     });
 }
 
-void play(p2_world_t *world) {
+void play_beat(p2_world_t *world, int round, int beat) {
+    if (beat == 0 && round > 0) begin_round(world, round);
+    // The first shot has two thirds of the momentum that the pane can stop, and the second twice that much.
+    if (beat == 5) shoot(world, 3.5, pane_strength / shot_mass * 2 / 3);
+    if (beat == 60) shoot(world, 4, pane_strength / shot_mass * 2);
+    for (const Stroke &stroke : strokes)
+        if (beat == stroke.beat) slice(world, stroke.line.from, stroke.line.to);
+    if (beat == 20) blast(world, {scatter(round, -14, -6), scatter(round + 99, 2, 3)});
+    if (beat == 40 && round == 0) blast(world, {-10.6, 6});
+}
+
+void play(p2_world_t *world, const Clock &clock) {
     for (const p2_event_t &event : events_of(world))
         if (event.type == P2_EVENT_SHAPE_BROKEN && p2_shape_is_valid(world, event.shape_a))
             shatter(world, event.shape_a);
-    const auto round = static_cast<int>(stats_of(world).step_count / round_steps);
-    const auto step = static_cast<int>(stats_of(world).step_count % round_steps);
-    if (step == 0 && round > 0) begin_round(world, round);
-    // The first shot has two thirds of the momentum that the pane can stop, and the second twice that much.
-    if (step == 5) shoot(world, 3.5, pane_strength / shot_mass * 2 / 3);
-    if (step == 60) shoot(world, 4, pane_strength / shot_mass * 2);
-    for (const Stroke &stroke : strokes)
-        if (step == stroke.step) slice(world, stroke.line.from, stroke.line.to);
-    if (step == 20) blast(world, {scatter(round, -14, -6), scatter(round + 99, 2, 3)});
-    if (step == 40 && round == 0) blast(world, {-10.6, 6});
+    for (const int beat : clock.due_beats()) play_beat(world, beat / round_beats, beat % round_beats);
 }
 
-void show_strokes(const p2_world_t *world, Notes &notes) {
-    const auto step = static_cast<int>(stats_of(world).step_count % round_steps);
+void show_strokes(int beat, Notes &notes) {
     for (const Stroke &stroke : strokes)
-        if (step > stroke.step && step < stroke.step + 35) notes.beams.push_back(stroke.line);
+        if (beat > stroke.beat && beat < stroke.beat + 35) notes.beams.push_back(stroke.line);
 }
 
 } // namespace
@@ -178,8 +179,8 @@ void slicing(Stage &stage) {
     for (int i = 0; i < 3; i++) add_dynamic(world, {5.8, 0.8 + 1.6 * i}, box(1.6, 1.6), soft());
     begin_round(world, 0);
     add_label(stage, {pane_x, 7}, fmt::format("gives way at {:g} N s", pane_strength));
-    stage.tick = [=](const Controls &) { play(world); };
-    stage.annotate = [=](Notes &notes) { show_strokes(world, notes); };
+    stage.tick = [world, clock = stage.clock](const Controls &) { play(world, *clock); };
+    stage.annotate = [clock = stage.clock](Notes &notes) { show_strokes(clock->beat() % round_beats, notes); };
     stage.cut = [=](p2_point_t from, p2_point_t to) {
         if (p2_length(p2_point_sub(to, from)) < 0.2F) blast(world, to);
         else slice(world, from, to);

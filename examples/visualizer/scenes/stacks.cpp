@@ -14,8 +14,9 @@ void sandbox(Stage &stage) {
 void pyramid(Stage &stage) {
     add_room(stage, 36, 23, 6);
     add_pyramid(stage.world, {3, 0}, 20, 1);
-    stage.tick = [world = stage.world](const Controls &) {
-        if (stats_of(world).step_count == 20) add_bullet(world, {-18, 9}, 1.3, {32, 6});
+    stage.tick = [world = stage.world, clock = stage.clock](const Controls &) {
+        for (const int beat : clock->due_beats())
+            if (beat == 20) add_bullet(world, {-18, 9}, 1.3, {32, 6});
     };
 }
 

@@ -93,6 +93,28 @@ void the_library_takes_every_value_that_the_reader_does(void ** /*state*/) {
     }
 }
 
+void a_file_that_version_1_0_wrote_opens(void ** /*state*/) {
+    const std::string written = "; For p2d_visualizer --config. Units are metres and seconds.\n[settings]\n"
+                                "gravity_x = 0\ngravity_y = -1.62\nsubsteps = 8\nallowed_penetration = 0.002\n"
+                                "correction_rate = 0.5\nfriction = scene\nrestitution = scene\nsleep = on\n"
+                                "continuous = on\nextra_substeps = on\nintegrator = Euler\nbroadphase = grid\n"
+                                "threads = 1\n";
+    assert_int_equal(parse_config("a.ini", written).size(), 13);
+    const Settings settings = read(written);
+    assert_near(settings.world.gravity.y, -1.62, 1e-6);
+    assert_near(settings.world.fixed_step, p2_world_def().fixed_step, 0);
+    assert_near(settings.speed, 1, 0);
+}
+
+void any_length_of_step_is_written_exactly(void ** /*state*/) {
+    assert_true(spell_config({}).find("\nspeed = 1\nstep_rate = 60\n") != std::string::npos);
+    Settings settings;
+    for (int i = 1; i <= 1000; i++) {
+        settings.world.fixed_step = 0.000137F * static_cast<float>(i);
+        assert_near(read(spell_config(settings)).world.fixed_step, settings.world.fixed_step, 0);
+    }
+}
+
 } // namespace
 
 int main() {
@@ -101,6 +123,8 @@ int main() {
         cmocka_unit_test(mistakes_are_reported_with_their_line),
         cmocka_unit_test(every_setting_survives_writing_and_reading),
         cmocka_unit_test(the_library_takes_every_value_that_the_reader_does),
+        cmocka_unit_test(a_file_that_version_1_0_wrote_opens),
+        cmocka_unit_test(any_length_of_step_is_written_exactly),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,6 +1,7 @@
 #include "ui/app.h"
 
 #include "model/config.h"
+#include "model/framing.h"
 #include "scenes/kit.h"
 
 #include <chrono>

@@ -34,7 +34,7 @@ double edit_choice(const Setting &setting, double value) {
 double edit_whole(const Setting &setting, double value) {
     auto whole = static_cast<int>(value);
     ImGui::SliderInt("##", &whole, static_cast<int>(setting.slider.min), static_cast<int>(setting.slider.max),
-                     setting.shown_as, ImGuiSliderFlags_NoInput);
+                     "%d", ImGuiSliderFlags_NoInput);
     return whole;
 }
 
@@ -44,7 +44,7 @@ double edit_number(const Setting &setting, double value) {
     const double min = overrides ? -0.1 * setting.slider.max : setting.slider.min;
     double edited = value;
     if (!ImGui::SliderScalar("##", ImGuiDataType_Double, &edited, &min, &setting.slider.max,
-                             overrides && value < 0 ? "scene's own" : setting.shown_as, ImGuiSliderFlags_NoInput))
+                             overrides && value < 0 ? "scene's own" : "%.3g", ImGuiSliderFlags_NoInput))
         return value;
     return overrides && edited < 0 ? static_cast<double>(from_scene) : edited;
 }
