@@ -86,6 +86,22 @@ void a_field_lies_behind_the_bodies(void ** /*state*/) {
         if (dry[i] == face) assert_int_equal(flooded[i], face);
 }
 
+void islands_have_their_solver_s_colour_and_a_legend(void ** /*state*/) {
+    App app;
+    play(app.simulation, "wrecker", 150);
+    const uint32_t direct_face = blend(palette::backdrop, P2_COLOR_DIRECT, 0.5F);
+    assert_false(shows(photograph(app), direct_face));
+    app.overlay_choice.set(P2_DRAW_ISLANDS, true);
+    assert_true(shows(photograph(app), direct_face));
+
+    // The direct solver has nothing here, so its colour is the legend's. A ball is as blue as a box.
+    play(app.simulation, "bounce", 1);
+    const std::vector<uint32_t> pixels = photograph(app);
+    assert_false(shows(pixels, direct_face));
+    assert_true(shows(pixels, P2_COLOR_DIRECT) && shows(pixels, P2_COLOR_ASLEEP));
+    assert_true(shows(pixels, blend(palette::backdrop, P2_COLOR_DYNAMIC, 0.5F)));
+}
+
 } // namespace
 
 int main() {
@@ -94,6 +110,7 @@ int main() {
         cmocka_unit_test(every_overlay_changes_the_picture),
         cmocka_unit_test(the_closest_zoom_splits_the_picture_along_the_floor),
         cmocka_unit_test(a_field_lies_behind_the_bodies),
+        cmocka_unit_test(islands_have_their_solver_s_colour_and_a_legend),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

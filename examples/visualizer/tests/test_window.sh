@@ -3,8 +3,8 @@
 # longer. Usage: test_window.sh VISUALIZER
 set -euo pipefail
 visualizer=$1
-if ! command -v Xvfb >/dev/null || ! command -v xdotool >/dev/null; then
-    echo "skipped: this needs Xvfb and xdotool"
+if ! command -v Xvfb >/dev/null || ! command -v xdotool >/dev/null || ! command -v setxkbmap >/dev/null; then
+    echo "skipped: this needs Xvfb, xdotool and setxkbmap"
     exit 77
 fi
 
@@ -52,25 +52,36 @@ flippers_are_up() {
     awk -F, 'NF == 11 { up[$3] = $4 * $4 < 0.01 && $4 * $6 < -0.028 } END { exit !(up[3] && up[4]) }' trace.csv
 }
 
+start() {
+    rm -f trace.csv
+    # Graphics drivers keep memory until the process ends.
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 "$visualizer" --scene "$1" --paused --trace trace.csv >visualizer.log 2>&1 &
+    program=$!
+    eventually find_window
+    xdotool windowfocus --sync "$window"
+    titled "$1, paused at step 0"
+}
+
+quit() {
+    xdotool key Escape
+    wait "$program"
+    program='' window=''
+}
+
 # -r turns off key repeat, which a stall between press and release would set off.
 Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset -r 3>display.txt >server.log 2>&1 &
 server=$!
 eventually test -s display.txt
 DISPLAY=:$(<display.txt)
 export DISPLAY SDL_VIDEODRIVER=x11
-# Graphics drivers keep memory until the process ends.
-ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 "$visualizer" --paused --trace trace.csv >visualizer.log 2>&1 &
-program=$!
-eventually find_window
-xdotool windowfocus --sync "$window"
+start sandbox
 
 # Stepping and scrubbing: the world that is saved is the one that two steps make.
-titled 'sandbox, paused at step 0'
 for step in 1 2 3; do
     xdotool key period
     titled "sandbox, paused at step $step"
 done
-click 420 718
+click 470 718
 titled 'sandbox, paused at step 0'
 for step in 1 2 3; do
     xdotool key Right
@@ -109,15 +120,16 @@ traced 18 'x * x < 0.1'
 # A preset by key, a setting by the panel, and the file that the panel writes.
 xdotool key p
 told 'Preset: moon'
-click 1235 295
-click 1045 372
+click 1235 341
+click 1045 415
 told 'Saved p2d-settings.ini'
 grep -qx 'gravity_y = -1.62' p2d-settings.ini
 grep -qx 'integrator = Verlet' p2d-settings.ini
 
 # Draw a member between the two upper left dots of the bridge's grid: the saved world has one more pin at each end.
-click 130 137
+click 130 141
 titled 'builder, paused at step 0'
+told 'Ended the trace in trace.csv'
 mv p2d-world.p2w sandbox.p2w
 xdotool mousemove 393 297 mousedown 1 mousemove 444 297 mouseup 1 key period F5
 eventually test -s p2d-world.p2w
@@ -126,19 +138,11 @@ titled 'builder, paused at step 2'
 [[ $("$visualizer" --open p2d-world.p2w --steps 0) == 'step 1, 30 bodies,'* ]]
 mv sandbox.p2w p2d-world.p2w
 
-# Both flippers can be up at once, and S breaks again.
-click 130 194
-titled 'pinball, paused at step 0'
-xdotool keydown a keydown d key space
-eventually flippers_are_up
-xdotool keyup a keyup d key space Down
-titled 'pool, paused at step 0'
-xdotool key s period
-titled 'pool, paused at step 1'
-traced 2 'x < -0.4 && x > -0.5 && y * y > 1e-6 && y * y < 0.3 && vx > 9'
-
-# A drag slices the three boxes, and a click frees the top of the crag.
-xdotool key Down
+# Search for a scene. F2 shows when the field is ready. Then a drag slices the three boxes, and a click frees the top
+# of the crag.
+xdotool key ctrl+f F2
+told 'Saved p2d-settings-2.ini'
+xdotool key s l i c i Return
 titled 'slicing, paused at step 0'
 mv p2d-world.p2w sandbox.p2w
 xdotool mousemove 731 380 mousedown 1 mousemove 731 530 mouseup 1 mousemove 346 379 click 1 key period F5
@@ -149,7 +153,7 @@ titled 'slicing, paused at step 2.*'
 mv sandbox.p2w p2d-world.p2w
 
 # Pick a scene from the list and by key, take a picture, and open the saved world.
-click 50 118
+click 50 122
 titled 'pyramid, paused at step 0'
 xdotool key Down F12
 titled 'dominoes, paused at step 0'
@@ -163,7 +167,26 @@ echo damaged >p2d-world.p2w
 xdotool key period F9
 told 'cannot open p2d-world.p2w'
 titled 'p2d-world.p2w, paused at step 3'
+quit
 
-xdotool key Escape
-wait "$program"
-program=''
+# S breaks again.
+start pool
+xdotool key s period
+titled 'pool, paused at step 1'
+traced 2 'x < -0.4 && x > -0.5 && y * y > 1e-6 && y * y < 0.3 && vx > 9'
+quit
+
+# on_layout LAYOUT A D R: with the X codes of those keys, both flippers can be up at once, and the scene resets.
+on_layout() {
+    setxkbmap "$1"
+    start pinball
+    xdotool keydown "$2" keydown "$3" key space
+    eventually flippers_are_up
+    xdotool keyup "$2" keyup "$3" key space "$4"
+    titled 'pinball, paused at step 0'
+    quit
+}
+on_layout us 38 40 27
+on_layout ru 38 40 27
+on_layout fr 24 40 27
+on_layout 'us(dvorak)' 38 43 32

@@ -23,30 +23,47 @@ std::optional<p2_point_t> App::peg_under_mouse() const {
     return nearest;
 }
 
-void App::begin() {
+// What the mouse holds belongs to the world that is gone.
+void App::let_go() {
     held_peg.reset();
     cut_start.reset();
+    sling_start.reset();
+    pan.reset();
     selected = {};
+}
+
+void App::begin(const std::string &trace_before) {
+    let_go();
     timings = {};
+    unspent_seconds = 0;
     keeps_fitted = true;
+    if (simulation.trace.file_path() != trace_before) tell("Ended the trace in " + trace_before);
 }
 
 void App::load(const Scene &scene) {
     if (simulation.scene() == nullptr) preset = all_presets().data();
+    const std::string trace_before = simulation.trace.file_path();
     simulation.load(scene);
-    begin();
+    begin(trace_before);
 }
 
 void App::open(const std::string &path) {
+    const std::string trace_before = simulation.trace.file_path();
     simulation.open(path);
     last_world_path = path;
     preset = nullptr;
-    begin();
+    begin(trace_before);
 }
 
 void App::reset() {
     simulation.reset();
-    selected = {};
+    unspent_seconds = 0;
+    let_go();
+}
+
+void App::begin_search() {
+    shows_panels = wants_search = true;
+    page = Page::Scenes;
 }
 
 void App::change_scene(int offset) {
@@ -76,13 +93,19 @@ void App::advance(double seconds) {
     notice.seconds_left -= seconds;
     if (paused) return;
     const auto step_seconds = static_cast<double>(simulation.settings().world.fixed_step);
-    unspent_seconds += std::min(seconds, 0.1);
+    unspent_seconds += std::min(seconds, 0.1) * simulation.settings().speed;
     // A scene that is too heavy runs slow, and leaves the window responsive.
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(12);
     while (unspent_seconds >= step_seconds) {
         step();
         unspent_seconds = std::chrono::steady_clock::now() < deadline ? unspent_seconds - step_seconds : 0;
     }
+}
+
+void App::toggle_slow_motion() {
+    Settings wanted = simulation.settings();
+    wanted.speed = wanted.speed < 1 ? 1 : 0.25;
+    simulation.set_settings(wanted);
 }
 
 void App::step() {
@@ -150,7 +173,8 @@ void App::remove_selected() {
 }
 
 void App::aim_camera() {
-    if (!keeps_fitted) return;
+    // A camera that followed a carried body would take the mouse along, and so the body further.
+    if (!keeps_fitted || (paused && simulation.grab)) return;
     const Stage &stage = simulation.stage();
     camera.fit(stage.view);
     if (p2_body_is_valid(stage.world, stage.followed))

@@ -3,6 +3,7 @@
 
 #include "model/simulation.h"
 #include "ui/camera.h"
+#include "ui/fields.h"
 #include "ui/overlays.h"
 #include "ui/timings.h"
 
@@ -18,6 +19,9 @@ struct Pan {
     p2_vec2_t start;
 };
 
+// What a narrow window has beside the scene.
+enum class Page { Closed, Scenes, Overlays, Setup, Readouts, Keys };
+
 struct App {
     Simulation simulation;
     Camera camera;
@@ -25,6 +29,8 @@ struct App {
     Timings timings;
     Notice notice;
     p2_vec2_t mouse{};
+    p2_vec2_t carried_from{}; // Where the mouse last left a grabbed body.
+    bool is_carrying = false; // Once a grab is more than a click.
     std::optional<Pan> pan;
     std::optional<p2_point_t> sling_start;
     std::optional<p2_point_t> held_peg;
@@ -32,14 +38,19 @@ struct App {
     p2_body_id selected{};
     const Preset *preset = all_presets().data(); // Null once a setting has been changed by hand.
     std::string last_world_path;
+    std::string search;
+    Draft draft;
+    Page page = Page::Scenes;
     double unspent_seconds = 0;
     bool paused = false;
     bool shows_panels = true;
     bool keeps_fitted = true; // Until the user moves the camera.
+    bool wants_search = false;
     bool wants_picture = false;
     bool wants_to_quit = false;
 
     uint32_t overlays() const;
+    bool shows_islands() const { return (overlays() & P2_DRAW_ISLANDS) != 0; }
     bool has_selection() const { return p2_body_is_valid(simulation.world(), selected); }
     std::optional<p2_point_t> peg_under_mouse() const;
 
@@ -47,12 +58,14 @@ struct App {
     void open(const std::string &path);
     void reset();
     void change_scene(int offset);
+    void begin_search();
     void change(const std::vector<Change> &changes);
     void use_preset(const Preset &chosen);
     void next_preset();
 
     // Runs the steps that are due after a frame's real time.
     void advance(double seconds);
+    void toggle_slow_motion();
     void step();
     void step_forward();
     void step_back();
@@ -87,6 +100,7 @@ struct App {
     }
 
   private:
-    void begin();
+    void begin(const std::string &trace_before);
+    void let_go();
     float spawn_size() const;
 };

@@ -30,7 +30,8 @@ void set_theme(ImGuiStyle &style) {
           {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border, ImGuiCol_ScrollbarGrab});
     paint(palette::control_lit, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                                  ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrabHovered});
-    paint(palette::accent_dim, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_SliderGrab});
+    paint(palette::accent_dim, {ImGuiCol_TextSelectedBg, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive,
+                                ImGuiCol_SliderGrab});
     paint(palette::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
     style.WindowPadding = {14, 12};
     style.FramePadding = {7, 2};

@@ -1,6 +1,8 @@
 #include "ui/input.h"
 
 #include "model/config.h"
+#include "ui/keys.h"
+#include "ui/typing.h"
 
 #include <SDL_keyboard.h>
 #include <imgui.h>
@@ -35,6 +37,17 @@ bool press_repeating_key(App &app, SDL_Keycode key) {
     return true;
 }
 
+bool is_held(SDL_Keycode key) {
+    if (is_typing()) return false;
+    int count = 0;
+    const Uint8 *held = SDL_GetKeyboardState(&count);
+    for (int i = 0; i < count; i++) {
+        const auto place = static_cast<SDL_Scancode>(i);
+        if (held[i] != 0 && command_key(place, SDL_GetKeyFromScancode(place)) == key) return true;
+    }
+    return false;
+}
+
 void follow_pegs(App &app, bool is_free) {
     if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) app.held_peg = app.peg_under_mouse();
     if (!app.held_peg || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
@@ -44,19 +57,32 @@ void follow_pegs(App &app, bool is_free) {
         app.attempt([&, to = *peg] { app.simulation.connect(from, to); });
 }
 
-void follow_left_button(App &app, p2_point_t point, bool is_free) {
+void take_hold(App &app, p2_point_t point) {
     Simulation &simulation = app.simulation;
     const p2_world_t *world = simulation.world();
-    if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-        app.select(body_near(world, point, app.camera.length_of(pick_pixels)));
-        if (app.has_selection() && p2_body_type(world, app.selected) == P2_BODY_DYNAMIC)
-            simulation.grab = {app.selected, p2_transform_to_local(p2_body_transform(world, app.selected), point),
-                               point};
-        else if (simulation.stage().cut) app.cut_start = point;
-        else app.pan = {point, app.mouse};
-    }
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) simulation.grab.reset();
-    if (simulation.grab) simulation.grab->target = point;
+    app.select(body_near(world, point, app.camera.length_of(pick_pixels)));
+    app.carried_from = app.mouse;
+    app.is_carrying = false;
+    if (app.has_selection() && p2_body_type(world, app.selected) == P2_BODY_DYNAMIC)
+        simulation.grab = {app.selected, p2_transform_to_local(p2_body_transform(world, app.selected), point), point};
+    else if (simulation.stage().cut) app.cut_start = point;
+    else app.pan = {point, app.mouse};
+}
+
+// A click to inspect a body, even a shaky one, must leave the world as it is.
+void follow_grab(App &app, p2_point_t point) {
+    app.simulation.grab->target = point;
+    const auto moved = static_cast<double>(p2_length(p2_sub(app.mouse, app.carried_from)));
+    if (moved <= (app.is_carrying ? 0 : pick_pixels)) return;
+    app.is_carrying = true;
+    app.carried_from = app.mouse;
+    if (app.paused) app.attempt([&] { app.simulation.carry_grabbed(); });
+}
+
+void follow_left_button(App &app, p2_point_t point, bool is_free) {
+    if (is_free && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) take_hold(app, point);
+    if (app.simulation.grab) follow_grab(app, point);
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) app.simulation.grab.reset();
 }
 
 void follow_cut(App &app, p2_point_t point) {
@@ -85,22 +111,24 @@ void follow_pan(App &app, p2_point_t point, bool is_free) {
 
 const std::vector<Hint> &all_hints() {
     static const std::vector<Hint> hints = {
-        {"Drag", "move or pan"},   {"Right drag", "shoot"}, {"Wheel", "zoom"},       {"F G", "fit scene, all"},
-        {"B C V N", "spawn"},      {"X", "explode"},        {"Del", "remove"},       {"T", "trace"},
-        {"Space", "pause"},        {".", "step"},           {"Left Right", "scrub"}, {"R", "reset"},
-        {"Up Down", "scene"},      {"P", "preset"},         {"1-9", "overlays"},     {"F2", "write INI"},
-        {"F5 F9", "save, reopen"}, {"F12", "picture"},      {"Tab", "panels"},       {"Esc", "quit"},
+        {"Drag", "move or pan"}, {"Right drag", "shoot"}, {"Wheel", "zoom"},         {"F G", "fit scene, all"},
+        {"B C V N", "spawn"},    {"X", "explode"},        {"Del", "remove"},         {"T", "trace"},
+        {"Space", "pause"},      {".", "step"},           {"Left Right", "scrub"},   {"R", "reset"},
+        {"Z", "slow"},           {"Up Down", "scene"},    {"Ctrl+F", "search"},      {"P", "preset"},
+        {"0-9", "overlays"},     {"F2", "write INI"},     {"F5 F9", "save, reopen"}, {"F12", "picture"},
+        {"Tab", "panels"},       {"Esc", "quit"},
     };
     return hints;
 }
 
 void press_key(App &app, SDL_Keycode key, bool is_repeat) {
     if (press_repeating_key(app, key) || is_repeat) return;
-    if (key >= SDLK_1 && key <= SDLK_9) return toggle_overlay(app, static_cast<size_t>(key - SDLK_1));
+    if (key >= SDLK_0 && key <= SDLK_9) return toggle_overlay(app, static_cast<size_t>((key - SDLK_0 + 9) % 10));
     switch (key) {
     case SDLK_SPACE: app.paused = !app.paused; break;
     case SDLK_r: app.reset(); break;
     case SDLK_p: app.next_preset(); break;
+    case SDLK_z: app.toggle_slow_motion(); break;
     case SDLK_f: app.keeps_fitted = true; break;
     case SDLK_g: app.fit_everything(); break;
     case SDLK_x: app.explode(); break;
@@ -119,8 +147,6 @@ void press_key(App &app, SDL_Keycode key, bool is_repeat) {
 }
 
 void read_controls(Controls &controls) {
-    const Uint8 *held = SDL_GetKeyboardState(nullptr);
-    const auto is_held = [held](SDL_Keycode key) { return held[SDL_GetScancodeFromKey(key)] != 0; };
     controls.left = is_held(SDLK_a);
     controls.right = is_held(SDLK_d);
     controls.sideways = (controls.right ? 1.0F : 0.0F) - (controls.left ? 1.0F : 0.0F);

@@ -23,6 +23,7 @@ inline const std::vector<Overlay> &all_overlays() {
         {"joints", "Joints", P2_DRAW_JOINTS, P2_COLOR_JOINT},
         {"centers", "Centres of mass", P2_DRAW_CENTERS, P2_COLOR_CENTER},
         {"sleep", "Sleep", P2_DRAW_SLEEP, P2_COLOR_ASLEEP},
+        {"islands", "Islands", P2_DRAW_ISLANDS, P2_COLOR_DIRECT},
     };
     return overlays;
 }

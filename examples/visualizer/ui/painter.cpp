@@ -14,6 +14,7 @@ struct Painter {
     const Camera &camera;
     Canvas &canvas;
     const p2_world_t *world;
+    bool shows_islands; // Then a colour means a solver, and nothing may tint or cover it.
     Contour core{};
     Contour contour{};
     // Dots go over every line, whatever order the library draws in.
@@ -96,7 +97,7 @@ void paint_piece(void *context, p2_shape_id /*shape*/, p2_transform_t transform,
         paint_zone(painter, pixels, rgba(color, 36), rgba(color));
         return;
     }
-    const uint32_t hue = tinted(color, count);
+    const uint32_t hue = painter.shows_islands ? color : tinted(color, count);
     paint_solid(painter, pixels, hue);
     const bool shows_spin = count == 1 && pixels >= smallest_bordered && color != P2_COLOR_STATIC;
     if (!shows_spin) return;
@@ -155,6 +156,12 @@ void paint_bar(const Camera &camera, const Bar &bar, Canvas &canvas) {
                 rgba(color));
 }
 
+void paint_structure(const Camera &camera, const Notes &notes, Canvas &canvas) {
+    for (const Bar &bar : notes.bars) paint_bar(camera, bar, canvas);
+    for (const p2_point_t pin : notes.pins)
+        canvas.dot(camera.to_screen(pin), 0.13F / camera.length_of(1), rgba(P2_COLOR_JOINT));
+}
+
 void paint_pointer(const App &app, Canvas &canvas) {
     const p2_world_t *world = app.simulation.world();
     const SDL_Color color = rgba(palette::selection);
@@ -181,7 +188,7 @@ void paint_pointer(const App &app, Canvas &canvas) {
 void paint_world(const App &app, const Notes &notes, p2_vec2_t window_size, Canvas &canvas) {
     const Camera &camera = app.camera;
     const float unit = app.simulation.settings().world.length_unit;
-    Painter painter{camera, canvas, app.simulation.world()};
+    Painter painter{camera, canvas, app.simulation.world(), app.shows_islands()};
     p2_draw_t draw = p2_draw();
     draw.flags = app.overlays();
     draw.view = {camera.to_world({0, window_size.y}), camera.to_world({window_size.x, 0})};
@@ -199,9 +206,7 @@ void paint_world(const App &app, const Notes &notes, p2_vec2_t window_size, Canv
                     rgba(blend(palette::backdrop, palette::beam, 0.55F)));
     for (const p2_point_t peg : notes.pegs) canvas.dot(camera.to_screen(peg), 2.5F, rgba(palette::peg));
     p2_world_draw(app.simulation.world(), &draw);
-    for (const Bar &bar : notes.bars) paint_bar(camera, bar, canvas);
-    for (const p2_point_t pin : notes.pins)
-        canvas.dot(camera.to_screen(pin), 0.13F / camera.length_of(1), rgba(P2_COLOR_JOINT));
+    paint_structure(camera, painter.shows_islands ? app.simulation.stage().notes : notes, canvas);
     const float dot_radius = std::clamp(0.07F * unit / camera.length_of(1), 1.25F, 3.5F);
     for (const auto &[center, color] : painter.dots) canvas.dot(center, dot_radius, rgba(color));
     paint_pointer(app, canvas);

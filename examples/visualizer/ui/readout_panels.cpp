@@ -9,12 +9,12 @@ namespace {
 
 const char *simd_name(p2_simd_t simd) {
     switch (simd) {
-    case P2_SIMD_SCALAR: return "scalar";
+    case P2_SIMD_SCALAR: return "SCALAR CODE";
     case P2_SIMD_SSE2: return "SSE2";
     case P2_SIMD_AVX2: return "AVX2";
     case P2_SIMD_AVX512: return "AVX-512";
     case P2_SIMD_NEON: return "NEON";
-    default: return "other";
+    default: return "OTHER SIMD";
     }
 }
 
@@ -36,6 +36,15 @@ void show_phase(const Phase &phase, float tallest) {
     text_ending_at(right, fmt::format("{:.3f} ms", phase.smoothed));
 }
 
+void show_cells(const char *name, const std::vector<std::pair<const char *, std::string>> &cells) {
+    if (!ImGui::BeginTable(name, 2, ImGuiTableFlags_BordersInnerV)) return;
+    for (const auto &[label, value] : cells) {
+        ImGui::TableNextColumn();
+        value_row(label, value);
+    }
+    ImGui::EndTable();
+}
+
 void number_row(const char *label, float value) { value_row(label, fmt::format("{:.5g}", value)); }
 void pair_row(const char *label, double x, double y) { value_row(label, fmt::format("{:.3f},  {:.3f}", x, y)); }
 
@@ -48,8 +57,12 @@ const char *state_name(const p2_world_t *world, p2_body_id body) {
 void show_contact_rows(const p2_world_t *world, p2_body_id body) {
     const std::vector<p2_contact_t> contacts = contacts_of(world, body);
     float force = 0;
-    for (const p2_contact_t &contact : contacts) force += contact.normal_force;
-    value_row("Contacts", fmt::to_string(contacts.size()));
+    int points = 0;
+    for (const p2_contact_t &contact : contacts) {
+        force += contact.normal_force;
+        points += contact.point_count;
+    }
+    value_row("Contacts", fmt::to_string(points));
     number_row("Contact force", force);
     number_row("Penetration", deepest_penetration(contacts));
 }
@@ -70,27 +83,21 @@ void key_cap(const char *keys) {
 void show_counts(const App &app) {
     const p2_stats_t stats = stats_of(app.simulation.world());
     heading("WORLD");
-    if (!ImGui::BeginTable("counts", 2, ImGuiTableFlags_BordersInnerV)) return;
-    const auto cell = [](const char *label, const std::string &value) {
-        ImGui::TableNextColumn();
-        value_row(label, value);
-    };
-    for (const auto &[label, count] : {std::pair{"Bodies", stats.bodies},
-                                       {"Awake", stats.awake_bodies},
-                                       {"Shapes", stats.shapes},
-                                       {"Joints", stats.joints},
-                                       {"Pairs", stats.pairs},
-                                       {"Contacts", stats.contacts},
-                                       {"Swept", stats.swept_bodies},
-                                       {"Direct", stats.boosted_bodies}})
-        cell(label, fmt::to_string(count));
-    cell("Memory", fmt::format("{:.1f} MB", static_cast<double>(stats.bytes) / 1e6));
-    cell("Kernels", simd_name(stats.simd));
-    ImGui::EndTable();
+    show_cells("counts", {{"Bodies", fmt::to_string(stats.bodies)},
+                          {"Awake", fmt::to_string(stats.awake_bodies)},
+                          {"Shapes", fmt::to_string(stats.shapes)},
+                          {"Joints", fmt::to_string(stats.joints)},
+                          {"Contacts", fmt::to_string(contact_points_of(app.simulation.world()))},
+                          {"Memory", fmt::format("{:.1f} MB", static_cast<double>(stats.bytes) / 1e6)}});
 }
 
-void show_timings(const App &app) {
-    heading("TIME PER STEP");
+void show_last_step(const App &app) {
+    const p2_stats_t stats = stats_of(app.simulation.world());
+    heading(fmt::format("LAST STEP, ON {}", simd_name(stats.simd)).c_str());
+    show_cells("work", {{"Pairs", fmt::to_string(stats.pairs)},
+                        {"Solved", fmt::to_string(stats.contacts)},
+                        {"Swept", fmt::to_string(stats.swept_bodies)},
+                        {"Direct", fmt::to_string(stats.boosted_bodies)}});
     // One scale for every graph, so that the phases can be compared by eye.
     const float tallest = 1.5F * app.timings.phases.front().smoothed + 1e-6F;
     for (const Phase &phase : app.timings.phases) show_phase(phase, tallest);

@@ -4,6 +4,7 @@
 #include "ui/app.h"
 #include "ui/canvas.h"
 #include "ui/gui.h"
+#include "ui/layout.h"
 
 class Screen {
   public:
@@ -14,11 +15,8 @@ class Screen {
     void draw(float density);
 
   private:
-    void show_panels(App &app, p2_vec2_t size);
-    void place_camera(App &app, p2_vec2_t size) const;
-
     SDL_Renderer *renderer;
     Gui gui;
     Canvas canvas;
-    float bar_height = 0; // Of the bottom panel in the last frame. It depends on how the hints wrap.
+    Layout layout;
 };

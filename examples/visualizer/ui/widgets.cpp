@@ -42,3 +42,12 @@ void swatch(uint32_t color, float line_height) {
     ImGui::Dummy({side, line_height});
     ImGui::SameLine();
 }
+
+bool toggle_button(const char *label, bool is_on, float width) {
+    ImGui::PushStyleColor(ImGuiCol_Button, ink(is_on ? palette::accent_dim : palette::control));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ink(is_on ? palette::accent_dim : palette::control_lit));
+    ImGui::PushStyleColor(ImGuiCol_Text, ink(is_on ? palette::text : palette::text_dim));
+    const bool is_clicked = ImGui::Button(label, {width, 0});
+    ImGui::PopStyleColor(3);
+    return is_clicked;
+}

@@ -21,3 +21,6 @@ void value_row(const char *label, const std::string &value);
 
 // A small square of colour, on the current line.
 void swatch(uint32_t color, float line_height);
+
+// A button that is lit while `is_on`. Returns whether it was clicked.
+bool toggle_button(const char *label, bool is_on, float width);

@@ -1,9 +1,11 @@
 #include "ui/window.h"
 
+#include "ui/events.h"
 #include "ui/input.h"
 #include "ui/picture.h"
 #include "ui/screen.h"
 #include "ui/sdl.h"
+#include "ui/typing.h"
 
 namespace {
 
@@ -36,41 +38,6 @@ Owned<SDL_Window> create_window(int width, int height) {
     return own(window != nullptr ? window : create(0, 0), SDL_DestroyWindow, "a window");
 }
 
-void take_button(const SDL_MouseButtonEvent &event) {
-    const int index = event.button == SDL_BUTTON_LEFT     ? ImGuiMouseButton_Left
-                      : event.button == SDL_BUTTON_RIGHT  ? ImGuiMouseButton_Right
-                      : event.button == SDL_BUTTON_MIDDLE ? ImGuiMouseButton_Middle
-                                                          : -1;
-    if (index >= 0) ImGui::GetIO().MouseDown[index] = event.state == SDL_PRESSED;
-}
-
-// Returns whether the event needs a frame to itself. ImGui sees the mouse once a frame, and would miss a quick click.
-bool take_event(App &app, const SDL_Event &event) {
-    switch (event.type) {
-    case SDL_QUIT: app.wants_to_quit = true; return true;
-    case SDL_MOUSEMOTION:
-        app.mouse = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
-        ImGui::GetIO().MousePos = im(app.mouse);
-        return false;
-    case SDL_MOUSEWHEEL:
-        if (!ImGui::GetIO().WantCaptureMouse) app.zoom(event.wheel.preciseY, app.mouse);
-        else ImGui::GetIO().MouseWheel += event.wheel.preciseY;
-        return false;
-    case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP: take_button(event.button); return true;
-    case SDL_KEYDOWN:
-        // With Alt, Control or Command, a key is meant for the desktop.
-        if ((event.key.keysym.mod & (KMOD_ALT | KMOD_CTRL | KMOD_GUI)) != 0) return false;
-        app.attempt([&] { press_key(app, event.key.keysym.sym, event.key.repeat != 0); });
-        return event.key.repeat == 0;
-    case SDL_DROPFILE:
-        app.attempt([&] { take_file(app, event.drop.file); });
-        SDL_free(event.drop.file);
-        return true;
-    default: return false;
-    }
-}
-
 std::string window_title(const App &app) {
     const p2_stats_t stats = stats_of(app.simulation.world());
     std::string title = "libp2d: " + app.simulation.name();
@@ -98,6 +65,7 @@ void run_frame(App &app, SDL_Window *window, Screen &screen, double seconds) {
     int height = 0;
     SDL_GetWindowSize(window, &width, &height);
     screen.compose(app, {static_cast<float>(width), static_cast<float>(height)}, seconds);
+    update_text_input();
     if (!app.wants_picture) return;
     app.wants_picture = false;
     app.attempt([&] {
