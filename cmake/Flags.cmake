@@ -1,6 +1,8 @@
 # Sets, for this compiler and target:
 #   P2D_EXACT_FLAGS        what code needs to compute the same bits everywhere
 #   P2D_LEAN_FLAGS         what leaves out bytes that buy no speed
+#   P2D_OPTIMIZE_FLAGS     what optimises a build type that would not be, with P2D_OPTIMIZE
+#   P2D_SMALL_FLAGS        what optimises for size, in a build that is optimised
 #   P2D_LANE_SETS          the instruction sets that kernels are built for
 #   P2D_<SET>_FLAGS        what switches one of those on
 include(CheckCSourceCompiles)
@@ -64,6 +66,23 @@ else()
     elseif(P2D_TARGET_WASM)
         list(APPEND P2D_EXACT_FLAGS -msimd128)
     endif()
+endif()
+
+set(P2D_OPTIMIZE_FLAGS "")
+set(P2D_SMALL_FLAGS "")
+set(p2d_is_release $<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
+if(MSVC AND P2D_OPTIMIZE)
+    # Run-time checks cannot be optimised. These variables are copies, which only our own folder sees.
+    foreach(flags CMAKE_C_FLAGS CMAKE_C_FLAGS_DEBUG)
+        string(REGEX REPLACE "[/-](RTC[1csu]+|Od|Ob0)" "" ${flags} "${${flags}}")
+    endforeach()
+    set(CMAKE_MSVC_RUNTIME_CHECKS "")
+    set(P2D_OPTIMIZE_FLAGS $<$<NOT:${p2d_is_release}>:/O2>)
+elseif(P2D_OPTIMIZE)
+    set(P2D_OPTIMIZE_FLAGS $<$<NOT:${p2d_is_release}>:-O2>)
+    set(P2D_SMALL_FLAGS -Os)
+elseif(NOT MSVC)
+    set(P2D_SMALL_FLAGS $<${p2d_is_release}:-Os>)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

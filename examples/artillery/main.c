@@ -28,8 +28,7 @@ static frame_result_t frame(void *context, window_t *window, float seconds) {
     game_t *game = context;
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_QUIT) return FRAME_QUIT;
-        if (event.type != SDL_KEYDOWN || event.key.repeat) continue;
-        switch (event.key.keysym.sym) {
+        switch (window_pressed_key(&event)) {
         case SDLK_ESCAPE: return FRAME_QUIT;
         case SDLK_SPACE: game_fire(game); break;
         case SDLK_r: restart(game); break;

@@ -31,3 +31,10 @@ bool window_run(int width, int height, frame_fn *frame, void *context) {
     SDL_Quit();
     return played;
 }
+
+SDL_Keycode window_pressed_key(const SDL_Event *event) {
+    if (event->type != SDL_KEYDOWN || event->key.repeat) return SDLK_UNKNOWN;
+    SDL_Keysym key = event->key.keysym;
+    bool is_letter_key = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
+    return is_letter_key && key.sym > SDLK_DELETE ? SDLK_a + (SDL_Keycode)(key.scancode - SDL_SCANCODE_A) : key.sym;
+}

@@ -18,4 +18,7 @@ typedef frame_result_t frame_fn(void *context, window_t *window, float seconds);
 /* Calls `frame` until it quits. Returns false if it fails, or if no window opens. */
 bool window_run(int width, int height, frame_fn *frame, void *context);
 
+/* The key that the event presses, or SDLK_UNKNOWN. A layout with no Latin letters gets those of the US one. */
+SDL_Keycode window_pressed_key(const SDL_Event *event);
+
 #endif

@@ -57,7 +57,7 @@ static void move_platforms(const game_t *game) {
         const platform_t *platform = &game->level->platforms[i];
         float eased = (1 - p2_rot(P2_PI * seconds / platform->seconds).c) / 2;
         p2_point_t target = p2_point_add(platform->home, p2_scale(platform->travel, eased));
-        p2_body_set_target(game->level->world, platform->body, target, 0, step_seconds);
+        p2_body_set_target(game->level->world, platform->body, target, platform->angle, step_seconds);
     }
 }
 

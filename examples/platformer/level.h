@@ -1,10 +1,9 @@
-/* A Tiled map, built as a libp2d world. The map's top left corner is the origin, and a tile is a metre tall. */
+/* A level file, built as a libp2d world. The map's top left corner is the origin, and a tile is a metre tall. */
 #ifndef PLATFORMER_LEVEL_H
 #define PLATFORMER_LEVEL_H
 
+#include <p2d/level.h>
 #include <p2d/p2d.h>
-
-enum { LEVEL_MAX_TILE_LAYERS = 16, LEVEL_MAX_PLATFORMS = 256 };
 
 /* A shape's category, and its user data too, since that is what events carry. */
 typedef enum role_t {
@@ -18,34 +17,30 @@ typedef enum role_t {
     ROLE_BRIDGE = 1 << 7
 } role_t;
 
-typedef struct tile_layer_t {
-    p2_shape_id map;
-    bool diggable[P2_MAX_TILE_KINDS + 1]; /* By kind. */
-} tile_layer_t;
-
 typedef struct platform_t {
     p2_body_id body;
     p2_point_t home;
+    float angle;
     p2_vec2_t travel;
     float seconds; /* Each way. */
 } platform_t;
 
+/* Hears of each thing that is skipped, and of the reason for a refusal. */
+typedef void level_log_fn(const char *message);
+
 typedef struct level_t {
+    level_log_fn *log;
     p2_world_t *world;
+    p2_level_t *file;
     p2_bounds_t bounds; /* Of the map and all that is in it. */
     p2_point_t start;   /* Of the player's feet. */
     bool has_start;
     int coin_count;
-    int tile_layer_count;
     int platform_count;
-    tile_layer_t tile_layers[LEVEL_MAX_TILE_LAYERS];
-    platform_t platforms[LEVEL_MAX_PLATFORMS];
+    platform_t *platforms;
 } level_t;
 
-/* Hears of each thing that is skipped, and of the reason for a refusal. */
-typedef void level_log_fn(const char *message);
-
-/* Reads a map in Tiled's JSON format. Returns null if it is refused. */
+/* Reads a Tiled map or an LDtk project. Returns null if it is refused. */
 level_t *level_load(const char *path, level_log_fn *log);
 void level_free(level_t *level);
 

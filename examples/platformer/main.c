@@ -24,9 +24,8 @@ static bool check_map(const char *path) {
     if (!level) return false;
     p2_stats_t stats;
     p2_world_get_stats(level->world, &stats, sizeof stats);
-    printf("tile layers: %d, shapes: %d, platforms: %d, coins: %d, player: %s, hash: %016" PRIx64 "\n",
-           level->tile_layer_count, stats.shapes, level->platform_count, level->coin_count,
-           level->has_start ? "yes" : "no", p2_world_hash(level->world));
+    printf("shapes: %d, platforms: %d, coins: %d, player: %s, hash: %016" PRIx64 "\n", stats.shapes,
+           level->platform_count, level->coin_count, level->has_start ? "yes" : "no", p2_world_hash(level->world));
     level_free(level);
     return true;
 }
@@ -44,7 +43,7 @@ static void restart(app_t *app) {
 static bool handle_events(app_t *app) {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
-        SDL_Keycode key = event.type == SDL_KEYDOWN && !event.key.repeat ? event.key.keysym.sym : SDLK_UNKNOWN;
+        SDL_Keycode key = window_pressed_key(&event);
         if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return false;
         if (key == SDLK_r) restart(app);
         keys_hear(&app->keys, &event);

@@ -32,19 +32,18 @@ static p2_status_t add_plank(p2_world_t *world, p2_point_t from, p2_point_t to, 
     return status == P2_OK ? p2_shape_create(world, *plank, def, &capsule, NULL) : status;
 }
 
-p2_status_t rig_bridge(p2_world_t *world, p2_point_t origin, const p2_geometry_t *line, p2_shape_def_t def) {
-    const int32_t last = line->point_count - 1;
+p2_status_t rig_bridge(p2_world_t *world, const p2_point_t *points, int32_t count, p2_shape_def_t def) {
+    const int32_t last = count - 1;
     def.category = def.user_data = ROLE_BRIDGE;
     p2_body_id previous = {0};
     for (int32_t i = 0; i < last; i++) {
-        p2_point_t from = p2_point_add(origin, line->points[i]);
         /* The end planks are set into the banks. */
         def.mask = i == 0 || i == last - 1 ? ~(uint64_t)ROLE_TERRAIN : UINT64_MAX;
         p2_body_id plank;
-        p2_status_t status = add_plank(world, from, p2_point_add(origin, line->points[i + 1]), &def, &plank);
-        if (status == P2_OK) status = hinge(world, previous, plank, from);
+        p2_status_t status = add_plank(world, points[i], points[i + 1], &def, &plank);
+        if (status == P2_OK) status = hinge(world, previous, plank, points[i]);
         if (status != P2_OK) return status;
         previous = plank;
     }
-    return hinge(world, (p2_body_id){0}, previous, p2_point_add(origin, line->points[last]));
+    return hinge(world, (p2_body_id){0}, previous, points[last]);
 }

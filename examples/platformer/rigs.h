@@ -6,7 +6,7 @@
 
 /* Pins a body to the world at its centre of mass, so that it balances. */
 p2_status_t rig_seesaw(p2_world_t *world, p2_body_id plank);
-/* Hangs a plank along each segment of `line`, whose points count from `origin`, and pins the two ends. */
-p2_status_t rig_bridge(p2_world_t *world, p2_point_t origin, const p2_geometry_t *line, p2_shape_def_t def);
+/* Hangs a plank from each point to the next, and pins the two ends. */
+p2_status_t rig_bridge(p2_world_t *world, const p2_point_t *points, int32_t count, p2_shape_def_t def);
 
 #endif

@@ -36,7 +36,7 @@
 /** @endcond */
 
 #define P2_VERSION_MAJOR 1 /**< Rises only with the SONAME. */
-#define P2_VERSION_MINOR 0 /**< Rises when something is added. */
+#define P2_VERSION_MINOR 1 /**< Rises when something is added. */
 #define P2_VERSION_PATCH 0 /**< Rises with fixes. */
 /** The headers' version as one comparable number. */
 #define P2_VERSION (P2_VERSION_MAJOR * 10000 + P2_VERSION_MINOR * 100 + P2_VERSION_PATCH)
@@ -85,11 +85,12 @@ enum {
     P2_ERROR_CONCAVE = 10,           /**< A polygon is not convex. */
     P2_ERROR_COLLINEAR = 11,         /**< Points lie on one line, so they enclose nothing. */
     P2_ERROR_SELF_INTERSECTING = 12, /**< An outline crosses itself, or a hole is outside it. */
-    P2_ERROR_UNSUPPORTED = 13,       /**< This machine or build lacks the instruction set or threads. */
+    P2_ERROR_UNSUPPORTED = 13,       /**< An instruction set, threads or a form of level is not available. */
     P2_ERROR_BUFFER_TOO_SMALL = 14,  /**< The result does not fit; the size needed is reported. */
     P2_ERROR_TRUNCATED = 15,         /**< A saved world is cut short. */
-    P2_ERROR_DAMAGED = 16,           /**< The bytes are not a saved world, or were altered. */
-    P2_ERROR_NEWER_FORMAT = 17       /**< A saved world comes from a later release. */
+    P2_ERROR_DAMAGED = 16,           /**< The bytes are not a saved world or a level, or were altered. */
+    P2_ERROR_NEWER_FORMAT = 17,      /**< A saved world comes from a later release. */
+    P2_ERROR_FILE = 18               /**< A level's file cannot be opened or read. */
 };
 
 /** The status's name, such as "P2_ERROR_CONCAVE". Never null. */

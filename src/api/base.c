@@ -25,6 +25,7 @@ const char *p2_status_name(p2_status_t status) {
                                         NAME(P2_ERROR_BUFFER_TOO_SMALL),
                                         NAME(P2_ERROR_TRUNCATED),
                                         NAME(P2_ERROR_DAMAGED),
-                                        NAME(P2_ERROR_NEWER_FORMAT)};
+                                        NAME(P2_ERROR_NEWER_FORMAT),
+                                        NAME(P2_ERROR_FILE)};
     return (uint32_t)status < P2_LENGTH(names) ? names[status] : "unknown status";
 }

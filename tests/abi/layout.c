@@ -1,6 +1,7 @@
 /* Compiles only if, on this target, no public struct has hidden padding, and every field and constant of the
  * frozen headers is where it was. Before a first release, `./run abi renew` accepts a change. */
 #include <old/p2d.h>
+#include <p2d/level.h>
 #include <p2d/p2d.h>
 
 #define SIZE_OF(type, field) sizeof(((type *)0)->field)
@@ -23,6 +24,7 @@
 FIXED_SIZE(p2_body_id, 8);
 FIXED_SIZE(p2_shape_id, 8);
 FIXED_SIZE(p2_joint_id, 8);
+FIXED_SIZE(p2_level_id, 8);
 FIXED_SIZE(p2_vec2_t, 8);
 FIXED_SIZE(p2_rot_t, 8);
 FIXED_SIZE(p2_point_t, 16);

@@ -1,7 +1,7 @@
 # Lists every struct, field and constant of the headers in layout_list.h, for layout.c to assert on. Also
 # writes the frozen headers to old/ with a prefix on every name, so that one file can include both sets.
 file(GLOB frozen_headers CONFIGURE_DEPENDS frozen/p2d/*.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${P2D_HEADERS} ${frozen_headers})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${P2D_HEADERS} ${P2D_LEVEL_HEADER} ${frozen_headers})
 
 # Reads headers as one text without comments. Semicolons, which CMake takes for list separators, become '|'.
 function(read_declarations result)
@@ -37,7 +37,7 @@ function(list_structs kind text)
 endfunction()
 
 set(lines "")
-read_declarations(present ${P2D_HEADERS})
+read_declarations(present ${P2D_HEADERS} ${P2D_LEVEL_HEADER})
 list_structs(PRESENT "${present}")
 read_declarations(frozen ${frozen_headers})
 list_structs(FROZEN "${frozen}")

@@ -100,7 +100,7 @@ static void the_library_names_its_version_and_statuses(void **state) {
     assert_int_equal(p2_version(), P2_VERSION);
     assert_string_equal(p2_status_name(P2_OK), "P2_OK");
     assert_string_equal(p2_status_name(P2_ERROR_CONCAVE), "P2_ERROR_CONCAVE");
-    assert_string_equal(p2_status_name(P2_ERROR_NEWER_FORMAT), "P2_ERROR_NEWER_FORMAT");
+    assert_string_equal(p2_status_name(P2_ERROR_FILE), "P2_ERROR_FILE");
     assert_non_null(p2_status_name(-1));
     assert_non_null(p2_status_name(1000));
 }

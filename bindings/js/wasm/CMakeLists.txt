@@ -13,7 +13,7 @@ add_link_options(LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483
 add_subdirectory(../../.. p2d EXCLUDE_FROM_ALL)
 # A page waits for every byte. The SIMD kernels, where most of a step is spent, are far slower under -Oz.
 # Link-time optimisation keeps the bits, since nothing in this link is compiled with fast maths.
-target_compile_options(p2d_common PRIVATE -Oz -flto)
+target_compile_options(p2d PRIVATE -Oz -flto)
 target_compile_options(p2d_kernels_wasm PRIVATE -Os -flto)
 
 # Its scenes work out their arguments, which Clang would fuse as it folds constants.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The platformer's options, with no display. Usage, from tests/maps: test_command_line.sh PLATFORMER
+# The platformer's options, with no display. Usage, from tests/level_files/maps: test_command_line.sh PLATFORMER
 set -euo pipefail
 platformer=$1
 export LC_ALL=C SDL_VIDEODRIVER=none
