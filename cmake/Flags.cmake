@@ -68,6 +68,11 @@ else()
     endif()
 endif()
 
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    # Clang warns when one floating-point flag undoes another, in whatever order, under a name that changed in Clang 18.
+    list(APPEND P2D_EXACT_FLAGS -Wno-unknown-warning-option -Wno-overriding-option -Wno-overriding-t-option)
+endif()
+
 set(P2D_OPTIMIZE_FLAGS "")
 set(P2D_SMALL_FLAGS "")
 set(p2d_is_release $<CONFIG:Release,RelWithDebInfo,MinSizeRel>)

@@ -38,8 +38,17 @@ target_compile_features(p2d_visualizer_parts PUBLIC cxx_std_17)
 target_link_libraries(p2d_visualizer_parts PUBLIC p2d::p2d PkgConfig::P2D_VISUALIZER)
 set_source_files_properties(ui/gui.cpp PROPERTIES COMPILE_DEFINITIONS "P2D_VISUALIZER_FONT=\"${P2D_VISUALIZER_FONT}\"")
 
+if(TARGET p2d::level)
+    target_link_libraries(p2d_visualizer_parts PUBLIC p2d::level)
+    set_source_files_properties(model/level_file.cpp PROPERTIES COMPILE_DEFINITIONS P2D_HAS_LEVEL)
+endif()
+
 add_executable(p2d_visualizer main.cpp)
 target_link_libraries(p2d_visualizer PRIVATE p2d_visualizer_parts)
+if(P2D_INSTALL)
+    p2d_find_libraries_from(p2d_visualizer "${CMAKE_INSTALL_FULL_BINDIR}")
+    install(TARGETS p2d_visualizer)
+endif()
 
 if(P2D_BUILD_TESTS AND NOT P2D_PORTABLE_TESTS)
     add_subdirectory(tests)

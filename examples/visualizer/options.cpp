@@ -67,7 +67,7 @@ void add_switch(CLI::App &parser, const char *name, const char *about, bool &fla
 void add_world_options(CLI::App &parser, Options &options) {
     add_value(parser, "--scene", "NAME", "start with this scene, and not the sandbox",
               [&](Text name) { options.scene = &find_named(all_scenes(), name, "scene"); });
-    add_path(parser, "--open", "FILE", "start with a world from p2_world_save()", options.open);
+    add_path(parser, "--open", "FILE", "start with a saved world, or a Tiled or LDtk level", options.open);
     add_value(parser, "--preset", "NAME", "start from these settings",
               [&](Text name) { options.preset = &find_named(all_presets(), name, "preset"); });
     add_path(parser, "--config", "FILE", "read settings from an INI file", options.config);
@@ -127,7 +127,7 @@ void describe(CLI::App &parser, Options &options) {
 
 Options parse_options(int count, const char *const *arguments) {
     Options options;
-    CLI::App parser("Plays libp2d's scenes, or a saved world, in a window.", "p2d_visualizer");
+    CLI::App parser("Plays libp2d's scenes, a saved world or a level in a window.", "p2d_visualizer");
     describe(parser, options);
     try {
         parser.parse(count, arguments);

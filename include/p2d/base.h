@@ -66,6 +66,7 @@ P2_API const char *p2_version_string(void);
 #define P2_MAX_OBJECTS 4000000   /**< Each of bodies, shapes, convex pieces and joints in a world. */
 #define P2_MAX_THREADS 64        /**< Of one world. */
 #define P2_MAX_SUBSTEPS 64       /**< As set in the world def. */
+#define P2_MAX_STACK 32768       /**< Bytes of stack that one call takes, besides what your callbacks do. */
 /** @} */
 
 /** What a call made of its input: #P2_OK or one of the errors. Later releases may add errors. */

@@ -44,21 +44,29 @@ static void renew_reused(const p2_collide_job_t *job, uint32_t begin, uint32_t e
     }
 }
 
-void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end, p2_collide_tally_t *tally) {
+p2_collide_scratch_t p2_collide_scratch(p2_arena_t *arena, p2_simd_t simd, uint32_t pair_count) {
+    p2_collide_lists_t *lists = P2_TAKE(arena, p2_collide_lists_t, 1);
+    size_t hulls_size = p2_collide_kernels(p2_simd_for(simd, pair_count))->hulls_size;
+    return (p2_collide_scratch_t){lists, p2_arena_take(arena, 1, hulls_size)};
+}
+
+void p2_collide_pairs(const p2_collide_job_t *job, p2_collide_scratch_t scratch, uint32_t begin, uint32_t end,
+                      p2_collide_tally_t *tally) {
     p2_simd_t simd = job->scene.broad->simd;
-    p2_collide_lists_t lists;
+    p2_collide_lists_t *lists = scratch.lists;
     *tally = (p2_collide_tally_t){.next_fresh = tally->next_fresh};
     for (uint32_t first = begin; first < end; first += P2_COLLIDE_ROOM) {
         uint32_t candidates[P2_COLLIDE_ROOM];
         uint32_t count = list_candidates(job, first, p2_min_u(first + P2_COLLIDE_ROOM, end), candidates, tally);
         if (!count) continue;
-        p2_collide_kernels(p2_simd_for(simd, count))->cull(job, candidates, count, &lists);
-        tally->any_fast |= lists.any_fast;
+        p2_collide_kernels(p2_simd_for(simd, count))->cull(job, candidates, count, lists);
+        tally->any_fast |= lists->any_fast;
         for (uint32_t kind = 0; kind < P2_PAIR_KINDS; kind++)
-            if (lists.counts[kind])
-                tally->next_fresh = p2_collide_kernels(p2_simd_for(simd, lists.counts[kind]))
-                                        ->collide(job, kind, lists.pairs[kind], lists.counts[kind], tally->next_fresh);
-        for (uint32_t i = 0; i < lists.refine_count; i++) p2_refine_contact(job, lists.to_refine[i], begin, end);
+            if (lists->counts[kind])
+                tally->next_fresh =
+                    p2_collide_kernels(p2_simd_for(simd, lists->counts[kind]))
+                        ->collide(job, kind, lists->pairs[kind], lists->counts[kind], tally->next_fresh, scratch.hulls);
+        for (uint32_t i = 0; i < lists->refine_count; i++) p2_refine_contact(job, lists->to_refine[i], begin, end);
     }
     if (job->renews_all) renew_reused(job, begin, end, tally);
 }

@@ -4,6 +4,7 @@
 
 #include "body/bounds.h"
 #include "contact/rules.h"
+#include "core/arena.h"
 
 /* In place of a manifold's index: there would be one, but a body is dropping through, or a callback has ruled it out.
  */
@@ -53,8 +54,6 @@ typedef struct {
 
 /* A block is about P2_COLLIDE_BLOCK pairs. Those that share their side a stay together. */
 uint32_t p2_block_start(const p2_pair_t *pairs, uint32_t count, uint32_t block);
-/* Over one block. Writes the job's `fresh` and `manifold_of`, each thread in its own range. */
-void p2_collide_pairs(const p2_collide_job_t *job, uint32_t begin, uint32_t end, p2_collide_tally_t *tally);
 
 typedef struct {
     uint32_t counts[P2_PAIR_KINDS], pairs[P2_PAIR_KINDS][P2_COLLIDE_ROOM + P2_MAX_LANES];
@@ -67,9 +66,22 @@ typedef struct {
     void (*cull)(const p2_collide_job_t *job, const uint32_t *candidates, uint32_t count, p2_collide_lists_t *lists);
     /* Uses up the list of one kind, putting new manifolds from `next_manifold` on. Returns the next after those. */
     uint32_t (*collide)(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
-                        uint32_t next_manifold);
+                        uint32_t next_manifold, void *hulls);
+    size_t hulls_size; /* the bytes that `collide` works in, on a cache line */
 } p2_collide_kernels_t;
 
 P2_DECLARE_KERNELS(p2_collide_kernels_t, p2_collide_kernels)
+
+/* What one thread works in: up to 46 KB, which is more than a call may take of the stack. */
+typedef struct {
+    p2_collide_lists_t *lists;
+    void *hulls;
+} p2_collide_scratch_t;
+
+/* For blocks of up to so many pairs. Test the arena afterwards. */
+p2_collide_scratch_t p2_collide_scratch(p2_arena_t *arena, p2_simd_t simd, uint32_t pair_count);
+/* Over one block. Writes the job's `fresh` and `manifold_of`, each thread in its own range. */
+void p2_collide_pairs(const p2_collide_job_t *job, p2_collide_scratch_t scratch, uint32_t begin, uint32_t end,
+                      p2_collide_tally_t *tally);
 
 #endif

@@ -73,7 +73,8 @@ P2_INLINE void load_frames(const p2_collide_job_t *job, batch_t *batch, bool lat
     if (any(is_index(key.cell))) b->far = vec_add(b->far, rotate(b->rotation, resolve_cells(job, batch)));
 }
 
-P2_INLINE void find_manifolds(const p2_collide_job_t *job, uint32_t kind, batch_t *batch, bool later) {
+P2_INLINE void find_manifolds(const p2_collide_job_t *job, uint32_t kind, batch_t *batch, bool later,
+                              hull_pair_lanes *hulls) {
     const p2_collider_t *colliders = job->scene.shapes->colliders.at;
     const p2_pool_unit_t *pool = job->scene.shapes->pool.units.at;
     frame_lanes frame_a, frame_b;
@@ -86,14 +87,15 @@ P2_INLINE void find_manifolds(const p2_collide_job_t *job, uint32_t kind, batch_
                                           place_point(&frame_b, b.first_point), b.radius);
         return;
     }
-    hull_lanes hull_a, hull_b;
-    if (kind != P2_CIRCLE_HULL) load_hull(&hull_a, pool, a, gather(collider_points, colliders, batch->a), &frame_a);
-    if (kind != P2_HULL_CIRCLE) load_hull(&hull_b, pool, b, gather(collider_points, colliders, batch->b), &frame_b);
+    if (kind != P2_CIRCLE_HULL) load_hull(&hulls->a, pool, a, gather(collider_points, colliders, batch->a), &frame_a);
+    if (kind != P2_HULL_CIRCLE) load_hull(&hulls->b, pool, b, gather(collider_points, colliders, batch->b), &frame_b);
     if (kind == P2_CIRCLE_HULL)
-        batch->manifold = flipped(collide_hull_circle(&hull_b, place_point(&frame_a, a.first_point), a.radius));
+        batch->manifold =
+            flipped(collide_hull_circle(&hulls->b, hulls->normals_b, place_point(&frame_a, a.first_point), a.radius));
     else if (kind == P2_HULL_CIRCLE)
-        batch->manifold = collide_hull_circle(&hull_a, place_point(&frame_b, b.first_point), b.radius);
-    else batch->manifold = collide_hulls(&hull_a, &hull_b, splat(P2_FACE_BIAS * job->scene.units->metre));
+        batch->manifold =
+            collide_hull_circle(&hulls->a, hulls->normals_a, place_point(&frame_b, b.first_point), b.radius);
+    else batch->manifold = collide_hulls(hulls, splat(P2_FACE_BIAS * job->scene.units->metre));
 }
 
 /* The constraint that a manifold makes, and its velocities. */
@@ -208,7 +210,7 @@ P2_INLINE uint32_t write_manifolds(const p2_collide_job_t *job, const batch_t *b
 }
 
 static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
-                        uint32_t next_manifold) {
+                        uint32_t next_manifold, void *restrict hulls) {
     float times[P2_COLLIDE_ROOM];
     for (uint32_t round = 0, left; count; round++, count = left) {
         left = 0;
@@ -219,7 +221,7 @@ static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pa
             if (round)
                 P2_EACH_LANE(lane) own_times[lane] = times[p2_min_u(first + lane, count - 1)];
             batch.time = round ? load(own_times) : zero();
-            find_manifolds(job, kind, &batch, round > 0);
+            find_manifolds(job, kind, &batch, round > 0, hulls);
             rates_t rates = rates_of(&batch);
             uint32_t kept = lane_bits(may_touch(job, &batch, &rates)) & lanes_before(first, count);
             if (!kept) continue;
@@ -292,4 +294,4 @@ static void cull(const p2_collide_job_t *job, const uint32_t *candidates, uint32
     lists->refine_count = to_refine, lists->any_fast = fast_lanes;
 }
 
-const p2_collide_kernels_t P2_KERNEL(p2_collide_kernels) = {cull, collide};
+const p2_collide_kernels_t P2_KERNEL(p2_collide_kernels) = {cull, collide, sizeof(hull_pair_lanes)};

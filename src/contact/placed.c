@@ -147,7 +147,8 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
 
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
     p2_fit_t fit = {.verdict = P2_FIT_DROPPED};
-    p2_surface_t surfaces[2];
+    p2_hull_t neighbors[2][P2_MAX_NEIGHBORS];
+    p2_surface_t surfaces[2] = {{.neighbors = neighbors[0]}, {.neighbors = neighbors[1]}};
     bool is_ghost = false, is_solid = true;
     for (uint32_t side = 0; side < 2; side++) {
         surfaces[side].sidedness = sidedness_of(pair->rules->scene, pair->sides[side].part, pair->sides[side].motion);

@@ -16,6 +16,7 @@ typedef struct {
     p2_staged_contacts_t *staged;
     const uint32_t *awake_map;
     bool lists_late; /* the constraints, as some pairs will be disabled, or the pre-solve callback asked */
+    p2_collide_scratch_t *scratch; /* by worker */
 } staging_t;
 
 p2_collide_job_t p2_collide_job(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, p2_arena_t *arena,
@@ -65,18 +66,31 @@ static void collide_blocks(void *context, uint32_t begin, uint32_t end, uint32_t
     p2_pairs_t pairs = staged->pairs;
     uint32_t next_pair = p2_block_start(pairs.at, pairs.count, begin), next_constraint = next_pair;
     p2_collide_tally_t tally = {.next_fresh = staged->job.first_fresh + next_pair};
-    (void)worker;
     for (uint32_t i = begin; i < end; i++) {
         p2_pair_block_t *block = &staged->blocks[i];
         *block = (p2_pair_block_t){next_pair, .end = p2_block_start(pairs.at, pairs.count, i + 1)};
         uint32_t first_fresh = tally.next_fresh;
-        p2_collide_pairs(&staged->job, block->begin, block->end, &tally);
+        p2_collide_pairs(&staged->job, staging->scratch[worker], block->begin, block->end, &tally);
         block->any_fresh = tally.next_fresh > first_fresh;
         block->pairs = block->end - block->begin - tally.fillers;
         block->reused = tally.reused, block->flags = tally.flags, block->any_fast = tally.any_fast;
         if (!staging->lists_late) list_constraints(staging, block, next_constraint);
         next_pair = block->end, next_constraint += block->constraints;
     }
+}
+
+/* The scratch is given back, for the solver to use. One block is done on this thread. */
+static bool collide_all(staging_t *staging, const p2_resources_t *resources) {
+    const p2_staged_contacts_t *staged = staging->staged;
+    p2_arena_t *arena = resources->arena, mark = *arena;
+    uint32_t workers = staged->block_count > 1 ? p2_worker_count(resources->threads) : staged->block_count;
+    staging->scratch = P2_TAKE(arena, p2_collide_scratch_t, workers);
+    for (uint32_t i = 0; i < workers && !arena->failed; i++)
+        staging->scratch[i] = p2_collide_scratch(arena, staged->job.scene.broad->simd, staged->pairs.count);
+    if (arena->failed) return false;
+    p2_parallel_for(resources->threads, collide_blocks, staging, staged->block_count, 1);
+    p2_arena_rewind(arena, &mark);
+    return true;
 }
 
 static void ask_pre_solve(const p2_pair_rules_t *rules, const p2_collide_job_t *job, const p2_pair_block_t *block) {
@@ -128,8 +142,8 @@ bool p2_stage_contacts(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, const 
     staged->blocks = P2_TAKE(resources->arena, p2_pair_block_t, staged->block_count);
     staged->constraints.at = P2_TAKE(resources->arena, p2_constraint_t, pairs.count);
     if (resources->arena->failed || resources->staging->failed) return false;
-    staging_t staging = {staged, awake->map, narrow->rules->def->pre_solve || narrow->override_count};
-    p2_parallel_for(resources->threads, collide_blocks, &staging, staged->block_count, 1);
+    staging_t staging = {staged, awake->map, narrow->rules->def->pre_solve || narrow->override_count, NULL};
+    if (!collide_all(&staging, resources)) return false;
 
     for (uint32_t i = 0; i < narrow->override_count; i++) override(staged, narrow->overrides[i]);
     for (uint32_t i = 0; narrow->rules->def->pre_solve && i < staged->block_count; i++)

@@ -25,7 +25,8 @@ enum { P2_VALIDATING = false };
 #define P2_PREFETCH(address) ((void)(address))
 
 #else
-#ifdef __OPTIMIZE_SIZE__
+/* Unoptimised, each inlined copy would keep its own locals in the caller's frame. */
+#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
 #define P2_INLINE static inline __attribute__((unused))
 #else
 #define P2_INLINE static inline __attribute__((always_inline, unused))
@@ -34,6 +35,11 @@ enum { P2_VALIDATING = false };
 #define P2_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define P2_PREFETCH(address) __builtin_prefetch(address)
 
+#endif
+
+/* Not __SSE2__, which Emscripten defines when it translates those intrinsics. */
+#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
+#define P2_X86
 #endif
 
 #define P2_NONE UINT32_MAX /* no index */

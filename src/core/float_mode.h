@@ -4,7 +4,7 @@
 
 #include "core/common.h"
 
-#if defined(__SSE2__) || defined(_M_X64) || defined(_M_IX86)
+#ifdef P2_X86
 #include <xmmintrin.h>
 enum { P2_FLOAT_CONTROLS = 0xFFC0, P2_FLOAT_DEFAULT = 0x1F80 };
 P2_INLINE uint32_t p2_read_float_mode(void) { return _mm_getcsr(); }
@@ -21,6 +21,15 @@ P2_INLINE void p2_write_float_mode(uint32_t mode) { __asm__ volatile("msr fpcr, 
 enum { P2_FLOAT_CONTROLS = 0x7FFFFFFF, P2_FLOAT_DEFAULT = 0 };
 P2_INLINE uint32_t p2_read_float_mode(void) { return (uint32_t)_ReadStatusReg(ARM64_FPCR); }
 P2_INLINE void p2_write_float_mode(uint32_t mode) { _WriteStatusReg(ARM64_FPCR, mode); }
+#elif defined(__arm__) && defined(__ARM_FP)
+/* Default NaN, flush-to-zero and rounding in bits 25 to 22, and the traps. The rest of FPSCR is status. */
+enum { P2_FLOAT_CONTROLS = 0x03C09F00, P2_FLOAT_DEFAULT = 0 };
+P2_INLINE uint32_t p2_read_float_mode(void) {
+    uint32_t mode;
+    __asm__ volatile("vmrs %0, fpscr" : "=r"(mode));
+    return mode;
+}
+P2_INLINE void p2_write_float_mode(uint32_t mode) { __asm__ volatile("vmsr fpscr, %0" ::"r"(mode) : "memory", "cc"); }
 #else /* WebAssembly has one mode */
 enum { P2_FLOAT_CONTROLS = 0, P2_FLOAT_DEFAULT = 0 };
 P2_INLINE uint32_t p2_read_float_mode(void) { return 0; }

@@ -57,7 +57,7 @@ void p2_gate_wake_all(p2_gate_t *gate) {
     WakeAllConditionVariable((CONDITION_VARIABLE *)&gate->signal);
 }
 
-#elif defined(__wasm__)
+#elif defined(__wasm__) && !defined(__EMSCRIPTEN__)
 
 uint64_t p2_nanoseconds(void) {
     struct timespec now = {0};
@@ -65,8 +65,8 @@ uint64_t p2_nanoseconds(void) {
     return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
 }
 
-/* There are no threads here: p2_gate_init fails, so the rest is never reached. */
-bool p2_gate_init(p2_gate_t *gate) { return !gate; }
+/* WASI has one thread. None starts, and a job system's tasks find themselves on the stepping one. */
+bool p2_gate_init(p2_gate_t *gate) { return gate != NULL; }
 bool p2_thread_start(p2_thread_t *thread) { return !thread; }
 void p2_thread_join(p2_thread_t *thread) { (void)thread; }
 void p2_thread_yield(void) {}

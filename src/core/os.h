@@ -9,7 +9,7 @@
 typedef void *p2_os_thread_t;
 typedef void *p2_os_lock_t;
 typedef void *p2_os_signal_t;
-#elif defined(__wasm__)
+#elif defined(__wasm__) && !defined(__EMSCRIPTEN__)
 typedef int p2_os_thread_t, p2_os_lock_t, p2_os_signal_t;
 #else
 #include <pthread.h>

@@ -38,7 +38,7 @@ struct p2_thread_pool {
 
 static void idle(uint32_t *spins) {
     if (++*spins % SPINS_PER_YIELD == 0) p2_thread_yield();
-#if defined(__SSE2__) || defined(_M_X64)
+#ifdef P2_X86
     _mm_pause();
 #endif
 }

@@ -13,19 +13,20 @@ static void to_lanes(const p2_hull_t *hull, hull_lanes *lanes) {
     lanes->max_count = hull->count;
 }
 
-static manifold_lanes collide(const hull_lanes *a, const hull_lanes *b, float face_bias) {
+static manifold_lanes collide(hull_pair_lanes *hulls, float face_bias) {
+    const hull_lanes *a = &hulls->a, *b = &hulls->b;
     if (a->max_count == 1 && b->max_count == 1)
         return collide_circles(a->points[0], a->radius, b->points[0], b->radius);
-    if (b->max_count == 1) return collide_hull_circle(a, b->points[0], b->radius);
-    if (a->max_count == 1) return flipped(collide_hull_circle(b, a->points[0], a->radius));
-    return collide_hulls(a, b, face_bias);
+    if (b->max_count == 1) return collide_hull_circle(a, hulls->normals_a, b->points[0], b->radius);
+    if (a->max_count == 1) return flipped(collide_hull_circle(b, hulls->normals_b, a->points[0], a->radius));
+    return collide_hulls(hulls, face_bias);
 }
 
 p2_hull_manifold_t p2_collide_hulls(const p2_hull_t *a, const p2_hull_t *b, float face_bias) {
-    hull_lanes lanes_a, lanes_b;
-    to_lanes(a, &lanes_a);
-    to_lanes(b, &lanes_b);
-    manifold_lanes m = collide(&lanes_a, &lanes_b, face_bias);
+    hull_pair_lanes hulls;
+    to_lanes(a, &hulls.a);
+    to_lanes(b, &hulls.b);
+    manifold_lanes m = collide(&hulls, face_bias);
     return (p2_hull_manifold_t){
         {m.normal.x, m.normal.y}, {m.point.x, m.point.y}, m.span, m.separation, m.second_separation};
 }

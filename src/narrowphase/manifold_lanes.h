@@ -14,6 +14,12 @@ typedef struct {
     vf room; /* that the first point can surely slide before it leaves a face */
 } manifold_lanes;
 
+/* A pair's hulls, and room for their faces' normals. */
+typedef struct {
+    hull_lanes a, b;
+    vec normals_a[P2_MAX_POLYGON_POINTS], normals_b[P2_MAX_POLYGON_POINTS];
+} hull_pair_lanes;
+
 P2_INLINE manifold_lanes flipped(manifold_lanes m) {
     return (manifold_lanes){vec_neg(m.normal),   vec_mul_add(m.point, m.normal, m.separation),
                             neg(m.span),         m.separation,
@@ -73,8 +79,7 @@ P2_INLINE face_lanes opposing_face(const hull_lanes *hull, const vec *normals, v
 }
 
 /* A centre inside the hull leaves by the nearest face. */
-static inline manifold_lanes collide_hull_circle(const hull_lanes *hull, vec center, vf radius) {
-    vec normals[P2_MAX_POLYGON_POINTS];
+static inline manifold_lanes collide_hull_circle(const hull_lanes *hull, vec *normals, vec center, vf radius) {
     face_lanes face = best_face(hull, &center, 1, normals);
     vec edge = vec_sub(face.to, face.from);
     vm before = less(dot(vec_sub(center, face.from), edge), zero());
@@ -129,8 +134,9 @@ P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf f
 }
 
 /* A face of b is the reference unless one of a is better by `bias`, so that ground gives its own normal. */
-P2_INLINE manifold_lanes collide_hulls(const hull_lanes *a, const hull_lanes *b, vf bias) {
-    vec normals_a[P2_MAX_POLYGON_POINTS], normals_b[P2_MAX_POLYGON_POINTS];
+P2_INLINE manifold_lanes collide_hulls(hull_pair_lanes *hulls, vf bias) {
+    const hull_lanes *a = &hulls->a, *b = &hulls->b;
+    vec *normals_a = hulls->normals_a, *normals_b = hulls->normals_b;
     face_lanes face_a = best_face(a, b->points, b->max_count, normals_a),
                face_b = best_face(b, a->points, a->max_count, normals_b);
     vm on_a = greater(face_a.separation, add(face_b.separation, bias));

@@ -17,7 +17,8 @@ static bool touches(const p2_hull_t *hull, p2_vec2_t point, float tolerance) {
 static float overhang(const p2_surface_t *surface, p2_vec2_t point, p2_vec2_t outward) {
     p2_vec2_t core = surface->hull->points[p2_support_vertex(surface->hull, outward)];
     float steepest = 0;
-    for (const p2_hull_t *other = surface->neighbors; other < surface->neighbors + surface->neighbor_count; other++) {
+    for (uint32_t i = 0; i < surface->neighbor_count; i++) {
+        const p2_hull_t *other = &surface->neighbors[i];
         p2_vec2_t reach = p2_sub(other->points[p2_support_vertex(other, outward)], core);
         float beyond = p2_dot(reach, outward) + (other->radius - surface->hull->radius);
         if (beyond > 0 && touches(other, point, surface->flush))
@@ -231,8 +232,7 @@ static float depth_under_top(const p2_hull_t *part, p2_vec2_t up, const p2_hull_
         face_t face = face_of(part, i);
         if (p2_dot(face.normal, up) > p2_dot(top.normal, up)) top = face;
     }
-    p2_surface_t alone;
-    alone.hull = part, alone.flush = 0, alone.neighbor_count = 0;
+    p2_surface_t alone = {.hull = part};
     p2_hull_manifold_t manifold;
     return clip_to_face(&alone, &top, other, &manifold) ? -manifold.separation : 0;
 }

@@ -19,7 +19,7 @@ typedef struct {
     float flush;      /* in the world's units */
     p2_vec2_t travel; /* in the time that a speculative contact looks ahead */
     uint32_t neighbor_count;
-    p2_hull_t neighbors[P2_MAX_NEIGHBORS];
+    p2_hull_t *neighbors;
 } p2_surface_t;
 
 /* Whether the union lacks this outward normal where `other` meets it, which is at `point`, now or later. */

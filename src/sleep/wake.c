@@ -90,6 +90,7 @@ static bool wake_touched(const spread_t *spread, p2_pairs_t all) {
     p2_pair_t *pairs = P2_TAKE(arena, p2_pair_t, count);
     uint32_t *sleepers = P2_TAKE(arena, uint32_t, count);
     p2_collide_job_t job = p2_collide_job(spread->narrow, (p2_pairs_t){pairs, count}, arena, arena);
+    p2_collide_scratch_t scratch = p2_collide_scratch(arena, job.scene.broad->simd, count);
     if (arena->failed) return false;
     for (uint32_t i = 0, kept = 0; kept < count; i++) {
         sleepers[kept] = sleeper_in(spread, &all.at[i]);
@@ -97,7 +98,8 @@ static bool wake_touched(const spread_t *spread, p2_pairs_t all) {
     }
     p2_collide_tally_t tally = {.next_fresh = job.first_fresh};
     for (uint32_t block = 0; block * P2_COLLIDE_BLOCK < count; block++)
-        p2_collide_pairs(&job, p2_block_start(pairs, count, block), p2_block_start(pairs, count, block + 1), &tally);
+        p2_collide_pairs(&job, scratch, p2_block_start(pairs, count, block), p2_block_start(pairs, count, block + 1),
+                         &tally);
     bool any = false;
     for (uint32_t i = 0; i < count; i++)
         if (p2_is_manifold(job.manifold_of[i]) || (pairs[i].flags & P2_PAIR_SENSOR))

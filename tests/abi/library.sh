@@ -36,11 +36,16 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 describe >"$scratch/present.abi"
 
-declared=$(sed -n 's/^P2_API [^(]*[ *]\(p2_[a-z0-9_]*\)(.*/\1/p' include/p2d/*.h | sort)
+declared_in() { sed -n 's/^P2_API [^(]*[ *]\(p2_[a-z0-9_]*\)(.*/\1/p' "$@" | grep -v ^p2_level_ | sort; }
+declared=$(declared_in include/p2d/*.h)
 exported=$(nm -D --defined-only --without-symbol-versions "$library" | awk '$2 != "A" { print $3 }' | sort)
 described=$(sed -n "s/.*<function-decl .* elf-symbol-id='\([a-z0-9_]*\).*/\1/p" "$scratch/present.abi" | sort -u)
 diff <(echo "$declared") <(echo "$exported") || fail "does not export exactly what the headers declare"
 diff <(echo "$declared") <(echo "$described") || fail "lacks debug information, so abidiff would compare only names"
+
+# A program that calls a later function must ask for a later symbol version, which a 1.0 library lacks.
+first_version=$(nm -D --defined-only "$library" | sed -n 's/.* \(p2_[a-z0-9_]*\)@@P2D_1$/\1/p' | sort)
+diff <(declared_in $here/frozen/p2d/*.h) <(echo "$first_version") || fail "has other than 1.0's functions in P2D_1"
 
 if [[ $1 == renew ]]; then
     cp "$scratch/present.abi" $here/baseline.abi

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__SSE2__) || defined(_M_X64)
+#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
 #include <xmmintrin.h>
 enum { FLUSH_BITS = 0x8040 }; /* Flush results, and read inputs, as zero. */
 static uint64_t float_mode(void) { return _mm_getcsr(); }
@@ -22,8 +22,21 @@ static uint64_t float_mode(void) {
     return mode;
 }
 static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+#elif defined(__arm__) && defined(__ARM_FP)
+enum { FLUSH_BITS = 1 << 24 };
+static uint64_t float_mode(void) {
+    uint32_t mode = 0;
+    __asm__ volatile("vmrs %0, fpscr" : "=r"(mode));
+    return mode;
+}
+static void set_float_mode(uint64_t mode) { __asm__ volatile("vmsr fpscr, %0" : : "r"((uint32_t)mode) : "cc"); }
+#elif defined(_M_ARM64)
+#include <intrin.h>
+enum { FLUSH_BITS = 1 << 24 };
+static uint64_t float_mode(void) { return (uint64_t)_ReadStatusReg(ARM64_FPCR); }
+static void set_float_mode(uint64_t mode) { _WriteStatusReg(ARM64_FPCR, (int64_t)mode); }
 #else
-enum { FLUSH_BITS = 0 }; /* WebAssembly has no such mode. */
+enum { FLUSH_BITS = 0 }; /* WebAssembly has no such mode. Any other target fails until it is added here. */
 static uint64_t float_mode(void) { return 0; }
 static void set_float_mode(uint64_t mode) { (void)mode; }
 #endif
@@ -60,6 +73,16 @@ static const setup_t setups[] = {
 
 enum { LINE_SIZE = 64, FILE_SIZE = 4096 };
 
+static bool is_flushing(void) {
+#ifdef __wasm__
+    return true;
+#else
+    volatile float least_normal = 0x1p-126f;
+    volatile float half = least_normal / 2;
+    return half == 0;
+#endif
+}
+
 static scene_result_t run(const scene_t *scene, const setup_t *setup) {
     p2_world_def_t def = scene_world_def();
     def.simd = setup->simd;
@@ -72,6 +95,7 @@ static scene_result_t run(const scene_t *scene, const setup_t *setup) {
     set_float_mode(mode | flush_bits);
     scene_result_t result = scene_run(scene, &def);
     if ((float_mode() & FLUSH_BITS) != flush_bits) result.error = "the caller's floating-point mode was changed";
+    if (setup->flushes && !is_flushing()) result.error = "this test cannot switch on flush-to-zero here";
     set_float_mode(mode);
     return result;
 }

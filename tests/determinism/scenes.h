@@ -1,5 +1,5 @@
 /* Scenes that give the same bits on every platform. They do no I/O and use only the public API. Compile
- * them with -ffp-contract=off, from every .c file in this folder but check.c. */
+ * them with -ffp-contract=off, from every .c file in this folder but check.c and stack.c. */
 #ifndef P2D_TESTS_SCENES_H
 #define P2D_TESTS_SCENES_H
 

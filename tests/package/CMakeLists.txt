@@ -6,6 +6,6 @@ target_link_libraries(package_reference PRIVATE p2d::p2d)
 foreach(way static shared subdirectory fetch)
     add_test(NAME package/${way} COMMAND "${CMAKE_COMMAND}"
         -DWAY=${way} "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${way}"
-        "-DGENERATOR=${CMAKE_GENERATOR}" -DREFERENCE=$<TARGET_FILE:package_reference>
+        "-DGENERATOR=${CMAKE_GENERATOR}" -DREFERENCE=$<TARGET_FILE:package_reference> -DHAS_LEVEL=${P2D_BUILD_LEVEL}
         -P "${CMAKE_CURRENT_SOURCE_DIR}/consume.cmake")
 endforeach()

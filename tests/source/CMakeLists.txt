@@ -35,6 +35,23 @@ if(CMAKE_OBJDUMP AND NOT MSVC AND (P2D_TARGET_X86_64 OR P2D_TARGET_X86_32 OR P2D
     add_control(rounding "fmadd.*sinf" ${tools} -DLIBRARY=$<TARGET_FILE:source_control>)
 endif()
 
+# What the Xcode generator cannot take.
+foreach(set IN LISTS P2D_LANE_SETS)
+    string(TOLOWER p2d_kernels_${set} target)
+    get_target_property(names ${target} SOURCES)
+    list(TRANSFORM names REPLACE ".*/" "")
+    set(different ${names})
+    list(REMOVE_DUPLICATES different)
+    if(NOT names STREQUAL different)
+        message(SEND_ERROR "Two kernels have one file name, which the Xcode generator cannot link")
+    endif()
+endforeach()
+
+if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND NOT MSVC)
+    add_test(NAME source/quiet_under_fast_math COMMAND "${CMAKE_C_COMPILER}" -Werror -ffast-math ${P2D_EXACT_FLAGS}
+        -fsyntax-only "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/api/base.c")
+endif()
+
 # Each public header must compile alone, as strict C99 and C++11.
 set(extensions c)
 if(NOT P2D_PORTABLE_TESTS)

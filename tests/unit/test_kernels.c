@@ -126,7 +126,10 @@ static void step(rig_t *rig, p2_simd_t simd) {
                                 .is_fast = (uint8_t[PAIRS]){0},
                                 .dt = STEP,
                                 .horizon = STEP};
-    p2_collide_pairs(&collide, 0, PAIRS, &(p2_collide_tally_t){.next_fresh = PAIRS});
+    p2_arena_t arena = {.heap = &(p2_heap_t){0}};
+    p2_collide_scratch_t scratch = p2_collide_scratch(&arena, simd, PAIRS);
+    p2_collide_pairs(&collide, scratch, 0, PAIRS, &(p2_collide_tally_t){.next_fresh = PAIRS});
+    p2_arena_free(&arena);
     p2_constraint_t constraints[PAIRS];
     rig->contact_count = 0;
     for (uint32_t i = 0; i < PAIRS; i++) {

@@ -1,6 +1,7 @@
 #include "model/simulation.h"
 
 #include "model/framing.h"
+#include "model/level_file.h"
 
 #include <utility>
 
@@ -52,7 +53,18 @@ World Simulation::create(Settings settings) {
     return fresh;
 }
 
+// A level has no settings of its own, and those of a saved world that was open would not suit it.
+World Simulation::read_level(const std::string &path) {
+    Settings settings = live;
+    if (source == nullptr && !is_level_file(saved_path)) settings.world = Settings().world;
+    World fresh = create(settings);
+    load_level_file(fresh.get(), path);
+    throw_refusal();
+    return fresh;
+}
+
 World Simulation::restore(const std::string &path, const std::string &bytes) {
+    if (is_level_file(path)) return read_level(path);
     World fresh = create(live);
     if (p2_world_load(fresh.get(), bytes.data(), bytes.size()) != P2_OK)
         throw std::runtime_error("cannot open " + path + ": " + std::exchange(refusal, ""));
@@ -87,7 +99,7 @@ void Simulation::load(const Scene &scene) {
 }
 
 void Simulation::open(const std::string &path) {
-    std::string bytes = read_file(path);
+    std::string bytes = is_level_file(path) ? "" : read_file(path); // A level is read again, so that edits show.
     World fresh = restore(path, bytes);
     source = nullptr;
     trace = Trace();

@@ -54,6 +54,7 @@ class Simulation {
 
   private:
     World create(Settings settings);
+    World read_level(const std::string &path);
     World restore(const std::string &path, const std::string &bytes);
     void begin(World fresh, Stage stage);
     void host(Settings &settings);

@@ -10,7 +10,11 @@ foreach(source IN LISTS programs)
     add_test(NAME visualizer/${name} COMMAND visualizer_${name})
 endforeach()
 
-foreach(name command_line window)
+set(scripts command_line window)
+if(TARGET p2d::level)
+    list(APPEND scripts level_file)
+endif()
+foreach(name IN LISTS scripts)
     add_test(NAME visualizer/test_${name}
         COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.sh" $<TARGET_FILE:p2d_visualizer>)
 endforeach()
