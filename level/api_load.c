@@ -81,7 +81,7 @@ static p2_status_t run(load_t *load, p2_world_t *world, const p2_level_def_t *de
 p2_status_t p2_level_load(p2_world_t *world, const char *path, const p2_level_def_t *def, p2_level_t **level) {
     if (level) *level = NULL;
     if (!world) return p2l_report((reporter_t){0}, P2_ERROR_NULL, "p2_level_load: world is null");
-    load_t load = {.file = path};
+    load_t load = {.path = path, .file = path};
     p2_status_t status = p2_world_get_def(world, &load.world_def, sizeof load.world_def);
     reporter_t reporter = {load.world_def.error, load.world_def.error_context};
     if (status == P2_OK && !path) return p2l_report(reporter, P2_ERROR_NULL, "p2_level_load: path is null");

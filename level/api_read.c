@@ -22,7 +22,7 @@ static bool is_given(call_t *call, const char *name, const void *pointer) {
 }
 
 static bool is_size(call_t *call, size_t size, size_t least) {
-    return size >= least || REFUSE(call, P2_ERROR_STRUCT_SIZE, "size is %zu: pass sizeof the struct", size);
+    return size >= least || REFUSE(call, P2_ERROR_STRUCT_SIZE, "size is %d: pass sizeof the struct", (int)size);
 }
 
 static bool is_list(call_t *call, const char *name, const void *array, int32_t capacity, int32_t *count) {
@@ -113,6 +113,17 @@ double p2_level_number(const p2_level_t *level, p2_level_id id, const char *name
 const char *p2_level_text(const p2_level_t *level, p2_level_id id, const char *name, const char *fallback) {
     const property_t *property = property_of((call_t){__func__, level, P2_OK}, id, name);
     return property ? property->text : fallback;
+}
+
+p2_level_id p2_level_reference(const p2_level_t *level, p2_level_id id, const char *name) {
+    const property_t *property = property_of((call_t){__func__, level, P2_OK}, id, name);
+    for (int32_t i = 0; property && i < level->items.count; i++) {
+        const p2_level_item_t *info = &level->items.at[i]->info;
+        bool is_meant = property->type == P2_LEVEL_NUMBER ? property->number != 0 && property->number == info->number
+                                                          : *info->name && strcmp(property->text, info->name) == 0;
+        if (info->kind == P2_LEVEL_OBJECT && is_meant) return info->id;
+    }
+    return (p2_level_id){0};
 }
 
 p2_status_t p2_level_properties(const p2_level_t *level, p2_level_id id, p2_level_property_t *properties, size_t size,

@@ -115,7 +115,7 @@ static void place_cell(const builder_t *builder, region_t *region, int32_t index
         if (form->pieces.count) add_loose_tile(builder, index, x, y);
         return;
     }
-    if (form->region != region->number) add_kind(builder, region, index);
+    if (form->region != region->number || !region->maps.count) add_kind(builder, region, index);
     int64_t row = builder->is_y_up ? region->top + region->rows - 1 - y : y - region->top;
     region->maps.at[form->map].cells[row * region->columns + x - region->left] = form->kind;
 }

@@ -70,15 +70,21 @@ static bool find_body_type(load_t *load, owner_t owner, p2_body_type_t *type) {
     return false;
 }
 
-static void read_float(load_t *load, owner_t owner, const char *name, float *field) {
+/* A file's densities are per square metre, so that it weighs the same in any unit. */
+static double per_square_metre(const load_t *load) {
+    double metre = load->world_def.length_unit;
+    return 1 / (metre * metre);
+}
+
+static void read_float(load_t *load, owner_t owner, const char *name, double unit, float *field) {
     double number = 0;
-    if (find_number(load, owner, name, &number)) *field = (float)fmax(-1e30, fmin(number, 1e30));
+    if (find_number(load, owner, name, &number)) *field = (float)fmax(-1e30, fmin(number * unit, 1e30));
 }
 
 static void read_material(load_t *load, owner_t owner, float body_angle, p2_shape_def_t *def) {
-    read_float(load, owner, "density", &def->density);
-    read_float(load, owner, "friction", &def->friction);
-    read_float(load, owner, "restitution", &def->restitution);
+    read_float(load, owner, "density", per_square_metre(load), &def->density);
+    read_float(load, owner, "friction", 1, &def->friction);
+    read_float(load, owner, "restitution", 1, &def->restitution);
     double one_way = 0;
     if (!find_number(load, owner, "one_way", &one_way)) return;
     p2_vec2_t up = {0, load->to_world.down.y > 0 ? -1.0f : 1.0f};
@@ -93,21 +99,23 @@ static bool is_named_by(const p2_level_item_t *info, bool (*matches)(const char 
 static void choose_layer(load_t *load, item_t *layer) {
     const item_t *group = layer->parent;
     mark_t mark = marked_by_properties(load, owner_of(layer));
-    if (!mark && is_named_by(&layer->info, p2l_is_layer_name, load->def.solid_properties)) mark = MARK_SOLID;
-    if (!mark && is_named_by(&layer->info, p2l_is_layer_name, load->def.sensor_words)) mark = MARK_SENSOR;
+    if (!mark && is_named_by(&layer->info, p2l_is_word, load->def.solid_properties)) mark = MARK_SOLID;
+    if (!mark && is_named_by(&layer->info, p2l_is_word, load->def.sensor_words)) mark = MARK_SENSOR;
     if (group && (!mark || group->mark == MARK_HOLLOW)) mark = group->mark;
     layer->mark = layer->has_parallax ? MARK_HOLLOW : mark;
     if (layer->mark == MARK_HOLLOW) layer->info.flags |= P2_LEVEL_NOT_SOLID;
 
     layer->choice = p2l_take(load, &load->memory, 1, sizeof(choice_t));
     *layer->choice = group ? *group->choice : (choice_t){false, p2_body_def(), p2_shape_def()};
-    layer->choice->builds |= find_body_type(load, owner_of(layer), &layer->choice->body.type);
+    if (!group) layer->choice->shape.density = (float)per_square_metre(load);
+    layer->has_body_type =
+        find_body_type(load, owner_of(layer), &layer->choice->body.type) || (group && group->has_body_type);
     read_material(load, owner_of(layer), 0, &layer->choice->shape);
 }
 
 static void mark_tile(load_t *load, item_t *tile) {
     tile->mark = marked_by_properties(load, owner_of(tile));
-    if (!tile->mark && is_named_by(&tile->info, p2l_starts_with_word, load->def.sensor_words)) tile->mark = MARK_SENSOR;
+    if (!tile->mark && is_named_by(&tile->info, p2l_has_word, load->def.sensor_words)) tile->mark = MARK_SENSOR;
     if (tile->mark == MARK_HOLLOW) tile->info.flags |= P2_LEVEL_NOT_SOLID;
 }
 
@@ -125,7 +133,17 @@ static bool has_solid_sibling(const load_t *load, siblings_t *siblings) {
     return false;
 }
 
-/* Whoever marks what is solid means that the rest is not. */
+/* To within a pixel, as one is drawn by hand. */
+static bool has_full_box(const item_t *tile) {
+    const collider_t *box = tile->colliders;
+    if (tile->collider_count != 1 || box->figure.form != P2_LEVEL_RECTANGLE) return false;
+    p2_point_t near = box->to_tile.shift, far = affine_point(box->to_tile, box->figure.size.x, box->figure.size.y);
+    return fmax(fabs(near.x), fabs(near.y)) < 1 && fabs(far.x - tile->figure.size.x) < 1 &&
+           fabs(far.y - tile->figure.size.y) < 1;
+}
+
+/* Whoever marks what is solid means that the rest is not. So does whoever draws a box round a whole tile, which would
+ * be needless if plain tiles were solid. */
 static defaults_t find_defaults(const load_t *load) {
     uint32_t flags = load->def.flags;
     defaults_t defaults = {!(flags & P2_LEVEL_UNMARKED_HOLLOW), !(flags & P2_LEVEL_UNMARKED_HOLLOW)};
@@ -134,6 +152,7 @@ static defaults_t find_defaults(const load_t *load) {
         if (item->parent && item->parent->mark == MARK_SOLID && item->info.kind == P2_LEVEL_OBJECT)
             defaults = (defaults_t){false, false};
         if (item->mark == MARK_SOLID && (item->info.kind == P2_LEVEL_TILE || item->grid)) defaults.tiles = false;
+        if (has_full_box(item)) defaults.tiles = false;
         if (item->siblings && has_solid_sibling(load, item->siblings)) defaults.tiles = false;
     }
     return defaults;
@@ -175,19 +194,19 @@ static void choose_usage(load_t *load, const item_t *layer, usage_t *usage, defa
 /* Of an object that no property marks. What has a name or a class has a purpose that only the game knows. */
 static mark_t marked_by_role(const load_t *load, const item_t *object, defaults_t defaults) {
     const p2_level_item_t *info = &object->info;
-    if (is_named_by(info, p2l_starts_with_word, load->def.sensor_words)) return MARK_SENSOR;
+    if (is_named_by(info, p2l_has_word, load->def.sensor_words)) return MARK_SENSOR;
     if (object->parent->mark) return object->parent->mark;
-    if (is_named_by(info, p2l_starts_with_word, load->def.solid_words)) return MARK_SOLID;
+    if (is_named_by(info, p2l_is_word, load->def.solid_words)) return MARK_SOLID;
     if (*info->class_name) return MARK_SENSOR;
     if (object->tile) return *info->name ? MARK_SENSOR : object->tile->collider_count ? MARK_SOLID : MARK_NONE;
-    if (is_named_by(&object->parent->info, p2l_is_layer_name, load->def.solid_words)) return MARK_SOLID;
+    if (is_named_by(&object->parent->info, p2l_is_word, load->def.solid_words)) return MARK_SOLID;
     return *info->name ? MARK_SENSOR : defaults.shapes ? MARK_SOLID : MARK_NONE;
 }
 
 /* Such an object may well have been meant as ground. */
 static bool is_sensor_by_name_alone(const load_t *load, const item_t *object) {
     const p2_level_item_t *info = &object->info;
-    return !*info->class_name && !object->parent->mark && !p2l_starts_with_word(info->name, load->def.sensor_words);
+    return !*info->class_name && !object->parent->mark && !p2l_has_word(info->name, load->def.sensor_words);
 }
 
 static void choose_object(load_t *load, item_t *object, defaults_t defaults) {
@@ -197,7 +216,7 @@ static void choose_object(load_t *load, item_t *object, defaults_t defaults) {
     choice.body.angle = object->info.angle;
     choice.shape.one_way = p2_unrotate(p2_rot(object->info.angle), choice.shape.one_way);
     read_material(load, owner_of(object), object->info.angle, &choice.shape);
-    bool has_body_type = find_body_type(load, owner_of(object), &choice.body.type) || choice.builds;
+    bool has_body_type = find_body_type(load, owner_of(object), &choice.body.type) || layer->has_body_type;
 
     mark_t mark = layer->mark == MARK_HOLLOW ? MARK_HOLLOW : marked_by_properties(load, owner_of(object));
     if (!mark && has_body_type) mark = layer->mark == MARK_SENSOR ? MARK_SENSOR : MARK_SOLID;
@@ -237,7 +256,7 @@ void p2l_choose(load_t *load) {
 bool p2l_choose_collider(load_t *load, const collider_t *collider, float body_angle, p2_shape_def_t *def) {
     owner_t owner = {&collider->properties, 1};
     mark_t mark = marked_by_properties(load, owner);
-    if (mark == MARK_SENSOR || (!mark && p2l_starts_with_word(collider->class_name, load->def.sensor_words)))
+    if (mark == MARK_SENSOR || (!mark && p2l_has_word(collider->class_name, load->def.sensor_words)))
         def->flags |= P2_SHAPE_SENSOR;
     read_material(load, owner, body_angle, def);
     if (mark == MARK_HOLLOW) p2l_warn(load, "collision shapes that are marked not solid were skipped", 1);

@@ -19,6 +19,8 @@ static void collect_value(collector_t *collector, const cJSON *value, affine_t c
         }
     } else if (p2l_member(value, "entityIid")) {
         p2l_collect_text(collector, p2l_string(collector->load, value, "entityIid"));
+    } else if (p2l_member(value, "levelIid")) {
+        p2l_collect_text(collector, p2l_string(collector->load, value, "levelIid"));
     } else if (p2l_member(value, "cx")) {
         p2_point_t cell = p2l_pair(collector->load, value, "cx", "cy", 0);
         p2_point_t point = affine_point(cells_to_world, cell.x + 0.5, cell.y + 0.5);
@@ -36,6 +38,9 @@ properties_t p2l_ldtk_properties(load_t *load, const cJSON *owner, affine_t cell
         collect_value(&collector, p2l_member(field, "__value"), cells_to_world);
         p2l_leave(&collector, 0);
     }
+    p2l_enter(&collector, "neighbours");
+    collect_value(&collector, p2l_objects(load, owner, "__neighbours"), cells_to_world);
+    p2l_leave(&collector, 0);
     P2L_EACH(tag, p2l_array(load, owner, "__tags")) {
         if (!cJSON_IsString(tag)) p2l_refuse(load, P2_ERROR_DAMAGED, "\"__tags\" must hold only text");
         p2l_enter(&collector, tag->valuestring);

@@ -43,7 +43,10 @@ static void read_level(project_t *project, const cJSON *json, p2_point_t corner)
 static bool is_wanted(project_t *project, const cJSON *json, bool is_first_world) {
     load_t *load = project->ldtk.load;
     const char *name = p2l_string(load, json, "identifier");
-    if (load->def.map) return project->read_count == 0 && p2l_compare_names(name, load->def.map) == 0;
+    const char *wanted = load->def.map;
+    if (wanted)
+        return project->read_count == 0 &&
+               (p2l_compare_names(name, wanted) == 0 || p2l_string_is(load, json, "iid", wanted));
     p2l_at(load, "level \"%.80s\"", name);
     int32_t depth = p2l_id(load, json, "worldDepth");
     if (project->read_count == 0) project->depth = depth;

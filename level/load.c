@@ -30,8 +30,10 @@ void p2l_refuse(load_t *load, p2_status_t status, const char *format, ...) {
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     reporter_t reporter = {load->world_def.error, load->world_def.error_context};
-    load->status = p2l_report(reporter, status, "p2_level_load: %.700s: %s%s%s", load->file, load->place,
-                              *load->place ? ": " : "", cause);
+    bool is_referred = load->file != load->path;
+    load->status =
+        p2l_report(reporter, status, "p2_level_load: %.500s%s%.500s: %s%s%s", load->path, is_referred ? " needs " : "",
+                   is_referred ? load->file : "", load->place, *load->place ? ": " : "", cause);
     longjmp(load->on_refusal, 1);
 }
 

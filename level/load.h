@@ -31,7 +31,8 @@ typedef struct load_t {
     p2_world_t *draft; /* The copy of the world that is built in. */
     char draft_error[512];
 
-    const char *file;
+    const char *path; /* As the game gave it. */
+    const char *file; /* That one, or one that it refers to. */
     char place[256];
     P2L_LIST(warning_t) warnings;
     totals_t totals;

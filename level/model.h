@@ -68,12 +68,13 @@ typedef struct item_t {
     properties_t properties[PROPERTY_SOURCES];
     struct item_t *parent; /* The layer or group that it is in. */
     struct item_t *tile;
-    figure_t figure;   /* An object's; or the rectangle of a tile's picture. */
-    affine_t to_body;  /* From the pixels of `figure`, or of `tile`, to pixels about the body's origin. */
-    affine_t to_world; /* From the pixels of `figure`. */
-    mark_t mark;       /* Of a layer, with its groups'; or of a tile. */
-    bool has_parallax; /* A layer. */
-    bool is_isometric; /* A tile's collision shapes are drawn on a slant. */
+    figure_t figure;    /* An object's; or the rectangle of a tile's picture. */
+    affine_t to_body;   /* From the pixels of `figure`, or of `tile`, to pixels about the body's origin. */
+    affine_t to_world;  /* From the pixels of `figure`. */
+    mark_t mark;        /* Of a layer, with its groups'; or of a tile. */
+    bool has_body_type; /* A layer, or a group that it is in. */
+    bool has_parallax;  /* A layer. */
+    bool is_isometric;  /* A tile's collision shapes are drawn on a slant. */
     int32_t collider_count;
     collider_t *colliders; /* While loading. */
     siblings_t *siblings;  /* While loading. */

@@ -13,8 +13,9 @@ static bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 static bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 static int folded(char c) { return is_upper(c) ? c - 'A' + 'a' : (unsigned char)c; }
 
+/* Bounded, since each of a million objects may ask about its template's one class. */
 static const char *skip_separators(const char *text) {
-    while (*text && strchr(SEPARATORS, *text)) text++;
+    for (int i = 0; i < P2_LEVEL_MAX_NAME && *text && strchr(SEPARATORS, *text); i++) text++;
     return text;
 }
 
@@ -46,26 +47,36 @@ static const char *after_word(const char *text, const char *word) {
     return text + (folded(*text) == 's' && !begins_word);
 }
 
-static bool is_word_boundary(const char *rest) {
-    bool is_letter = is_lower(*rest) || is_upper(*rest) || (unsigned char)*rest >= 0x80;
-    return !is_letter || (is_upper(*rest) && is_lower(rest[-1]));
+static bool is_letter(char c) { return is_lower(c) || is_upper(c) || (unsigned char)c >= 0x80; }
+
+/* Between at[-1] and at[0]. */
+static bool is_word_boundary(const char *at) {
+    return !is_letter(at[-1]) || !is_letter(*at) || (is_lower(at[-1]) && is_upper(*at));
 }
 
-static bool is_end_of_layer_name(const char *rest) {
-    return p2l_compare_names(rest, "") == 0 || p2l_compare_names(rest, "layer") == 0;
-}
-
-static bool starts_with(const char *text, const char *list, bool (*may_follow)(const char *rest)) {
+/* Returns what follows a word of the list at the start of `text`, or null. */
+static const char *after_listed_word(const char *text, const char *list) {
     char word[P2_LEVEL_MAX_NAME + 1];
     while ((list = p2l_next_name(list, word, sizeof word))) {
         const char *rest = after_word(text, word);
-        if (rest && may_follow(rest)) return true;
+        if (rest && is_word_boundary(rest)) return rest;
     }
-    return false;
+    return NULL;
 }
 
-bool p2l_starts_with_word(const char *text, const char *list) { return starts_with(text, list, is_word_boundary); }
-bool p2l_is_layer_name(const char *text, const char *list) { return starts_with(text, list, is_end_of_layer_name); }
+bool p2l_is_word(const char *text, const char *list) {
+    const char *rest = after_listed_word(text, list);
+    while (rest && *rest && rest - text < P2_LEVEL_MAX_NAME)
+        rest =
+            is_letter(*rest) ? after_listed_word(rest, "layer,left,right,top,bottom,north,south,east,west") : rest + 1;
+    return rest && !*rest;
+}
+
+bool p2l_has_word(const char *text, const char *list) {
+    for (const char *at = text; *at && at - text < P2_LEVEL_MAX_NAME; at++)
+        if (is_letter(*at) && (at == text || is_word_boundary(at)) && after_listed_word(at, list)) return true;
+    return false;
+}
 
 /* strtod wants the locale's decimal point, so it is given none: 1.25e3 becomes 125e1. */
 const char *p2l_scan_number(const char *text, double *number) {

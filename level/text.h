@@ -12,10 +12,10 @@ int p2l_compare_names(const char *a, const char *b);
 
 /* Copies the first name of a list such as "a,b", and returns the rest of it. Returns null for an empty list. */
 const char *p2l_next_name(const char *list, char *name, size_t capacity);
-/* Whether the first word of `text`, as in "Walls 2" or "wallLeft", is in the list, or is the plural of one that is. */
-bool p2l_starts_with_word(const char *text, const char *list);
-/* Whether all of `text` is in the list, allowing for a plural or the word "layer" after it. */
-bool p2l_is_layer_name(const char *text, const char *list);
+/* Whether `text` is a word of the list, or its plural, with at most numbers, sides and "layer" after it: "Walls 2". */
+bool p2l_is_word(const char *text, const char *list);
+/* Whether any word of `text`, as in "floor_trigger" or "ladderTop", is in the list, or is the plural of one that is. */
+bool p2l_has_word(const char *text, const char *list);
 
 /* Reads a finite decimal number, and the spaces around it. Returns what follows, or null if there is none. */
 const char *p2l_scan_number(const char *text, double *number);

@@ -68,7 +68,7 @@ properties_t p2l_tiled_properties(load_t *load, const cJSON *owner) {
 
 static p2_point_t *take_points(load_t *load, size_t count) {
     if (count > P2_MAX_PATH_POINTS)
-        p2l_refuse(load, P2_ERROR_LIMIT, "it has %zu points, over the limit of %d", count, P2_MAX_PATH_POINTS);
+        p2l_refuse(load, P2_ERROR_LIMIT, "it has %d points, over the limit of %d", (int)count, P2_MAX_PATH_POINTS);
     return p2l_take(load, &load->level->memory, count, sizeof(p2_point_t));
 }
 

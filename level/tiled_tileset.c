@@ -103,7 +103,8 @@ static void read_tileset(load_t *load, tileset_t *tileset) {
     tileset->tile_size.x = p2l_integer(load, json, "tilewidth", 0, MAX_PIXELS);
     tileset->tile_size.y = p2l_integer(load, json, "tileheight", 0, MAX_PIXELS);
     bool has_picture = *tileset->image || p2l_member(json, "imagewidth");
-    tileset->plain_count = has_picture ? (int32_t)p2l_number(load, json, "tilecount", MAX_TILE_ID) : 0;
+    int32_t count = (int32_t)p2l_number(load, json, "tilecount", 0); /* Tiled saves 0 if it cannot find the picture. */
+    tileset->plain_count = !has_picture ? 0 : count ? count : MAX_TILE_ID;
     tileset->offset = p2l_pair(load, p2l_object(load, json, "tileoffset"), "x", "y", 0);
     tileset->alignment = read_alignment(load, json);
     tileset->fits_grid = p2l_string_is(load, json, "tilerendersize", "grid");

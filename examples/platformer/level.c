@@ -97,6 +97,15 @@ void level_free(level_t *level) {
     free(level);
 }
 
+int level_tile_layers(const level_t *level) {
+    int32_t count = 0;
+    int built = 0;
+    p2_level_item_t *layers = list_items(level, P2_LEVEL_LAYER, &count);
+    for (int32_t i = 0; layers && i < count; i++) built += layers[i].shape.bits != 0;
+    free(layers);
+    return built;
+}
+
 static bool is_diggable(const level_t *level, const p2_hit_t *hit) {
     p2_level_item_t tile;
     p2_level_find_item(level->file, level->world, hit->shape, hit->column, hit->row, &tile, sizeof tile);

@@ -44,6 +44,8 @@ typedef struct level_t {
 level_t *level_load(const char *path, level_log_fn *log);
 void level_free(level_t *level);
 
+/* How many layers became tile maps. */
+int level_tile_layers(const level_t *level);
 /* Finds the diggable cell at a point, if there is one. */
 bool level_find_dirt(const level_t *level, p2_point_t point, p2_hit_t *cell);
 

@@ -24,8 +24,9 @@ static bool check_map(const char *path) {
     if (!level) return false;
     p2_stats_t stats;
     p2_world_get_stats(level->world, &stats, sizeof stats);
-    printf("shapes: %d, platforms: %d, coins: %d, player: %s, hash: %016" PRIx64 "\n", stats.shapes,
-           level->platform_count, level->coin_count, level->has_start ? "yes" : "no", p2_world_hash(level->world));
+    printf("tile layers: %d, shapes: %d, platforms: %d, coins: %d, player: %s, hash: %016" PRIx64 "\n",
+           level_tile_layers(level), stats.shapes, level->platform_count, level->coin_count,
+           level->has_start ? "yes" : "no", p2_world_hash(level->world));
     level_free(level);
     return true;
 }

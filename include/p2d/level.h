@@ -3,8 +3,9 @@
  * p2d.h does not include.
  *
  * A #p2_level_t lists what the file held, as **items**: maps, layers, tiles and objects. It never changes, and does not
- * refer to the world, so it serves any copy or loaded save of that world. Its text is UTF-8, never null, and lasts
- * until p2_level_destroy(). Names match whatever their ASCII case, spaces, hyphens and underscores.
+ * refer to the world, so it serves any copy or save of that world that was made after the load. Its text is UTF-8,
+ * never null, and lasts until p2_level_destroy(). Names match whatever their ASCII case, spaces, hyphens and
+ * underscores.
  * Refusals go to the error callback that the world had when the level was loaded. */
 #ifndef P2D_LEVEL_H
 #define P2D_LEVEL_H
@@ -130,7 +131,7 @@ typedef struct p2_level_def_t {
     uint32_t flags;                   /**< `P2_LEVEL_*`. */
     p2_point_t origin;                /**< Where the map's top left corner, or LDtk's world origin, goes. */
     double pixel_size;                /**< Your units in a pixel. 0 makes a cell of the map's grid one metre tall. */
-    const char *map;                  /**< The identifier of the one LDtk level to load. Null: its first world. */
+    const char *map;                  /**< The identifier or iid of the one LDtk level to load. Null: all. */
     const char *solid_properties;     /**< Default "solid,collides,collidable,collision,collider". */
     const char *sensor_properties;    /**< Default "sensor,is_sensor". */
     const char *body_type_properties; /**< Default "body_type". */
@@ -177,6 +178,8 @@ P2_API p2_status_t p2_level_find_item(const p2_level_t *level, const p2_world_t 
 P2_API double p2_level_number(const p2_level_t *level, p2_level_id id, const char *name, double fallback);
 /** A property as text, or `fallback` if the item has none such. */
 P2_API const char *p2_level_text(const p2_level_t *level, p2_level_id id, const char *name, const char *fallback);
+/** The object that a property refers to, by its number or its name, or null. It searches the objects in turn. */
+P2_API p2_level_id p2_level_reference(const p2_level_t *level, p2_level_id id, const char *name);
 /** Lists an item's properties by name, and then those that it takes from its template, tile and tileset. */
 P2_API p2_status_t p2_level_properties(const p2_level_t *level, p2_level_id id, p2_level_property_t *properties,
                                        size_t size, int32_t capacity, int32_t *count);

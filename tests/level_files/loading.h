@@ -39,9 +39,9 @@ const char *write_bytes(const char *name, const void *bytes, size_t size);
 const char *write_text(const char *name, const char *text);
 
 /* Null defs mean the defaults. */
-loaded_t *open_world(const p2_world_def_t *def);
+loaded_t *open_world(const p2_world_def_t *given);
 /* Also checks that a refusal says one thing, and leaves the world as it was. */
-p2_status_t load_into(loaded_t *loaded, const char *path, const p2_level_def_t *def);
+p2_status_t load_into(loaded_t *loaded, const char *path, const p2_level_def_t *given);
 /* These must load. */
 loaded_t *load_file(const char *path);
 loaded_t *load_text(const char *text);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define NEXT_SQUARE "{'x':16,'y':0,'width':16,'height':16}"
+#define PART "'x':0,'y':0,'width':16,'height':12"
 #define BESIDE_PLAIN(fields) OBJECTS("{" SQUARE "," fields "}," NEXT_SQUARE)
 #define SPRITE(tile, fields) MAP(TILESET(",'tiles':[{'id':0" tile "}]"), LAYER("O", "{'gid':1,'x':0,'y':16" fields "}"))
 #define SECOND_TILESET(more) "{'firstgid':5,'name':'U','image':'u.png','tilewidth':16,'tileheight':16" more "}"
@@ -36,7 +37,9 @@ TEST(tiles_are_solid_unless_they_or_others_are_marked) {
         {TILE(PROPERTY(" Collidable", "'TRUE'")), "#.", "not marked solid"},
         {TILE(PROPERTY("collides", "'sometimes'")), "##", "where \"collides\" is \"sometimes\""},
         {TILE(PROPERTY("isSensor", "1")), "s#", NULL},
-        {TILE("'class':'Ladder'"), "s#", NULL},
+        {TILE("'class':'ropeLadder_top'"), "s#", NULL},
+        {TILE(COLLIDER(PART)), "##", NULL},
+        {TILE(COLLIDER("'x':0.3,'y':-0.2,'width':15.5,'height':16")), "#.", "not marked solid"},
         {TILE("'type':'water'," PROPERTY("collides", "true")), "#.", "not marked solid"},
         {MAP(TILESET(MARKED_TILE(3)), TILES("'data':[1,2]")), "..", "left empty: 2"},
         {MAP(TILESET(MARKED_TILE(0)) "," SECOND_TILESET(""), TILES("'data':[1,5]")), "#.", "not marked solid"},
@@ -56,7 +59,7 @@ TEST(a_layer_marks_what_is_in_it) {
         {TWO_LAYERS(PROPERTY("collidable", "true")), "#.", "not marked solid"},
         {TWO_LAYERS("'name':'Collision Layer'"), "#.", "not marked solid"},
         {TWO_LAYERS("'name':'Solid background'"), "##", NULL},
-        {TWO_LAYERS("'name':'Triggers'"), "s#", NULL},
+        {TWO_LAYERS("'name':'Triggers 2'"), "s#", NULL},
         {TWO_LAYERS("'parallaxx':0.5"), ".#", "parallax"},
         {MAP(TILESET(MARKED_TILE(0)), TILES("'data':[1,0]," PROPERTY("solid", "false"))), "..", "marked not solid"},
         {MAP(TILESET(""), "{'type':'group'," PROPERTY("solid", "false") ",'layers':[" TILES("'data':[1,1]") "]}"), "..",
@@ -73,9 +76,9 @@ TEST(a_layer_marks_what_is_in_it) {
 
 TEST(a_collision_shape_may_speak_for_itself) {
     static const case_t cases[] = {
-        {TILE(COLLIDER(SQUARE ",'type':'hitbox'")), "##", NULL},
-        {TILE(COLLIDER(SQUARE "," PROPERTY("sensor", "true"))), "s#", NULL},
-        {TILE(COLLIDER(SQUARE "," PROPERTY("solid", "false"))), ".#", "collision shapes that are marked not solid"},
+        {TILE(COLLIDER(PART ",'type':'hitbox'")), "##", NULL},
+        {TILE(COLLIDER(PART "," PROPERTY("sensor", "true"))), "s#", NULL},
+        {TILE(COLLIDER(PART "," PROPERTY("solid", "false"))), ".#", "collision shapes that are marked not solid"},
         {TILE(COLLIDER("'width':16,'height':0")), ".#", "no area"},
     };
     check_cases(cases, COUNT_OF(cases), NULL);
@@ -88,7 +91,8 @@ TEST(what_has_a_name_or_class_is_the_games) {
         {BESIDE_PLAIN("'name':'wallet'"), "s#", "became sensors"},
         {BESIDE_PLAIN("'name':'Walls 2'"), "##", NULL},
         {BESIDE_PLAIN("'name':'wallSouth'"), "##", NULL},
-        {BESIDE_PLAIN("'name':'trigger_1'"), "s#", NULL},
+        {BESIDE_PLAIN("'name':'floor_trigger'"), "s#", NULL},
+        {BESIDE_PLAIN("'name':'platform_path'"), "s#", "became sensors"},
         {BESIDE_PLAIN("'class':'door'," PROPERTY("solid", "true")), "##", NULL},
         {BESIDE_PLAIN("'class':'crate'," PROPERTY("bodyType", "'Dynamic'")), "##", NULL},
         {BESIDE_PLAIN(PROPERTY("body_type", "'humanoid'")), "##", "humanoid"},
@@ -118,6 +122,8 @@ TEST(harmless_differences_are_read) {
         {MAP(TILESET(",'tiles':[{'id':3," COLLIDER("'width':16") "}]"), TILES("'data':[1,2]")), "##", NULL},
         {"<!DOCTYPE map SYSTEM 'map.dtd'>" TMX_CELLS(
              "<data encoding='csv'>\r\n 0, 1\r\n</data><unknown><layer/></unknown>"),
+         ".#", NULL},
+        {MAP("{'firstgid':1,'image':'lost.png','tilecount':0,'tilewidth':16,'tileheight':16}", TILES("'data':[0,9]")),
          ".#", NULL},
         {TMX_CELLS("<data><tile/><tile gid='2'/></data>"), ".#", NULL},
         {TMX_CELLS("<data encoding='base64'>\n AAAA\n AAEAAAA=\n</data>"), ".#", NULL},
@@ -171,14 +177,20 @@ TEST(the_game_has_the_last_word) {
 }
 
 TEST(materials_come_from_the_nearest_owner) {
-    loaded_t *loaded = load_text(MAP(
+    const char *map = MAP(
         "", "{'type':'objectgroup','properties':[{'name':'friction','value':0.1},{'name':'restitution','value':0.5},"
             "{'name':'Body Type','value':'dynamic'}],'objects':[{'width':32,'height':16,'properties':["
-            "{'name':'friction','value':'1.00'},{'name':'density','value':3}]}]}"));
+            "{'name':'friction','value':'1.00'},{'name':'density','value':3}]},{'name':'plain'," SQUARE "}]}");
+    p2_world_def_t pixels = p2_world_def();
+    pixels.length_unit = 32;
+    loaded_t *loaded = open_world(&pixels);
+    assert_ok(load_into(loaded, write_text("map", map), NULL));
     p2_level_item_t crate = item_named(loaded, P2_LEVEL_OBJECT, NULL);
     p2_mass_t mass;
     assert_ok(p2_body_get_mass(loaded->world, crate.body, &mass, sizeof mass));
     assert_near(mass.mass, 6, 1e-5);
+    assert_ok(p2_body_get_mass(loaded->world, item_named(loaded, P2_LEVEL_OBJECT, "plain").body, &mass, sizeof mass));
+    assert_near(mass.mass, 1, 1e-6);
     assert_near(shape_def_of(loaded, crate.shape).friction, 1, 0);
     assert_near(shape_def_of(loaded, crate.shape).restitution, 0.5, 0);
     close_loaded(loaded);

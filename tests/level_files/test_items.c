@@ -72,6 +72,18 @@ TEST(an_object_takes_what_its_template_has_and_it_lacks) {
     close_loaded(loaded);
 }
 
+TEST(a_reference_leads_to_its_object) {
+    loaded_t *loaded =
+        load_text(TMX("<objectgroup id='9'><object id='1'><properties><property name='opens' type='object' "
+                      "value='9'/><property name='unset' type='object' value='0'/></properties></object>"
+                      "<object id='9' name='door'/></objectgroup>"));
+    p2_level_id lever = item_named(loaded, P2_LEVEL_OBJECT, NULL).id;
+    assert_same_id(p2_level_reference(loaded->level, lever, "opens"), item_named(loaded, P2_LEVEL_OBJECT, "door").id);
+    assert_int_equal(p2_level_reference(loaded->level, lever, "unset").bits, 0);
+    assert_int_equal(p2_level_reference(loaded->level, lever, "absent").bits, 0);
+    close_loaded(loaded);
+}
+
 TEST(of_names_that_match_the_exact_one_wins) {
     loaded_t *loaded = load_text(OBJECT("'properties':[{'name':'max_hp','value':1},{'name':'MaxHP','value':2},"
                                         "{'name':'word','value':'1,5'}]"));
@@ -154,6 +166,7 @@ int main(void) {
         cmocka_unit_test(an_object_comes_with_its_name_class_and_body),
         cmocka_unit_test(properties_are_the_same_in_both_formats),
         cmocka_unit_test(an_object_takes_what_its_template_has_and_it_lacks),
+        cmocka_unit_test(a_reference_leads_to_its_object),
         cmocka_unit_test(of_names_that_match_the_exact_one_wins),
         cmocka_unit_test(a_cell_names_its_tile_in_any_copy_of_the_world),
         cmocka_unit_test(a_level_can_be_added_to_a_running_world_and_taken_out),

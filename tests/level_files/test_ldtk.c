@@ -1,6 +1,8 @@
 /* maps/rooms.ldtk has the fields that LDtk's JSON document gives for version 1.5.3. */
 #include "loading.h"
 
+#include <stdio.h>
+
 TEST(integer_grids_are_laid_end_to_end) {
     loaded_t *loaded = load_file("maps/rooms.ldtk");
     assert_int_equal(matter_at(loaded, 0.5, -1.5), '#');
@@ -29,8 +31,7 @@ TEST(entities_have_their_places_and_fields) {
     assert_near(p2_level_number(level, mob.id, "speed", 7), 7, 0);
     assert_string_equal(p2_level_text(level, mob.id, "loot", ""), "Sword");
     assert_string_equal(p2_level_text(level, mob.map, "music", ""), "calm");
-    assert_string_equal(item_named(loaded, P2_LEVEL_OBJECT, p2_level_text(level, mob.id, "guards", "")).class_name,
-                        "Door");
+    assert_same_id(p2_level_reference(level, mob.id, "guards"), item_named(loaded, P2_LEVEL_OBJECT, "Door").id);
     assert_int_equal(matter_at(loaded, 0.25, -0.5), '#');
     close_loaded(loaded);
 }
@@ -42,6 +43,14 @@ TEST(one_level_can_be_loaded_alone) {
     assert_ok(load_into(loaded, "maps/rooms.ldtk", &def));
     assert_int_equal(matter_at(loaded, 3.75, -1), '#');
     assert_int_equal(matter_at(loaded, 0.5, -1.5), '.');
+    def.map = "Hall";
+    assert_ok(load_into(loaded, "maps/rooms.ldtk", &def));
+    char neighbour[16];
+    p2_level_id hall = item_named(loaded, P2_LEVEL_MAP, NULL).id;
+    (void)snprintf(neighbour, sizeof neighbour, "%s", p2_level_text(loaded->level, hall, "neighbours.0", ""));
+    def.map = neighbour;
+    assert_ok(load_into(loaded, "maps/rooms.ldtk", &def));
+    assert_string_equal(item_named(loaded, P2_LEVEL_MAP, NULL).name, "Cellar");
     def.map = "Attic";
     assert_status(load_into(loaded, "maps/rooms.ldtk", &def), P2_ERROR_OUT_OF_RANGE);
     assert_says(loaded->errors, "\"Attic\"");

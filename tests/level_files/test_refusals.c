@@ -37,6 +37,7 @@ static const struct {
     {P2_ERROR_FILE, OBJECT("'template':'.\\\\door.tx'"), "_files/door.tx: No such file"},
     {P2_ERROR_FILE, PROJECT("'externalRelPath':'A.ldtkl'"), "A.ldtkl: No such file"},
     {P2_ERROR_FILE, USING("."), "no file"},
+    {P2_ERROR_FILE, USING("absent.tsx"), "_files/map needs "},
     {P2_ERROR_DAMAGED, USING("map"), "this is no tileset"},
     {P2_ERROR_DAMAGED, OBJECT("'template':'map'"), "this is no template"},
     {P2_ERROR_DAMAGED, PROJECT("'externalRelPath':'map'"), "\"layerInstances\" is missing"},

@@ -1,5 +1,6 @@
 #include "ui/captions.h"
 
+#include "model/level_file.h"
 #include "ui/gui.h"
 #include "ui/palette.h"
 
@@ -20,7 +21,9 @@ p2_vec2_t size_of(const std::string &text, float wrap = -1) {
 
 const char *about(const App &app) {
     const Scene *scene = app.simulation.scene();
-    return scene != nullptr ? scene->about : "A saved world. G also fits the bodies that have left it.";
+    if (scene != nullptr) return scene->about;
+    return is_level_file(app.simulation.name()) ? "A level, as p2_level_load builds it by default. R reads it again."
+                                                : "A saved world. G also fits the bodies that have left it.";
 }
 
 std::string pace(const App &app) {
