@@ -55,7 +55,7 @@ void p2l_send_warnings(const load_t *load) {
                        (long long)warning->count, warning->first_place);
         p2l_make_printable(message);
         if (load->def.warning) load->def.warning(load->def.warning_context, message);
-        else (void)fprintf(stderr, "%s\n", message);
+        else p2l_print_line(message);
     }
 }
 

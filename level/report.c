@@ -8,6 +8,12 @@ void p2l_make_printable(char *message) {
         if ((unsigned char)*message < ' ' || *message == 0x7f) *message = '?';
 }
 
+/* Not by fprintf, which takes 8 KB of stack for an unbuffered stream in glibc. */
+void p2l_print_line(const char *message) {
+    (void)fputs(message, stderr);
+    (void)fputc('\n', stderr);
+}
+
 p2_status_t p2l_report(reporter_t reporter, p2_status_t status, const char *format, ...) {
     char message[MESSAGE_SIZE];
     va_list arguments;
@@ -16,6 +22,6 @@ p2_status_t p2l_report(reporter_t reporter, p2_status_t status, const char *form
     va_end(arguments);
     p2l_make_printable(message);
     if (reporter.error) reporter.error(reporter.context, status, message);
-    else (void)fprintf(stderr, "%s\n", message);
+    else p2l_print_line(message);
     return status;
 }

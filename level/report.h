@@ -16,5 +16,7 @@ enum { MESSAGE_SIZE = 2048 };
 P2L_PRINTF(3) p2_status_t p2l_report(reporter_t reporter, p2_status_t status, const char *format, ...);
 /* Replaces control characters, so that a file's text cannot steer a terminal or forge a line of a log. */
 void p2l_make_printable(char *message);
+/* To stderr. */
+void p2l_print_line(const char *message);
 
 #endif

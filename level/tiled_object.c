@@ -19,7 +19,8 @@ typedef struct object_t {
 static const object_t plain_object = {.name = "", .class_name = "", .text = "", .is_visible = true};
 
 static object_t read_over(load_t *load, object_t object, const cJSON *json, const tileset_ranges_t *tilesets) {
-    if (p2l_member(json, "name")) object.name = p2l_keep_text(load, p2l_string(load, json, "name"));
+    const char *name = p2l_string(load, json, "name");
+    if (*name) object.name = p2l_keep_text(load, name);
     const char *class_name = p2l_tiled_class(load, json);
     if (*class_name) object.class_name = class_name;
     const cJSON *text = p2l_object(load, json, "text");

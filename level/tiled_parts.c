@@ -112,7 +112,8 @@ figure_t p2l_tiled_figure(load_t *load, const cJSON *object, figure_t base) {
     if (says(object, "text")) figure.form = P2_LEVEL_TEXT;
     if (figure.form == P2_LEVEL_POLYGON || figure.form == P2_LEVEL_POLYLINE || figure.form == P2_LEVEL_POINT)
         return base;
-    figure.size.x = p2l_number(load, object, "width", base.size.x);
-    figure.size.y = p2l_number(load, object, "height", base.size.y);
+    figure.size = p2l_pair(load, object, "width", "height", 0);
+    if (figure.size.x == 0) figure.size.x = base.size.x;
+    if (figure.size.y == 0) figure.size.y = base.size.y;
     return figure;
 }
