@@ -72,9 +72,11 @@ test("the mouse drags a body, and lets go", async () => {
   await page.mouse.down();
   await page.getByLabel("Pause").dispatchEvent("click");
   await page.mouse.move(canvas.x + to.x, canvas.y + to.y, { steps: 4 });
+  // At rest there: let go as it flies past, it would be thrown onto the bridge.
   await page.waitForFunction((to) => {
     const { x, y } = demo.painter.toPixel(demo.world.bodies.position(demo.hero));
-    return Math.hypot(x - to.x, y - to.y) < 5;
+    const velocity = demo.world.bodies.velocity(demo.hero);
+    return Math.hypot(x - to.x, y - to.y) < 5 && Math.hypot(velocity.x, velocity.y) < 0.5;
   }, to);
   await page.mouse.up();
   await page.waitForFunction((y) => demo.painter.toPixel(demo.world.bodies.position(demo.hero)).y > y + 60, to.y);
