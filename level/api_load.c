@@ -68,7 +68,7 @@ static p2_status_t run(load_t *load, p2_world_t *world, const p2_level_def_t *de
     if (setjmp(load->on_refusal)) return load->status;
     import_def(load, def);
     begin_level(load);
-    const cJSON *root = p2l_open_document(load, load->file);
+    const cJSON *root = p2l_open_document(load, load->place.file);
     if (p2l_is_ldtk(root)) p2l_read_ldtk(load, root);
     else p2l_read_tiled(load, root);
     close_documents(load);
@@ -81,7 +81,7 @@ static p2_status_t run(load_t *load, p2_world_t *world, const p2_level_def_t *de
 p2_status_t p2_level_load(p2_world_t *world, const char *path, const p2_level_def_t *def, p2_level_t **level) {
     if (level) *level = NULL;
     if (!world) return p2l_report((reporter_t){0}, P2_ERROR_NULL, "p2_level_load: world is null");
-    load_t load = {.path = path, .file = path};
+    load_t load = {.path = path, .place = {.file = path}};
     p2_status_t status = p2_world_get_def(world, &load.world_def, sizeof load.world_def);
     reporter_t reporter = {load.world_def.error, load.world_def.error_context};
     if (status == P2_OK && !path) return p2l_report(reporter, P2_ERROR_NULL, "p2_level_load: path is null");

@@ -96,12 +96,12 @@ static void add_kind(const builder_t *builder, region_t *region, int32_t index) 
         m++;
     if (m == region->maps.count) {
         int64_t area = region->columns * region->rows;
-        p2l_spend(load, &load->totals.map_cells, area, P2_LEVEL_MAX_CELLS, "cells in its tile maps");
-        p2l_spend(load, &load->totals.shapes, 1, P2_LEVEL_MAX_ITEMS, "shapes");
+        p2l_spend(load, TOTAL_MAP_CELLS, area);
+        p2l_spend(load, TOTAL_SHAPES, 1);
         uint16_t *cells = p2l_take(load, &load->temporary, (size_t)area, sizeof *cells);
         *P2L_APPEND(load, &load->temporary, region->maps) = (tile_map_t){.def = *def, .cells = cells};
     }
-    p2l_spend(load, &load->totals.kinds, 1, P2_LEVEL_MAX_ITEMS, "different tiles in its tile maps");
+    p2l_spend(load, TOTAL_KINDS, 1);
     tile_map_t *map = &region->maps.at[m];
     *P2L_APPEND(load, &load->temporary, map->usages) = index;
     form->region = region->number;
@@ -115,6 +115,7 @@ static void place_cell(const builder_t *builder, region_t *region, int32_t index
         if (form->pieces.count) add_loose_tile(builder, index, x, y);
         return;
     }
+    /* A region with no maps has met no form, so the second test is only for clang-tidy. */
     if (form->region != region->number || !region->maps.count) add_kind(builder, region, index);
     int64_t row = builder->is_y_up ? region->top + region->rows - 1 - y : y - region->top;
     region->maps.at[form->map].cells[row * region->columns + x - region->left] = form->kind;

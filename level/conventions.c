@@ -3,8 +3,6 @@
 #include "properties.h"
 #include "text.h"
 
-#include <string.h>
-
 /* The properties of an item, or of a collision shape. */
 typedef struct owner_t {
     const properties_t *sources;
@@ -19,11 +17,10 @@ typedef struct defaults_t {
 static owner_t owner_of(const item_t *item) { return (owner_t){item->properties, PROPERTY_SOURCES}; }
 
 static void warn_of_value(load_t *load, const property_t *property) {
-    char place[sizeof load->place];
-    memcpy(place, load->place, sizeof place);
-    p2l_at(load, "%.140s, where \"%.40s\" is \"%.40s\"", place, property->name, property->text);
+    place_t outer = load->place;
+    p2l_at(load, "%.140s, where \"%.40s\" is \"%.40s\"", outer.part, property->name, property->text);
     p2l_warn(load, "properties whose values make no sense to the loader were ignored", 1);
-    memcpy(load->place, place, sizeof place);
+    load->place = outer;
 }
 
 static bool find_number(load_t *load, owner_t owner, const char *name, double *number) {
@@ -220,14 +217,15 @@ static void choose_object(load_t *load, item_t *object, defaults_t defaults) {
 
     mark_t mark = layer->mark == MARK_HOLLOW ? MARK_HOLLOW : marked_by_properties(load, owner_of(object));
     if (!mark && has_body_type) mark = layer->mark == MARK_SENSOR ? MARK_SENSOR : MARK_SOLID;
-    bool is_guess = !mark && is_sensor_by_name_alone(load, object);
-    if (!mark) mark = marked_by_role(load, object, defaults);
+    bool is_by_role = !mark;
+    if (is_by_role) mark = marked_by_role(load, object, defaults);
     if (mark == MARK_HOLLOW) object->info.flags |= P2_LEVEL_NOT_SOLID;
     if (object->info.form == P2_LEVEL_POINT || object->info.form == P2_LEVEL_TEXT) return;
 
     if (ask_game(load, object->info, mark, &choice)) warn_of_skip(load, layer, mark, false, 1);
     if (!choice.builds) return;
-    if (is_guess && mark == MARK_SENSOR && choice.shape.flags & P2_SHAPE_SENSOR)
+    if (is_by_role && mark == MARK_SENSOR && choice.shape.flags & P2_SHAPE_SENSOR &&
+        is_sensor_by_name_alone(load, object))
         p2l_warn(load, "objects with a name and no class became sensors; mark as solid any that are ground", 1);
     object->choice = p2l_take(load, &load->memory, 1, sizeof choice);
     *object->choice = choice;

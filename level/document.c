@@ -46,8 +46,7 @@ static char first_sign(const char *bytes, size_t size) {
 }
 
 const cJSON *p2l_open_document(load_t *load, const char *path) {
-    load->file = path;
-    load->place[0] = 0;
+    load->place = (place_t){.file = path};
     size_t size = 0;
     const char *bytes = p2l_read_file(load, &size);
     cJSON **root = P2L_APPEND(load, &load->memory, load->documents);

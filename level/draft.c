@@ -21,16 +21,15 @@ void p2l_begin_draft(load_t *load, const p2_world_t *world) {
     def.error = keep_error;
     def.error_context = load;
     def.thread_count = 1;
-    load->place[0] = 0;
+    load->place.part[0] = 0;
     p2l_check_draft(load, p2_world_create(&def, &load->draft));
     p2l_check_draft(load, p2_world_copy(load->draft, world));
 }
 
 void p2l_expect_shapes(load_t *load, const pieces_t *pieces, int64_t copies) {
-    p2l_spend(load, &load->totals.shapes, pieces->count * copies, P2_LEVEL_MAX_ITEMS, "shapes");
+    p2l_spend(load, TOTAL_SHAPES, pieces->count * copies);
     for (int32_t i = 0; i < pieces->count; i++)
-        p2l_spend(load, &load->totals.points, pieces->at[i].geometry.point_count * (copies - 1), P2_LEVEL_MAX_POINTS,
-                  "points");
+        p2l_spend(load, TOTAL_POINTS, pieces->at[i].geometry.point_count * (copies - 1));
 }
 
 p2_body_id p2l_add_body(load_t *load, const p2_body_def_t *def) {

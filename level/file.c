@@ -45,7 +45,7 @@ const char *p2l_referred_path(load_t *load, const char *reference) {
         p2l_refuse(load, P2_ERROR_UNSUPPORTED, "\"%s\" is on a network, and nothing is fetched", reference);
 
     bool has_drive = size > 1 && reference[1] == ':';
-    const char *folder = is_slash(reference[0]) ? "/" : has_drive ? "" : load->file;
+    const char *folder = is_slash(reference[0]) ? "/" : has_drive ? "" : load->place.file;
     size_t length = strlen(folder);
     while (length > 0 && !strchr(SLASHES, folder[length - 1])) length--;
     char *path = memcpy(p2l_take(load, &load->memory, length + size + 1, 1), folder, length);
@@ -57,15 +57,15 @@ const char *p2l_referred_path(load_t *load, const char *reference) {
 static size_t checked_size(load_t *load, bool exists, unsigned mode, int64_t size) {
     if (!exists) p2l_refuse(load, P2_ERROR_FILE, "%s", strerror(errno));
     if ((mode & S_IFMT) != S_IFREG) p2l_refuse(load, P2_ERROR_FILE, "this is a folder or a device, and no file");
-    p2l_spend(load, &load->totals.bytes, size, P2_LEVEL_MAX_BYTES, "bytes in its files");
+    p2l_spend(load, TOTAL_BYTES, size);
     return (size_t)size;
 }
 
 #ifdef _WIN32
 static const wchar_t *wide_path(load_t *load) {
-    int count = (int)strlen(load->file) + 1;
+    int count = (int)strlen(load->place.file) + 1;
     wchar_t *path = p2l_take(load, &load->temporary, (size_t)count, sizeof *path);
-    MultiByteToWideChar(CP_UTF8, 0, load->file, count, path, count);
+    MultiByteToWideChar(CP_UTF8, 0, load->place.file, count, path, count);
     return path;
 }
 
@@ -79,11 +79,11 @@ static FILE *open_file(load_t *load) { return _wfopen(wide_path(load), L"rb"); }
 #else
 static size_t file_size(load_t *load) {
     struct stat status = {0};
-    bool exists = stat(load->file, &status) == 0;
+    bool exists = stat(load->place.file, &status) == 0;
     return checked_size(load, exists, status.st_mode, status.st_size);
 }
 
-static FILE *open_file(load_t *load) { return fopen(load->file, "rb"); }
+static FILE *open_file(load_t *load) { return fopen(load->place.file, "rb"); }
 #endif
 
 const char *p2l_read_file(load_t *load, size_t *size) {

@@ -9,7 +9,7 @@ void p2l_set_scale(load_t *load, double cell_height) {
 
 item_t *p2l_add_item(load_t *load, p2_level_kind_t kind, item_t *parent) {
     p2_level_t *level = load->level;
-    p2l_spend(load, &load->totals.items, 1, P2_LEVEL_MAX_ITEMS, "objects, tiles and layers");
+    p2l_spend(load, TOTAL_ITEMS, 1);
     item_t *item = p2l_take(load, &level->memory, 1, sizeof *item);
     *P2L_APPEND(load, &level->memory, level->items) = item;
     item->info = (p2_level_item_t){
@@ -65,7 +65,7 @@ void p2l_place_rectangle(const load_t *load, item_t *item, p2_point_t corner, p2
 }
 
 void p2l_place_object(load_t *load, item_t *object, p2_point_t anchor, p2_point_t pivot, double degrees) {
-    p2l_spend(load, &load->totals.points, object->figure.point_count, P2_LEVEL_MAX_POINTS, "points");
+    p2l_spend(load, TOTAL_POINTS, object->figure.point_count);
     affine_t about_anchor = affine_then(affine_shift(-pivot.x, -pivot.y), affine_turn(degrees));
     place(load, object, affine_then(about_anchor, affine_shift(anchor.x, anchor.y)));
     object->info.anchor = affine_point(load->to_world, anchor.x, anchor.y);
@@ -82,8 +82,7 @@ grid_t *p2l_add_grid(load_t *load, item_t *layer, p2_point_t offset, p2_point_t 
 
 void p2l_add_chunk(load_t *load, item_t *layer, chunk_t chunk) {
     grid_t *grid = layer->grid;
-    p2l_spend(load, &load->totals.layer_cells, (int64_t)chunk.columns * chunk.rows, P2_LEVEL_MAX_CELLS,
-              "cells in its layers");
+    p2l_spend(load, TOTAL_LAYER_CELLS, (int64_t)chunk.columns * chunk.rows);
     chunk.order = grid->chunks.count;
     *P2L_APPEND(load, &load->memory, grid->chunks) = chunk;
 
@@ -107,7 +106,7 @@ static uint32_t index_of(indexer_t *indexer, uint32_t value) {
     int32_t *index = p2l_table_value(load, &indexer->seen, &value, sizeof value);
     usage_t usage = {0};
     if (*index == 0 && indexer->find_usage(indexer->context, value, &usage)) {
-        p2l_spend(load, &load->totals.usages, 1, P2_LEVEL_MAX_ITEMS, "different tiles in its layers");
+        p2l_spend(load, TOTAL_USAGES, 1);
         *P2L_APPEND(load, &load->memory, indexer->grid->usages) = usage;
         *index = indexer->grid->usages.count;
     }

@@ -19,7 +19,7 @@ bool p2l_is_ldtk(const cJSON *root) {
 
 static void read_level(project_t *project, const cJSON *json, p2_point_t corner) {
     load_t *load = project->ldtk.load;
-    const char *project_file = load->file;
+    const char *project_file = load->place.file;
     const char *external = p2l_member(json, "layerInstances") ? "" : p2l_string(load, json, "externalRelPath");
     if (*external) json = p2l_open_document(load, p2l_referred_path(load, external));
 
@@ -35,7 +35,7 @@ static void read_level(project_t *project, const cJSON *json, p2_point_t corner)
     P2L_EACH(layer, layers) p2l_read_ldtk_layer(&project->ldtk, map, corner, layer);
 
     if (*external) p2l_close_document(load);
-    load->file = project_file;
+    load->place.file = project_file;
     project->read_count++;
 }
 
@@ -88,7 +88,7 @@ void p2l_read_ldtk(load_t *load, const cJSON *root) {
     if (own_layers) read_lone_level(&project, root);
     else read_world(&project, root, true);
     P2L_EACH(world, p2l_objects(load, root, "worlds")) read_world(&project, world, project.read_count == 0);
-    load->place[0] = 0;
+    load->place.part[0] = 0;
     if (load->def.map && project.read_count == 0)
         p2l_refuse(load, P2_ERROR_OUT_OF_RANGE, "def.map is \"%.80s\", but no level has that name", load->def.map);
 }

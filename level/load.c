@@ -7,7 +7,7 @@
 void p2l_at(load_t *load, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(load->place, sizeof load->place, format, arguments);
+    (void)vsnprintf(load->place.part, sizeof load->place.part, format, arguments);
     va_end(arguments);
 }
 
@@ -30,20 +30,17 @@ void p2l_refuse(load_t *load, p2_status_t status, const char *format, ...) {
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     reporter_t reporter = {load->world_def.error, load->world_def.error_context};
-    bool is_referred = load->file != load->path;
+    bool is_referred = load->place.file != load->path;
     load->status =
         p2l_report(reporter, status, "p2_level_load: %.500s%s%.500s: %s%s%s", load->path, is_referred ? " needs " : "",
-                   is_referred ? load->file : "", load->place, *load->place ? ": " : "", cause);
+                   is_referred ? load->place.file : "", load->place.part, *load->place.part ? ": " : "", cause);
     longjmp(load->on_refusal, 1);
 }
 
 void p2l_warn(load_t *load, const char *what, int64_t count) {
     int32_t i = 0;
     while (i < load->warnings.count && strcmp(load->warnings.at[i].what, what) != 0) i++;
-    if (i == load->warnings.count) {
-        char *place = memcpy(p2l_take(load, &load->memory, 1, sizeof load->place), load->place, sizeof load->place);
-        *P2L_APPEND(load, &load->memory, load->warnings) = (warning_t){what, load->file, place, 0};
-    }
+    if (i == load->warnings.count) *P2L_APPEND(load, &load->memory, load->warnings) = (warning_t){what, 0, load->place};
     load->warnings.at[i].count += count;
 }
 
@@ -51,18 +48,33 @@ void p2l_send_warnings(const load_t *load) {
     for (int32_t i = 0; i < load->warnings.count; i++) {
         const warning_t *warning = &load->warnings.at[i];
         char message[MESSAGE_SIZE];
-        (void)snprintf(message, sizeof message, "%.700s: %s: %lld (first: %s)", warning->first_file, warning->what,
-                       (long long)warning->count, warning->first_place);
+        (void)snprintf(message, sizeof message, "%.700s: %s: %lld (first: %s)", warning->first.file, warning->what,
+                       (long long)warning->count, warning->first.part);
         p2l_make_printable(message);
         if (load->def.warning) load->def.warning(load->def.warning_context, message);
         else p2l_print_line(message);
     }
 }
 
-void p2l_spend(load_t *load, int64_t *total, int64_t amount, int64_t limit, const char *what) {
-    if (amount > limit - *total)
-        p2l_refuse(load, P2_ERROR_LIMIT, "the level passes the limit of %lld %s", (long long)limit, what);
-    *total += amount;
+void p2l_spend(load_t *load, total_t total, int64_t amount) {
+    static const struct {
+        int64_t most;
+        const char *of;
+    } limits[TOTAL_COUNT] = {
+        [TOTAL_BYTES] = {P2_LEVEL_MAX_BYTES, "bytes in its files"},
+        [TOTAL_ITEMS] = {P2_LEVEL_MAX_ITEMS, "objects, tiles and layers"},
+        [TOTAL_PROPERTIES] = {P2_LEVEL_MAX_PROPERTIES, "properties"},
+        [TOTAL_LAYER_CELLS] = {P2_LEVEL_MAX_CELLS, "cells in its layers"},
+        [TOTAL_MAP_CELLS] = {P2_LEVEL_MAX_CELLS, "cells in its tile maps"},
+        [TOTAL_USAGES] = {P2_LEVEL_MAX_ITEMS, "different tiles in its layers"},
+        [TOTAL_KINDS] = {P2_LEVEL_MAX_ITEMS, "different tiles in its tile maps"},
+        [TOTAL_SHAPES] = {P2_LEVEL_MAX_ITEMS, "shapes"},
+        [TOTAL_POINTS] = {P2_LEVEL_MAX_POINTS, "points"},
+    };
+    if (amount > limits[total].most - load->totals[total])
+        p2l_refuse(load, P2_ERROR_LIMIT, "the level passes the limit of %lld %s", (long long)limits[total].most,
+                   limits[total].of);
+    load->totals[total] += amount;
 }
 
 void *p2l_take(load_t *load, arena_t *arena, size_t count, size_t size) {

@@ -7,15 +7,31 @@
 
 #include <setjmp.h>
 
+/* Where the work is, for refusals and warnings. */
+typedef struct place_t {
+    const char *file;
+    char part[256]; /* Such as a layer and an object. */
+} place_t;
+
 typedef struct warning_t {
-    const char *what, *first_file, *first_place;
+    const char *what;
     int64_t count;
+    place_t first;
 } warning_t;
 
-/* What a load has used of its limits. */
-typedef struct totals_t {
-    int64_t bytes, items, properties, layer_cells, map_cells, usages, kinds, shapes, points;
-} totals_t;
+/* What has a limit. */
+typedef enum total_t {
+    TOTAL_BYTES,
+    TOTAL_ITEMS,
+    TOTAL_PROPERTIES,
+    TOTAL_LAYER_CELLS,
+    TOTAL_MAP_CELLS,
+    TOTAL_USAGES,
+    TOTAL_KINDS,
+    TOTAL_SHAPES,
+    TOTAL_POINTS,
+    TOTAL_COUNT
+} total_t;
 
 typedef struct load_t {
     jmp_buf on_refusal;
@@ -32,13 +48,12 @@ typedef struct load_t {
     char draft_error[512];
 
     const char *path; /* As the game gave it. */
-    const char *file; /* That one, or one that it refers to. */
-    char place[256];
+    place_t place;    /* In that file, or in one that it refers to. */
     P2L_LIST(warning_t) warnings;
-    totals_t totals;
+    int64_t totals[TOTAL_COUNT];
 } load_t;
 
-/* Says where in the file the work is, for refusals and warnings. */
+/* Each sets the part of the place. */
 P2L_PRINTF(2) void p2l_at(load_t *load, const char *format, ...);
 void p2l_at_item(load_t *load, const item_t *item);
 void p2l_at_tile(load_t *load, const item_t *layer, const item_t *tile);
@@ -47,7 +62,7 @@ P2L_PRINTF(3) _Noreturn void p2l_refuse(load_t *load, p2_status_t status, const 
 void p2l_warn(load_t *load, const char *what, int64_t count);
 void p2l_send_warnings(const load_t *load);
 /* Adds to one of the totals, and refuses if that passes its limit. */
-void p2l_spend(load_t *load, int64_t *total, int64_t amount, int64_t limit, const char *what);
+void p2l_spend(load_t *load, total_t total, int64_t amount);
 
 void *p2l_take(load_t *load, arena_t *arena, size_t count, size_t size);
 /* A copy that lasts as long as the level. */

@@ -29,7 +29,7 @@ static p2_vec2_t placed(const maker_t *maker, double x, double y) {
 }
 
 static p2_vec2_t *take_points(const maker_t *maker, int32_t count) {
-    p2l_spend(maker->load, &maker->load->totals.points, count, P2_LEVEL_MAX_POINTS, "points");
+    p2l_spend(maker->load, TOTAL_POINTS, count);
     return p2l_take(maker->load, maker->memory, (size_t)count, sizeof(p2_vec2_t));
 }
 
@@ -59,7 +59,7 @@ static void add_crossed_polygon(maker_t *maker, const p2_geometry_t *in_metres) 
     else p2l_warn(maker->load, "polygons that cross themselves were filled", 1);
     for (int32_t i = 0; i < count; i++) {
         load_t *load = maker->load;
-        p2l_spend(load, &load->totals.points, parts[i].point_count, P2_LEVEL_MAX_POINTS, "points");
+        p2l_spend(load, TOTAL_POINTS, parts[i].point_count);
         parts[i].points = scaled_points(maker, parts[i].points, parts[i].point_count, load->world_def.length_unit);
         add(maker, parts[i]);
     }
@@ -150,7 +150,7 @@ pieces_t p2l_pieces(load_t *load, arena_t *memory, const item_t *item, affine_t 
     if (drawn->collider_count == 0) add_figure(&maker, &drawn->figure, place);
     else if (drawn->is_isometric)
         p2l_refuse(load, P2_ERROR_UNSUPPORTED, "its collision shapes are drawn on an isometric grid");
-    p2l_spend(load, &load->totals.points, drawn->collider_count, P2_LEVEL_MAX_POINTS, "points");
+    p2l_spend(load, TOTAL_POINTS, drawn->collider_count);
     for (int32_t i = 0; i < drawn->collider_count; i++) {
         const collider_t *collider = &drawn->colliders[i];
         maker.def = choice->shape;

@@ -33,7 +33,7 @@ void p2l_leave(collector_t *collector, size_t length) {
 
 static property_t *add(collector_t *collector, p2_level_value_t type, const char *text) {
     load_t *load = collector->load;
-    p2l_spend(load, &load->totals.properties, 1, P2_LEVEL_MAX_PROPERTIES, "properties");
+    p2l_spend(load, TOTAL_PROPERTIES, 1);
     property_t *property = P2L_APPEND(load, &load->level->memory, collector->list);
     property->name = p2l_keep_text(load, collector->name);
     property->text = p2l_keep_text(load, text);

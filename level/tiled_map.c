@@ -133,9 +133,9 @@ void p2l_read_tiled(load_t *load, const cJSON *root) {
     P2L_EACH(entry, p2l_objects(load, root, "tilesets"))
         p2l_add_tileset(load, &map.tiled.store, &map.tiled.tilesets, entry);
     p2l_sort_tilesets(&map.tiled.tilesets);
-    load->place[0] = 0;
+    load->place.part[0] = 0;
     read_layers(&map, item, p2_point(0, 0), root);
     for (int32_t i = 0; i < map.tile_layers.count; i++) read_cells(&map, map.tile_layers.at[i]);
-    load->place[0] = 0;
+    load->place.part[0] = 0;
     place_map(&map, item, root);
 }

@@ -36,7 +36,7 @@ static object_t read_over(load_t *load, object_t object, const cJSON *json, cons
 
 static object_t read_template(tiled_t *tiled, const char *path) {
     load_t *load = tiled->load;
-    const char *map_file = load->file;
+    place_t outer = load->place;
     const cJSON *root = p2l_open_document(load, path);
     const cJSON *json = p2l_object(load, root, "object");
     if (!json) p2l_refuse(load, P2_ERROR_DAMAGED, "this is no template");
@@ -46,7 +46,7 @@ static object_t read_template(tiled_t *tiled, const char *path) {
     if (tileset) p2l_add_tileset(load, &tiled->store, &tilesets, tileset);
     p2l_at(load, "its object");
     object_t object = read_over(load, plain_object, json, &tilesets);
-    load->file = map_file;
+    load->place = outer;
     return object;
 }
 
@@ -95,7 +95,6 @@ void p2l_read_tiled_object(tiled_t *tiled, item_t *layer, p2_point_t offset, con
     p2l_at_item(load, item);
     const char *reference = p2l_string(load, json, "template");
     object_t base = *reference ? find_template(tiled, reference) : plain_object;
-    if (*reference) p2l_at_item(load, item);
     object_t object = read_over(load, base, json, &tiled->tilesets);
 
     item->info.name = object.name;

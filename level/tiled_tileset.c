@@ -54,10 +54,10 @@ static tileset_t *external_tileset(load_t *load, tileset_store_t *store, const c
 
 void p2l_add_tileset(load_t *load, tileset_store_t *store, tileset_ranges_t *ranges, const cJSON *entry) {
     p2l_at(load, "tileset %d", ranges->list.count + 1);
-    p2l_spend(load, &load->totals.items, 1, P2_LEVEL_MAX_ITEMS, "objects, tiles and layers");
+    p2l_spend(load, TOTAL_ITEMS, 1);
     const char *source = p2l_string(load, entry, "source");
     range_t range = {p2l_integer(load, entry, "firstgid", 1, MAX_TILE_ID), ranges->list.count, NULL};
-    range.tileset = *source ? external_tileset(load, store, source) : new_tileset(load, load->file, entry);
+    range.tileset = *source ? external_tileset(load, store, source) : new_tileset(load, load->place.file, entry);
     *P2L_APPEND(load, &load->memory, ranges->list) = range;
 }
 
@@ -168,15 +168,12 @@ static item_t *read_tile(load_t *load, tileset_t *tileset, int32_t id, tile_entr
 
 /* Null if the tileset has no such tile. */
 static item_t *tile_of(load_t *load, tileset_t *tileset, int32_t id) {
-    const char *file = load->file;
-    char place[sizeof load->place];
-    memcpy(place, load->place, sizeof place);
-    load->file = tileset->file;
+    place_t outer = load->place;
+    load->place.file = tileset->file;
     if (!tileset->is_read) read_tileset(load, tileset);
     tile_entry_t *entry = tile_entry(load, tileset, id);
     if (!entry->item && (entry->json || id < tileset->plain_count)) entry->item = read_tile(load, tileset, id, *entry);
-    load->file = file;
-    memcpy(load->place, place, sizeof place);
+    load->place = outer;
     return entry->item;
 }
 
