@@ -24,11 +24,12 @@ static float number(const level_t *level, const p2_level_item_t *object, const c
 
 static const char *trouble(p2_status_t status) { return status == P2_OK ? NULL : p2_status_name(status); }
 
+static bool is_pickup(role_t role) { return role == ROLE_COIN || role == ROLE_GOAL; }
+
 static p2_shape_def_t with_role(p2_shape_def_t def, role_t role) {
-    bool is_pickup = role == ROLE_COIN || role == ROLE_GOAL;
     def.category = def.user_data = role;
-    def.flags = is_pickup ? P2_SHAPE_SENSOR : 0;
-    if (is_pickup) def.mask = ROLE_PLAYER;
+    def.flags = is_pickup(role) ? P2_SHAPE_SENSOR : 0;
+    if (is_pickup(role)) def.mask = ROLE_PLAYER;
     return def;
 }
 
@@ -111,11 +112,18 @@ static const class_t *class_of(const p2_level_item_t *object) {
 
 bool classes_know(const p2_level_item_t *object) { return class_of(object) != NULL; }
 
+/* Pickups and the start are never solid, so only a layer of decoration leaves them out. */
+static bool is_decoration(const p2_level_t *level, const p2_level_item_t *item, role_t role) {
+    p2_level_item_t marked = *item;
+    if (is_pickup(role) || role == ROLE_PLAYER) p2_level_get_item(level, item->layer, &marked, sizeof marked);
+    return marked.flags & P2_LEVEL_NOT_SOLID;
+}
+
 bool classes_choose(void *context, const p2_level_t *level, const p2_level_item_t *item, bool builds,
                     p2_body_def_t *body, p2_shape_def_t *shape) {
     (void)context;
     const class_t *class = body ? class_of(item) : classes;
-    if (!class || !class->has_body || item->flags & P2_LEVEL_NOT_SOLID) return false;
+    if (!class || !class->has_body || is_decoration(level, item, class->role)) return false;
     *shape = with_role(*shape, class->role);
     if (!body) return builds;
     body->type = class->type;
@@ -126,6 +134,6 @@ bool classes_choose(void *context, const p2_level_t *level, const p2_level_item_
 
 const char *classes_finish(level_t *level, const p2_level_item_t *object) {
     const class_t *class = class_of(object);
-    bool counts = class && class->finish && object->form != P2_LEVEL_TEXT && !(object->flags & P2_LEVEL_NOT_SOLID);
-    return counts ? class->finish(level, object, class->role) : NULL;
+    if (!class || !class->finish || object->form == P2_LEVEL_TEXT) return NULL;
+    return is_decoration(level->file, object, class->role) ? NULL : class->finish(level, object, class->role);
 }

@@ -71,6 +71,23 @@ static void test_classes_and_properties_are_read(void **state) {
     level_free(level);
 }
 
+#define HOLLOW PROPERTY("solid", "false")
+#define HOLLOW_PICKUPS                                                                                                 \
+    "{'type':'coin'," SQUARE "," HOLLOW "},{'x':96,'y':0,'type':'coin','point':true," HOLLOW "},"                      \
+    "{'type':'player'," SQUARE "," HOLLOW "}"
+
+static void test_only_a_layer_leaves_out_pickups_and_the_start(void **state) {
+    (void)state;
+    level_t *level = quietly(load_text(OBJECTS(HOLLOW_PICKUPS)));
+    assert_true(level->coin_count == 2 && level->has_start);
+    assert_int_equal(nearest(level, 0.5, -0.5).shape_data, ROLE_COIN);
+    level_free(level);
+
+    level = load_text(MAP(TILESET(""), "{'type':'objectgroup'," HOLLOW ",'objects':[" HOLLOW_PICKUPS "]}"));
+    assert_true(level->coin_count == 0 && !level->has_start);
+    level_free(level);
+}
+
 static void test_only_marked_tiles_are_diggable_or_hollow(void **state) {
     (void)state;
     level_t *level = quietly(load_text(TILE(PROPERTY("diggable", "true"))));
@@ -142,6 +159,7 @@ static void test_what_is_refused_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_classes_and_properties_are_read),
+        cmocka_unit_test(test_only_a_layer_leaves_out_pickups_and_the_start),
         cmocka_unit_test(test_only_marked_tiles_are_diggable_or_hollow),
         cmocka_unit_test(test_ground_is_whatever_has_no_class),
         cmocka_unit_test(test_what_is_skipped_is_named),
