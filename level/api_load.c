@@ -1,7 +1,9 @@
 /* The entry points that make and destroy a level, and the order of a load: read, choose, build, commit. */
+#include "api.h"
 #include "build.h"
 #include "conventions.h"
 #include "draft.h"
+#include "items.h"
 #include "readers.h"
 
 #include <p2d/snapshot.h>
@@ -9,7 +11,7 @@
 
 p2_status_t p2_level_def_init(p2_level_def_t *def, size_t size) {
     if (!def) return P2_ERROR_NULL;
-    if (size < sizeof *def || size > UINT32_MAX) return P2_ERROR_STRUCT_SIZE;
+    if (!is_struct_size(size)) return P2_ERROR_STRUCT_SIZE;
     memset(def, 0, size);
     def->struct_size = (uint32_t)size;
     return P2_OK;
@@ -33,14 +35,13 @@ static void check_def(load_t *load) {
 }
 
 static void import_def(load_t *load, const p2_level_def_t *given) {
-    const uint32_t largest = 4096;
     p2_level_def_t *def = &load->def;
-    if (given && (given->struct_size < sizeof *def || given->struct_size > largest))
+    if (given && !is_struct_size(given->struct_size))
         p2l_refuse(load, P2_ERROR_STRUCT_SIZE, "def.struct_size is %u: start from p2_level_def()", given->struct_size);
     for (size_t i = sizeof *def; given && i < given->struct_size; i++)
         if (((const unsigned char *)given)[i])
             p2l_refuse(load, P2_ERROR_STRUCT_SIZE, "def sets a field of a later release");
-    if (given) *def = *given;
+    if (given) memcpy(def, given, given->struct_size < sizeof *def ? given->struct_size : sizeof *def);
     if (!def->solid_properties) def->solid_properties = "solid,collides,collidable,collision,collider";
     if (!def->sensor_properties) def->sensor_properties = "sensor,is_sensor";
     if (!def->body_type_properties) def->body_type_properties = "body_type";
@@ -72,6 +73,7 @@ static p2_status_t run(load_t *load, p2_world_t *world, const p2_level_def_t *de
     if (p2l_is_ldtk(root)) p2l_read_ldtk(load, root);
     else p2l_read_tiled(load, root);
     close_documents(load);
+    p2l_stamp_ids(load->level);
     p2l_choose(load);
     p2l_begin_draft(load, world);
     p2l_build(load);
@@ -86,7 +88,9 @@ p2_status_t p2_level_load(p2_world_t *world, const char *path, const p2_level_de
     reporter_t reporter = {load.world_def.error, load.world_def.error_context};
     if (status == P2_OK && !path) return p2l_report(reporter, P2_ERROR_NULL, "p2_level_load: path is null");
     if (status == P2_OK) status = p2_world_copy(world, world); /* Does nothing, but is refused inside a callback. */
+    fenv_t callers_mode = enter_default_float_mode();
     if (status == P2_OK) status = run(&load, world, def);
+    (void)fesetenv(&callers_mode);
 
     close_documents(&load);
     p2_world_destroy(load.draft);

@@ -1,4 +1,5 @@
 /* The entry points that read a level. */
+#include "api.h"
 #include "properties.h"
 #include "text.h"
 
@@ -21,8 +22,8 @@ static bool is_given(call_t *call, const char *name, const void *pointer) {
     return pointer || REFUSE(call, P2_ERROR_NULL, "%s is null", name);
 }
 
-static bool is_size(call_t *call, size_t size, size_t least) {
-    return size >= least || REFUSE(call, P2_ERROR_STRUCT_SIZE, "size is %d: pass sizeof the struct", (int)size);
+static bool is_size(call_t *call, size_t size) {
+    return is_struct_size(size) || REFUSE(call, P2_ERROR_STRUCT_SIZE, "size is %d: pass sizeof the struct", (int)size);
 }
 
 static bool is_list(call_t *call, const char *name, const void *array, int32_t capacity, int32_t *count) {
@@ -34,15 +35,17 @@ static bool is_list(call_t *call, const char *name, const void *array, int32_t c
 
 static const item_t *item_of(call_t *call, p2_level_id id) {
     if (!is_given(call, "level", call->level)) return NULL;
-    if (id.bits >= 1 && id.bits <= (uint64_t)call->level->items.count) return call->level->items.at[id.bits - 1];
+    int32_t index = (int32_t)(id.bits & ID_INDEX_MASK);
+    const item_t *item = index < call->level->items.count ? call->level->items.at[index] : NULL;
+    if (item && item->info.id.bits == id.bits) return item;
     (void)REFUSE(call, P2_ERROR_INVALID_ID, "id %llu names no item of this level", (unsigned long long)id.bits);
     return NULL;
 }
 
 static void copy_out(void *array, int32_t index, size_t size, const void *value, size_t own_size) {
     unsigned char *element = (unsigned char *)array + (size_t)index * size;
-    memcpy(element, value, own_size);
-    memset(element + own_size, 0, size - own_size);
+    memset(element, 0, size);
+    memcpy(element, value, size < own_size ? size : own_size);
 }
 
 static bool has_name(const p2_level_item_t *info, const char *name) {
@@ -52,8 +55,7 @@ static bool has_name(const p2_level_item_t *info, const char *name) {
 p2_status_t p2_level_items(const p2_level_t *level, p2_level_kind_t kind, const char *name, p2_level_item_t *items,
                            size_t size, int32_t capacity, int32_t *count) {
     call_t call = {__func__, level, P2_OK};
-    if (!is_list(&call, "items", items, capacity, count) || (capacity && !is_size(&call, size, sizeof *items)))
-        return call.status;
+    if (!is_list(&call, "items", items, capacity, count) || (capacity && !is_size(&call, size))) return call.status;
     if (kind > P2_LEVEL_MAP && !REFUSE(&call, P2_ERROR_OUT_OF_RANGE, "kind is %u", kind)) return call.status;
     for (int32_t i = 0; i < level->items.count; i++) {
         const p2_level_item_t *info = &level->items.at[i]->info;
@@ -65,7 +67,7 @@ p2_status_t p2_level_items(const p2_level_t *level, p2_level_kind_t kind, const 
 }
 
 static bool clear_item(call_t *call, p2_level_item_t *item, size_t size) {
-    if (!is_given(call, "item", item) || !is_size(call, size, sizeof *item)) return false;
+    if (!is_given(call, "item", item) || !is_size(call, size)) return false;
     copy_out(item, 0, size, &(p2_level_item_t){.name = "", .class_name = "", .text = "", .image = ""}, sizeof *item);
     return true;
 }
@@ -73,7 +75,7 @@ static bool clear_item(call_t *call, p2_level_item_t *item, size_t size) {
 p2_status_t p2_level_get_item(const p2_level_t *level, p2_level_id id, p2_level_item_t *item, size_t size) {
     call_t call = {__func__, level, P2_OK};
     const item_t *found = clear_item(&call, item, size) ? item_of(&call, id) : NULL;
-    if (found) *item = found->info;
+    if (found) copy_out(item, 0, size, &found->info, sizeof *item);
     return call.status;
 }
 
@@ -92,11 +94,13 @@ p2_status_t p2_level_find_item(const p2_level_t *level, const p2_world_t *world,
     if (!source) return P2_OK;
     int32_t kind = source->tiles && p2_shape_is_valid(world, shape) ? p2_tiles_cell(world, shape, column, row) : 0;
     const item_t *found = kind >= 1 && kind <= source->kind_count ? source->tiles[kind - 1] : source->item;
-    if (found) *item = found->info;
-    if (found && source->layer) {
-        item->layer = source->layer->info.id;
-        item->map = source->layer->info.map;
+    if (!found) return P2_OK;
+    p2_level_item_t info = found->info;
+    if (source->layer) {
+        info.layer = source->layer->info.id;
+        info.map = source->layer->info.map;
     }
+    copy_out(item, 0, size, &info, sizeof info);
     return P2_OK;
 }
 
@@ -129,8 +133,7 @@ p2_level_id p2_level_reference(const p2_level_t *level, p2_level_id id, const ch
 p2_status_t p2_level_properties(const p2_level_t *level, p2_level_id id, p2_level_property_t *properties, size_t size,
                                 int32_t capacity, int32_t *count) {
     call_t call = {__func__, level, P2_OK};
-    bool is_valid = is_list(&call, "properties", properties, capacity, count) &&
-                    (!capacity || is_size(&call, size, sizeof *properties));
+    bool is_valid = is_list(&call, "properties", properties, capacity, count) && (!capacity || is_size(&call, size));
     const item_t *item = is_valid ? item_of(&call, id) : NULL;
     for (int source = 0; item && source < PROPERTY_SOURCES; source++) {
         for (int32_t i = 0; i < item->properties[source].count; i++) {
@@ -150,8 +153,10 @@ p2_status_t p2_level_points(const p2_level_t *level, p2_level_id id, p2_point_t 
     const item_t *item = is_list(&call, "points", points, capacity, count) ? item_of(&call, id) : NULL;
     if (!item) return call.status;
     *count = item->figure.point_count;
+    fenv_t callers_mode = enter_default_float_mode();
     for (int32_t i = 0; i < *count && i < capacity; i++)
         points[i] = affine_point(item->to_world, item->figure.points[i].x, item->figure.points[i].y);
+    (void)fesetenv(&callers_mode);
     return P2_OK;
 }
 

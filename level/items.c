@@ -1,5 +1,7 @@
 #include "items.h"
 
+#include <string.h>
+
 void p2l_set_scale(load_t *load, double cell_height) {
     const p2_level_def_t *def = &load->def;
     double size = def->pixel_size > 0 ? def->pixel_size : (double)load->world_def.length_unit / cell_height;
@@ -12,8 +14,12 @@ item_t *p2l_add_item(load_t *load, p2_level_kind_t kind, item_t *parent) {
     p2l_spend(load, TOTAL_ITEMS, 1);
     item_t *item = p2l_take(load, &level->memory, 1, sizeof *item);
     *P2L_APPEND(load, &level->memory, level->items) = item;
-    item->info = (p2_level_item_t){
-        .id = {(uint64_t)level->items.count}, .kind = kind, .name = "", .class_name = "", .text = "", .image = ""};
+    item->info = (p2_level_item_t){.id = {ID_KIND | (uint64_t)(level->items.count - 1)},
+                                   .kind = kind,
+                                   .name = "",
+                                   .class_name = "",
+                                   .text = "",
+                                   .image = ""};
     item->info.pixel_size = (float)load->to_world.across.x;
     if (!parent) return item;
     bool is_in_layer = parent->info.kind == P2_LEVEL_LAYER;
@@ -23,6 +29,24 @@ item_t *p2l_add_item(load_t *load, p2_level_kind_t kind, item_t *parent) {
         item->info.layer = parent->info.id;
     }
     return item;
+}
+
+static uint32_t hash_text(const char *text) { return p2l_hash(text, strlen(text)); }
+
+void p2l_stamp_ids(p2_level_t *level) {
+    uint32_t generation = 0;
+    for (int32_t i = 0; i < level->items.count; i++) {
+        const p2_level_item_t *info = &level->items.at[i]->info;
+        uint32_t words[] = {generation, info->kind, (uint32_t)info->number, hash_text(info->name),
+                            hash_text(info->class_name)};
+        generation = p2l_hash(words, sizeof words);
+    }
+    for (int32_t i = 0; i < level->items.count; i++) {
+        p2_level_item_t *info = &level->items.at[i]->info;
+        p2_level_id *ids[] = {&info->id, &info->map, &info->layer, &info->tile};
+        for (size_t k = 0; k < sizeof ids / sizeof ids[0]; k++)
+            if (ids[k]->bits) ids[k]->bits |= (uint64_t)generation << 32;
+    }
 }
 
 static p2_bounds_t with_point(p2_bounds_t bounds, p2_point_t point) {

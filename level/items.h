@@ -11,6 +11,8 @@ p2_vec2_t p2l_world_size(const load_t *load, p2_point_t pixels);
 
 /* `parent` is the map, layer or group that the item is in, or null. */
 item_t *p2l_add_item(load_t *load, p2_level_kind_t kind, item_t *parent);
+/* Call last. The ids' generation is a hash of the list of items, so it is the same in each load of one level. */
+void p2l_stamp_ids(p2_level_t *level);
 /* Gives a map or layer the place of a rectangle of pixels. */
 void p2l_place_rectangle(const load_t *load, item_t *item, p2_point_t corner, p2_point_t size);
 /* Gives a tile the size of its picture, in pixels. */

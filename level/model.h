@@ -122,6 +122,9 @@ static inline int compare_sources(const void *a, const void *b) {
     return (first->shape.bits > second->shape.bits) - (first->shape.bits < second->shape.bits);
 }
 
+/* An id is laid out as the world's are: a generation, a kind that follows theirs, and an index. */
+enum { ID_KIND = 4 << 24, ID_INDEX_MASK = 0xFFFFFF };
+
 typedef struct reporter_t {
     p2_error_fn *error;
     void *context;
@@ -130,7 +133,7 @@ typedef struct reporter_t {
 struct p2_level {
     arena_t memory;
     reporter_t reporter;
-    P2L_LIST(item_t *) items; /* An id is an index plus 1. */
+    P2L_LIST(item_t *) items;
     P2L_LIST(p2_body_id) bodies;
     P2L_LIST(source_t) sources; /* Sorted by shape. */
 };

@@ -9,14 +9,14 @@ typedef struct entry_t {
 } entry_t;
 
 /* FNV-1a, whose high bits are the well mixed ones. */
-static size_t hash(const unsigned char *key, size_t size) {
+uint32_t p2l_hash(const void *bytes, size_t size) {
     uint64_t bits = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++) bits = (bits ^ key[i]) * 0x100000001b3;
-    return (size_t)(bits ^ bits >> 32);
+    for (size_t i = 0; i < size; i++) bits = (bits ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+    return (uint32_t)(bits ^ bits >> 32);
 }
 
 static entry_t *probe(const table_t *table, const void *key, size_t size) {
-    for (size_t i = hash(key, size);; i++) {
+    for (size_t i = p2l_hash(key, size);; i++) {
         entry_t *entry = &table->entries[i & (table->capacity - 1)];
         if (!entry->key || (entry->size == size && memcmp(entry->key, key, size) == 0)) return entry;
     }

@@ -9,6 +9,8 @@ typedef struct table_t {
     size_t count, capacity;
 } table_t;
 
+uint32_t p2l_hash(const void *bytes, size_t size);
+
 /* The key's value, which is 0 if the key is new. The address holds until the table's next call. */
 int32_t *p2l_table_value(load_t *load, table_t *table, const void *key, size_t size);
 

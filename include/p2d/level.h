@@ -27,7 +27,7 @@
 /** What a level file held. */
 typedef struct p2_level p2_level_t;
 
-/** Names an item of one level. */
+/** Names an item in every load of one level. A level whose list of items differs refuses it. */
 typedef struct p2_level_id {
     uint64_t bits; /**< Zero is null. */
 } p2_level_id;

@@ -1,6 +1,9 @@
 /* What the game is handed. */
 #include "loading.h"
+
 #include "world_helpers.h"
+#include <fenv.h>
+#include <string.h>
 
 #include <string.h>
 
@@ -148,7 +151,7 @@ TEST(bad_arguments_are_refused) {
     assert_ok(p2_level_items(level, P2_LEVEL_OBJECT, NULL, &larger.item, sizeof larger, 1, &count));
     assert_int_equal(larger.later, 0);
     assert_status(p2_level_items(level, 4, NULL, &item, sizeof item, 1, &count), P2_ERROR_OUT_OF_RANGE);
-    assert_status(p2_level_items(level, 0, NULL, &item, 8, 1, &count), P2_ERROR_STRUCT_SIZE);
+    assert_status(p2_level_items(level, 0, NULL, &item, 0, 1, &count), P2_ERROR_STRUCT_SIZE);
     assert_status(p2_level_items(level, 0, NULL, NULL, sizeof item, 1, &count), P2_ERROR_NULL);
     assert_status(p2_level_bodies(level, NULL, -1, &count), P2_ERROR_OUT_OF_RANGE);
     assert_status(p2_level_points(level, larger.item.id, NULL, 0, NULL), P2_ERROR_NULL);
@@ -161,6 +164,55 @@ TEST(bad_arguments_are_refused) {
     close_loaded(loaded);
 }
 
+TEST(an_id_holds_in_each_load_of_its_level_alone) {
+    loaded_t *first = load_text(OBJECT(SQUARE ",'type':'door'")), *again = load_text(OBJECT(SQUARE ",'type':'door'"));
+    loaded_t *other = load_text(OBJECT(SQUARE ",'type':'key'"));
+    p2_level_item_t door = item_named(first, P2_LEVEL_OBJECT, "door"), item;
+    assert_ok(p2_level_get_item(again->level, door.id, &item, sizeof item));
+    assert_string_equal(item.class_name, "door");
+    assert_ok(p2_level_get_item(again->level, door.layer, &item, sizeof item));
+    assert_status(p2_level_get_item(other->level, door.id, &item, sizeof item), P2_ERROR_INVALID_ID);
+    assert_status(p2_level_get_item(first->level, (p2_level_id){door.body.bits}, &item, sizeof item),
+                  P2_ERROR_INVALID_ID);
+    close_loaded(first), close_loaded(again), close_loaded(other);
+}
+
+TEST(smaller_structs_are_read_and_written_to_their_size) {
+    p2_level_def_t def;
+    memset(&def, 0xFF, sizeof def);
+    assert_ok(p2_level_def_init(&def, offsetof(p2_level_def_t, pixel_size)));
+    def.origin = p2_point(10, 0);
+    loaded_t *loaded = open_world(NULL);
+    assert_ok(
+        p2_level_load(loaded->world, write_text("small.tmj", OBJECT(SQUARE ",'type':'door'")), &def, &loaded->level));
+    p2_level_item_t door = item_named(loaded, P2_LEVEL_OBJECT, "door"), item = {.number = -1};
+    const size_t size = offsetof(p2_level_item_t, anchor);
+    assert_ok(p2_level_find_item(loaded->level, loaded->world, door.shape, 0, 0, &item, size));
+    assert_ok(p2_level_get_item(loaded->level, item.id, &item, size));
+    assert_true(item.position.x == 10.5 && item.number == -1);
+    close_loaded(loaded);
+}
+
+TEST(the_games_rounding_changes_no_bit) {
+    const char *map =
+        OBJECT("'type':'path','x':0.1,'y':0.7,'rotation':33.3,'polyline':[{'x':0.3,'y':1.1},{'x':9,'y':7}]");
+    const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
+    uint64_t hashes[COUNT_OF(modes)];
+    p2_point_t points[COUNT_OF(modes)][2];
+    for (int i = 0; i < COUNT_OF(modes); i++) {
+        int32_t count = 0;
+        assert_int_equal(fesetround(modes[i]), 0);
+        loaded_t *loaded = load_text(map);
+        assert_ok(p2_level_points(loaded->level, item_named(loaded, P2_LEVEL_OBJECT, "path").id, points[i], 2, &count));
+        assert_int_equal(fegetround(), modes[i]);
+        assert_int_equal(fesetround(FE_TONEAREST), 0);
+        hashes[i] = p2_world_hash(loaded->world);
+        assert_int_equal(hashes[i], hashes[0]);
+        assert_memory_equal(points[i], points[0], sizeof points[0]);
+        close_loaded(loaded);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_object_comes_with_its_name_class_and_body),
@@ -171,6 +223,9 @@ int main(void) {
         cmocka_unit_test(a_cell_names_its_tile_in_any_copy_of_the_world),
         cmocka_unit_test(a_level_can_be_added_to_a_running_world_and_taken_out),
         cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(an_id_holds_in_each_load_of_its_level_alone),
+        cmocka_unit_test(smaller_structs_are_read_and_written_to_their_size),
+        cmocka_unit_test(the_games_rounding_changes_no_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
