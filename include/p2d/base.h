@@ -43,7 +43,7 @@
 
 /** The running library's version, in the form of #P2_VERSION. */
 P2_API int32_t p2_version(void);
-/** The running library's version as text, such as "1.0.0". */
+/** The running library's version as text, such as "1.1.0". */
 P2_API const char *p2_version_string(void);
 
 /** @name Limits

@@ -38,13 +38,34 @@ P2_API p2_status_t p2_geometry_clip(p2_clip_operation_t operation, const p2_geom
                                     p2_transform_t transform, p2_geometry_t *outlines, size_t size, size_t capacity,
                                     size_t *needed, int32_t *count);
 
-/** Traces the pixels that are at least `threshold`, from 1 to 255, into a block of outlines. Rows run from the top
- * with no padding, and pixels are `stride` bytes apart, from 1 to 16. Each is a square of `pixel_size` metres, and
- * the bitmap's lower left corner is the origin. The outlines stay within `tolerance` pixels of the squares' edges,
+/** How to read and trace a bitmap, whose rows run from the top. */
+typedef struct p2_bitmap_def_t {
+    uint32_t struct_size; /**< Set by p2_bitmap_def_init(). */
+    int32_t width;        /**< In pixels, from 1. */
+    int32_t height;       /**< Likewise. */
+    int32_t stride;       /**< Bytes from one pixel to the next, 1 to 16. Default 1. */
+    int32_t pitch;        /**< Bytes from one row to the next: at least `width * stride`, which 0 stands for. */
+    int32_t threshold;    /**< The least value of a solid pixel, 1 to 255. Default 128. */
+    float pixel_size;     /**< The side of a pixel's square. Default 1. */
+    float tolerance;      /**< How many pixels the outlines may stray from the squares' edges. Default 1. */
+} p2_bitmap_def_t;
+
+/** Fills `size` bytes with the defaults. */
+P2_API p2_status_t p2_bitmap_def_init(p2_bitmap_def_t *def, size_t size);
+
+/** The default def for a bitmap of this size. */
+static inline p2_bitmap_def_t p2_bitmap_def(int32_t width, int32_t height) {
+    p2_bitmap_def_t def;
+    p2_bitmap_def_init(&def, sizeof def);
+    def.width = width;
+    def.height = height;
+    return def;
+}
+
+/** Traces the solid pixels into a block of outlines, with the bitmap's lower left corner at the origin. The outlines
  * never cross, and keep every island and hole. Passing #P2_MAX_BITMAP_SIDE, #P2_MAX_CLIP_EDGES or
  * #P2_MAX_CLIP_TESTS gives #P2_ERROR_LIMIT. */
-P2_API p2_status_t p2_bitmap_trace(const uint8_t *pixels, int32_t width, int32_t height, int32_t stride,
-                                   int32_t threshold, float pixel_size, float tolerance, p2_geometry_t *outlines,
+P2_API p2_status_t p2_bitmap_trace(const uint8_t *pixels, const p2_bitmap_def_t *def, p2_geometry_t *outlines,
                                    size_t size, size_t capacity, size_t *needed, int32_t *count);
 
 /** Scales a geometry about the origin of its frame. A negative factor mirrors, and a one-sided chain keeps its solid

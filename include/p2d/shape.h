@@ -87,6 +87,11 @@ P2_API p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, c
 P2_API p2_status_t p2_chain_set_material(p2_world_t *world, p2_shape_id chain, int32_t first, int32_t count,
                                          const p2_shape_def_t *def);
 
+/** As p2_shape_get_def(), but with the material of one part: the segment of a chain that begins at point `part`, or a
+ * tile map's kind `part`, from 1. Any other shape is one material, whatever `part` is. */
+P2_API p2_status_t p2_shape_get_material(const p2_world_t *world, p2_shape_id shape, int32_t part, p2_shape_def_t *def,
+                                         size_t size);
+
 /** Says what one kind of tile, from 1, is. `piece` is convex geometry within one cell, measured from the
  * cell's lower left corner; null fills the cell. `def` gives friction, restitution, rolling resistance,
  * surface speed and `one_way`; null takes the map's. Other shapes give #P2_ERROR_WRONG_TYPE. */

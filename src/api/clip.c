@@ -2,8 +2,6 @@
 #include "api/export.h"
 #include "shape/scale.h"
 
-enum { MAX_STRIDE = 16 }; /* four channels of four bytes */
-
 /* `size` counts even where the block is only measured. */
 static bool check_block(p2_call_t *call, size_t size, const int32_t *count) {
     return p2_check_out(call, "count", count, size);
@@ -45,27 +43,19 @@ p2_status_t p2_geometry_clip(p2_clip_operation_t operation, const p2_geometry_t 
     return p2_end(&call);
 }
 
-static bool check_bitmap(const p2_bitmap_t *bitmap, p2_error_t *error) {
-    p2_check_pointer(error, "pixels", bitmap->pixels);
-    p2_check_count(error, "width", bitmap->width, 1, P2_MAX_BITMAP_SIDE);
-    p2_check_count(error, "height", bitmap->height, 1, P2_MAX_BITMAP_SIDE);
-    p2_check_range(error, "stride", bitmap->stride, 1, MAX_STRIDE);
-    p2_check_range(error, "threshold", bitmap->threshold, 1, UINT8_MAX);
-    p2_check_float(error, "tolerance", bitmap->tolerance, 0, P2_MAX_BITMAP_SIDE);
-    p2_check_float(error, "pixel_size", bitmap->pixel_size, P2_MIN_EXTENT, P2_MAX_EXTENT);
-    float side = bitmap->pixel_size * (float)p2_max_i(bitmap->width, bitmap->height);
-    return p2_check_float(error, "the longer side", side, 0, P2_MAX_EXTENT);
+p2_status_t p2_bitmap_def_init(p2_bitmap_def_t *def, size_t size) {
+    return p2_init_def(&p2_bitmap_def_table, def, size);
 }
 
-p2_status_t p2_bitmap_trace(const uint8_t *pixels, int32_t width, int32_t height, int32_t stride, int32_t threshold,
-                            float pixel_size, float tolerance, p2_geometry_t *outlines, size_t size, size_t capacity,
-                            size_t *needed, int32_t *count) {
+p2_status_t p2_bitmap_trace(const uint8_t *pixels, const p2_bitmap_def_t *def, p2_geometry_t *outlines, size_t size,
+                            size_t capacity, size_t *needed, int32_t *count) {
     P2_ALONE();
     p2_heap_t heap = {0};
     p2_arena_t arena = {.heap = &heap};
-    p2_bitmap_t bitmap = {pixels, width, height, stride, threshold, pixel_size, tolerance};
+    p2_bitmap_def_t bitmap = p2_bitmap_def_defaults;
     p2_outlines_t own;
-    if (check_bitmap(&bitmap, error) && check_block(&call, size, count) && p2_trace(&bitmap, &arena, &own, error))
+    if (p2_check_pointer(error, "pixels", pixels) && p2_import(&call, "def", &p2_bitmap_def_table, &bitmap, def) &&
+        check_block(&call, size, count) && p2_trace(pixels, &bitmap, &arena, &own, error))
         export_block(&call, own, outlines, size, capacity, needed, count);
     p2_arena_free(&arena);
     return p2_end(&call);

@@ -1,4 +1,5 @@
 #include "api/export.h"
+#include "shape/paths.h"
 #include "world/edit.h"
 
 p2_status_t p2_shape_def_init(p2_shape_def_t *def, size_t size) { return p2_init_def(&p2_shape_def_table, def, size); }
@@ -108,6 +109,34 @@ p2_status_t p2_shape_set_geometry(p2_world_t *world, p2_shape_id shape, const p2
     return p2_end(&call);
 }
 
+static int32_t count_segments(const p2_geometry_t *chain) {
+    return chain->point_count - !(chain->flags & P2_CHAIN_LOOP);
+}
+
+/* P2_NONE where the shape's own material holds. */
+static uint32_t find_part(const p2_shapes_t *shapes, uint32_t shape, int32_t part, p2_error_t *error) {
+    p2_geometry_t geometry = p2_shapes_get_geometry(shapes, shape);
+    if (geometry.type == P2_GEOMETRY_TILES && p2_check_range(error, "part", part, 1, geometry.kind_count))
+        return p2_kind_collider(p2_tile_map(shapes, shape), (uint32_t)part);
+    if (geometry.type != P2_GEOMETRY_CHAIN || !p2_check_range(error, "part", part, 0, count_segments(&geometry) - 1))
+        return P2_NONE;
+    p2_links_t links = p2_chain_links(shapes, shape);
+    uint32_t link = p2_links_before(links, (uint32_t)part);
+    return link < links.count && links.at[link].edge == (uint32_t)part ? links.at[link].collider : P2_NONE;
+}
+
+p2_status_t p2_shape_get_material(const p2_world_t *world, p2_shape_id shape, int32_t part, p2_shape_def_t *def,
+                                  size_t size) {
+    P2_READING(world);
+    uint32_t index = p2_find_shape(&call, "shape", shape);
+    if (!p2_check_out(&call, "def", def, size)) return p2_end(&call);
+    p2_shape_def_t own = p2_shapes_get_def(&world->shapes, index);
+    uint32_t collider = find_part(&world->shapes, index, part, error);
+    if (collider != P2_NONE) p2_def_fetch(&p2_shape_def_table, &own, NULL, &world->shapes.colliders.at[collider]);
+    if (p2_ok(&call)) p2_export_def(def, size, &own, sizeof own);
+    return p2_end(&call);
+}
+
 p2_status_t p2_chain_set_material(p2_world_t *world, p2_shape_id chain, int32_t first, int32_t count,
                                   const p2_shape_def_t *def) {
     P2_CHANGING(world);
@@ -115,7 +144,7 @@ p2_status_t p2_chain_set_material(p2_world_t *world, p2_shape_id chain, int32_t 
     if (!p2_ok(&call)) return p2_end(&call);
     p2_geometry_t geometry = p2_shapes_get_geometry(&world->shapes, index);
     if (geometry.type != P2_GEOMETRY_CHAIN) p2_refuse(error, P2_ERROR_WRONG_TYPE, "chain is a shape, but not a chain");
-    double segments = geometry.point_count - !(geometry.flags & P2_CHAIN_LOOP);
+    double segments = count_segments(&geometry);
     p2_shape_def_t own = p2_shape_def_defaults;
     if (p2_check_range(error, "first", first, 0, segments) &&
         p2_check_range(error, "count", count, 0, segments - first) && (!def || import_def(&call, &own, def)))

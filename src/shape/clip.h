@@ -3,6 +3,7 @@
 #define P2_SHAPE_CLIP_H
 
 #include "core/arena.h"
+#include "core/def_table.h"
 #include "shape/hull.h"
 
 #include <p2d/clip.h>
@@ -36,11 +37,7 @@ typedef struct {
     uint32_t count;
 } p2_outlines_t;
 
-typedef struct {
-    const uint8_t *pixels;
-    int32_t width, height, stride, threshold;
-    float pixel_size, tolerance;
-} p2_bitmap_t;
+P2_DECLARE_DEF(p2_bitmap_def);
 
 /* Of the grid on which coordinates up to `reach` are clipped: a power of two. */
 float p2_clip_cell(double reach);
@@ -57,6 +54,7 @@ bool p2_clip_add_operand(p2_clip_input_t *input, const p2_geometry_t *geometry, 
 
 /* The outlines of both are in the arena. They refuse as past a limit, out of range or out of memory. */
 bool p2_clip(const p2_clip_input_t *input, float metre, p2_arena_t *arena, p2_outlines_t *outlines, p2_error_t *error);
-bool p2_trace(const p2_bitmap_t *bitmap, p2_arena_t *arena, p2_outlines_t *outlines, p2_error_t *error);
+bool p2_trace(const uint8_t *pixels, const p2_bitmap_def_t *bitmap, p2_arena_t *arena, p2_outlines_t *outlines,
+              p2_error_t *error);
 
 #endif

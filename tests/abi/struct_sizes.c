@@ -20,6 +20,7 @@ typedef union buffer_t {
     p2_character_def_t character;
     p2_query_filter_t filter;
     p2_draw_t draw;
+    p2_bitmap_def_t bitmap;
 } buffer_t;
 
 static p2_world_t *world;
@@ -85,6 +86,8 @@ FILL(init_joint, p2_joint_def_init(out, size))
 FILL(init_character, p2_character_def_init(out, size))
 FILL(init_filter, p2_query_filter_init(out, size))
 FILL(init_draw, p2_draw_init(out, size))
+FILL(get_material, p2_shape_get_material(world, crate_shape, 0, out, size))
+FILL(init_bitmap, p2_bitmap_def_init(out, size))
 FILL(get_world, p2_world_get_def(world, out, size))
 FILL(get_body, p2_body_get_def(world, crate, out, size))
 FILL(get_shape, p2_shape_get_def(world, crate_shape, out, size))
@@ -118,6 +121,12 @@ TAKE(set_joint, p2_joint_set_def(world, joint, &in->joint))
 TAKE(set_character, p2_character_set_def(world, walker, &in->character))
 TAKE(use_filter, p2_world_nearest(world, p2_point(0, 0), 1, &in->filter, &(p2_hit_t){0}, sizeof(p2_hit_t)))
 TAKE(use_draw, p2_world_draw(world, &in->draw))
+
+static p2_status_t use_bitmap(const buffer_t *in) {
+    buffer_t one_pixel = *in;
+    one_pixel.bitmap.width = one_pixel.bitmap.height = 1;
+    return p2_bitmap_trace(&(uint8_t){255}, &one_pixel.bitmap, NULL, sizeof(p2_geometry_t), 0, NULL, &count);
+}
 
 static buffer_t filled(fill_fn *fill, size_t size) {
     buffer_t buffer;
@@ -208,6 +217,8 @@ int main(void) {
     CHECK_IN(p2_character_def_t, init_character, get_character, set_character);
     CHECK_IN(p2_query_filter_t, init_filter, init_filter, use_filter);
     CHECK_IN(p2_draw_t, init_draw, init_draw, use_draw);
+    CHECK_IN(p2_bitmap_def_t, init_bitmap, init_bitmap, use_bitmap);
+    check_fill("get_material", get_material, sizeof(p2_shape_def_t), 1, true);
     check_fill("get_scaled", get_scaled, sizeof(p2_geometry_t), 1, true);
     a_block_of_outlines_follows_the_size(sizeof(p2_geometry_t) - 8);
     a_block_of_outlines_follows_the_size(sizeof(p2_geometry_t) + GROWTH);

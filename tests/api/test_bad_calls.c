@@ -107,6 +107,7 @@ static void every_read_checks_its_id(p2_world_t *world, int kind) {
     REFUSE(p2_body_contacts(world, bad.body, NULL, sizeof(p2_contact_t), 0, &count));
     expected.field = "shape";
     REFUSE(p2_shape_get_def(world, bad.shape, &out.shape, sizeof out.shape));
+    REFUSE(p2_shape_get_material(world, bad.shape, 0, &out.shape, sizeof out.shape));
     REFUSE(p2_shape_get_geometry(world, bad.shape, &out.geometry, sizeof out.geometry, NULL, 0, NULL));
     expected.field = "sensor";
     REFUSE(p2_sensor_visitors(world, bad.shape, NULL, 0, &count));

@@ -78,6 +78,29 @@ static void segments_keep_their_own_materials(p2_world_t *world) {
     for (int i = 0; i < 4; i++) assert_near(friction_at(world, 5 + 10 * i), expected[i], 1e-6);
 }
 
+static float friction_of_part(const p2_world_t *world, p2_shape_id shape, int32_t part) {
+    p2_shape_def_t def;
+    assert_ok(p2_shape_get_material(world, shape, part, &def, sizeof def));
+    assert_near(def.density, 1, 0);
+    return def.friction;
+}
+
+static void the_material_of_a_segment_or_kind_reads_back(p2_world_t *world) {
+    p2_shape_id road = add_road(world, false), field = add_road(world, true), map;
+    p2_geometry_t tiles = p2_tiles(1, 1, 1, 2, NULL);
+    assert_ok(p2_shape_create(world, p2_shape_body(world, road), NULL, &tiles, &map));
+    p2_shape_def_t ice = p2_shape_def();
+    ice.friction = 0.04f;
+    ice.density = 5;
+    assert_ok(p2_chain_set_material(world, road, 2, 1, &ice));
+    assert_ok(p2_tiles_set_kind(world, map, 2, &ice, NULL));
+    for (int32_t i = 0; i < 8; i++) assert_near(friction_of_part(world, road, i), i == 2 ? 0.04f : 0.6f, 0);
+    for (int32_t i = 1; i <= 2; i++) assert_near(friction_of_part(world, map, i), i == 2 ? 0.04f : 0.6f, 0);
+    assert_near(friction_of_part(world, field, -1), 0.6f, 0);
+    assert_refused(world, p2_shape_get_material(world, road, 8, &ice, sizeof ice), P2_ERROR_OUT_OF_RANGE, "part", 8);
+    assert_refused(world, p2_shape_get_material(world, map, 0, &ice, sizeof ice), P2_ERROR_OUT_OF_RANGE, "part", 0);
+}
+
 static void a_new_belt_wakes_only_what_is_on_it(p2_world_t *world) {
     p2_shape_id road = add_road(world, false);
     p2_body_id rider = add_crate(world, 15, 0.5), other = add_crate(world, 35, 0.5);
@@ -173,6 +196,7 @@ int main(void) {
         VARIANT_TEST(hits_contacts_and_events_name_the_edge, 2),
         WORLD_TEST(each_edge_of_a_large_outline_is_found),
         WORLD_TEST(segments_keep_their_own_materials),
+        WORLD_TEST(the_material_of_a_segment_or_kind_reads_back),
         WORLD_TEST(a_new_belt_wakes_only_what_is_on_it),
         WORLD_TEST(bad_segments_are_refused),
         WORLD_TEST(an_outline_has_an_inside_and_a_chain_has_none),

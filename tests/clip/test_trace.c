@@ -7,8 +7,8 @@ static block_t trace(const uint8_t *pixels, int32_t width, int32_t height, int32
                      float pixel_size, float tolerance) {
     enum { CAPACITY = 1 << 18 };
     block_t block = {malloc(CAPACITY), 0};
-    assert_ok(p2_bitmap_trace(pixels, width, height, stride, threshold, pixel_size, tolerance, block.at,
-                              sizeof *block.at, CAPACITY, NULL, &block.count));
+    p2_bitmap_def_t def = {sizeof def, width, height, stride, 0, threshold, pixel_size, tolerance};
+    assert_ok(p2_bitmap_trace(pixels, &def, block.at, sizeof *block.at, CAPACITY, NULL, &block.count));
     assert_sound(block);
     return block;
 }
@@ -21,6 +21,20 @@ TEST(rows_run_from_the_top_and_the_threshold_is_solid) {
     assert_block(trace(pixels, 3, 2, 1, 8, 1, 0), 1, 0, 6, 4);
     assert_block(trace(pixels, 3, 2, 1, 201, 1, 0), 0, 0, 0, 0);
     assert_block(trace(pixels + 1, 1, 3, 2, 1, 1, 0), 1, 0, 4, 2);
+}
+
+TEST(the_pitch_skips_the_rest_of_each_row) {
+    const uint8_t sheet[] = {255, 0, 255, 255, 255, 128};
+    p2_bitmap_def_t def = p2_bitmap_def(2, 2);
+    def.tolerance = 0;
+    def.pitch = 4;
+    p2_geometry_t outlines[4];
+    block_t block = {outlines, 0};
+    assert_ok(p2_bitmap_trace(sheet, &def, outlines, sizeof *outlines, sizeof outlines, NULL, &block.count));
+    assert_near(block_area(block), 3, 0);
+    def.pitch = 1;
+    assert_status(p2_bitmap_trace(sheet, &def, NULL, sizeof *outlines, 0, NULL, &block.count), P2_ERROR_OUT_OF_RANGE);
+    assert_status(p2_bitmap_trace(sheet, NULL, NULL, sizeof *outlines, 0, NULL, &block.count), P2_ERROR_NULL);
 }
 
 TEST(a_ring_becomes_a_few_chords) {
@@ -83,8 +97,8 @@ TEST(noise_is_traced_exactly_and_simplified_without_crossing) {
 static p2_status_t measure(const uint8_t *pixels, int32_t width, int32_t height, int32_t stride, int32_t threshold,
                            float pixel_size, float tolerance) {
     int32_t count;
-    return p2_bitmap_trace(pixels, width, height, stride, threshold, pixel_size, tolerance, NULL, sizeof(p2_geometry_t),
-                           0, NULL, &count);
+    p2_bitmap_def_t def = {sizeof def, width, height, stride, 0, threshold, pixel_size, tolerance};
+    return p2_bitmap_trace(pixels, &def, NULL, sizeof(p2_geometry_t), 0, NULL, &count);
 }
 
 TEST(bad_bitmaps_are_refused) {
@@ -109,6 +123,7 @@ TEST(bad_bitmaps_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_run_from_the_top_and_the_threshold_is_solid),
+        cmocka_unit_test(the_pitch_skips_the_rest_of_each_row),
         cmocka_unit_test(a_ring_becomes_a_few_chords),
         cmocka_unit_test(noise_is_traced_exactly_and_simplified_without_crossing),
         cmocka_unit_test(bad_bitmaps_are_refused),

@@ -18,8 +18,10 @@ static void build_hills(stage_t *stage, buffers_t *buffers) {
     }
     p2_geometry_t *hills = buffers->block, mirrored = p2_box(1, 1);
     int32_t count;
-    MUST(stage, p2_bitmap_trace(pixels, WIDTH, HEIGHT, 1, 1, 0.19f, 1, hills, sizeof *hills, sizeof buffers->block,
-                                NULL, &count));
+    p2_bitmap_def_t bitmap = p2_bitmap_def(WIDTH, HEIGHT);
+    bitmap.threshold = 1;
+    bitmap.pixel_size = 0.19f;
+    MUST(stage, p2_bitmap_trace(pixels, &bitmap, hills, sizeof *hills, sizeof buffers->block, NULL, &count));
     MUST(stage, p2_geometry_scale(hills, p2_vec2(-1.1f, 0.9f), &mirrored, sizeof mirrored, buffers->points,
                                   sizeof buffers->points, NULL));
     p2_body_def_t ground = body_at(stage, P2_BODY_STATIC, 10, 0);

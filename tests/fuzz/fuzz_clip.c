@@ -74,9 +74,8 @@ static void fuzz_trace(input_t *input) {
     int32_t threshold = take_below(input, 256), solid = 0;
     float size = take_size(input, 1), tolerance = take_float(input, 4);
     for (int32_t i = 0; i < width * height; i++) pixels[i] = (uint8_t)take_byte(input), solid += pixels[i] >= threshold;
-    if (p2_bitmap_trace(pixels, width, height, 1, threshold, size, tolerance, block.at, sizeof *block.at,
-                        sizeof block.at, NULL, &block.count) != P2_OK)
-        return;
+    p2_bitmap_def_t def = {sizeof def, width, height, 1, 0, threshold, size, tolerance};
+    if (p2_bitmap_trace(pixels, &def, block.at, sizeof *block.at, sizeof block.at, NULL, &block.count) != P2_OK) return;
     double covered = checked_area(&block) / size / size;
     REQUIRE((covered > 0) == (solid > 0));
     if (tolerance == 0) REQUIRE(fabs(covered - solid) < 0.01);

@@ -84,7 +84,8 @@ TEST(pieces_join_and_each_edge_names_its_source) {
 
 static bool trace(p2_arena_t *arena, p2_outlines_t *outlines, p2_error_t *error) {
     static const uint8_t pixels[] = {1, 1, 1, 1, 0, 1, 1, 1, 1};
-    return p2_trace(&(p2_bitmap_t){pixels, 3, 3, 1, 1, 1, 0.5f}, arena, outlines, error);
+    return p2_trace(pixels, &(p2_bitmap_def_t){sizeof(p2_bitmap_def_t), 3, 3, 1, 0, 1, 1, 0.5f}, arena, outlines,
+                    error);
 }
 
 /* The circle is welded to the strip's edge, and the strip is thin enough to be read before it is given out. */

@@ -2,8 +2,8 @@
 import * as abi from "./abi.js";
 import type { ClipOperation, Transform, Vec2 } from "./abi.js";
 import { type Bytes, viewBytes } from "./bytes.js";
-import { call, check, put, putBytes, readArray, scratch } from "./call.js";
-import { i32, integer, real, u32 } from "./codec.js";
+import { call, check, put, putBytes, putDef, readArray, scratch } from "./call.js";
+import { i32, integer, u32 } from "./codec.js";
 import { type Geometry, geometryReader, putGeometry } from "./geometry.js";
 import { c } from "./module.js";
 
@@ -61,17 +61,14 @@ export interface TraceOptions {
 
 /** The outlines of a bitmap's solid pixels, with its lower left corner at the origin. */
 export function trace({ data, width, height }: Bitmap, options: TraceOptions = {}): Geometry[] {
-  const { threshold = 128, pixelSize = 1, tolerance = 1 } = options;
   const bytes = viewBytes(data);
   // C takes the array's length on trust.
   const stride = bytes.length / (integer(width) * integer(height));
   if (!Number.isInteger(stride)) throw new RangeError(`${width} x ${height} pixels have ${bytes.length} bytes`);
   return call(() => {
     const pixels = putBytes(bytes);
-    const settings = [integer(threshold), real(pixelSize), real(tolerance)] as const;
-    return readBlock((...block) =>
-      c.p2_bitmap_trace(pixels + stride - 1, width, height, stride, ...settings, ...block),
-    );
+    const def = putDef(abi.bitmapDef, { ...options, width, height, stride, pitch: 0 }, c.p2_bitmap_def_init);
+    return readBlock((...block) => c.p2_bitmap_trace(pixels + stride - 1, def, ...block));
   });
 }
 

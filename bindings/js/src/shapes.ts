@@ -44,6 +44,11 @@ export class Shapes extends Part {
     return get(abi.shapeDef, (...out) => c.p2_shape_get_def(this.world, shape, ...out));
   }
 
+  /** The def, with the material of the chain's segment that begins at point `part`, or of that kind of tile. */
+  getMaterial(shape: ShapeId, part: number): ShapeDef {
+    return get(abi.shapeDef, (...out) => c.p2_shape_get_material(this.world, shape, integer(part), ...out));
+  }
+
   /** Changes the given fields, and keeps the rest. */
   setDef(shape: ShapeId, changes: Fields<ShapeDef>): void {
     command(() => c.p2_shape_set_def(this.world, shape, this.putChangedDef(shape, changes)));

@@ -120,6 +120,8 @@ test("a chain's segments have their own numbers and materials", () => {
 
   world.shapes.setChainMaterial(road.shape, 1, 2, { surfaceSpeed: 2 });
   world.shapes.setChainMaterial(road.shape, 2, 1, null);
+  const speeds = [0, 1, 2].map((part) => world.shapes.getMaterial(road.shape, part).surfaceSpeed);
+  assert.deepEqual(speeds, [0, 2, 0]);
   const crates = [5, 15, 25].map((x) => add(world, "dynamic", xy(x, 0.5)).body);
   const edges = run(world, 1).map((event) => (event.shapeA === road.shape ? event.edgeA : event.edgeB));
   assert.deepEqual(edges.sort(), [0, 1, 2]);
