@@ -1,6 +1,5 @@
 /* Compiles only if, on this target, no public struct has hidden padding, and every field and constant of the
- * frozen headers is where it was. Before a first release, `./run abi renew` accepts a change. */
-#include <old/p2d.h>
+ * frozen headers is where it was. */
 #include <p2d/level.h>
 #include <p2d/p2d.h>
 

@@ -1,7 +1,4 @@
-# Lists every struct, field and constant of the headers in layout_list.h, for layout.c to assert on. Also
-# writes the frozen headers to old/ with a prefix on every name, so that one file can include both sets.
-file(GLOB frozen_headers CONFIGURE_DEPENDS frozen/p2d/*.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${P2D_HEADERS} ${P2D_LEVEL_HEADER} ${frozen_headers})
+# What layout.c asserts on.
 
 # Reads headers as one text without comments. Semicolons, which CMake takes for list separators, become '|'.
 function(read_declarations result)
@@ -36,22 +33,29 @@ function(list_structs kind text)
     set(lines "${lines}" PARENT_SCOPE)
 endfunction()
 
-set(lines "")
-read_declarations(present ${P2D_HEADERS} ${P2D_LEVEL_HEADER})
-list_structs(PRESENT "${present}")
-read_declarations(frozen ${frozen_headers})
-list_structs(FROZEN "${frozen}")
-string(REGEX REPLACE "FROZEN_FIELD\\([a-z0-9_]+, filler[^\n]*\n" "" lines "${lines}") # A filler may get a name.
+# Lists every struct, field and constant of the present and the frozen headers in layout_list.h. Also writes the frozen
+# headers to old/ with a prefix on every name, so that one file can include both sets.
+function(write_layout_lists frozen_folder output)
+    file(GLOB frozen_headers "${frozen_folder}/p2d/*.h")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${P2D_HEADERS} ${P2D_LEVEL_HEADER} ${frozen_headers})
+    set(lines "")
+    foreach(header IN LISTS frozen_headers)
+        file(READ "${header}" text)
+        string(REGEX REPLACE "p2_|P2_|P2D_" "old_\\0" text "${text}")
+        string(REPLACE "<p2d/" "<old/" text "${text}")
+        cmake_path(GET header FILENAME name)
+        file(CONFIGURE OUTPUT "${output}/old/${name}" CONTENT "@text@" @ONLY)
+        string(APPEND lines "#include <old/${name}>\n")
+    endforeach()
 
-string(REGEX MATCHALL "P2_[A-Z0-9_]+ =" constants "${frozen}")
-list(TRANSFORM constants REPLACE "(.*) =" "FROZEN_CONSTANT(\\1)\n")
-string(APPEND lines ${constants})
-file(CONFIGURE OUTPUT layout_list.h CONTENT "@lines@" @ONLY)
+    read_declarations(present ${P2D_HEADERS} ${P2D_LEVEL_HEADER})
+    list_structs(PRESENT "${present}")
+    read_declarations(frozen ${frozen_headers})
+    list_structs(FROZEN "${frozen}")
+    string(REGEX REPLACE "FROZEN_FIELD\\([a-z0-9_]+, [a-z_]*filler[^\n]*\n" "" lines "${lines}") # A filler may get a name.
 
-foreach(header IN LISTS frozen_headers)
-    file(READ "${header}" text)
-    string(REGEX REPLACE "p2_|P2_|P2D_" "old_\\0" text "${text}")
-    string(REPLACE "<p2d/" "<old/" text "${text}")
-    cmake_path(GET header FILENAME name)
-    file(CONFIGURE OUTPUT old/${name} CONTENT "@text@" @ONLY)
-endforeach()
+    string(REGEX MATCHALL "P2_[A-Z0-9_]+ =" constants "${frozen}")
+    list(TRANSFORM constants REPLACE "(.*) =" "FROZEN_CONSTANT(\\1)\n")
+    string(APPEND lines ${constants})
+    file(CONFIGURE OUTPUT "${output}/layout_list.h" CONTENT "@lines@" @ONLY)
+endfunction()

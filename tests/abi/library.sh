@@ -1,8 +1,14 @@
 #!/usr/bin/env bash
-# library.sh check|renew LIBRARY, from the project's root. LIBRARY is an x86-64 libp2d.so with debug information.
+# library.sh check|freeze FOLDER, from the project's root.
+# FOLDER holds libp2d.so and libp2d-level.so for x86-64, with debug information.
 set -euo pipefail
-here=tests/abi library=$2
+shopt -s nullglob
+here=tests/abi folder=$2
 max_exports=200 max_bytes=1000000
+version=1.$(sed -n 's/^#define P2_VERSION_MINOR \([0-9]*\).*/\1/p' include/p2d/base.h)
+
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
 
 fail() {
     echo "$library: $*" >&2
@@ -17,8 +23,8 @@ describe() {
         --no-corpus-path --no-comp-dir-path --no-show-locs --no-elf-needed --short-locs --type-id-style hash "$library"
 }
 
-# Cuts each struct back to its size in the baseline, since it may grow at its end. abidiff's own suppression for
-# that would hide every other change to the struct too.
+# without_growth BASELINE PRESENT cuts each struct back to its size in the baseline, since it may grow at its end.
+# abidiff's own suppression for that would hide every other change to the struct too.
 without_growth() {
     awk -F "'" -v OFS="'" '
         /<class-decl name=[^ ]* size-in-bits/ {
@@ -29,34 +35,54 @@ without_growth() {
         NR == FNR { next }
         /<data-member / { appended = $4 + 0 >= limit + 0 }
         !appended
-        /<.data-member>/ { appended = 0 }' $here/baseline.abi "$1"
+        /<.data-member>/ { appended = 0 }' "$1" "$2"
 }
 
-scratch=$(mktemp -d)
-trap 'rm -r "$scratch"' EXIT
-describe >"$scratch/present.abi"
+declared_in() { sed -n 's/^P2_API [^(]*[ *]\(p2_[a-z0-9_]*\)(.*/\1/p' "$1"/p2d/*.h | sort; }
 
-declared_in() { sed -n 's/^P2_API [^(]*[ *]\(p2_[a-z0-9_]*\)(.*/\1/p' "$@" | grep -v ^p2_level_ | sort; }
-declared=$(declared_in include/p2d/*.h)
-exported=$(nm -D --defined-only --without-symbol-versions "$library" | awk '$2 != "A" { print $3 }' | sort)
-described=$(sed -n "s/.*<function-decl .* elf-symbol-id='\([a-z0-9_]*\).*/\1/p" "$scratch/present.abi" | sort -u)
-diff <(echo "$declared") <(echo "$exported") || fail "does not export exactly what the headers declare"
-diff <(echo "$declared") <(echo "$described") || fail "lacks debug information, so abidiff would compare only names"
+# check_exports NAME DECLARED holds $library to its headers, and to each release's NAME.abi.
+check_exports() {
+    local present=$scratch/$1.abi baseline
+    describe >"$present"
+    nm -D --defined-only --without-symbol-versions "$library" | awk '$2 != "A" { print $3 }' | sort |
+        diff <(echo "$2") - || fail "does not export exactly what the headers declare"
+    sed -n "s/.*<function-decl .* elf-symbol-id='\([a-z0-9_]*\).*/\1/p" "$present" | sort -u |
+        diff <(echo "$2") - || fail "lacks debug information, so abidiff would compare only names"
+    while read -r baseline; do
+        without_growth "$baseline" "$present" >"$scratch/trimmed.abi"
+        abidiff --no-added-syms "$baseline" "$scratch/trimmed.abi" || fail "breaks $baseline: see docs/compatibility.md"
+    done < <(find $here -name "$1.abi")
+    [[ $(dynamic_entries SONAME) == "${library##*/}.1" ]] || fail "has the wrong SONAME"
+}
 
-# A program that calls a later function must ask for a later symbol version, which a 1.0 library lacks.
-first_version=$(nm -D --defined-only "$library" | sed -n 's/.* \(p2_[a-z0-9_]*\)@@P2D_1$/\1/p' | sort)
-diff <(declared_in $here/frozen/p2d/*.h) <(echo "$first_version") || fail "has other than 1.0's functions in P2D_1"
+# A program that calls a later function must ask for a later symbol version, which an earlier library lacks.
+check_symbol_versions() {
+    local list release
+    for list in cmake/exports/*.txt; do
+        release=$(basename "$list" .txt)
+        nm -D --defined-only "$folder"/libp2d{,-level}.so | sed -n "s/.* \(p2_[a-z0-9_]*\)@@P2D_${release%.0}$/\1/p" |
+            sort | diff <(sort "$list") - || fail "has other functions in version $release than $list lists"
+    done
+}
 
-if [[ $1 == renew ]]; then
-    cp "$scratch/present.abi" $here/baseline.abi
-    rm -rf $here/frozen
-    cp -r include $here/frozen
-fi
+freeze() {
+    [[ ! -e $here/$version ]] || fail "$version is frozen already: raise P2_VERSION_MINOR"
+    mkdir "$here/$version"
+    cp "$scratch"/{baseline,level}.abi "$here/$version"
+    cp -r include "$here/$version/frozen"
+    declared_in include | comm -23 - <(sort cmake/exports/*.txt) >"$scratch/added"
+    cp "$scratch/added" "cmake/exports/$version.txt"
+}
 
-without_growth "$scratch/present.abi" >"$scratch/trimmed.abi"
-abidiff --no-added-syms $here/baseline.abi "$scratch/trimmed.abi" || fail "breaks the ABI: see docs/compatibility.md"
+library=$folder/libp2d-level.so
+check_exports level "$(declared_in include | grep ^p2_level_)"
+library=$folder/libp2d.so
+declared=$(declared_in include | grep -v ^p2_level_)
+check_exports baseline "$declared"
+if [[ $1 == freeze ]]; then freeze; fi
+check_symbol_versions
 
-count=$(wc -l <<<"$exported")
+count=$(wc -l <<<"$declared")
 ((count <= max_exports)) || fail "has $count exports, over $max_exports"
 
 strip -o "$scratch/stripped" "$library"
@@ -67,7 +93,6 @@ bytes=$(wc -c <"$scratch/stripped")
 unwound=$(objdump --dwarf=frames "$scratch/stripped" | grep -c ' FDE ' || true)
 ((unwound >= count)) || fail "has unwind tables for only $unwound functions"
 
-[[ $(dynamic_entries SONAME) == libp2d.so.1 ]] || fail "has the wrong SONAME"
 if dynamic_entries NEEDED | grep -vE '^lib(c|m|pthread)\.so'; then fail "needs more than libc, libm and threads"; fi
 
-echo "$library matches the baseline: $count exports, $bytes bytes stripped"
+echo "$library matches the baselines: $count exports, $bytes bytes stripped"

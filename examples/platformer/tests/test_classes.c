@@ -78,7 +78,7 @@ static void test_classes_and_properties_are_read(void **state) {
 
 static void test_only_a_layer_leaves_out_pickups_and_the_start(void **state) {
     (void)state;
-    level_t *level = quietly(load_text(OBJECTS(HOLLOW_PICKUPS)));
+    level_t *level = load_text(OBJECTS(HOLLOW_PICKUPS));
     assert_true(level->coin_count == 2 && level->has_start);
     assert_int_equal(nearest(level, 0.5, -0.5).shape_data, ROLE_COIN);
     level_free(level);
