@@ -95,13 +95,9 @@ P2_INLINE uint64_t p2_hash_word(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 32;
 }
 
-/* memcpy and memset may not be given null, even for no bytes. */
+/* memcpy may not be given null, even for no bytes. */
 P2_INLINE void p2_copy_bytes(void *to, const void *from, size_t size) {
     if (size) memcpy(to, from, size);
-}
-
-P2_INLINE void p2_zero_bytes(void *to, size_t size) {
-    if (size) memset(to, 0, size);
 }
 
 /* No struct that comes out is as small as a pointer, whose size is an easy slip. */

@@ -1,4 +1,5 @@
 /* From points as users give them to the corners of their convex hull. */
+#include "math/wide.h"
 #include "shape/hull.h"
 
 /* A few units in the last place of the largest coordinate. */
@@ -12,21 +13,18 @@ static p2_point_t offset(p2_vec2_t from, p2_vec2_t to) {
     return p2_point((double)to.x - (double)from.x, (double)to.y - (double)from.y);
 }
 
-static double wide_cross(p2_point_t a, p2_point_t b) { return a.x * b.y - a.y * b.x; }
-static double wide_dot(p2_point_t a, p2_point_t b) { return a.x * b.x + a.y * b.y; }
-
 /* How far the point is to the left of the line. */
 static double height_over(p2_vec2_t from, p2_vec2_t to, p2_vec2_t point) {
     p2_point_t line = offset(from, to);
-    double size = sqrt(wide_dot(line, line));
-    return size > 0 ? wide_cross(line, offset(from, point)) / size : 0;
+    double size = sqrt(p2_wide_dot(line, line));
+    return size > 0 ? p2_wide_cross(line, offset(from, point)) / size : 0;
 }
 
 static p2_vec2_t farthest_from(p2_vec2_t from, const p2_vec2_t *points, uint32_t count) {
     p2_vec2_t best = from;
     for (uint32_t i = 0; i < count; i++) {
         p2_point_t ours = offset(from, points[i]), theirs = offset(from, best);
-        if (wide_dot(ours, ours) > wide_dot(theirs, theirs)) best = points[i];
+        if (p2_wide_dot(ours, ours) > p2_wide_dot(theirs, theirs)) best = points[i];
     }
     return best;
 }
@@ -45,9 +43,9 @@ typedef struct {
 /* The point that is furthest to the right of the line, by more than the tolerance; or else `to`. */
 static p2_vec2_t outermost(const walk_t *walk, p2_vec2_t from, p2_vec2_t to) {
     p2_point_t line = offset(from, to);
-    double lowest = -walk->tolerance * sqrt(wide_dot(line, line));
+    double lowest = -walk->tolerance * sqrt(p2_wide_dot(line, line));
     for (const p2_vec2_t *point = walk->points; point < walk->points + walk->count; point++) {
-        double side = wide_cross(line, offset(from, *point));
+        double side = p2_wide_cross(line, offset(from, *point));
         if (side < lowest) lowest = side, to = *point;
     }
     return to;
@@ -93,7 +91,7 @@ static bool is_own_hull(const p2_vec2_t *points, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         p2_point_t after = offset(points[i], points[p2_after(i, count)]);
         double reach = fabs(before.x) + fabs(before.y) + fabs(after.x) + fabs(after.y);
-        if (!(wide_cross(before, after) > 2 * tolerance * reach)) return false;
+        if (!(p2_wide_cross(before, after) > 2 * tolerance * reach)) return false;
         upturns += before.y < 0 && after.y >= 0;
         before = after;
     }
@@ -103,7 +101,7 @@ static bool is_own_hull(const p2_vec2_t *points, uint32_t count) {
 static double enclosed_area(const p2_vec2_t *points, uint32_t count) {
     double twice = 0;
     for (uint32_t i = 2; i < count; i++)
-        twice += wide_cross(offset(points[0], points[i - 1]), offset(points[0], points[i]));
+        twice += p2_wide_cross(offset(points[0], points[i - 1]), offset(points[0], points[i]));
     return fabs(twice) / 2;
 }
 
