@@ -121,25 +121,6 @@ p2_indices_t p2_bits_list(const p2_bits_t *bits, p2_arena_t *arena) {
     return (p2_indices_t){at, at ? p2_bits_write(bits, at) : 0};
 }
 
-void p2_slots_claim(p2_slots_t *slots, uint32_t index) {
-    p2_bits_add(&slots->used, index);
-    slots->count++;
-    slots->end = p2_max_u(slots->end, index + 1);
-}
-
-uint32_t p2_slots_take(p2_slots_t *slots) {
-    while (p2_bits_word(&slots->used, slots->first_open) == UINT64_MAX) slots->first_open++;
-    uint32_t index = slots->first_open * 64 + p2_lowest_bit(~p2_bits_word(&slots->used, slots->first_open));
-    p2_slots_claim(slots, index);
-    return index;
-}
-
-void p2_slots_free(p2_slots_t *slots, uint32_t index) {
-    p2_bits_remove(&slots->used, index);
-    slots->count--;
-    slots->first_open = p2_min_u(slots->first_open, index / 64);
-}
-
 uint32_t p2_bits_next_word(const p2_bits_t *bits, uint32_t word) {
     uint64_t wanted = UINT64_MAX << word % 64;
     for (uint32_t block = word / 64; block * P2_BITS_BLOCK < bits->count; block++, wanted = UINT64_MAX) {

@@ -3,7 +3,7 @@
 #ifndef P2_CORE_RECORDS_H
 #define P2_CORE_RECORDS_H
 
-#include "core/bits.h"
+#include "core/slots.h"
 
 typedef struct {
     uint32_t size, generation; /* the latter is an offset */

@@ -3,6 +3,7 @@
 #define P2_SHAPE_STORE_H
 
 #include "core/id.h"
+#include "core/slots.h"
 #include "shape/geometry.h"
 #include "shape/pool.h"
 

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "core/bits.h"
+#include "core/slots.h"
 #include "core/sort.h"
 #include "core/thread_pool.h"
 #include "core/tuner.h"
