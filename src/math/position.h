@@ -3,7 +3,7 @@
 #ifndef P2_MATH_POSITION_H
 #define P2_MATH_POSITION_H
 
-#include "math/vector.h"
+#include "math/bounds.h"
 
 /* Positions and AABBs stay within this many quanta, so that differences fit in 32 bits. */
 #define P2_MAX_QUANTA 1073000000
@@ -57,25 +57,6 @@ p2_aabb_t p2_aabb_around(const p2_units_t *units, p2_bounds_t bounds);
 P2_INLINE p2_bounds_t p2_aabb_bounds(const p2_units_t *units, p2_aabb_t aabb) {
     return (p2_bounds_t){p2_quanta_point(units, aabb.min_x, aabb.min_y),
                          p2_quanta_point(units, aabb.max_x, aabb.max_y)};
-}
-
-P2_INLINE bool p2_bounds_meet(p2_bounds_t a, p2_bounds_t b) {
-    return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
-}
-
-P2_INLINE bool p2_bounds_hold(p2_bounds_t outer, p2_bounds_t inner) {
-    return outer.lower.x <= inner.lower.x && outer.lower.y <= inner.lower.y && inner.upper.x <= outer.upper.x &&
-           inner.upper.y <= outer.upper.y;
-}
-
-P2_INLINE p2_bounds_t p2_bounds_grown(p2_bounds_t bounds, float margin) {
-    return (p2_bounds_t){p2_point_add(bounds.lower, p2_vec2(-margin, -margin)),
-                         p2_point_add(bounds.upper, p2_vec2(margin, margin))};
-}
-
-P2_INLINE p2_bounds_t p2_bounds_swept(p2_bounds_t bounds, p2_vec2_t translation) {
-    return (p2_bounds_t){p2_point_add(bounds.lower, p2_lower(translation, p2_vec2(0, 0))),
-                         p2_point_add(bounds.upper, p2_upper(translation, p2_vec2(0, 0)))};
 }
 
 P2_INLINE bool p2_aabb_is_empty(p2_aabb_t aabb) { return aabb.min_x > aabb.max_x; }

@@ -72,12 +72,6 @@ P2_INLINE double p2_angle_whole(p2_angle_t angle) { return (double)angle.rest + 
 p2_rot_t p2_rotation_by(float angle);
 float p2_arctangent(float y, float x);
 
-#define P2_NO_BOUNDS ((p2_bounds_t){{DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX}})
-
-p2_bounds_t p2_bounds_enclosing(p2_bounds_t a, p2_bounds_t b);
-/* Of one point or more, in their own frame. */
-p2_bounds_t p2_points_bounds(const p2_vec2_t *points, uint32_t count);
-
 /* In double, where the square of a float cannot overflow. */
 P2_INLINE double p2_wide_norm(p2_vec2_t v) { return sqrt((double)v.x * (double)v.x + (double)v.y * (double)v.y); }
 P2_INLINE float p2_distance_between(p2_point_t from, p2_point_t to) {

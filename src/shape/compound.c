@@ -1,6 +1,6 @@
 #include "shape/compound.h"
 
-#include "math/position.h"
+#include "math/bounds.h"
 #include "shape/part.h"
 
 static void add_piece(p2_compound_t *compound, const p2_vec2_t *points, uint32_t count, p2_arena_t *arena) {

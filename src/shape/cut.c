@@ -1,6 +1,6 @@
 /* The order of a cut's stages. */
 #include "shape/cut.h"
-#include "math/position.h"
+#include "math/bounds.h"
 #include "shape/outline_parts.h"
 
 #include <p2d/body.h>

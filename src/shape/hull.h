@@ -3,7 +3,7 @@
 #define P2_SHAPE_HULL_H
 
 #include "core/error.h"
-#include "math/vector.h"
+#include "math/bounds.h"
 
 #include <p2d/geometry.h>
 

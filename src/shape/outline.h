@@ -4,7 +4,7 @@
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "math/vector.h"
+#include "math/bounds.h"
 
 #include <p2d/geometry.h>
 

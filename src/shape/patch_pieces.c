@@ -1,7 +1,7 @@
 /* The convex pieces of a large outline that a cut has changed a little. Those that meet the window are united, cut and
  * split again, which adds no corner but the cutter's. The others stay. */
 #include "core/sets.h"
-#include "math/position.h"
+#include "math/bounds.h"
 #include "shape/cut.h"
 
 /* Patching clips and then splits, which together cost about three times as much for each edge as splitting alone. */
@@ -50,7 +50,7 @@ static bool find_old(const p2_cutter_t *cutter, const p2_cut_t *cut, p2_bounds_t
         const p2_collider_t *collider = &cutter->shapes->colliders.at[found.at[i]];
         old_piece_t piece = {p2_collider_points(cutter->shapes, collider), collider->count, found.at[i], false};
         piece.meets_window = p2_meets_window(piece.points, piece.count, &window);
-        if (piece.meets_window || p2_bounds_hold(cut->changed, p2_points_bounds(piece.points, piece.count)))
+        if (piece.meets_window || p2_bounds_contain(cut->changed, p2_points_bounds(piece.points, piece.count)))
             (void)P2_PUSH(cutter->arena, old, piece);
     }
     return !cutter->arena->failed;
