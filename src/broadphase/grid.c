@@ -181,3 +181,18 @@ void p2_grid_build(p2_grid_t *grid, p2_simd_t simd, p2_thread_pool_t *threads, c
     sort_into_buckets(grid, items);
     p2_parallel_for(threads, fill_range, &build, grid->state.column_length, GRAIN);
 }
+
+/* A build leaves the hints wrong. The first removal after it puts them right, for less than the build cost. */
+static uint32_t entry_of(const p2_grid_t *grid, uint32_t *places, uint32_t item) {
+    if (places[item] < grid->state.count && p2_grid_item(grid, places[item]) == item) return places[item];
+    for (uint32_t entry = 0; entry < grid->state.count; entry++)
+        if (p2_grid_column(grid, P2_MIN_X)[entry] != INT32_MAX) places[p2_grid_item(grid, entry)] = entry;
+    P2_ASSERT(p2_grid_item(grid, places[item]) == item);
+    return places[item];
+}
+
+void p2_grid_remove(p2_grid_t *grid, uint32_t *places, uint32_t item) {
+    const int32_t empty[] = {INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX};
+    uint32_t entry = entry_of(grid, places, item);
+    for (uint32_t column = 0; column < P2_ITEM; column++) p2_grid_column(grid, column)[entry] = empty[column % 4];
+}

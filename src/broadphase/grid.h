@@ -40,6 +40,10 @@ P2_INLINE int32_t *p2_grid_column(const p2_grid_t *grid, uint32_t column) {
     return grid->columns.at + (size_t)column * grid->state.column_length;
 }
 
+P2_INLINE uint32_t p2_grid_item(const p2_grid_t *grid, uint32_t entry) {
+    return (uint32_t)p2_grid_column(grid, P2_ITEM)[entry];
+}
+
 P2_INLINE p2_aabb_t p2_grid_aabb(const p2_grid_t *grid, uint32_t entry, uint32_t first_column) {
     const int32_t *at = p2_grid_column(grid, first_column) + entry;
     size_t step = grid->state.column_length;

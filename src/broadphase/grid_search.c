@@ -6,28 +6,9 @@ typedef struct {
     void *context;
 } relay_t;
 
-static uint32_t item_of(const p2_grid_t *grid, uint32_t entry) {
-    return (uint32_t)p2_grid_column(grid, P2_ITEM)[entry];
-}
-
-/* A build leaves the hints wrong. The first removal after it puts them right, for less than the build cost. */
-static uint32_t entry_of(const p2_grid_t *grid, uint32_t *places, uint32_t item) {
-    if (places[item] < grid->state.count && item_of(grid, places[item]) == item) return places[item];
-    for (uint32_t entry = 0; entry < grid->state.count; entry++)
-        if (p2_grid_column(grid, P2_MIN_X)[entry] != INT32_MAX) places[item_of(grid, entry)] = entry;
-    P2_ASSERT(item_of(grid, places[item]) == item);
-    return places[item];
-}
-
-void p2_grid_remove(p2_grid_t *grid, uint32_t *places, uint32_t item) {
-    const int32_t empty[] = {INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX};
-    uint32_t entry = entry_of(grid, places, item);
-    for (uint32_t column = 0; column < P2_ITEM; column++) p2_grid_column(grid, column)[entry] = empty[column % 4];
-}
-
 static bool relay_item(void *context, uint32_t entry) {
     const relay_t *relay = context;
-    return relay->visit(relay->context, item_of(relay->grid, entry));
+    return relay->visit(relay->context, p2_grid_item(relay->grid, entry));
 }
 
 bool p2_grid_query(const p2_grid_t *grid, p2_simd_t simd, p2_aabb_t aabb, p2_visit_fn *visit, void *context) {
@@ -48,7 +29,7 @@ static bool visit_if_entered(void *context, uint32_t entry) {
     p2_aabb_cast_clip(stretch->cast, p2_grid_aabb(stretch->grid, entry, P2_MIN_X), &enter, &leave);
     stretch->seen++;
     if (enter > leave || enter < stretch->from || enter >= stretch->to) return true;
-    return stretch->cast->visit(stretch->cast->context, item_of(stretch->grid, entry));
+    return stretch->cast->visit(stretch->cast->context, p2_grid_item(stretch->grid, entry));
 }
 
 static int32_t quanta_at(int32_t origin, float offset) {

@@ -1,4 +1,4 @@
-/* Exact questions about two hulls that are placed in one frame, one pair at a time. */
+/* Distances (distance.c) and casts (cast.c) between two hulls in one frame, one pair at a time. */
 #ifndef P2_NARROWPHASE_DISTANCE_H
 #define P2_NARROWPHASE_DISTANCE_H
 

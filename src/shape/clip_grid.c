@@ -69,19 +69,6 @@ static bool crop(const path_t *path, path_t *cropped, uint32_t axis, double sign
     return true;
 }
 
-/* Trapezoids down to the level of the first point. */
-double p2_ring_area(const p2_ring_t *ring) {
-    if (ring->count < 3) return 0;
-    double area = 0, level = 2 * (double)ring->points[0].y;
-    p2_point_t from = p2_widened(ring->points[ring->count - 1]);
-    for (uint32_t i = 0; i < ring->count; i++) {
-        p2_point_t to = p2_widened(ring->points[i]);
-        area += (from.x - to.x) * (from.y + to.y - level);
-        from = to;
-    }
-    return area / 2;
-}
-
 static int32_t nearest_cell(float metres, float cell) { return (int32_t)floor((double)metres / (double)cell + 0.5); }
 
 /* Leaves the ring in the first path, placed and cropped to the grid. */

@@ -40,6 +40,19 @@ p2_ring_t p2_outline_ring(const p2_geometry_t *outline, uint32_t index) {
     return (p2_ring_t){outline->points + begin, (uint32_t)(end - begin), p2_flag_if(index > 0, P2_RING_HOLE)};
 }
 
+/* Trapezoids down to the level of the first point. */
+double p2_ring_area(const p2_ring_t *ring) {
+    if (ring->count < 3) return 0;
+    double area = 0, level = 2 * (double)ring->points[0].y;
+    p2_point_t from = p2_widened(ring->points[ring->count - 1]);
+    for (uint32_t i = 0; i < ring->count; i++) {
+        p2_point_t to = p2_widened(ring->points[i]);
+        area += (from.x - to.x) * (from.y + to.y - level);
+        from = to;
+    }
+    return area / 2;
+}
+
 static bool add_ring(p2_clip_input_t *input, p2_ring_t ring, uint32_t role, p2_arena_t *arena, p2_error_t *error) {
     ring.role += role;
     return (ring.points && P2_PUSH(arena, &input->rings, ring)) || p2_refuse_memory(error);
