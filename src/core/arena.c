@@ -5,15 +5,15 @@ struct p2_arena_block {
     size_t size; /* with this header's cache line */
 };
 
-enum { SMALLEST_BLOCK = 32768, WORTH_FREEING = 1 << 20 };
+enum { MIN_BLOCK = 32768, MIN_TRIMMED_BLOCK = 1 << 20 };
 
 /* A new block has room for all that has been taken and half as much again, so that it can replace the others. */
-static bool move_on(p2_arena_t *arena, size_t needed) {
+static bool next_block(p2_arena_t *arena, size_t needed) {
     p2_arena_block_t **link = arena->block ? &arena->block->next : &arena->first;
     size_t size = arena->block ? arena->block->size : 0;
     for (; *link && (*link)->size - P2_CACHE_LINE < needed; link = &(*link)->next) size = (*link)->size;
     if (!*link) {
-        size = (size > arena->taken + needed ? size : arena->taken + needed) / 2 * 3 + SMALLEST_BLOCK;
+        size = (size > arena->taken + needed ? size : arena->taken + needed) / 2 * 3 + MIN_BLOCK;
         *link = p2_allocate(arena->heap, size);
         if (!*link) return false;
         **link = (p2_arena_block_t){NULL, size};
@@ -26,7 +26,7 @@ static bool move_on(p2_arena_t *arena, size_t needed) {
 void *p2_arena_take(p2_arena_t *arena, size_t count, size_t item_size) {
     uint64_t wanted = ((uint64_t)count * item_size + P2_CACHE_LINE - 1) / P2_CACHE_LINE * P2_CACHE_LINE;
     bool fits = arena->block && wanted <= arena->block->size - arena->used;
-    if (!fits && (arena->failed || arena->taken + wanted > SIZE_MAX / 4 || !move_on(arena, (size_t)wanted))) {
+    if (!fits && (arena->failed || arena->taken + wanted > SIZE_MAX / 4 || !next_block(arena, (size_t)wanted))) {
         arena->failed = true;
         return NULL;
     }
@@ -80,7 +80,7 @@ void p2_arena_free(p2_arena_t *arena) {
 }
 
 bool p2_arena_trim(p2_arena_t *arena) {
-    bool is_idle = arena->first && arena->first->size > WORTH_FREEING && arena->peak < arena->first->size / 4;
+    bool is_idle = arena->first && arena->first->size > MIN_TRIMMED_BLOCK && arena->peak < arena->first->size / 4;
     if (is_idle) p2_arena_free(arena);
     arena->peak = 0;
     return is_idle;

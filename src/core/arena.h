@@ -9,10 +9,10 @@ typedef struct p2_arena_block p2_arena_block_t;
 /* Starts as {.heap = heap}. */
 typedef struct {
     p2_heap_t *heap;
-    p2_arena_block_t *first, *block; /* the latter is in use */
-    size_t used;                     /* of that block */
-    size_t taken;                    /* from all */
-    size_t peak;                     /* of that, since the last trim */
+    p2_arena_block_t *first, *block; /* `block` is the one in use */
+    size_t used;                     /* bytes of that block */
+    size_t taken;                    /* bytes from all blocks */
+    size_t peak;                     /* of `taken`, since the last trim */
     P2_ARRAY(uint64_t) zeros;        /* for p2_bits_stock(); `count` of them are lent */
     bool failed;                     /* a request failed since the last reset: one test can follow many requests */
 } p2_arena_t;
@@ -33,7 +33,7 @@ bool p2_arena_grow(p2_arena_t *arena, p2_array_t *array, size_t item_size, uint3
 
 /* Gives back all that was taken since `mark`, an earlier copy of the arena. */
 void p2_arena_rewind(p2_arena_t *arena, const p2_arena_t *mark);
-/* Starts again at the beginning, and leaves the contents. Old pieces last until a new one is written, or a shed. */
+/* Starts again at the beginning, and leaves the contents. Old pieces last until overwritten or shed. */
 P2_INLINE void p2_arena_overlay(p2_arena_t *arena) { p2_arena_rewind(arena, &(p2_arena_t){0}); }
 /* Frees the blocks before the one in use, with all that was taken from them. */
 void p2_arena_shed(p2_arena_t *arena);

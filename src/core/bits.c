@@ -21,7 +21,7 @@ void p2_bits_remove(p2_bits_t *bits, uint32_t index) {
 
 #define EACH_BLOCK(block, bits) for (uint32_t block = 0; (block) < (bits)->count; (block) += P2_BITS_BLOCK)
 
-/* Of the lowest word that a summary names. */
+/* The array index of the lowest word that a summary names. */
 P2_INLINE uint32_t place_in(uint32_t block, uint64_t summary) { return block + 1 + p2_lowest_bit(summary); }
 
 void p2_bits_clear(p2_bits_t *bits) {
@@ -69,7 +69,7 @@ static uint32_t whole_blocks(uint32_t length) { return p2_divide_up(length, P2_B
 
 bool p2_bits_stock(p2_arena_t *arena, uint32_t set_count, uint32_t index_count) {
     uint32_t length = p2_bits_length(index_count), wanted = set_count * whole_blocks(length);
-    /* Those that are out lie block after block, and so make one set. */
+    /* The sets in use are adjacent whole blocks, and so can be cleared as one. */
     p2_bits_clear(&(p2_bits_t){.at = arena->zeros.at, .count = arena->zeros.count});
     arena->zeros.count = 0;
     if (length <= P2_BITS_BLOCK || wanted <= arena->zeros.capacity) return true;

@@ -14,9 +14,9 @@ typedef struct {
     uint32_t count;
 } p2_indices_t;
 
-enum { P2_BITS_BLOCK = 65 };
+enum { P2_BITS_BLOCK = 1 + 64 }; /* words, with the summary */
 
-/* Of the array, for so many indices. */
+/* The words, with summaries, that cover so many indices. */
 P2_INLINE uint32_t p2_bits_length(uint32_t index_count) {
     return p2_divide_up(index_count, 64) + p2_divide_up(index_count, 64 * 64);
 }
@@ -54,8 +54,8 @@ P2_INLINE void p2_bits_put(p2_bits_t *bits, uint32_t index, bool member) {
 /* Between sets that cover the same indices. */
 void p2_bits_assign(p2_bits_t *to, const p2_bits_t *from);
 
-/* Takes back the sets that an arena has lent, and readies this many. They cost by their members, where a set from its
- * blocks must be zeroed whole. False for lack of memory. */
+/* Clears the arena's pool of empty sets, and makes room in it for this many. A pooled set is cleared member by member,
+ * where any other must be zeroed whole. False for lack of memory. */
 bool p2_bits_stock(p2_arena_t *arena, uint32_t set_count, uint32_t index_count);
 
 /* The first word from this one on that has members, or P2_NONE. */
@@ -63,7 +63,7 @@ uint32_t p2_bits_next_word(const p2_bits_t *bits, uint32_t word);
 /* The first member from `index` on, or P2_NONE. */
 uint32_t p2_bits_next(const p2_bits_t *bits, uint32_t index);
 
-/* Likewise, in either of two sets. */
+/* As p2_bits_next_word, for the union of two sets. */
 P2_INLINE uint32_t p2_next_word_of_either(const p2_bits_t *a, const p2_bits_t *b, uint32_t word) {
     return p2_min_u(p2_bits_next_word(a, word), p2_bits_next_word(b, word));
 }
@@ -85,7 +85,7 @@ uint32_t p2_bits_count(const p2_bits_t *bits);
 uint32_t p2_bits_end(const p2_bits_t *bits);
 /* Adds the members of `from` that are not in `except`, which may be null. */
 void p2_bits_unite(p2_bits_t *to, const p2_bits_t *from, const p2_bits_t *except);
-/* Returns how many. */
+/* Lists the members in rising order, and returns how many. */
 uint32_t p2_bits_write(const p2_bits_t *bits, uint32_t *members);
 
 P2_INLINE bool p2_bits_any(const p2_bits_t *bits) {

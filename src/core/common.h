@@ -31,7 +31,7 @@ enum { P2_VALIDATING = false };
 #else
 #define P2_INLINE static inline __attribute__((always_inline, unused))
 #endif
-#define P2_NOINLINE static __attribute__((noinline)) /* for a rare way that would burden the usual one */
+#define P2_NOINLINE static __attribute__((noinline)) /* for a rare path that would slow the common one */
 #define P2_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define P2_PREFETCH(address) __builtin_prefetch(address)
 
@@ -89,7 +89,8 @@ P2_INLINE uint32_t p2_count_bits(uint64_t word) {
     return (uint32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
 }
 
-/* Each step is one-to-one in both arguments, so a change to any single word always shows. */
+/* Each step is one-to-one in both arguments, so a change to any single word always shows. The multiplier is
+ * 2^64 over the golden ratio. */
 P2_INLINE uint64_t p2_hash_word(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
     return hash ^ hash >> 32;
@@ -100,7 +101,7 @@ P2_INLINE void p2_copy_bytes(void *to, const void *from, size_t size) {
     if (size) memcpy(to, from, size);
 }
 
-/* No struct that comes out is as small as a pointer, whose size is an easy slip. */
+/* Bytes. Every output struct is larger than a pointer, so a caller who passes a pointer's size can be refused. */
 enum { P2_MIN_STRUCT_SIZE = sizeof(uint64_t) + sizeof(uint32_t) };
 
 void p2_copy_resized(void *to, size_t size, const void *from, size_t own_size);

@@ -23,8 +23,7 @@ static void check_row(const p2_def_row_t *row, const void *value, float metre, p
     }
 }
 
-/* Most fields of most defs are. A default that the length unit scales may be out of range all the same, unless it is 0.
- */
+/* Most fields hold their default, which needs no check, unless it is not 0 and the length unit scales its range. */
 P2_INLINE bool is_default(const p2_def_table_t *table, const p2_def_row_t *row, const void *value) {
     const char *usual = (const char *)table->defaults + row->offset;
     uint32_t differences = 0, is_scaled = row->rule >= P2_RULE_METRES ? UINT32_MAX : 0;

@@ -6,6 +6,7 @@
 
 #ifdef P2_X86
 #include <xmmintrin.h>
+/* Bits 6 to 15 of MXCSR are its controls. The default masks every exception, and sets nothing else. */
 enum { P2_FLOAT_CONTROLS = 0xFFC0, P2_FLOAT_DEFAULT = 0x1F80 };
 P2_INLINE uint32_t p2_read_float_mode(void) { return _mm_getcsr(); }
 P2_INLINE void p2_write_float_mode(uint32_t mode) { _mm_setcsr(mode); }
@@ -58,8 +59,8 @@ P2_INLINE bool p2_computes_as_default(void) {
     return 1 + step == 1 - step && tiny > 0;
 }
 
-/* By its bits, so that NaN raises nothing: zero, or from 2^-60 to 2^60. Adding the latter to any float gives no
- * denormal, and no overflow. */
+/* Whether it is zero, or its magnitude is from 2^-60 to 2^60: adding such a magnitude to any float gives no denormal
+ * and no overflow. It tests the bits, so that NaN raises nothing. */
 P2_INLINE bool p2_is_ordinary(float x) {
     uint32_t bits;
     memcpy(&bits, &x, sizeof bits);

@@ -1,4 +1,4 @@
-/* A public id is a generation, a kind and an index, from the top. */
+/* A public id is, from the top, 32 bits of generation, 8 of kind and 24 of index. */
 #ifndef P2_CORE_ID_H
 #define P2_CORE_ID_H
 

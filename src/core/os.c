@@ -36,25 +36,25 @@ void p2_thread_join(p2_thread_t *thread) {
 void p2_thread_yield(void) { SwitchToThread(); }
 uintptr_t p2_thread_self(void) { return GetCurrentThreadId(); }
 
-bool p2_gate_init(p2_gate_t *gate) {
-    InitializeSRWLock((SRWLOCK *)&gate->lock);
-    InitializeConditionVariable((CONDITION_VARIABLE *)&gate->signal);
+bool p2_condition_init(p2_condition_t *condition) {
+    InitializeSRWLock((SRWLOCK *)&condition->lock);
+    InitializeConditionVariable((CONDITION_VARIABLE *)&condition->variable);
     return true;
 }
 
-void p2_gate_destroy(p2_gate_t *gate) { (void)gate; }
+void p2_condition_destroy(p2_condition_t *condition) { (void)condition; }
 
-void p2_gate_wait_until(p2_gate_t *gate, bool (*ready)(void *context), void *context) {
-    SRWLOCK *lock = (SRWLOCK *)&gate->lock;
+void p2_condition_wait(p2_condition_t *condition, bool (*ready)(void *context), void *context) {
+    SRWLOCK *lock = (SRWLOCK *)&condition->lock;
     AcquireSRWLockExclusive(lock);
-    while (!ready(context)) SleepConditionVariableSRW((CONDITION_VARIABLE *)&gate->signal, lock, INFINITE, 0);
+    while (!ready(context)) SleepConditionVariableSRW((CONDITION_VARIABLE *)&condition->variable, lock, INFINITE, 0);
     ReleaseSRWLockExclusive(lock);
 }
 
-void p2_gate_wake_all(p2_gate_t *gate) {
-    AcquireSRWLockExclusive((SRWLOCK *)&gate->lock);
-    ReleaseSRWLockExclusive((SRWLOCK *)&gate->lock);
-    WakeAllConditionVariable((CONDITION_VARIABLE *)&gate->signal);
+void p2_condition_broadcast(p2_condition_t *condition) {
+    AcquireSRWLockExclusive((SRWLOCK *)&condition->lock);
+    ReleaseSRWLockExclusive((SRWLOCK *)&condition->lock);
+    WakeAllConditionVariable((CONDITION_VARIABLE *)&condition->variable);
 }
 
 #elif defined(__wasm__) && !defined(__EMSCRIPTEN__)
@@ -66,14 +66,16 @@ uint64_t p2_nanoseconds(void) {
 }
 
 /* WASI has one thread. None starts, and a job system's tasks find themselves on the stepping one. */
-bool p2_gate_init(p2_gate_t *gate) { return gate != NULL; }
+bool p2_condition_init(p2_condition_t *condition) { return condition != NULL; }
 bool p2_thread_start(p2_thread_t *thread) { return !thread; }
 void p2_thread_join(p2_thread_t *thread) { (void)thread; }
 void p2_thread_yield(void) {}
 uintptr_t p2_thread_self(void) { return 0; }
-void p2_gate_destroy(p2_gate_t *gate) { (void)gate; }
-void p2_gate_wait_until(p2_gate_t *gate, bool (*ready)(void *context), void *context) { (void)gate, ready(context); }
-void p2_gate_wake_all(p2_gate_t *gate) { (void)gate; }
+void p2_condition_destroy(p2_condition_t *condition) { (void)condition; }
+void p2_condition_wait(p2_condition_t *condition, bool (*ready)(void *context), void *context) {
+    (void)condition, ready(context);
+}
+void p2_condition_broadcast(p2_condition_t *condition) { (void)condition; }
 
 #else
 
@@ -116,29 +118,29 @@ void p2_thread_join(p2_thread_t *thread) { pthread_join(thread->handle, NULL); }
 void p2_thread_yield(void) { sched_yield(); }
 uintptr_t p2_thread_self(void) { return (uintptr_t)pthread_self(); }
 
-bool p2_gate_init(p2_gate_t *gate) {
-    if (pthread_mutex_init(&gate->lock, NULL) != 0) return false;
-    if (pthread_cond_init(&gate->signal, NULL) == 0) return true;
-    pthread_mutex_destroy(&gate->lock);
+bool p2_condition_init(p2_condition_t *condition) {
+    if (pthread_mutex_init(&condition->lock, NULL) != 0) return false;
+    if (pthread_cond_init(&condition->variable, NULL) == 0) return true;
+    pthread_mutex_destroy(&condition->lock);
     return false;
 }
 
-void p2_gate_destroy(p2_gate_t *gate) {
-    pthread_cond_destroy(&gate->signal);
-    pthread_mutex_destroy(&gate->lock);
+void p2_condition_destroy(p2_condition_t *condition) {
+    pthread_cond_destroy(&condition->variable);
+    pthread_mutex_destroy(&condition->lock);
 }
 
-void p2_gate_wait_until(p2_gate_t *gate, bool (*ready)(void *context), void *context) {
-    pthread_mutex_lock(&gate->lock);
-    while (!ready(context)) pthread_cond_wait(&gate->signal, &gate->lock);
-    pthread_mutex_unlock(&gate->lock);
+void p2_condition_wait(p2_condition_t *condition, bool (*ready)(void *context), void *context) {
+    pthread_mutex_lock(&condition->lock);
+    while (!ready(context)) pthread_cond_wait(&condition->variable, &condition->lock);
+    pthread_mutex_unlock(&condition->lock);
 }
 
 /* Passing through the lock orders this after a waiter's last look at `ready`. */
-void p2_gate_wake_all(p2_gate_t *gate) {
-    pthread_mutex_lock(&gate->lock);
-    pthread_mutex_unlock(&gate->lock);
-    pthread_cond_broadcast(&gate->signal);
+void p2_condition_broadcast(p2_condition_t *condition) {
+    pthread_mutex_lock(&condition->lock);
+    pthread_mutex_unlock(&condition->lock);
+    pthread_cond_broadcast(&condition->variable);
 }
 
 #endif

@@ -9,7 +9,7 @@ uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size
     if ((page + 1) * P2_PAGE_ITEMS > array->count) return 0;
     size_t size = P2_PAGE_ITEMS * item_size;
     const char *bytes = (const char *)array->at + page * size;
-    uint64_t other = 1; /* two chains, as each waits on a multiplication */
+    uint64_t other = 1; /* a second chain hides the multiplication's latency */
     for (size_t at = 0; at < size; at += 16) {
         uint64_t words[2];
         memcpy(words, bytes + at, sizeof words);

@@ -26,7 +26,7 @@ bool p2_pages_reserve(p2_heap_t *heap, p2_pages_t *pages, uint32_t item_count);
 void p2_pages_edit(p2_pages_t *pages, uint32_t item);
 void p2_pages_edit_range(p2_pages_t *pages, uint32_t first, uint32_t end);
 
-/* Continues `stamp` over one page of the array. Gives 0 unless the page is full, and else never. */
+/* Continues the hash `stamp` over one page of the array. Returns 0 if and only if the page is not full. */
 uint64_t p2_page_stamp(uint64_t stamp, const p2_array_t *array, size_t item_size, uint32_t page);
 #define P2_PAGE_STAMP(stamp, array, page) p2_page_stamp(stamp, &(array)->any, sizeof *(array)->at, page)
 

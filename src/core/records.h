@@ -6,7 +6,7 @@
 #include "core/slots.h"
 
 typedef struct {
-    uint32_t size, generation; /* the latter is an offset */
+    uint32_t size, generation; /* bytes: of a record, and to its generation */
 } p2_record_layout_t;
 
 #define P2_RECORD_LAYOUT(type) ((p2_record_layout_t){sizeof(type), offsetof(type, generation)})

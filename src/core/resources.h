@@ -7,9 +7,8 @@
 
 typedef struct {
     p2_heap_t *heap;
-    p2_arena_t *arena;   /* lasts for the step */
-    p2_arena_t *staging; /* for each phase's bulk in turn: found pairs, then the pair list and new manifolds, then the
-                            solver's */
+    p2_arena_t *arena;         /* lasts for the step */
+    p2_arena_t *staging;       /* reused by each phase: for pairs, then manifolds, then the solver */
     p2_thread_pool_t *threads; /* null if nothing is shared */
     p2_error_t *error;         /* for a refusal other than lack of memory */
 } p2_resources_t;

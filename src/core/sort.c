@@ -1,6 +1,6 @@
 #include "core/sort.h"
 
-enum { FEW = 40, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+enum { MAX_INSERTION_SORT = 40, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 static void sort_by_insertion(p2_keyed_t *items, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
@@ -29,7 +29,7 @@ static void scatter_by_digit(const p2_keyed_t *from, p2_keyed_t *to, uint32_t co
 }
 
 p2_keyed_t *p2_sort(p2_keyed_t *items, p2_keyed_t *spare, uint32_t count) {
-    if (count <= FEW) {
+    if (count <= MAX_INSERTION_SORT) {
         sort_by_insertion(items, count);
         return items;
     }

@@ -1,5 +1,5 @@
 /* The threads that help with a step, built in or lent by the game's job system. The stepping thread can do
- * every job alone and waits only for blocks that a helper has begun, so a late helper costs nothing. */
+ * every job alone and waits only for blocks that a worker has begun, so a late worker costs nothing. */
 #ifndef P2_CORE_THREAD_POOL_H
 #define P2_CORE_THREAD_POOL_H
 
@@ -15,7 +15,7 @@ typedef void p2_range_fn(void *context, uint32_t begin, uint32_t end, uint32_t w
 p2_thread_pool_t *p2_thread_pool_create(p2_heap_t *heap, const p2_world_def_t *def, p2_error_t *error);
 void p2_thread_pool_destroy(p2_heap_t *heap, p2_thread_pool_t *pool);
 
-/* Between these two, helpers spin for work. Outside them, they sleep. */
+/* Between these two, workers spin for work. Outside them, they sleep. */
 void p2_thread_pool_open(p2_thread_pool_t *pool);
 void p2_thread_pool_close(p2_thread_pool_t *pool);
 /* For any thread. Fails if the pool is in use, or is the game's job system, which only a step may call. */

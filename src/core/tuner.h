@@ -6,13 +6,13 @@
 #include "core/common.h"
 
 /* The solver's passes are the first to stop paying, as threads meet after each colour of a large group. */
-typedef enum { P2_SHARE_ALL, P2_SHARE_ALL_BUT_SOLVER, P2_SHARE_NOTHING, P2_SHARING_WAYS } p2_sharing_t;
+typedef enum { P2_SHARE_ALL, P2_SHARE_ALL_BUT_SOLVER, P2_SHARE_NOTHING, P2_SHARING_MODES } p2_sharing_t;
 
 /* Starts as all zero. */
 typedef struct {
     int32_t step; /* within a round; a long one starts below zero */
-    uint32_t favorite;
-    float costs[P2_SHARING_WAYS]; /* the least in this round */
+    uint32_t best;
+    float costs[P2_SHARING_MODES]; /* the least in this round */
 } p2_tuner_t;
 
 p2_sharing_t p2_tuner_choice(const p2_tuner_t *tuner);
