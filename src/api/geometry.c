@@ -80,10 +80,8 @@ p2_status_t p2_convex_hull(const p2_vec2_t *points, int32_t point_count, p2_vec2
     P2_ALONE();
     if (!p2_check_array(&call, "hull", hull, capacity, count) || !p2_check_points(points, point_count, 3, 1, error))
         return p2_end(&call);
-    if (p2_wrap_points(points, (uint32_t)point_count, NULL, 0, 2) < 3)
+    if (p2_quickhull(points, (uint32_t)point_count, NULL, 0, 2) < 3)
         p2_refuse(error, P2_ERROR_COLLINEAR, "points are collinear");
-    else
-        *count =
-            (int32_t)p2_wrap_points(points, (uint32_t)point_count, hull, (uint32_t)capacity, (uint32_t)point_count);
+    else *count = (int32_t)p2_quickhull(points, (uint32_t)point_count, hull, (uint32_t)capacity, (uint32_t)point_count);
     return p2_end(&call);
 }

@@ -1,10 +1,10 @@
 /* The order of clipping's stages. */
 #include "shape/clip_parts.h"
 
-/* A corner where only its own two edges end is the caller's, and stays however flat it is. */
+/* Only a vertex with this many edges may be simplified away. One with two is the caller's, and stays however flat. */
 enum { TOUCHED_DEGREE = 3 };
 
-/* Crossings are sought before welding too, since their number soon shows up a scribble, which is slow to weld. */
+/* Crossings are sought before welding too, since their number soon exposes a tangled input, which is slow to weld. */
 static bool weld_and_cross(p2_clipper_t *clipper) {
     bool has_changed = false;
     return p2_find_crossings(clipper) && p2_weld_rings(clipper, &has_changed) &&

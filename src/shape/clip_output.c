@@ -11,7 +11,7 @@ static void pin(p2_clipper_t *clipper, uint32_t vertex) {
     *corner = p2_grid_corner(clipper, corner->at.x, corner->at.y);
 }
 
-/* Giving corners their own bits moves each corner and edge by up to half a cell on each axis. So only a corner within
+/* Restoring exact coordinates moves each corner and edge by up to half a cell on each axis. So only a corner within
  * one cell of an edge could pass through it, and there all three points stay on the grid. */
 void p2_pin_crowded_corners(p2_clipper_t *clipper) {
     for (uint32_t side = 0; side < clipper->side_count; side++) {

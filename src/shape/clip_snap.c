@@ -14,20 +14,20 @@ static int32_t rounded_share(int32_t run, int64_t part, int64_t whole) {
     return remainder >> 63 ? share - 1 : share + (remainder >= divisor);
 }
 
-static bool heat(p2_clipper_t *clipper, p2_grid_point_t at) {
+static bool add_hot_pixel(p2_clipper_t *clipper, p2_grid_point_t at) {
     return P2_PUSH(clipper->arena, &clipper->hot, (p2_keyed_t){p2_grid_key(at.x), p2_grid_key(at.y), 0, 0});
 }
 
 static bool are_opposite(int64_t a, int64_t b) { return (a < 0 && b > 0) || (a > 0 && b < 0); }
 
 /* Segments that only touch or overlap do so at an end, which is hot anyway. */
-static bool heat_crossing(p2_clipper_t *clipper, p2_grid_point_t a, p2_grid_point_t b, const p2_segment_t *other) {
+static bool add_crossing(p2_clipper_t *clipper, p2_grid_point_t a, p2_grid_point_t b, const p2_segment_t *other) {
     p2_grid_point_t c = other->from.at, d = other->to.at;
     int64_t start = p2_grid_turn(c, d, a), end = p2_grid_turn(c, d, b);
     if (!are_opposite(start, end) || !are_opposite(p2_grid_turn(a, b, c), p2_grid_turn(a, b, d))) return true;
     int64_t part = llabs(start), whole = part + llabs(end);
-    return heat(clipper, (p2_grid_point_t){a.x + rounded_share(b.x - a.x, part, whole),
-                                           a.y + rounded_share(b.y - a.y, part, whole)});
+    return add_hot_pixel(clipper, (p2_grid_point_t){a.x + rounded_share(b.x - a.x, part, whole),
+                                                    a.y + rounded_share(b.y - a.y, part, whole)});
 }
 
 bool p2_find_crossings(p2_clipper_t *clipper) {
@@ -38,7 +38,7 @@ bool p2_find_crossings(p2_clipper_t *clipper) {
         p2_grid_search_t search = p2_grid_search(clipper, own->from.at, own->to.at, 0);
         p2_grid_search_after(&search, leaf);
         for (uint32_t found; p2_grid_search_next(&search, &found);)
-            if (!heat_crossing(clipper, own->from.at, own->to.at, &clipper->segments.at[found])) return false;
+            if (!add_crossing(clipper, own->from.at, own->to.at, &clipper->segments.at[found])) return false;
         /* A crossing cuts two edges. */
         if (!p2_clip_within_limits(clipper, clipper->segments.count + 2 * clipper->hot.count)) return false;
     }
@@ -48,7 +48,7 @@ bool p2_find_crossings(p2_clipper_t *clipper) {
 /* The segments form loops, so their starts are all their ends. */
 static bool list_vertices(p2_clipper_t *clipper) {
     for (uint32_t i = 0; i < clipper->segments.count; i++)
-        if (!heat(clipper, clipper->segments.at[i].from.at)) return false;
+        if (!add_hot_pixel(clipper, clipper->segments.at[i].from.at)) return false;
     const p2_keyed_t *hot = p2_sort_in(clipper->arena, clipper->hot.at, clipper->hot.count);
     clipper->vertices = P2_TAKE(clipper->arena, p2_vertex_t, clipper->hot.count);
     if (!hot || !clipper->vertices) return false;
@@ -82,8 +82,8 @@ static const p2_keyed_t *find_route(p2_clipper_t *clipper, const p2_segment_t *s
     return p2_sort(clipper->hot.at, spare, *count);
 }
 
-/* A corner keeps its own bits, and a cut in a level or upright edge stays in line with that edge. */
-static void inherit_bits(p2_corner_t *corner, const p2_segment_t *segment) {
+/* A corner keeps its exact coordinates, and a cut in an axis-aligned edge stays in line with that edge. */
+static void keep_exact_coordinates(p2_corner_t *corner, const p2_segment_t *segment) {
     if (segment->from.exact.x == segment->to.exact.x) corner->exact.x = segment->from.exact.x;
     if (segment->from.exact.y == segment->to.exact.y) corner->exact.y = segment->from.exact.y;
     if (p2_grid_same(corner->at, segment->from.at)) corner->exact = segment->from.exact;
@@ -94,7 +94,7 @@ static bool cut_segment(p2_clipper_t *clipper, const p2_segment_t *segment, p2_k
     const p2_keyed_t *route = find_route(clipper, segment, spare, &count);
     for (uint32_t i = 1; i < count; i++) {
         uint32_t from = route[i - 1].value, to = route[i].value;
-        inherit_bits(&clipper->vertices[from].corner, segment);
+        keep_exact_coordinates(&clipper->vertices[from].corner, segment);
         clipper->vertices[from].degree++, clipper->vertices[to].degree++;
         p2_keyed_t fragment = {p2_min_u(from, to), p2_max_u(from, to), segment->source,
                                2u * segment->role + ((from > to) != segment->is_reversed)};
@@ -107,7 +107,7 @@ bool p2_snap_round(p2_clipper_t *clipper) {
     if (!list_vertices(clipper) || !p2_index_vertices(clipper)) return false;
     p2_keyed_t *spare = P2_TAKE(clipper->arena, p2_keyed_t, clipper->vertex_count);
     if (!spare) return false;
-    /* Backwards, so that the earliest ring has the last word on a vertex's bits. */
+    /* Backwards, so that the earliest ring decides a vertex's exact coordinates. */
     for (uint32_t i = clipper->segments.count; i-- > 0;)
         if (!cut_segment(clipper, &clipper->segments.at[i], spare)) return false;
     clipper->fragments.at = p2_sort_in(clipper->arena, clipper->fragments.at, clipper->fragments.count);

@@ -1,5 +1,5 @@
 /* A sweep over fragments that do not cross. It counts the winding numbers between them, and links those that part
- * solid from empty into loops. Vertices come in order of x and then y, as if upright edges leant to the right. */
+ * solid from empty into loops. Vertices come in order of x and then y, as if vertical edges leant to the right. */
 #include "shape/clip_parts.h"
 
 /* Moving this many entries of a list takes about as long as one test of a search. */

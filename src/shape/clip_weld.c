@@ -1,6 +1,6 @@
-/* Edges that are meant to coincide seldom do once they are turned and rounded, and would leave a wall or a crack as
- * thin as a hair. So a corner moves onto a near corner of an earlier ring, and an edge bends through a near corner of
- * any other ring. Whatever this makes cross is dealt with later, like any other crossing. */
+/* Edges that are meant to coincide seldom do once they are turned and rounded, and would leave a sliver or a crack. So
+ * a corner moves onto a near corner of an earlier ring, and an edge bends through a near corner of any other ring.
+ * Whatever this makes cross is dealt with later, like any other crossing. */
 #include "shape/clip_parts.h"
 
 enum { NEAR_SQUARED = P2_GRID_ROUNDING * P2_GRID_ROUNDING };

@@ -15,7 +15,7 @@ enum {
     P2_COLLIDER_PRE_SOLVE = 1 << 4,
     P2_COLLIDER_FIELD = 1 << 5, /* a sensor that carries one */
     P2_COLLIDER_BREAKABLE = 1 << 6,
-    P2_COLLIDER_FILTERED = 1 << 7, /* its filter is not the default one, or it has given way */
+    P2_COLLIDER_FILTERED = 1 << 7, /* its filter is not the default one, or it is broken */
     P2_TRAITS_FROM_DEF = 0xFF,
 
     /* From its material. */
@@ -59,12 +59,12 @@ typedef struct {
     p2_vec2_t one_way;
 } p2_collider_t;
 
-/* As users know it. */
+/* By the body's public type: a character with a mass is dynamic only to the step. */
 P2_INLINE bool p2_is_of_dynamic_type(const p2_collider_t *collider) {
     return (collider->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_WALKER)) == P2_COLLIDER_DYNAMIC;
 }
 
-/* With other colliders of its body or, if that is static, of any static body. */
+/* Whether it may share a face with other colliders of its body or, if that is static, of any static body. */
 P2_INLINE bool p2_may_lie_flush(const p2_collider_t *collider) {
     return !(collider->traits & P2_COLLIDER_MOBILE) || (collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_COMPOUND));
 }

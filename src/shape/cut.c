@@ -52,7 +52,7 @@ bool p2_begin_cut(const p2_cutter_t *cutter, uint32_t shape, p2_cut_t *cut) {
     return true;
 }
 
-/* About what the cutter and the shape share. Its borders are on the grid. */
+/* The intersection of the cutter's and the shape's bounds, with margins. Its borders are on the grid. */
 static p2_bounds_t window_for(const p2_cutter_t *cutter, p2_bounds_t shape, double margin) {
     double step = (double)cutter->cell, least = P2_WINDOW_MARGIN * step;
     const double ends[][2] = {{-cutter->bounds.lower.x, -shape.lower.x},

@@ -35,7 +35,7 @@ enum {
 /* cutter.c. The first checks the geometry, and fills the bounds. The second takes the greatest coordinate of what is to
  * be cut, and gives a blade its area. */
 bool p2_place_cutter(p2_cutter_t *cutter, const p2_geometry_t *geometry);
-bool p2_sharpen_cutter(p2_cutter_t *cutter, double reach);
+bool p2_set_cutter_grid(p2_cutter_t *cutter, double reach);
 /* Whether the line between the points crosses a blade. */
 bool p2_crosses_blade(const p2_cutter_t *cutter, p2_vec2_t from, p2_vec2_t to);
 /* Clips the rings, as a first operand, by the cutter. The window may be null. */
@@ -50,7 +50,7 @@ p2_splice_t p2_splice(const p2_cutter_t *cutter, p2_rings_t rings, p2_bounds_t w
 /* Whether a convex polygon or a segment has any part inside the window. It may say so of one that just misses. */
 bool p2_meets_window(const p2_vec2_t *points, uint32_t count, const p2_bounds_t *window);
 
-/* nesting.c */
+/* nesting.c. Probes are points whose winding numbers are found together. */
 typedef struct {
     const p2_vec2_t *points;
     const p2_keyed_t *by_x;

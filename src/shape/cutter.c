@@ -61,7 +61,7 @@ static bool add_strip(p2_cutter_t *cutter, const p2_vec2_t ends[2], double reach
     return P2_PUSH(cutter->arena, &cutter->area.rings, (p2_ring_t){corners, 4, P2_RING_SECOND});
 }
 
-bool p2_sharpen_cutter(p2_cutter_t *cutter, double reach) {
+bool p2_set_cutter_grid(p2_cutter_t *cutter, double reach) {
     cutter->cell = p2_clip_cell(reach + P2_WINDOW_MARGIN * (double)p2_clip_cell(reach));
     if (cutter->blade.collider_count) cutter->area.transform = (p2_transform_t){{0, 0}, {1, 0}};
     for (uint32_t i = 0; i < cutter->blade.collider_count; i++)

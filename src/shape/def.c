@@ -51,7 +51,7 @@ void p2_shapes_set_def(p2_shapes_t *shapes, uint32_t shape, const p2_shape_def_t
     if (is_sensor) shapes->had_sensors = true;
     uint32_t traits = traits_for_def(def) | p2_flag_if(is_sensor && shapes->all.at[shape].field, P2_COLLIDER_FIELD);
     if (shapes->all.at[shape].type == P2_GEOMETRY_CHAIN)
-        p2_collider_set_material(p2_edit_chain_model(shapes, shape), def);
+        p2_collider_set_material(p2_edit_chain_prototype(shapes, shape), def);
     P2_EACH_COLLIDER(index, shapes, shape) {
         p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
         collider->traits = (collider->traits & ~(uint32_t)P2_TRAITS_FROM_DEF) | traits;
@@ -63,7 +63,7 @@ p2_shape_def_t p2_shapes_get_def(const p2_shapes_t *shapes, uint32_t shape) {
     p2_shape_def_t def = p2_shape_def_defaults;
     bool is_chain = shapes->all.at[shape].type == P2_GEOMETRY_CHAIN;
     p2_def_fetch(&p2_shape_def_table, &def, &shapes->all.at[shape],
-                 is_chain ? p2_chain_model(shapes, shape) : p2_first_collider(shapes, shape));
+                 is_chain ? p2_chain_prototype(shapes, shape) : p2_first_collider(shapes, shape));
     return def;
 }
 

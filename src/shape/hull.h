@@ -43,8 +43,8 @@ float p2_hull_thickness(const p2_hull_t *hull);
 
 /* Writes as many corners of the convex hull as fit, and returns their number, giving up just past `max_count`.
  * Points within rounding error of an edge are not corners, so under 3 means that all lie on a line. */
-uint32_t p2_wrap_points(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corners, uint32_t capacity,
-                        uint32_t max_count);
+uint32_t p2_quickhull(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corners, uint32_t capacity,
+                      uint32_t max_count);
 
 /* Cleans a convex polygon of either winding. Refuses one that is concave, flat or has too many corners. */
 bool p2_hull_from_polygon(p2_hull_t *hull, const p2_vec2_t *points, uint32_t count, p2_error_t *error);

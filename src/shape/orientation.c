@@ -22,8 +22,8 @@ static int exact_turn(p2_vec2_t a, p2_vec2_t b, p2_vec2_t c) {
 
 int p2_outline_turn(p2_vec2_t a, p2_vec2_t b, p2_vec2_t c) {
     double left = ((double)b.x - a.x) * ((double)c.y - a.y), right = ((double)b.y - a.y) * ((double)c.x - a.x);
-    double doubt = 4 * DBL_EPSILON * (fabs(left) + fabs(right));
-    if (left - right > doubt) return 1;
-    if (right - left > doubt) return -1;
-    return doubt == 0 ? 0 : exact_turn(a, b, c);
+    double error_bound = 4 * DBL_EPSILON * (fabs(left) + fabs(right));
+    if (left - right > error_bound) return 1;
+    if (right - left > error_bound) return -1;
+    return error_bound == 0 ? 0 : exact_turn(a, b, c);
 }

@@ -1,11 +1,11 @@
-/* From a sweep's triangles, which are long and thin, to few and plump convex pieces. */
+/* Convex decomposition: the sweep's thin triangles are flipped to Delaunay, and then merged into convex pieces. */
 #include "core/sort.h"
 #include "shape/outline_parts.h"
 
 #include <float.h>
 
 /* Flipping can take quadratic time, and only improves shapes, so it may stop short. */
-enum { FLIPS_PER_SIDE = 32 };
+enum { FLIPS_PER_HALF_EDGE = 32 };
 
 static bool is_inner(const p2_mesh_t *mesh, uint32_t side) {
     return mesh->sides[side].inside && mesh->sides[side ^ 1].inside;
@@ -44,7 +44,7 @@ static void flip(p2_mesh_t *mesh, uint32_t side, const uint32_t around[4]) {
 }
 
 /* Lawson's flips, to the constrained Delaunay triangulation: the one whose smallest angles are largest. */
-static bool fatten_triangles(p2_mesh_t *mesh, p2_arena_t *arena) {
+static bool make_delaunay(p2_mesh_t *mesh, p2_arena_t *arena) {
     uint32_t *stack = P2_TAKE(arena, uint32_t, mesh->count / 2), depth = 0;
     bool *waiting = P2_TAKE(arena, bool, mesh->count / 2);
     if (!stack || !waiting) return false;
@@ -52,11 +52,11 @@ static bool fatten_triangles(p2_mesh_t *mesh, p2_arena_t *arena) {
         waiting[side / 2] = is_inner(mesh, side);
         if (waiting[side / 2]) stack[depth++] = side;
     }
-    for (uint32_t budget = FLIPS_PER_SIDE * mesh->count; depth && budget;) {
+    for (uint32_t budget = FLIPS_PER_HALF_EDGE * mesh->count; depth && budget;) {
         uint32_t side = stack[--depth];
         waiting[side / 2] = false;
         if (!should_flip(mesh, side)) continue;
-        const p2_side_t *left = &mesh->sides[side], *right = &mesh->sides[side ^ 1];
+        const p2_half_edge_t *left = &mesh->sides[side], *right = &mesh->sides[side ^ 1];
         uint32_t around[] = {left->next, left->previous, right->next, right->previous};
         flip(mesh, side, around);
         budget--;
@@ -113,7 +113,7 @@ static bool join_triangles(p2_mesh_t *mesh, p2_arena_t *arena, uint32_t *face_co
     if (!faces || !cuts) return false;
     uint32_t cut_count = 0, inside_count = 0;
     for (uint32_t side = 0; side < mesh->count; side++) {
-        const p2_side_t *at = &mesh->sides[side];
+        const p2_half_edge_t *at = &mesh->sides[side];
         faces[side] = (face_t){p2_min_u(side, p2_min_u(at->next, at->previous)), 3};
         inside_count += at->inside;
         if (side % 2 || !is_inner(mesh, side)) continue;
@@ -189,7 +189,7 @@ bool p2_outline_split(const p2_geometry_t *outline, p2_arena_t *arena, p2_piece_
     p2_mesh_t mesh;
     uint32_t face_count = 0;
     if (!triangulate(outline, arena, &mesh, error)) return false;
-    if (!fatten_triangles(&mesh, arena) || !join_triangles(&mesh, arena, &face_count)) return p2_refuse_memory(error);
+    if (!make_delaunay(&mesh, arena) || !join_triangles(&mesh, arena, &face_count)) return p2_refuse_memory(error);
     if (!face_count) return p2_refuse(error, P2_ERROR_COLLINEAR, "the outline's points and holes enclose nothing");
 
     bool *done = P2_TAKE_ZEROED(arena, bool, mesh.count);

@@ -26,19 +26,19 @@ bool p2_outline_clean(const p2_geometry_t *outline, bool smooth, float spike_wid
                       p2_outline_edges_t *edges, p2_error_t *error);
 
 /* Merges corners that are within `tolerance` of each other, and bends each edge through those that are as near to it,
- * so that what nearly touches does so exactly. False for lack of memory, or if the edges lie in a heap. */
+ * so that what nearly touches does so exactly. False for lack of memory, or if too many edges overlap. */
 bool p2_outline_snap(p2_outline_edges_t *edges, uint32_t point_count, float tolerance, p2_arena_t *arena);
 
-/* One side of an edge, with its face on the left. Sides come in pairs: the other is at index ^ 1. */
+/* A half-edge, or side for short, with its face on the left. Its twin is at index ^ 1. */
 typedef struct {
     uint32_t origin;         /* a point's index, or P2_NONE until the sweep gets there */
     uint32_t next, previous; /* around the face, if that is inside */
     bool inside;
-} p2_side_t;
+} p2_half_edge_t;
 
 typedef struct {
     const p2_vec2_t *points;
-    p2_side_t *sides;
+    p2_half_edge_t *sides;
     uint32_t count;
 } p2_mesh_t;
 

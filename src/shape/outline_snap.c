@@ -4,7 +4,7 @@
 #include "shape/outline_parts.h"
 
 /* Edges that lie along one another are each cut at all their corners, which is quadratic. A touch costs one more edge,
- * so only a scribble comes near this. */
+ * so only a tangled outline comes near this. */
 enum { MAX_CUTS_PER_EDGE = 16 };
 
 typedef struct {

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t newest;       /* the side that leaves the newest point of the open face above */
 } span_t;
 
-/* What meets at the point where the sweep has stopped. */
+/* A sweep event: all that meets at one point. */
 typedef struct {
     uint32_t point;
     p2_vec2_t at;
@@ -25,17 +25,17 @@ typedef struct {
     uint32_t fan_count;
     uint32_t *spokes; /* sides that leave it, anticlockwise from the bottom */
     uint32_t spoke_count;
-} stop_t;
+} event_t;
 
 typedef struct {
     const p2_outline_edges_t *edges;
     p2_mesh_t *mesh;
     p2_error_t *error;
-    span_t *spans;    /* one an edge */
+    span_t *spans;    /* one for each edge */
     uint32_t *active; /* edges on the sweep line, from the bottom */
     uint32_t active_count;
     uint32_t stray; /* the first edge with a wrong winding. It is reported only if no crossing explains it. */
-    stop_t stop;
+    event_t event;
 } sweep_t;
 
 static bool refuse_crossing(const sweep_t *sweep, uint32_t one, uint32_t other) {
@@ -73,30 +73,30 @@ static uint32_t count_below(const sweep_t *sweep, const uint32_t *edges, uint32_
 static span_t *active_span(const sweep_t *sweep, uint32_t place) { return &sweep->spans[sweep->active[place]]; }
 
 static int32_t winding_below(const sweep_t *sweep) {
-    return sweep->stop.begin ? active_span(sweep, sweep->stop.begin - 1)->winding : 0;
+    return sweep->event.begin ? active_span(sweep, sweep->event.begin - 1)->winding : 0;
 }
 
 static void add_to_fan(sweep_t *sweep, uint32_t edge) {
-    stop_t *stop = &sweep->stop;
-    if (p2_same(sweep->spans[edge].right, stop->at)) return;
-    uint32_t place = count_below(sweep, stop->fan, stop->fan_count, sweep->spans[edge].right);
-    memmove(stop->fan + place + 1, stop->fan + place, (stop->fan_count++ - place) * sizeof *stop->fan);
-    stop->fan[place] = edge;
+    event_t *event = &sweep->event;
+    if (p2_same(sweep->spans[edge].right, event->at)) return;
+    uint32_t place = count_below(sweep, event->fan, event->fan_count, sweep->spans[edge].right);
+    memmove(event->fan + place + 1, event->fan + place, (event->fan_count++ - place) * sizeof *event->fan);
+    event->fan[place] = edge;
 }
 
-static void stop_at(sweep_t *sweep, uint32_t point) {
-    stop_t *stop = &sweep->stop;
-    stop->point = point;
-    stop->at = sweep->edges->points[point];
-    stop->fan_count = stop->spoke_count = 0;
-    stop->begin = stop->end = count_below(sweep, sweep->active, sweep->active_count, stop->at);
-    while (stop->end < sweep->active_count && !side_of(active_span(sweep, stop->end), stop->at))
-        add_to_fan(sweep, sweep->active[stop->end++]);
+static void begin_event(sweep_t *sweep, uint32_t point) {
+    event_t *event = &sweep->event;
+    event->point = point;
+    event->at = sweep->edges->points[point];
+    event->fan_count = event->spoke_count = 0;
+    event->begin = event->end = count_below(sweep, sweep->active, sweep->active_count, event->at);
+    while (event->end < sweep->active_count && !side_of(active_span(sweep, event->end), event->at))
+        add_to_fan(sweep, sweep->active[event->end++]);
 }
 
 static uint32_t add_sides(p2_mesh_t *mesh, uint32_t from, uint32_t to, bool inside_left, bool inside_right) {
-    mesh->sides[mesh->count++] = (p2_side_t){from, P2_NONE, P2_NONE, inside_left};
-    mesh->sides[mesh->count++] = (p2_side_t){to, P2_NONE, P2_NONE, inside_right};
+    mesh->sides[mesh->count++] = (p2_half_edge_t){from, P2_NONE, P2_NONE, inside_left};
+    mesh->sides[mesh->count++] = (p2_half_edge_t){to, P2_NONE, P2_NONE, inside_right};
     return mesh->count - 2;
 }
 
@@ -111,11 +111,11 @@ static void widen(range_t *range, int32_t winding) {
 /* Ends the sides that arrive, and lists them from the top. */
 static uint32_t close_sides(sweep_t *sweep, uint32_t *arrivals, range_t *windings) {
     uint32_t count = 0;
-    for (uint32_t place = sweep->stop.end; place-- > sweep->stop.begin;) {
+    for (uint32_t place = sweep->event.end; place-- > sweep->event.begin;) {
         const span_t *span = active_span(sweep, place);
         widen(windings, span->winding);
         if (count && arrivals[count - 1] == (span->side ^ 1)) continue;
-        sweep->mesh->sides[span->side ^ 1].origin = sweep->stop.point;
+        sweep->mesh->sides[span->side ^ 1].origin = sweep->event.point;
         arrivals[count++] = span->side ^ 1;
     }
     return count;
@@ -123,33 +123,33 @@ static uint32_t close_sides(sweep_t *sweep, uint32_t *arrivals, range_t *winding
 
 /* Starts a pair of sides for each direction in the fan. */
 static void open_sides(sweep_t *sweep, range_t *windings) {
-    stop_t *stop = &sweep->stop;
+    event_t *event = &sweep->event;
     int32_t below = winding_below(sweep);
-    for (uint32_t first = 0, end = 0; first < stop->fan_count; first = end) {
-        const span_t *lead = &sweep->spans[stop->fan[first]];
+    for (uint32_t first = 0, end = 0; first < event->fan_count; first = end) {
+        const span_t *lead = &sweep->spans[event->fan[first]];
         int32_t above = below;
-        for (; end < stop->fan_count && !side_of(lead, sweep->spans[stop->fan[end]].right); end++)
-            above += sweep->spans[stop->fan[end]].step;
-        uint32_t side = add_sides(sweep->mesh, stop->point, P2_NONE, above == 1, below == 1);
+        for (; end < event->fan_count && !side_of(lead, sweep->spans[event->fan[end]].right); end++)
+            above += sweep->spans[event->fan[end]].step;
+        uint32_t side = add_sides(sweep->mesh, event->point, P2_NONE, above == 1, below == 1);
         for (uint32_t i = first; i < end; i++) {
-            span_t *span = &sweep->spans[stop->fan[i]];
+            span_t *span = &sweep->spans[event->fan[i]];
             span->winding = above;
             span->side = span->newest = side;
         }
-        if (above != 0 && above != 1 && sweep->stray == P2_NONE) sweep->stray = stop->fan[first];
-        stop->spokes[stop->spoke_count++] = side;
+        if (above != 0 && above != 1 && sweep->stray == P2_NONE) sweep->stray = event->fan[first];
+        event->spokes[event->spoke_count++] = side;
         widen(windings, above);
         below = above;
     }
 }
 
-/* Each ring that passes through the stop has one edge that leaves it. */
-static bool refuse_crossing_at_stop(const sweep_t *sweep) {
-    const stop_t *stop = &sweep->stop;
+/* Each ring that passes through the event's point has one edge that leaves it. */
+static bool refuse_crossing_at_event(const sweep_t *sweep) {
+    const event_t *event = &sweep->event;
     uint32_t found[2] = {0, 0}, count = 0;
-    for (uint32_t i = 0; i < stop->fan_count && count < 2; i++)
-        if (sweep->spans[stop->fan[i]].step > 0) found[count++] = stop->fan[i];
-    for (uint32_t place = stop->begin; place < stop->end && count < 2; place++)
+    for (uint32_t i = 0; i < event->fan_count && count < 2; i++)
+        if (sweep->spans[event->fan[i]].step > 0) found[count++] = event->fan[i];
+    for (uint32_t place = event->begin; place < event->end && count < 2; place++)
         if (active_span(sweep, place)->step < 0) found[count++] = sweep->active[place];
     return refuse_crossing(sweep, found[0], found[1]);
 }
@@ -158,27 +158,27 @@ static bool is_closed(const p2_mesh_t *mesh, uint32_t side) {
     return mesh->sides[side].origin != P2_NONE && mesh->sides[side ^ 1].origin != P2_NONE;
 }
 
-/* Cuts off the corner at the end of `side` if it is convex. Returns the side that bypasses it, or P2_NONE. */
-static uint32_t cut_corner(p2_mesh_t *mesh, uint32_t side) {
+/* Cuts off the corner at the end of `side` if it is convex. Returns the new diagonal, or P2_NONE. */
+static uint32_t clip_ear(p2_mesh_t *mesh, uint32_t side) {
     uint32_t next = mesh->sides[side].next;
     if (!is_closed(mesh, side) || !is_closed(mesh, next)) return P2_NONE;
     uint32_t before = mesh->sides[side].previous, after = mesh->sides[next].next;
     if (before == after) return P2_NONE;
     if (p2_outline_turn(p2_mesh_origin(mesh, side), p2_mesh_origin(mesh, next), p2_mesh_origin(mesh, after)) <= 0)
         return P2_NONE;
-    uint32_t bypass = add_sides(mesh, mesh->sides[side].origin, mesh->sides[after].origin, true, true);
-    p2_mesh_link(mesh, before, bypass);
-    p2_mesh_link(mesh, bypass, after);
-    p2_mesh_link(mesh, next, bypass ^ 1);
-    p2_mesh_link(mesh, bypass ^ 1, side);
-    return bypass;
+    uint32_t diagonal = add_sides(mesh, mesh->sides[side].origin, mesh->sides[after].origin, true, true);
+    p2_mesh_link(mesh, before, diagonal);
+    p2_mesh_link(mesh, diagonal, after);
+    p2_mesh_link(mesh, next, diagonal ^ 1);
+    p2_mesh_link(mesh, diagonal ^ 1, side);
+    return diagonal;
 }
 
 /* Cuts off all that the origin of `side` sees in its face. Returns the side that then leaves that point. */
-static uint32_t cut_visible(p2_mesh_t *mesh, uint32_t side) {
-    for (uint32_t cut = cut_corner(mesh, side); cut != P2_NONE; cut = cut_corner(mesh, side)) side = cut;
+static uint32_t clip_visible_ears(p2_mesh_t *mesh, uint32_t side) {
+    for (uint32_t cut = clip_ear(mesh, side); cut != P2_NONE; cut = clip_ear(mesh, side)) side = cut;
     for (uint32_t last = mesh->sides[side].previous; last != P2_NONE && is_closed(mesh, last);)
-        last = cut_corner(mesh, mesh->sides[last].previous);
+        last = clip_ear(mesh, mesh->sides[last].previous);
     return side;
 }
 
@@ -191,39 +191,39 @@ static uint32_t split_face(p2_mesh_t *mesh, uint32_t newest, uint32_t point) {
 }
 
 static void join_faces(sweep_t *sweep) {
-    stop_t *stop = &sweep->stop;
+    event_t *event = &sweep->event;
     p2_mesh_t *mesh = sweep->mesh;
-    span_t *floor = winding_below(sweep) == 1 ? active_span(sweep, stop->begin - 1) : NULL;
-    if (floor && stop->begin == stop->end)
-        stop->spokes[stop->spoke_count++] = split_face(mesh, floor->newest, stop->point);
-    for (uint32_t i = 0; i < stop->spoke_count; i++)
-        if (mesh->sides[stop->spokes[i]].inside)
-            p2_mesh_link(mesh, stop->spokes[(i + 1) % stop->spoke_count] ^ 1, stop->spokes[i]);
-    for (uint32_t i = 0; i < stop->spoke_count; i++)
-        if (mesh->sides[stop->spokes[i]].inside) stop->spokes[i] = cut_visible(mesh, stop->spokes[i]);
-    if (floor) floor->newest = stop->spokes[stop->spoke_count - 1];
+    span_t *floor = winding_below(sweep) == 1 ? active_span(sweep, event->begin - 1) : NULL;
+    if (floor && event->begin == event->end)
+        event->spokes[event->spoke_count++] = split_face(mesh, floor->newest, event->point);
+    for (uint32_t i = 0; i < event->spoke_count; i++)
+        if (mesh->sides[event->spokes[i]].inside)
+            p2_mesh_link(mesh, event->spokes[(i + 1) % event->spoke_count] ^ 1, event->spokes[i]);
+    for (uint32_t i = 0; i < event->spoke_count; i++)
+        if (mesh->sides[event->spokes[i]].inside) event->spokes[i] = clip_visible_ears(mesh, event->spokes[i]);
+    if (floor) floor->newest = event->spokes[event->spoke_count - 1];
 }
 
 /* A plain list is fast enough at any size that an outline can have. */
 static void replace_active(sweep_t *sweep) {
-    const stop_t *stop = &sweep->stop;
-    uint32_t above = sweep->active_count - stop->end, new_end = stop->begin + stop->fan_count;
-    if (new_end != stop->end) memmove(sweep->active + new_end, sweep->active + stop->end, above * sizeof(uint32_t));
-    p2_copy_bytes(sweep->active + stop->begin, stop->fan, stop->fan_count * sizeof(uint32_t));
+    const event_t *event = &sweep->event;
+    uint32_t above = sweep->active_count - event->end, new_end = event->begin + event->fan_count;
+    if (new_end != event->end) memmove(sweep->active + new_end, sweep->active + event->end, above * sizeof(uint32_t));
+    p2_copy_bytes(sweep->active + event->begin, event->fan, event->fan_count * sizeof(uint32_t));
     sweep->active_count = new_end + above;
 }
 
-static bool pass_stop(sweep_t *sweep) {
-    stop_t *stop = &sweep->stop;
+static bool process_event(sweep_t *sweep) {
+    event_t *event = &sweep->event;
     range_t windings = {winding_below(sweep), winding_below(sweep)};
-    uint32_t *arrivals = stop->spokes + stop->fan_count, arrival_count = close_sides(sweep, arrivals, &windings);
+    uint32_t *arrivals = event->spokes + event->fan_count, arrival_count = close_sides(sweep, arrivals, &windings);
     open_sides(sweep, &windings);
-    if (windings.max - windings.min > 1) return refuse_crossing_at_stop(sweep);
-    memmove(stop->spokes + stop->spoke_count, arrivals, arrival_count * sizeof *arrivals);
-    stop->spoke_count += arrival_count;
+    if (windings.max - windings.min > 1) return refuse_crossing_at_event(sweep);
+    memmove(event->spokes + event->spoke_count, arrivals, arrival_count * sizeof *arrivals);
+    event->spoke_count += arrival_count;
     if (sweep->stray == P2_NONE) join_faces(sweep);
     replace_active(sweep);
-    return check_neighbours(sweep, stop->begin) && check_neighbours(sweep, stop->begin + stop->fan_count);
+    return check_neighbours(sweep, event->begin) && check_neighbours(sweep, event->begin + event->fan_count);
 }
 
 static p2_keyed_t keyed_end(const p2_outline_edges_t *edges, uint32_t edge, uint32_t point) {
@@ -248,22 +248,22 @@ static const p2_keyed_t *sort_ends(sweep_t *sweep, p2_keyed_t *ends) {
 bool p2_outline_triangulate(const p2_outline_edges_t *edges, p2_arena_t *arena, p2_mesh_t *mesh, p2_error_t *error) {
     uint32_t count = edges->count;
     /* A plane graph has under three edges a point. */
-    *mesh = (p2_mesh_t){edges->points, P2_TAKE(arena, p2_side_t, 6 * count), 0};
+    *mesh = (p2_mesh_t){edges->points, P2_TAKE(arena, p2_half_edge_t, 6 * count), 0};
     p2_arena_t mark = *arena;
     sweep_t sweep = {edges, mesh, error, .stray = P2_NONE};
     sweep.spans = P2_TAKE(arena, span_t, count);
     sweep.active = P2_TAKE(arena, uint32_t, count);
-    sweep.stop.fan = P2_TAKE(arena, uint32_t, count);
-    sweep.stop.spokes = P2_TAKE(arena, uint32_t, 2 * count);
+    sweep.event.fan = P2_TAKE(arena, uint32_t, count);
+    sweep.event.spokes = P2_TAKE(arena, uint32_t, 2 * count);
     p2_keyed_t *unsorted = P2_TAKE(arena, p2_keyed_t, 4 * count);
     if (arena->failed) return p2_refuse_memory(error);
 
     const p2_keyed_t *ends = sort_ends(&sweep, unsorted);
     for (uint32_t i = 0; i < 2 * count;) {
-        stop_at(&sweep, ends[i].value);
-        for (; i < 2 * count && p2_same(edges->points[ends[i].value], sweep.stop.at); i++)
+        begin_event(&sweep, ends[i].value);
+        for (; i < 2 * count && p2_same(edges->points[ends[i].value], sweep.event.at); i++)
             add_to_fan(&sweep, ends[i].third);
-        if (!pass_stop(&sweep)) return false;
+        if (!process_event(&sweep)) return false;
     }
     p2_arena_rewind(arena, &mark);
     if (sweep.stray == P2_NONE) return true;

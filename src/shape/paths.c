@@ -2,7 +2,8 @@
 #include "shape/paths.h"
 #include "shape/edge_tree.h"
 
-/* The points follow it. Then a chain has its model and its links, and an outline its holes' starts and edge tree. */
+/* The points follow it. Then a chain has its prototype and its links, and an outline its holes' starts and edge tree.
+ */
 typedef struct {
     uint32_t flags;
     int32_t point_count, hole_count;
@@ -108,27 +109,28 @@ static const stored_path_t *stored_path(const p2_shapes_t *shapes, uint32_t shap
     return p2_pool_read(&shapes->pool, shapes->all.at[shape].data);
 }
 
-static uint32_t model_offset(const p2_shapes_t *shapes, uint32_t chain) {
+static uint32_t prototype_offset(const p2_shapes_t *shapes, uint32_t chain) {
     return path_size(&(p2_geometry_t){.point_count = stored_path(shapes, chain)->point_count});
 }
 
-const p2_collider_t *p2_chain_model(const p2_shapes_t *shapes, uint32_t chain) {
-    return (const void *)((const char *)stored_path(shapes, chain) + model_offset(shapes, chain));
+const p2_collider_t *p2_chain_prototype(const p2_shapes_t *shapes, uint32_t chain) {
+    return (const void *)((const char *)stored_path(shapes, chain) + prototype_offset(shapes, chain));
 }
 
-p2_collider_t *p2_edit_chain_model(p2_shapes_t *shapes, uint32_t chain) {
-    return p2_pool_edit(&shapes->pool, shapes->all.at[chain].data, model_offset(shapes, chain), sizeof(p2_collider_t));
+p2_collider_t *p2_edit_chain_prototype(p2_shapes_t *shapes, uint32_t chain) {
+    return p2_pool_edit(&shapes->pool, shapes->all.at[chain].data, prototype_offset(shapes, chain),
+                        sizeof(p2_collider_t));
 }
 
 p2_links_t p2_chain_links(const p2_shapes_t *shapes, uint32_t chain) {
-    return (p2_links_t){(const void *)(p2_chain_model(shapes, chain) + 1), stored_path(shapes, chain)->link_count};
+    return (p2_links_t){(const void *)(p2_chain_prototype(shapes, chain) + 1), stored_path(shapes, chain)->link_count};
 }
 
 void p2_chain_add_link(p2_shapes_t *shapes, uint32_t chain, p2_link_t link) {
     uint32_t block = shapes->all.at[chain].data;
     stored_path_t *stored = p2_pool_edit(&shapes->pool, block, 0, sizeof *stored);
     uint32_t offset =
-        model_offset(shapes, chain) + (uint32_t)(sizeof(p2_collider_t) + stored->link_count++ * sizeof link);
+        prototype_offset(shapes, chain) + (uint32_t)(sizeof(p2_collider_t) + stored->link_count++ * sizeof link);
     p2_pool_write(&shapes->pool, block, offset, &link, sizeof link);
 }
 

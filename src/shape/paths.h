@@ -5,7 +5,7 @@
 
 #include "shape/store.h"
 
-/* Both fields rise through a chain. Edges that are too short to be a segment have none. */
+/* Maps a chain's edge to its collider. Both rise along the chain. An edge too short to be a segment has no link. */
 typedef struct {
     uint32_t edge, collider;
 } p2_link_t;
@@ -20,9 +20,9 @@ p2_links_t p2_chain_links(const p2_shapes_t *shapes, uint32_t chain);
 uint32_t p2_links_before(p2_links_t links, uint32_t edge);
 /* While the chain's colliders are added, in order. */
 void p2_chain_add_link(p2_shapes_t *shapes, uint32_t chain, p2_link_t link);
-/* It holds the chain's own material, which every segment may have replaced. */
-const p2_collider_t *p2_chain_model(const p2_shapes_t *shapes, uint32_t chain);
-p2_collider_t *p2_edit_chain_model(p2_shapes_t *shapes, uint32_t chain);
+/* A collider record that keeps the chain's own material, since every segment may have overridden it. */
+const p2_collider_t *p2_chain_prototype(const p2_shapes_t *shapes, uint32_t chain);
+p2_collider_t *p2_edit_chain_prototype(p2_shapes_t *shapes, uint32_t chain);
 /* A null `def` takes the chain's. */
 void p2_set_segment_material(p2_shapes_t *shapes, uint32_t collider, const p2_shape_def_t *def);
 

@@ -72,25 +72,25 @@ static void store_geometry(p2_pool_t *pool, p2_shape_t *shape, const p2_geometry
     if (size) p2_geometry_kind(geometry->type)->store(geometry, p2_pool_edit(pool, shape->data, 0, size));
 }
 
-/* They are copies of `model` but for their geometry, and lead on to its `next`. */
-static void add_colliders(p2_shapes_t *shapes, p2_collider_t model, const p2_prepared_t *geometry,
+/* They are copies of `prototype` but for their geometry, and lead on to its `next`. */
+static void add_colliders(p2_shapes_t *shapes, p2_collider_t prototype, const p2_prepared_t *geometry,
                           const uint32_t *indices) {
-    p2_shape_t *record = p2_shapes_edit(shapes, model.shape);
+    p2_shape_t *record = p2_shapes_edit(shapes, prototype.shape);
     store_geometry(&shapes->pool, record, &geometry->source);
     record->has_own_pieces = geometry->has_own_pieces;
-    record->first_collider = model.next;
+    record->first_collider = prototype.next;
     uint32_t *last = &record->first_collider;
     for (uint32_t i = 0; i < geometry->collider_count; i++) {
         uint32_t index = indices ? indices[i] : p2_slots_take(&shapes->collider_slots);
         if (indices) p2_slots_claim(&shapes->collider_slots, index);
         p2_hull_t hull;
         p2_collider_t *collider = p2_shapes_edit_collider(shapes, index);
-        *collider = model;
+        *collider = prototype;
         collider->traits |= p2_geometry_kind(record->type)->describe(geometry, i, &hull);
         p2_collider_set_hull(shapes, index, &hull);
-        if (collider->traits & P2_COLLIDER_KIND) p2_tiles_set_kind_collider(shapes, model.shape, i, index);
+        if (collider->traits & P2_COLLIDER_KIND) p2_tiles_set_kind_collider(shapes, prototype.shape, i, index);
         if (record->type == P2_GEOMETRY_CHAIN)
-            p2_chain_add_link(shapes, model.shape, (p2_link_t){geometry->pieces[i].edge, index});
+            p2_chain_add_link(shapes, prototype.shape, (p2_link_t){geometry->pieces[i].edge, index});
         *last = index;
         last = &collider->next;
     }
@@ -120,17 +120,17 @@ void p2_shapes_remove_colliders(p2_shapes_t *shapes, uint32_t shape) {
 }
 
 void p2_shapes_patch(p2_shapes_t *shapes, uint32_t shape, p2_indices_t removed, const p2_prepared_t *geometry) {
-    p2_collider_t model = *p2_first_collider(shapes, shape);
-    model.next = shapes->all.at[shape].first_collider, model.count = 0;
-    model.traits &= ~(uint32_t)(P2_COLLIDER_PIECE | P2_COLLIDER_INTERNAL_EDGES);
+    p2_collider_t prototype = *p2_first_collider(shapes, shape);
+    prototype.next = shapes->all.at[shape].first_collider, prototype.count = 0;
+    prototype.traits &= ~(uint32_t)(P2_COLLIDER_PIECE | P2_COLLIDER_INTERNAL_EDGES);
     free_geometry(shapes, shape);
     for (uint32_t i = 0; i < removed.count; i++) free_collider(shapes, removed.at[i]);
-    for (uint32_t at = model.next, before = P2_NONE, left = removed.count, next; left; at = next) {
+    for (uint32_t at = prototype.next, before = P2_NONE, left = removed.count, next; left; at = next) {
         next = shapes->colliders.at[at].next;
         if (p2_bits_has(&shapes->collider_slots.used, at)) before = at;
-        else *(before == P2_NONE ? &model.next : &p2_shapes_edit_collider(shapes, before)->next) = next, left--;
+        else *(before == P2_NONE ? &prototype.next : &p2_shapes_edit_collider(shapes, before)->next) = next, left--;
     }
-    add_colliders(shapes, model, geometry, NULL);
+    add_colliders(shapes, prototype, geometry, NULL);
 }
 
 p2_geometry_t p2_shapes_get_geometry(const p2_shapes_t *shapes, uint32_t index) {

@@ -31,7 +31,7 @@ typedef struct {
     P2_ARRAY(p2_collider_t) colliders;
     p2_pages_t pages, collider_pages;
     p2_pool_t pool;
-    bool had_sensors; /* at any time; it only saves work */
+    bool had_sensors; /* ever; while false, sensor passes are skipped */
 } p2_shapes_t;
 
 P2_INLINE p2_shape_id p2_shape_id_of(const p2_shapes_t *shapes, uint32_t shape) {
@@ -79,7 +79,7 @@ void p2_shapes_add_mass(const p2_shapes_t *shapes, uint32_t shape, float density
 /* Room for indices below these. */
 bool p2_shapes_reserve_indices(p2_heap_t *heap, p2_shapes_t *shapes, uint32_t shape_end, uint32_t collider_end);
 
-enum { P2_RUNNING_MASS_UNITS = 4 }; /* of the pool, which a shape's body may come to need */
+enum { P2_RUNNING_MASS_UNITS = 4 }; /* pool units of the p2_running_mass_t that a shape's body may need */
 
 /* Room that an edit needs. */
 typedef struct {

@@ -46,7 +46,7 @@ P2_INLINE const p2_map_t *p2_map_of(const p2_shapes_t *shapes, uint32_t collider
 
 /* The cells that may overlap the bounds, for a map whose body is at `transform`. */
 p2_cell_range_t p2_cells_under(const p2_map_t *map, p2_transform_t transform, p2_bounds_t bounds);
-/* A little more than the cell's bounds: all that a change to it can affect, as its neighbours' faces may be bared. */
+/* A little more than the cell's bounds: all that a change to it can affect, as its neighbours' faces may be exposed. */
 p2_bounds_t p2_cell_reach(const p2_map_t *map, p2_transform_t transform, uint32_t cell);
 void p2_tiles_set_kind_collider(p2_shapes_t *shapes, uint32_t map, uint32_t kind, uint32_t collider);
 void p2_tiles_put(p2_shapes_t *shapes, uint32_t map, uint32_t cell, uint16_t kind);

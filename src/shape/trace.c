@@ -32,14 +32,14 @@ static bool add_run(p2_clipper_t *clipper, p2_corner_t from, p2_corner_t to, boo
     return P2_PUSH(clipper->arena, &clipper->segments, run);
 }
 
-/* What is known of each upright line of the grid. */
+/* What is known of each vertical line of the grid. */
 typedef struct {
     int32_t corner_y; /* of its last corner */
     bool is_solid;    /* the pixel to its right, in the last row */
 } column_t;
 
-/* Walks the level line under one row of pixels, which is null above the top. A corner is where the four pixels about a
- * point are not two alike rows or columns. It ends the run from its left, and the run from below. */
+/* Walks the horizontal line under one row of pixels, which is null above the top. A corner is where the four pixels
+ * about a point are not two alike rows or columns. It ends the run from its left, and the run from below. */
 static bool scan_line(p2_clipper_t *clipper, const p2_bitmap_def_t *bitmap, const uint8_t *row, int32_t y,
                       column_t *columns) {
     bool upper_left = false, lower_left = false;

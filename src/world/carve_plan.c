@@ -68,7 +68,7 @@ static bool cut_shapes(p2_carve_plan_t *plan, const p2_bits_t *met) {
         all = p2_bounds_enclosing(all, cut.bounds);
     }
     double reach = p2_max_d(p2_max_d(-all.lower.x, -all.lower.y), p2_max_d(all.upper.x, all.upper.y));
-    if (!p2_sharpen_cutter(&plan->cutter, reach)) return false;
+    if (!p2_set_cutter_grid(&plan->cutter, reach)) return false;
     for (uint32_t i = 0; i < plan->cuts.count; i++)
         if (!p2_finish_cut(&plan->cutter, &plan->cuts.at[i])) return false;
     return true;

@@ -64,7 +64,7 @@ TEST(wrapping_keeps_every_point_inside_strict_corners) {
             points[i].x = (float)random_below(&random, 5);
             points[i].y = (float)random_below(&random, 5);
         }
-        uint32_t found = p2_wrap_points(points, count, corners, count, count);
+        uint32_t found = p2_quickhull(points, count, corners, count, count);
         for (uint32_t i = 0; i < found; i++) {
             p2_vec2_t edge = p2_sub(corners[(i + 1) % found], corners[i]);
             if (found > 2) assert_true(p2_cross(edge, p2_sub(corners[(i + 2) % found], corners[i])) > 0);

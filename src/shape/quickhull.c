@@ -14,7 +14,7 @@ static p2_point_t offset(p2_vec2_t from, p2_vec2_t to) {
 }
 
 /* How far the point is to the left of the line. */
-static double height_over(p2_vec2_t from, p2_vec2_t to, p2_vec2_t point) {
+static double signed_distance(p2_vec2_t from, p2_vec2_t to, p2_vec2_t point) {
     p2_point_t line = offset(from, to);
     double size = sqrt(p2_wide_dot(line, line));
     return size > 0 ? p2_wide_cross(line, offset(from, point)) / size : 0;
@@ -38,10 +38,10 @@ typedef struct {
     bool returning;
     p2_vec2_t ahead[32]; /* a ring of corners still to come, the nearest last; one that is lost is found again */
     uint32_t top, ahead_count;
-} walk_t;
+} quickhull_t;
 
 /* The point that is furthest to the right of the line, by more than the tolerance; or else `to`. */
-static p2_vec2_t outermost(const walk_t *walk, p2_vec2_t from, p2_vec2_t to) {
+static p2_vec2_t outermost(const quickhull_t *walk, p2_vec2_t from, p2_vec2_t to) {
     p2_point_t line = offset(from, to);
     double lowest = -walk->tolerance * sqrt(p2_wide_dot(line, line));
     for (const p2_vec2_t *point = walk->points; point < walk->points + walk->count; point++) {
@@ -51,7 +51,7 @@ static p2_vec2_t outermost(const walk_t *walk, p2_vec2_t from, p2_vec2_t to) {
     return to;
 }
 
-static p2_vec2_t next_corner(walk_t *walk, p2_vec2_t corner) {
+static p2_vec2_t next_corner(quickhull_t *walk, p2_vec2_t corner) {
     const uint32_t room = P2_LENGTH(walk->ahead);
     walk->returning |= p2_same(corner, walk->end);
     p2_vec2_t next = walk->returning ? walk->start : walk->end;
@@ -62,18 +62,18 @@ static p2_vec2_t next_corner(walk_t *walk, p2_vec2_t corner) {
 }
 
 /* It starts at a sure corner, and drops those that are within rounding of flat. */
-uint32_t p2_wrap_points(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corners, uint32_t capacity,
-                        uint32_t max_count) {
+uint32_t p2_quickhull(const p2_vec2_t *points, uint32_t count, p2_vec2_t *corners, uint32_t capacity,
+                      uint32_t max_count) {
     if (count < 3) return count;
     double tolerance = rounding_error(points, count);
     p2_vec2_t kept = farthest_from(farthest_from(points[0], points, count), points, count);
-    walk_t walk = {points, count, tolerance, kept, .end = farthest_from(kept, points, count)};
+    quickhull_t walk = {points, count, tolerance, kept, .end = farthest_from(kept, points, count)};
     uint32_t found = 1;
     if (capacity) corners[0] = kept;
     for (p2_vec2_t corner = next_corner(&walk, kept), next; !p2_same(corner, walk.start) && found <= max_count;
          corner = next) {
         next = next_corner(&walk, corner);
-        if (height_over(kept, next, corner) >= -tolerance) continue;
+        if (signed_distance(kept, next, corner) >= -tolerance) continue;
         if (found < capacity) corners[found] = corner;
         found++;
         kept = corner;
@@ -111,7 +111,7 @@ static bool refuse_concave(const p2_hull_t *hull, const p2_vec2_t *points, uint3
     for (uint32_t i = 0; i < count; i++) {
         double depth = (double)P2_HUGE;
         for (uint32_t j = 0; j < hull->count; j++)
-            depth = fmin(depth, height_over(hull->points[j], hull->points[p2_after(j, hull->count)], points[i]));
+            depth = fmin(depth, signed_distance(hull->points[j], hull->points[p2_after(j, hull->count)], points[i]));
         if (depth > max_depth) max_depth = depth, deepest = i;
     }
     if (deepest == P2_NONE)
@@ -121,11 +121,12 @@ static bool refuse_concave(const p2_hull_t *hull, const p2_vec2_t *points, uint3
 }
 
 bool p2_hull_from_polygon(p2_hull_t *hull, const p2_vec2_t *points, uint32_t count, p2_error_t *error) {
-    p2_vec2_t wrapped[P2_MAX_POLYGON_POINTS];
+    p2_vec2_t found_corners[P2_MAX_POLYGON_POINTS];
     bool is_plain = is_own_hull(points, count);
-    const p2_vec2_t *corners = is_plain ? points : wrapped;
-    uint32_t found = is_plain ? count
-                              : p2_wrap_points(points, count, wrapped, P2_MAX_POLYGON_POINTS, P2_MAX_POLYGON_POINTS),
+    const p2_vec2_t *corners = is_plain ? points : found_corners;
+    uint32_t found = is_plain
+                         ? count
+                         : p2_quickhull(points, count, found_corners, P2_MAX_POLYGON_POINTS, P2_MAX_POLYGON_POINTS),
              first = 0;
     if (found < 3) return p2_refuse(error, P2_ERROR_COLLINEAR, "points are collinear, so the polygon is flat");
     if (found > P2_MAX_POLYGON_POINTS)
