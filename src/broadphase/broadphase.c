@@ -173,8 +173,8 @@ void p2_broad_stamp_pages(p2_broad_t *broad) {
     }
 }
 
-void p2_broad_tidy(p2_broad_t *broad) {
+void p2_broad_rebalance(p2_broad_t *broad) {
     const p2_tree_items_t items = items_of(broad);
-    p2_tree_tidy(&broad->static_tree, &items);
-    p2_tree_tidy(&broad->resting_tree, &items);
+    p2_tree_rebalance(&broad->static_tree, &items);
+    p2_tree_rebalance(&broad->resting_tree, &items);
 }

@@ -71,6 +71,6 @@ uint32_t p2_broad_search_size(const p2_broad_t *broad);
 
 void p2_broad_stamp_pages(p2_broad_t *broad);
 /* Once a step. */
-void p2_broad_tidy(p2_broad_t *broad);
+void p2_broad_rebalance(p2_broad_t *broad);
 
 #endif

@@ -21,7 +21,7 @@ P2_INLINE p2_filter_bits_t p2_filter_bits_union(p2_filter_bits_t a, p2_filter_bi
                               a.group == b.group ? a.group : P2_MIXED_GROUPS};
 }
 
-/* Then any part of the colliders has the same bits. */
+/* Whether every subset of the colliders has the same bits. */
 P2_INLINE bool p2_is_uniform(p2_filter_bits_t bits) {
     return !(bits.categories & (bits.categories - 1)) && !(bits.types & (bits.types - 1)) && bits.group <= 0;
 }

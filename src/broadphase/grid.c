@@ -58,7 +58,7 @@ static void measure_part(void *context, uint32_t begin, uint32_t end, uint32_t w
         size_class_t *class = &classes[class_of[i]];
         p2_aabb_t corner = {aabb.min_x, aabb.min_y, aabb.min_x, aabb.min_y}, span = class->corners;
         int32_t width = aabb.max_x - aabb.min_x, height = aabb.max_y - aabb.min_y;
-        /* Most AABBs set no record. */
+        /* Most AABBs change no extreme, so test before writing. */
         if (aabb.min_x < span.min_x || aabb.min_y < span.min_y || aabb.min_x > span.max_x || aabb.min_y > span.max_y ||
             width > class->width || height > class->height)
             widen_class(class, corner, width, height);

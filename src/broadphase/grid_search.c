@@ -15,21 +15,22 @@ bool p2_grid_query(const p2_grid_t *grid, p2_simd_t simd, p2_aabb_t aabb, p2_vis
     return !grid->state.count || p2_grid_kernels(simd)->query(grid, aabb, relay_item, &(relay_t){grid, visit, context});
 }
 
-/* A cast goes stretch by stretch. An entry is visited in the stretch where the cast enters it, so only once. */
+/* A cast queries one interval of its path at a time. An entry is visited only in the interval where the cast enters it.
+ */
 typedef struct {
     const p2_grid_t *grid;
     const p2_aabb_cast_t *cast;
     float from, to;
     uint32_t seen;
-} stretch_t;
+} interval_t;
 
 static bool visit_if_entered(void *context, uint32_t entry) {
-    stretch_t *stretch = context;
+    interval_t *interval = context;
     float enter, leave;
-    p2_aabb_cast_clip(stretch->cast, p2_grid_aabb(stretch->grid, entry, P2_MIN_X), &enter, &leave);
-    stretch->seen++;
-    if (enter > leave || enter < stretch->from || enter >= stretch->to) return true;
-    return stretch->cast->visit(stretch->cast->context, p2_grid_item(stretch->grid, entry));
+    p2_aabb_cast_clip(interval->cast, p2_grid_aabb(interval->grid, entry, P2_MIN_X), &enter, &leave);
+    interval->seen++;
+    if (enter > leave || enter < interval->from || enter >= interval->to) return true;
+    return interval->cast->visit(interval->cast->context, p2_grid_item(interval->grid, entry));
 }
 
 static int32_t quanta_at(int32_t origin, float offset) {
@@ -37,7 +38,7 @@ static int32_t quanta_at(int32_t origin, float offset) {
     return (int32_t)(quanta < -P2_MAX_QUANTA ? -P2_MAX_QUANTA : quanta > P2_MAX_QUANTA ? P2_MAX_QUANTA : quanta);
 }
 
-static p2_aabb_t aabb_of_stretch(const p2_aabb_cast_t *cast, float from, float to) {
+static p2_aabb_t aabb_of_interval(const p2_aabb_cast_t *cast, float from, float to) {
     p2_vec2_t start = p2_scale(cast->translation, from), end = p2_scale(cast->translation, to);
     float slack = 2 + 2e-5f * (fabsf(end.x) + fabsf(end.y));
     p2_vec2_t lower = p2_add(cast->lower, p2_lower(start, end)), upper = p2_add(cast->upper, p2_upper(start, end));
@@ -47,19 +48,19 @@ static p2_aabb_t aabb_of_stretch(const p2_aabb_cast_t *cast, float from, float t
 
 bool p2_grid_cast(const p2_grid_t *grid, p2_simd_t simd, const p2_aabb_cast_t *cast) {
     if (!grid->state.count) return true;
-    stretch_t stretch = {.grid = grid, .cast = cast};
+    interval_t interval = {.grid = grid, .cast = cast};
     float leave;
-    p2_aabb_cast_clip(cast, grid->state.bounds, &stretch.from, &leave);
+    p2_aabb_cast_clip(cast, grid->state.bounds, &interval.from, &leave);
     float two_cells = 2 * (float)(1u << grid->state.levels[grid->state.fullest_level].shift);
     float shortest = p2_max(two_cells * p2_min(fabsf(cast->inverse.x), fabsf(cast->inverse.y)), 1e-4f);
     /* Strides double through empty space, and halve in a crowd. */
-    for (float stride = shortest; stretch.from <= p2_min(leave, cast->limit * P2_CAST_SLACK);) {
-        stretch.to = stretch.from + stride;
-        stretch.seen = 0;
-        p2_aabb_t aabb = aabb_of_stretch(cast, stretch.from, p2_min(stretch.to, leave));
-        if (!p2_grid_kernels(simd)->query(grid, aabb, visit_if_entered, &stretch)) return false;
-        stride = stretch.seen < 4 ? 2 * stride : stretch.seen > 16 ? p2_max(stride / 2, shortest) : stride;
-        stretch.from = stretch.to;
+    for (float step = shortest; interval.from <= p2_min(leave, cast->limit * P2_CAST_SLACK);) {
+        interval.to = interval.from + step;
+        interval.seen = 0;
+        p2_aabb_t aabb = aabb_of_interval(cast, interval.from, p2_min(interval.to, leave));
+        if (!p2_grid_kernels(simd)->query(grid, aabb, visit_if_entered, &interval)) return false;
+        step = interval.seen < 4 ? 2 * step : interval.seen > 16 ? p2_max(step / 2, shortest) : step;
+        interval.from = interval.to;
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "broadphase/proxy.h"
 
 /* An AABB that goes in a straight line from one place to another. Two are apart if the same side parts them at both
- * ends of the way, so a common velocity brings no pairs. Each end is its least x and y, and its greatest negated. */
+ * ends of the way, so a shared velocity adds no pairs. Each end is (min x, min y, -max x, -max y). */
 typedef struct {
     float from[4], to[4];
     uint32_t item;

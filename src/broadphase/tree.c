@@ -83,12 +83,12 @@ static branch_t fill_node(p2_tree_t *tree, const p2_tree_items_t *items, uint32_
     return branch_to(tree, node);
 }
 
-static void note_change(p2_tree_t *tree, uint64_t word) {
+static void hash_change(p2_tree_t *tree, uint64_t word) {
     tree->state.history = p2_hash_word(tree->state.history + 1, word);
 }
 
 /* Returns its filter bits. */
-static p2_filter_bits_t note_arrival(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item) {
+static p2_filter_bits_t hash_insertion(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item) {
     struct {
         p2_aabb_t aabb;
         p2_filter_bits_t bits;
@@ -96,12 +96,12 @@ static p2_filter_bits_t note_arrival(p2_tree_t *tree, const p2_tree_items_t *ite
     } record = {items->proxies[item].aabb, items->bits_of(items->owner, item), item};
     uint64_t words[4];
     memcpy(words, &record, sizeof words);
-    for (size_t i = 0; i < P2_LENGTH(words); i++) note_change(tree, words[i]);
+    for (size_t i = 0; i < P2_LENGTH(words); i++) hash_change(tree, words[i]);
     return record.bits;
 }
 
 /* Twice the centre, which fits since AABBs stay within P2_MAX_QUANTA. */
-static int32_t middle(p2_aabb_t aabb, bool along_y) {
+static int32_t twice_center(p2_aabb_t aabb, bool along_y) {
     return along_y ? aabb.min_y + aabb.max_y : aabb.min_x + aabb.max_x;
 }
 
@@ -109,7 +109,7 @@ static int32_t middle(p2_aabb_t aabb, bool along_y) {
 static uint32_t partition(const p2_proxy_t *proxies, uint32_t *items, uint32_t count) {
     p2_aabb_t span = P2_EMPTY_AABB;
     for (uint32_t i = 0; i < count; i++) {
-        int32_t x = middle(proxies[items[i]].aabb, false), y = middle(proxies[items[i]].aabb, true);
+        int32_t x = twice_center(proxies[items[i]].aabb, false), y = twice_center(proxies[items[i]].aabb, true);
         span = p2_aabb_union(span, (p2_aabb_t){x, y, x, y});
     }
     bool along_y = (int64_t)span.max_y - span.min_y > (int64_t)span.max_x - span.min_x;
@@ -119,7 +119,7 @@ static uint32_t partition(const p2_proxy_t *proxies, uint32_t *items, uint32_t c
         uint32_t item = items[i];
         items[i] = items[first];
         items[first] = item;
-        first += middle(proxies[item].aabb, along_y) <= cut;
+        first += twice_center(proxies[item].aabb, along_y) <= cut;
     }
     return first && first < count ? first : count / 2;
 }
@@ -213,11 +213,11 @@ static void build_from_workspace(p2_tree_t *tree, const p2_tree_items_t *items, 
     tree->nodes.count = tree->state.free_nodes = tree->state.height = tree->state.insertions = 0;
     tree->state.count = count;
     tree->state.root = count ? build(tree, items, tree->workspace.at, count, 1).child : 0;
-    note_change(tree, P2_NONE);
+    hash_change(tree, P2_NONE);
 }
 
 void p2_tree_build(p2_tree_t *tree, const p2_tree_items_t *items, p2_indices_t members) {
-    for (uint32_t i = 0; i < members.count; i++) note_arrival(tree, items, tree->workspace.at[i] = members.at[i]);
+    for (uint32_t i = 0; i < members.count; i++) hash_insertion(tree, items, tree->workspace.at[i] = members.at[i]);
     build_from_workspace(tree, items, members.count);
 }
 
@@ -230,7 +230,7 @@ void p2_tree_shorten(p2_heap_t *heap, p2_tree_t *tree, const p2_tree_items_t *it
     P2_SHORTEN(heap, &tree->nodes, count), P2_SHORTEN(heap, &tree->workspace, count);
 }
 
-void p2_tree_tidy(p2_tree_t *tree, const p2_tree_items_t *items) {
+void p2_tree_rebalance(p2_tree_t *tree, const p2_tree_items_t *items) {
     if (tree->state.count && tree->state.insertions > tree->state.count / 8 + WAYS) rebuild(tree, items);
     tree->state.insertions = 0;
 }
@@ -274,7 +274,7 @@ static void add_branch(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t i
 
 void p2_tree_insert(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item) {
     const branch_t leaf = leaf_for(items->proxies, item);
-    const p2_filter_bits_t bits = note_arrival(tree, items, item);
+    const p2_filter_bits_t bits = hash_insertion(tree, items, item);
     if (!tree->state.count) {
         tree->workspace.at[0] = item;
         build_from_workspace(tree, items, 1);
@@ -320,7 +320,7 @@ static void refit(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t index)
 }
 
 void p2_tree_remove(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item) {
-    note_change(tree, item);
+    hash_change(tree, item);
     if (!--tree->state.count) {
         build_from_workspace(tree, items, 0);
         return;

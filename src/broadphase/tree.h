@@ -1,5 +1,4 @@
-/* A four-way tree of AABBs. It takes single changes as an R-tree does, and is built anew only when many come at once.
- */
+/* A four-way AABB tree. It inserts and removes as an R-tree does, and is rebuilt only when many items come at once. */
 #ifndef P2_BROADPHASE_TREE_H
 #define P2_BROADPHASE_TREE_H
 
@@ -25,8 +24,8 @@ typedef struct {
     struct {
         uint32_t root, count;
         uint32_t free_nodes; /* the first one's index plus 1, or 0 */
-        uint32_t height;     /* at most */
-        uint32_t insertions; /* since it was last tidied */
+        uint32_t height;     /* an upper bound */
+        uint32_t insertions; /* since it was last rebalanced */
         uint32_t filler;
         uint64_t history; /* a hash of every change: trees with the same history are the same */
     } state;
@@ -53,7 +52,7 @@ void p2_tree_remove(p2_tree_t *tree, const p2_tree_items_t *items, uint32_t item
 /* Replaces the contents. */
 void p2_tree_build(p2_tree_t *tree, const p2_tree_items_t *items, p2_indices_t members);
 /* Rebuilds if over an eighth of the items have come since the last call, so the cost is in proportion to theirs. */
-void p2_tree_tidy(p2_tree_t *tree, const p2_tree_items_t *items);
+void p2_tree_rebalance(p2_tree_t *tree, const p2_tree_items_t *items);
 
 /* These return false if the visitor stopped them. They may still visit items that are `ignored`, which may be null,
  * and which the visitor may widen. */

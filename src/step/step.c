@@ -357,7 +357,7 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     p2_shapes_stamp_pages(&world->shapes);
     p2_bodies_stamp_pages(&world->bodies);
     p2_broad_stamp_pages(&world->broad);
-    p2_broad_tidy(&world->broad);
+    p2_broad_rebalance(&world->broad);
     world->clock.step_count++;
     world->clock.horizon = step->horizon, world->clock.usual_dt = step->usual_dt;
     lap(step, stats, &stats->bounds_ms);
