@@ -24,13 +24,13 @@ bool p2_cast_ray(p2_vec2_t origin, p2_vec2_t translation, float limit, float tol
         p2_vec2_t from = p2_sub(target->points[i], origin),
                   to = p2_sub(target->points[p2_after(i, target->count)], origin);
         p2_vec2_t edge = p2_sub(target->points[p2_after(i, target->count)], target->points[i]);
-        float height = p2_cross(edge, from), closing = p2_cross(edge, translation);
+        float distance = p2_cross(edge, from), closing = p2_cross(edge, translation);
         float left = p2_cross(translation, from), right = p2_cross(translation, to);
-        inside &= height < 0;
+        inside &= distance < 0;
         if (!(closing > 0) || left < -slack || right > slack) continue;
         float fraction = left < 0    ? p2_dot(from, translation) / (length * length)
                          : right > 0 ? p2_dot(to, translation) / (length * length)
-                                     : height / closing;
+                                     : distance / closing;
         if (fraction < 0) continue;
         closing /= p2_norm(edge), face_count++;
         if (closing > best_closing) enter = fraction, face = i, best_closing = closing;
@@ -67,9 +67,9 @@ static bool cast_circle(const p2_hull_t *probe, p2_vec2_t translation, float lim
         if (radius > 0) cast_at_corner(origin, translation, from, radius, impact);
         if (target->count == 1) break;
         p2_vec2_t normal = p2_outward(from, to), edge = p2_sub(to, from);
-        float height = p2_dot(p2_sub(origin, from), normal), closing = -p2_dot(translation, normal);
-        if (closing <= 0 || height < 0) continue;
-        float fraction = p2_max(height - radius, 0) / closing;
+        float distance = p2_dot(p2_sub(origin, from), normal), closing = -p2_dot(translation, normal);
+        if (closing <= 0 || distance < 0) continue;
+        float fraction = p2_max(distance - radius, 0) / closing;
         if (fraction > p2_min(impact->fraction, limit)) continue;
         p2_vec2_t center = p2_mul_add(origin, translation, fraction);
         if (p2_dot(p2_sub(center, from), edge) >= 0 && p2_dot(p2_sub(center, to), edge) <= 0)

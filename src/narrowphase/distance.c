@@ -8,8 +8,8 @@ static p2_separation_t best_face(const p2_hull_t *owner, const p2_hull_t *other,
         p2_separation_t face = {
             P2_HUGE, p2_outward(owner->points[i], owner->points[p2_after(i, owner->count)]), {0, 0}};
         for (uint32_t j = 0; j < other->count; j++) {
-            float height = p2_dot(p2_sub(other->points[j], owner->points[i]), face.normal);
-            if (height < face.distance) face.distance = height, face.point = other->points[j];
+            float distance = p2_dot(p2_sub(other->points[j], owner->points[i]), face.normal);
+            if (distance < face.distance) face.distance = distance, face.point = other->points[j];
         }
         if (face.distance > best.distance) best = face, *index = i;
     }
@@ -26,11 +26,11 @@ static p2_separation_t nearest_corner(const p2_hull_t *owner, const p2_hull_t *o
             p2_vec2_t point = other->points[j], r = p2_sub(point, from), beyond = p2_sub(point, to);
             bool before = p2_dot(r, edge) <= 0, beside = !before && p2_dot(beyond, edge) < 0;
             p2_vec2_t away = beside ? p2_outward(from, to) : before ? r : beyond;
-            float height = beside ? p2_dot(r, away) : p2_norm(away);
-            if (fabsf(height) >= best.distance) continue;
+            float distance = beside ? p2_dot(r, away) : p2_norm(away);
+            if (fabsf(distance) >= best.distance) continue;
             if (!beside) away = p2_direction(away, fallback);
-            else if (height < 0 && owner->count == 2) away = p2_neg(away);
-            best = (p2_separation_t){fabsf(height), away, point};
+            else if (distance < 0 && owner->count == 2) away = p2_neg(away);
+            best = (p2_separation_t){fabsf(distance), away, point};
         }
     }
     return best;
@@ -99,13 +99,13 @@ bool p2_penetration_of_box(p2_vec2_t lower, p2_vec2_t upper, const p2_hull_t *ta
     for (uint32_t i = 0; target->count > 1 && i < target->count; i++) {
         p2_vec2_t from = target->points[i], edge = p2_sub(target->points[p2_after(i, target->count)], from);
         p2_vec2_t corner = p2_sub(p2_vec2(edge.y > 0 ? lower.x : upper.x, edge.x < 0 ? lower.y : upper.y), from);
-        float scaled = p2_cross(corner, edge); /* the height times |edge|: most faces need no root */
+        float scaled = p2_cross(corner, edge); /* the distance times |edge|: most faces need no root */
         if (scaled < 0 && scaled * scaled >= best.distance * best.distance * p2_dot(edge, edge)) continue;
         p2_vec2_t normal = p2_face_normal(target, i);
-        float height = p2_dot(corner, normal);
-        if (height <= best.distance) continue;
-        best = (p2_separation_t){height, normal,
-                                 kept_on_face(target, i, p2_add(from, p2_mul_add(corner, normal, -height)))};
+        float distance = p2_dot(corner, normal);
+        if (distance <= best.distance) continue;
+        best = (p2_separation_t){distance, normal,
+                                 kept_on_face(target, i, p2_add(from, p2_mul_add(corner, normal, -distance)))};
     }
     *separation = (p2_separation_t){best.distance - target->radius, best.normal,
                                     p2_mul_add(best.point, best.normal, target->radius)};

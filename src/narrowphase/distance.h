@@ -11,7 +11,8 @@ typedef struct {
 } p2_separation_t;
 
 p2_separation_t p2_separation(const p2_hull_t *probe, const p2_hull_t *target);
-/* The same for an upright box of any size. False, with no answer, unless it has area and overlaps the target's core. */
+/* The same for an axis-aligned box of any size. False, with no answer, unless it has area and overlaps the target's
+ * core. */
 bool p2_penetration_of_box(p2_vec2_t lower, p2_vec2_t upper, const p2_hull_t *target, p2_separation_t *separation);
 
 typedef struct {
@@ -27,8 +28,8 @@ P2_INLINE bool p2_is_ray_at_edges(const p2_hull_t *probe, const p2_hull_t *targe
     return probe->count == 1 && probe->radius + target->radius == 0 && target->count > 1;
 }
 
-/* Likewise, for such a probe and target. A ray that passes within `tolerance` of a corner hits it, so that none slips
- * between two hulls that rounding has parted. */
+/* As p2_cast, where p2_is_ray_at_edges holds. A ray that passes within `tolerance` of a corner hits it, so that none
+ * slips between two hulls that rounding has parted. */
 bool p2_cast_ray(p2_vec2_t origin, p2_vec2_t translation, float limit, float tolerance, const p2_hull_t *target,
                  p2_impact_t *impact);
 

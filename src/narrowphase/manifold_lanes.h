@@ -11,7 +11,7 @@ typedef struct {
     vec point;  /* on a's surface */
     vf span;    /* from there to the second point, along perp(normal) */
     vf separation, second_separation;
-    vf room; /* that the first point can surely slide before it leaves a face */
+    vf room; /* how far the first point can surely slide before it leaves a face */
 } manifold_lanes;
 
 /* A pair's hulls, and room for their faces' normals. */
@@ -119,16 +119,16 @@ P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf f
     vec local = direction(nearest, distance, (vec){zero(), splat(1)});
 
     vf span = sub(second, first);
-    vm lone = mask_or(at_corner, less_equal(vabs(span), mul_by(vabs(rise.x), 1e-4f)));
+    vm is_single = mask_or(at_corner, less_equal(vabs(span), mul_by(vabs(rise.x), 1e-4f)));
     manifold_lanes m;
     m.normal = vec_select(at_corner, vec_mul_add(vec_scale(along, local.x), normal, local.y), normal);
     m.point = vec_mul_add(vec_mul_add(face.from, along, first), m.normal, face_radius);
-    m.span = vselect(lone, zero(), span);
+    m.span = vselect(is_single, zero(), span);
     /* A steep edge is higher where it is clipped than at its end, which a radius may already have reached. */
     vf clipped = mul_sub(low.y, slope, beyond.x);
     vm end_is_nearer = mask_and(greater(low.y, zero()), less(distance, clipped));
     m.separation = sub(vselect(mask_or(at_corner, end_is_nearer), distance, clipped), radius);
-    m.second_separation = vselect(lone, splat(P2_HUGE), mul_add(sub(clipped, radius), slope, span));
+    m.second_separation = vselect(is_single, splat(P2_HUGE), mul_add(sub(clipped, radius), slope, span));
     m.room = vselect(at_corner, zero(), vmin(vabs(low.x), vabs(sub(low.x, side))));
     return m;
 }

@@ -2,7 +2,8 @@
 
 #include "narrowphase/distance.h"
 
-#define MAX_SUNK 20 /* tolerances, which make the widest speculative margin: a hull that is deeper did not slide in */
+#define MAX_DEPTH 20 /* tolerances, which make the widest speculative margin: a hull that is deeper did not slide in   \
+                      */
 #define NEARLY_FLAT 0.05f /* a sine: the tilt of a body that rocks or settles */
 #define ON_FACE 1e-4f     /* the sine between a face and a normal that was made from it, with room for rounding */
 
@@ -81,9 +82,9 @@ static bool is_covered_at(const p2_surface_t *surface, const face_t *face, float
     return false;
 }
 
-/* At the ends and the middle of the stretch that `other` and `point` lie over, and a little past it: a corner
- * in a hollow meets each face just where the other hides it. A one-way shape's faces stay, so that
- * each of a stack can be stood on. */
+/* At the ends and the middle of the stretch that `other` and `point` lie over, and a little past it: a point in a
+ * concave corner meets each face just where the other hides it. A one-way shape's faces stay, so that each of a stack
+ * can be stood on. */
 static bool is_covered(const p2_surface_t *surface, const face_t *face, p2_vec2_t point, const p2_hull_t *other) {
     if (!surface->neighbor_count || !p2_is_zero(surface->sidedness.one_way)) return false;
     float low = to_face(face, point).x, high = low;
@@ -133,24 +134,25 @@ static void find_incident_edge(const face_t *face, const p2_hull_t *hull, p2_vec
     *high = p2_add(*low, before.y * fabsf(after.x) < after.y * fabsf(before.x) ? before : after);
 }
 
-/* From the face's owner to the other side. In a hollow the face goes on under the neighbour, and so can be met in good
- * time by what is in front of it. False if the other side is past an end; the point is then under its lowest corner. */
+/* From the face's owner to the other side. In a concave corner the face goes on under the neighbour, and so can be met
+ * in good time by what is in front of it. False if the other side is past an end; the point is then under its lowest
+ * corner. */
 static bool clip_to_face(const p2_surface_t *owner, const face_t *face, const p2_hull_t *other,
                          p2_hull_manifold_t *manifold) {
     p2_vec2_t low, high;
     find_incident_edge(face, other, &low, &high);
     float radius = owner->hull->radius, begin = 0, end = face->length;
     float left = p2_min(low.x, high.x), right = p2_max(low.x, high.x);
-    bool is_in_front = low.y - radius - other->radius > -MAX_SUNK * owner->flush;
+    bool is_in_front = low.y - radius - other->radius > -MAX_DEPTH * owner->flush;
     if (is_in_front && left < begin && overhang(owner, from_face(face, begin, radius), face->normal) > 0)
         begin = -P2_HUGE;
     if (is_in_front && right > end && overhang(owner, from_face(face, end, radius), face->normal) > 0) end = P2_HUGE;
     bool meets = right >= begin && left <= end;
     float first = meets ? p2_clamp(low.x, begin, end) : low.x, span = p2_clamp(high.x, begin, end) - first;
-    bool is_upright = right - left <= ON_FACE * (high.y - low.y);
-    float slope = is_upright ? 0 : (high.y - low.y) / (high.x - low.x);
+    bool is_perpendicular = right - left <= ON_FACE * (high.y - low.y);
+    float slope = is_perpendicular ? 0 : (high.y - low.y) / (high.x - low.x);
     float separation = low.y + slope * (first - low.x) - radius - other->radius;
-    bool is_lone = is_upright || fabsf(span) <= ON_FACE * (right - left);
+    bool is_lone = is_perpendicular || fabsf(span) <= ON_FACE * (right - left);
     *manifold = (p2_hull_manifold_t){face->normal, from_face(face, first, radius), is_lone ? 0 : span, separation,
                                      is_lone ? P2_HUGE : separation + slope * span};
     return meets;
@@ -217,12 +219,12 @@ bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_m
     try_faces(a, b, a->flush, &best, &left_to_neighbors);
     /* Else a piece that is sunk beside a deeper one would be sent out by the far side. More may lie past the
      * neighbours, so they are taken for twice as deep. */
-    if (best.separation < 2 * left_to_neighbors - MAX_SUNK * a->flush) return false;
+    if (best.separation < 2 * left_to_neighbors - MAX_DEPTH * a->flush) return false;
     p2_hull_manifold_t m = best.manifold;
     *manifold = best.owner == a ? m
                                 : (p2_hull_manifold_t){p2_neg(m.normal), p2_mul_add(m.point, m.normal, m.separation),
                                                        -m.span, m.separation, m.second_separation};
-    return best.meets && (best.separation > -MAX_SUNK * a->flush || p2_separation(a->hull, b->hull).distance < 0);
+    return best.meets && (best.separation > -MAX_DEPTH * a->flush || p2_separation(a->hull, b->hull).distance < 0);
 }
 
 /* The least overlap will not do: beside a join it is sideways, however deep the hull is. */
