@@ -3,9 +3,9 @@
 
 enum { WINDOW_WORDS = 1024, WINDOW = 64 * WINDOW_WORDS };
 
-/* A collider's neighbours in one range of indices. A word is written first when its bit in `used` is set. */
+/* A collider's neighbours in one range of indices. A word is uninitialised until its bit in `used` is set. */
 typedef struct {
-    uint32_t first, next; /* the latter is the lowest past the range */
+    uint32_t first, next; /* `next` is the lowest neighbour past the range */
     uint64_t used[WINDOW_WORDS / 64], words[WINDOW_WORDS];
 } window_t;
 

@@ -6,30 +6,32 @@
 typedef struct {
     float distance;
     p2_part_t part;
-    p2_vec2_t point, direction; /* on the face, and the way there */
+    p2_vec2_t point, direction; /* on the face, and toward it */
     /* For the test of whether it is hidden. */
     p2_vec2_t sample, normal;
-    float length, gap;
+    float length, tolerance;
 } candidate_t;
 
 typedef struct {
     const p2_solid_t *solid;
     const candidate_t *candidate;
-    p2_hull_t spot;
+    p2_hull_t point_hull;
     bool is_hidden;
 } cover_t;
 
 /* Whether a face of the hull lies against the candidate's, at the sample. Each end of the shorter of the two may be a
- * gap off the line of the longer, so however narrow a crack is, it is open if its mouth is wider than rounding. */
-static bool lies_against(const p2_hull_t *hull, const candidate_t *face, float gap) {
-    if (!p2_is_sharp_polygon(hull) || p2_hull_support(hull, face->normal) <= p2_dot(face->sample, face->normal) + gap)
+ * tolerance off the line of the longer, so however narrow a crack is, it is open if its mouth is wider than rounding.
+ */
+static bool lies_against(const p2_hull_t *hull, const candidate_t *face, float tolerance) {
+    if (!p2_is_sharp_polygon(hull) ||
+        p2_hull_support(hull, face->normal) <= p2_dot(face->sample, face->normal) + tolerance)
         return false;
     for (uint32_t i = 0; i < hull->count; i++) {
         p2_vec2_t edge = p2_sub(hull->points[p2_after(i, hull->count)], hull->points[i]);
         float length = p2_norm(edge);
         if (p2_cross(face->normal, edge) < 0 &&
-            fabsf(p2_dot(face->normal, edge)) <= 2 * gap * p2_max(1, length / face->length) &&
-            fabsf(p2_cross(edge, p2_sub(face->sample, hull->points[i]))) <= gap * length)
+            fabsf(p2_dot(face->normal, edge)) <= 2 * tolerance * p2_max(1, length / face->length) &&
+            fabsf(p2_cross(edge, p2_sub(face->sample, hull->points[i]))) <= tolerance * length)
             return true;
     }
     return false;
@@ -38,9 +40,10 @@ static bool lies_against(const p2_hull_t *hull, const candidate_t *face, float g
 static bool test_cover(void *context, p2_part_t part) {
     cover_t *cover = context;
     p2_hull_t hull;
-    float gap = p2_max(p2_place_part(cover->solid->query, part, &hull), cover->candidate->gap);
-    float distance = p2_separation(&cover->spot, &hull).distance;
-    cover->is_hidden = distance < -gap || (distance <= gap && lies_against(&hull, cover->candidate, gap));
+    float tolerance = p2_max(p2_place_part(cover->solid->query, part, &hull), cover->candidate->tolerance);
+    float distance = p2_separation(&cover->point_hull, &hull).distance;
+    cover->is_hidden =
+        distance < -tolerance || (distance <= tolerance && lies_against(&hull, cover->candidate, tolerance));
     return !cover->is_hidden;
 }
 
@@ -48,8 +51,8 @@ static bool test_cover(void *context, p2_part_t part) {
 static bool is_hidden(const p2_solid_t *solid, const candidate_t *candidate) {
     cover_t cover;
     cover.solid = solid, cover.candidate = candidate, cover.is_hidden = false;
-    p2_hull_set_circle(&cover.spot, candidate->sample, 0);
-    p2_search_solid(solid, &cover.spot, candidate->gap, test_cover, &cover);
+    p2_hull_set_circle(&cover.point_hull, candidate->sample, 0);
+    p2_search_solid(solid, &cover.point_hull, candidate->tolerance, test_cover, &cover);
     return cover.is_hidden;
 }
 
@@ -68,24 +71,24 @@ static void offer(finder_t *finder, const candidate_t *candidate) {
 
 /* The foot of the perpendicular, and the ends. Where a stretch of the face is hidden, the nearest exposed point is at
  * a corner of what hides it, and so is the end of another face. */
-static void offer_face(finder_t *finder, p2_part_t part, p2_vec2_t from, p2_vec2_t to, float gap) {
+static void offer_face(finder_t *finder, p2_part_t part, p2_vec2_t from, p2_vec2_t to, float tolerance) {
     const p2_hull_t *probe = &finder->solid->query->probe;
     p2_vec2_t normal = p2_outward(from, to), corner = probe->points[p2_support_vertex(probe, p2_neg(normal))];
     float height = p2_dot(p2_sub(corner, from), normal), length = p2_cross(normal, p2_sub(to, from));
-    if (fabsf(height) > finder->best.distance + gap || (probe->count > 1 && height > gap)) return;
-    /* Samples stay clear of a neighbour that only touches an end: by a gap for each of the two, and one to spare. */
-    float places[] = {p2_cross(normal, p2_sub(corner, from)), 0, length}, inset = p2_min(3 * gap, length / 2);
+    if (fabsf(height) > finder->best.distance + tolerance || (probe->count > 1 && height > tolerance)) return;
+    /* Samples stay clear of a neighbour that only touches an end: a tolerance for each of the two, and a spare. */
+    float places[] = {p2_cross(normal, p2_sub(corner, from)), 0, length}, inset = p2_min(3 * tolerance, length / 2);
     for (size_t i = places[0] <= 0 || places[0] >= length; i < P2_LENGTH(places); i++) {
         p2_vec2_t point = i == 0 ? p2_mul_add(corner, normal, -height) : i == 1 ? from : to;
         float distance = i == 0 ? fabsf(height) : p2_norm(p2_sub(point, corner));
-        p2_vec2_t direction = i == 0 || distance <= gap ? normal : p2_direction(p2_sub(point, corner), normal);
+        p2_vec2_t direction = i == 0 || distance <= tolerance ? normal : p2_direction(p2_sub(point, corner), normal);
         p2_vec2_t sample = p2_mul_add(point, p2_perp(normal), p2_clamp(places[i], inset, length - inset) - places[i]);
-        offer(finder, &(candidate_t){distance, part, point, direction, sample, normal, length, gap});
+        offer(finder, &(candidate_t){distance, part, point, direction, sample, normal, length, tolerance});
     }
 }
 
 /* Most cells of a deep mass have only their own kind about them, and are passed over without being placed. */
-static bool is_walled_in(const p2_shapes_t *shapes, p2_part_t part) {
+static bool is_interior_cell(const p2_shapes_t *shapes, p2_part_t part) {
     const p2_map_t *map = p2_map_of(shapes, part.collider);
     uint32_t columns = map->columns, column = part.cell % columns, row = part.cell / columns;
     if (!column || !row || column + 1 == columns || row + 1 == map->rows) return false;
@@ -100,13 +103,13 @@ static bool is_walled_in(const p2_shapes_t *shapes, p2_part_t part) {
 static bool offer_part(void *context, p2_part_t part) {
     finder_t *finder = context;
     const p2_shapes_t *shapes = &finder->solid->query->world->shapes;
-    if (part.cell != P2_NONE && is_walled_in(shapes, part)) return true;
+    if (part.cell != P2_NONE && is_interior_cell(shapes, part)) return true;
     p2_hull_t hull;
-    float gap = p2_place_part(finder->solid->query, part, &hull);
+    float tolerance = p2_place_part(finder->solid->query, part, &hull);
     uint32_t internal =
         (shapes->colliders.at[part.collider].traits & P2_COLLIDER_INTERNAL_EDGES) >> P2_INTERNAL_EDGE_SHIFT;
     for (uint32_t i = 0; hull.radius == 0 && i < hull.count; i++, internal >>= 1)
-        if (!(internal & 1)) offer_face(finder, part, hull.points[i], hull.points[p2_after(i, hull.count)], gap);
+        if (!(internal & 1)) offer_face(finder, part, hull.points[i], hull.points[p2_after(i, hull.count)], tolerance);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* A blast pushes each solid once: away from its nearest point, by the width that it shows. A body's pieces make one
- * solid where their shadows join, so neither a cut nor a hidden shape adds anything. */
+ * solid where their projections across the blast overlap, so neither a cut nor a hidden shape adds anything. */
 #include "core/sort.h"
 #include "narrowphase/surface.h"
 #include "query/solid.h"
@@ -53,12 +53,12 @@ static uint32_t find_nearest(const target_t *target, p2_separation_t *nearest) {
 
 /* Moves to the nearest point of the pieces' convex hull, by GJK, so that a fork is not pushed by one prong.
  * False if the centre is within the hull. */
-static bool aim_at_hull(const target_t *target, p2_separation_t *nearest, float gap) {
+static bool aim_at_hull(const target_t *target, p2_separation_t *nearest, float tolerance) {
     p2_hull_t edges[2] = {{.count = 2, .points = {nearest->point}}, {.count = 2, .points = {nearest->point}}};
     for (int step = 0;; step++) {
         p2_vec2_t front = {0, 0};
         float clearance = -support(target, nearest->normal, &front);
-        if (clearance >= nearest->distance - gap || step == MAX_HULL_STEPS) return clearance > 0;
+        if (clearance >= nearest->distance - tolerance || step == MAX_HULL_STEPS) return clearance > 0;
         edges[0].points[1] = edges[1].points[1] = front;
         p2_separation_t first = p2_separation(&target->query->probe, &edges[0]),
                         second = p2_separation(&target->query->probe, &edges[1]);
@@ -91,8 +91,8 @@ static void aim_in_hollow(const target_t *target, float distance, push_t *push) 
     *push = (push_t){p2_direction(sum, push->away), {0, 0}, push->strength * p2_min(p2_norm(sum), 1)};
 }
 
-/* Just under a surface is as just over it. In the middle third, no side is the blast's own, and it pushes the centre
- * of mass. */
+/* A blast just under a surface pushes as one just over it. In the middle third of the solid no side is clearly the
+ * nearest, so it pushes the centre of mass. */
 static push_t aim_from_inside(const target_t *target, p2_separation_t exit) {
     p2_vec2_t inward = p2_neg(exit.normal), far;
     if (-2 * exit.distance <= support(target, inward, &far)) return (push_t){inward, exit.point, 1};
@@ -103,16 +103,16 @@ static push_t aim_from_inside(const target_t *target, p2_separation_t exit) {
 static push_t aim(const target_t *target) {
     p2_separation_t nearest;
     p2_hull_t hull;
-    float gap = place(target, find_nearest(target, &nearest), &hull), distance = nearest.distance;
+    float tolerance = place(target, find_nearest(target, &nearest), &hull), distance = nearest.distance;
     if (distance >= target->radius) return (push_t){{0, 1}, {0, 0}, 0};
-    if (distance <= gap) {
+    if (distance <= tolerance) {
         if (target->count > 1 && p2_is_sharp_polygon(&hull))
             p2_find_exit(&(p2_solid_t){target->query, target->body, P2_NONE}, P2_HUGE, &nearest);
         return aim_from_inside(target, nearest);
     }
     push_t push = {p2_neg(nearest.normal), nearest.point, 1 - distance / target->radius};
     if (target->count == 1) return push;
-    if (aim_at_hull(target, &nearest, gap)) push.away = p2_neg(nearest.normal), push.point = nearest.point;
+    if (aim_at_hull(target, &nearest, tolerance)) push.away = p2_neg(nearest.normal), push.point = nearest.point;
     else aim_in_hollow(target, distance, &push);
     return push;
 }
@@ -127,14 +127,14 @@ static void apply(p2_world_t *world, const target_t *target, push_t push, float 
                    size * (double)p2_cross(p2_sub(push.point, center), push.away));
 }
 
-/* Keys each piece by where its shadow begins, and puts where it ends in the third word. Shadows that are flush join. */
-static p2_keyed_t *sort_shadows(const target_t *target, p2_vec2_t across, p2_keyed_t *spare) {
+/* Keys each piece by where its projection begins, and puts where it ends in the third word. Flush ones join. */
+static p2_keyed_t *sort_projections(const target_t *target, p2_vec2_t across, p2_keyed_t *spare) {
     float flush = p2_metres(&target->query->world->scene, P2_FLUSH);
     for (uint32_t i = 0; i < target->count; i++) {
         p2_hull_t hull;
-        float gap = place(target, i, &hull);
+        float tolerance = place(target, i, &hull);
         target->pieces[i].first = p2_float_key(-p2_hull_support(&hull, p2_neg(across)));
-        target->pieces[i].third = p2_float_key(p2_hull_support(&hull, across) + flush + gap);
+        target->pieces[i].third = p2_float_key(p2_hull_support(&hull, across) + flush + tolerance);
     }
     return p2_sort(target->pieces, spare, target->count);
 }
@@ -143,7 +143,7 @@ static void blast(p2_world_t *world, const target_t *whole, p2_keyed_t *spare, f
     if (!whole->count) return;
     push_t push = aim(whole);
     target_t solid = *whole;
-    solid.pieces = sort_shadows(whole, p2_perp(push.away), spare);
+    solid.pieces = sort_projections(whole, p2_perp(push.away), spare);
     for (uint32_t left = whole->count; left; left -= solid.count, solid.pieces += solid.count) {
         uint32_t end = solid.pieces[0].third;
         for (solid.count = 1; solid.count < left && solid.pieces[solid.count].first <= end; solid.count++)
@@ -152,7 +152,8 @@ static void blast(p2_world_t *world, const target_t *whole, p2_keyed_t *spare, f
     }
 }
 
-/* Lists the body's pieces that the filter finds. With null `pieces` it counts them all, since a callback may waver. */
+/* Lists the body's pieces that the filter finds. With null `pieces` it counts them all, since a callback may change its
+ * answer. */
 static uint32_t list_pieces(const p2_query_t *query, uint32_t body, p2_keyed_t *pieces) {
     const p2_world_t *world = query->world;
     uint32_t count = 0;

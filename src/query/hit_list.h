@@ -1,4 +1,4 @@
-/* Keeps the first of a query's finds, in order, in the caller's array of hits: a query may not allocate. */
+/* Keeps the first of a query's results, in order, in the caller's array of hits: a query may not allocate. */
 #ifndef P2_QUERY_HIT_LIST_H
 #define P2_QUERY_HIT_LIST_H
 
@@ -9,9 +9,9 @@ typedef struct {
     float rank;
     uint32_t shape;
     p2_part_t part;
-} p2_find_t;
+} p2_hit_key_t;
 
-P2_INLINE bool p2_find_before(p2_find_t a, p2_find_t b) {
+P2_INLINE bool p2_hit_key_before(p2_hit_key_t a, p2_hit_key_t b) {
     if (a.rank != b.rank) return a.rank < b.rank;
     return a.shape != b.shape ? a.shape < b.shape : p2_part_before(a.part, b.part);
 }
@@ -25,7 +25,7 @@ typedef struct {
 } p2_hit_list_t;
 
 /* Each shape, or cell, is offered once. */
-void p2_hit_list_offer(p2_hit_list_t *list, p2_find_t find);
+void p2_hit_list_offer(p2_hit_list_t *list, p2_hit_key_t key);
 /* Returns how many were kept. */
 uint32_t p2_hit_list_sort(p2_hit_list_t *list);
 /* Writing a hit overwrites no part before its own, so write them from the last back. */

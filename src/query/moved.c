@@ -2,8 +2,7 @@
 
 #include "body/integrate.h"
 
-/* From the present pose to the drawn one. A new body has no last step, so it is given the one that it would have had.
- */
+/* From the present pose to the drawn one. A new body has no last step, so its velocity stands in for one. */
 static p2_spatial_t lag_of(const p2_world_t *world, const p2_body_t *body) {
     float back = world->clock.interpolation - 1, seconds = back * world->def.fixed_step;
     if ((body->state & (P2_IS_AS_GIVEN | P2_WAS_TELEPORTED | P2_IS_DISABLED)) == P2_IS_AS_GIVEN)

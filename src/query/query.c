@@ -4,7 +4,7 @@
 #include "query/path_probe.h"
 #include "query/solid.h"
 
-#define NEAR_SURFACE 0.1f /* metres: over any gap from rounding, which is 0.05 at the largest extent */
+#define NEAR_SURFACE 0.1f /* metres: over any rounding tolerance, which is 0.05 at the largest extent */
 
 enum { PREFETCH_AHEAD = 8 };
 
@@ -14,7 +14,7 @@ typedef struct {
     const p2_query_t *query;
     uint32_t only_shape; /* or P2_NONE */
     bool stop_at_first, lists;
-    p2_find_t best;
+    p2_hit_key_t best;
     p2_impact_t impact;
     /* How far the probe is from the surface of this shape, if near: many pieces may meet where it is. */
     uint32_t measured_shape;
@@ -35,27 +35,27 @@ static bool passes_filter(void *context, uint32_t collider) {
     return p2_filter_finds(world, &finder->query->filter, record);
 }
 
-/* Whether a point is on the part's edge, give or take the gap, but only where that is a cut within its shape. */
-static bool is_on_cut(finder_t *finder, p2_part_t part, const p2_hull_t *hull, float gap) {
+/* Whether a point probe is within the tolerance of an edge of the part that is internal to its shape. */
+static bool is_on_internal_edge(finder_t *finder, p2_part_t part, const p2_hull_t *hull, float tolerance) {
     const p2_query_t *query = finder->query;
     const p2_collider_t *collider = p2_collider_at(&query->world->scene, part.collider);
     if (!(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) || hull->count < 3) return false;
     for (uint32_t i = 0; i < hull->count; i++)
-        if (p2_dot(p2_sub(query->probe.points[0], hull->points[i]), p2_face_normal(hull, i)) > gap) return false;
-    if (fabsf(p2_separation(&query->probe, hull).distance) > gap) return false;
+        if (p2_dot(p2_sub(query->probe.points[0], hull->points[i]), p2_face_normal(hull, i)) > tolerance) return false;
+    if (fabsf(p2_separation(&query->probe, hull).distance) > tolerance) return false;
     if (finder->measured_shape != collider->shape) {
         p2_solid_t solid = p2_solid_of(query, part);
         p2_separation_t exit = {.distance = -P2_HUGE};
         p2_find_exit(&solid, p2_metres(&query->world->scene, NEAR_SURFACE), &exit);
         finder->measured_shape = collider->shape, finder->from_surface = -exit.distance;
     }
-    return finder->from_surface > 2 * gap;
+    return finder->from_surface > 2 * tolerance;
 }
 
-/* As if the probe stood still. A point on a cut is inside. */
-static bool meet_at_start(const finder_t *finder, const p2_hull_t *hull, bool on_cut, p2_impact_t *impact) {
+/* As if the probe stood still. A point on an internal edge is inside. */
+static bool meet_at_start(const finder_t *finder, const p2_hull_t *hull, bool on_internal_edge, p2_impact_t *impact) {
     *impact = (p2_impact_t){0, p2_separation(&finder->query->probe, hull)};
-    if (on_cut) impact->separation.distance = p2_min(impact->separation.distance, P2_BARELY_INSIDE);
+    if (on_internal_edge) impact->separation.distance = p2_min(impact->separation.distance, P2_BARELY_INSIDE);
     return impact->separation.distance <= 0;
 }
 
@@ -66,12 +66,12 @@ static bool stops_cast(const p2_query_t *query, p2_part_t part, const p2_impact_
     bool one_way = (query->filter.flags & P2_QUERY_ONE_WAY) && (collider->traits & P2_COLLIDER_SIDED);
     bool passes_inside = one_way || (query->filter.flags & P2_QUERY_SKIP_INSIDE);
     if (impact->separation.distance < 0) return !passes_inside;
-    bool has_cuts = part.cell != P2_NONE ? !query->pierces : collider->traits & P2_COLLIDER_PIECE;
-    if (!one_way && !has_cuts) return true;
+    bool has_internal_edges = part.cell != P2_NONE ? !query->pierces : collider->traits & P2_COLLIDER_PIECE;
+    if (!one_way && !has_internal_edges) return true;
     p2_rot_t rotation = query->world->bodies.all.at[collider->body].rotation;
     p2_vec2_t normal = impact->separation.normal;
     if (one_way && !p2_is_solid_toward(p2_part_sidedness(shapes, part, rotation), normal)) return false;
-    if (!has_cuts) return true;
+    if (!has_internal_edges) return true;
     if (p2_part_edge_is_internal(shapes, part, p2_unrotate(rotation, normal))) return false;
     /* Each one-way cell of a stack can be landed on. */
     return !passes_inside || (one_way && part.cell != P2_NONE) || !p2_arrives_from_within(query, part, impact);
@@ -125,8 +125,8 @@ static bool test_path(const p2_query_t *query, p2_part_t part, const p2_hull_t *
     p2_query_t of_edge = *query;
     p2_bounds_t reach = p2_bounds_swept(p2_hull_bounds(hull, p2_point(0, 0)), p2_scale(query->translation, -limit));
     bool meets = false;
-    for (uint32_t edge = 0; p2_next_probe_edge(query, p2_bounds_grown(reach, p2_rounding_gap(query, part, hull)), &edge,
-                                               &of_edge.probe);) {
+    for (uint32_t edge = 0; p2_next_probe_edge(query, p2_bounds_grown(reach, p2_rounding_tolerance(query, part, hull)),
+                                               &edge, &of_edge.probe);) {
         p2_impact_t own;
         if (p2_cast(&of_edge.probe, query->translation, limit, hull, &own) &&
             (!meets || own.fraction < impact->fraction) && stops_cast(&of_edge, part, &own) &&
@@ -146,12 +146,12 @@ static bool test(finder_t *finder, p2_part_t part, float limit, p2_point_t *orig
     p2_hull_of(&query->world->scene, part, query->origin, &hull);
     if (query->path) return test_path(query, part, &hull, limit, impact);
     bool is_ray = p2_is_ray_at_edges(&query->probe, &hull), is_cast = query->kind == P2_QUERY_KIND_CAST;
-    float gap = is_ray ? p2_rounding_gap(query, part, &hull) : 0;
+    float tolerance = is_ray ? p2_rounding_tolerance(query, part, &hull) : 0;
     /* A list of the cells at a point has only those that hold it. */
     bool lists_cells = !is_cast && part.cell != P2_NONE && finder->lists;
-    bool on_cut = is_ray && !lists_cells && is_on_cut(finder, part, &hull, gap), meets;
-    if (on_cut || !is_cast) meets = meet_at_start(finder, &hull, on_cut, impact);
-    else if (is_ray) meets = p2_cast_ray(query->probe.points[0], query->translation, limit, gap, &hull, impact);
+    bool on_internal_edge = is_ray && !lists_cells && is_on_internal_edge(finder, part, &hull, tolerance), meets;
+    if (on_internal_edge || !is_cast) meets = meet_at_start(finder, &hull, on_internal_edge, impact);
+    else if (is_ray) meets = p2_cast_ray(query->probe.points[0], query->translation, limit, tolerance, &hull, impact);
     else meets = p2_cast(&query->probe, query->translation, limit, &hull, impact);
     return meets && (!is_cast || stops_cast(query, part, impact));
 }
@@ -167,7 +167,7 @@ static void widen_to_shape(const finder_t *finder, p2_part_t part, p2_point_t or
         of_box = *query, of_box.origin = origin, query = &of_box;
         set_box(&of_box.probe, query->bounds, origin);
     }
-    impact->separation = p2_way_out(query, part, impact->separation);
+    impact->separation = p2_minimum_translation(query, part, impact->separation);
 }
 
 static void write_hit(const p2_query_t *query, p2_part_t part, p2_point_t origin, const p2_impact_t *impact, void *to,
@@ -201,7 +201,7 @@ P2_INLINE void start_finder(finder_t *finder, const p2_query_t *query, p2_part_f
         &query->world->scene, where, passes_filter, visit, finder, 1, is_masked ? &finder->ignored : NULL};
     finder->query = query;
     finder->only_shape = finder->last_shape = finder->measured_shape = P2_NONE;
-    finder->best = (p2_find_t){P2_HUGE, P2_NONE, {P2_NONE, P2_NONE}};
+    finder->best = (p2_hit_key_t){P2_HUGE, P2_NONE, {P2_NONE, P2_NONE}};
     finder->stop_at_first = finder->lists = false;
 }
 
@@ -213,8 +213,8 @@ P2_INLINE void run(finder_t *finder) {
     else p2_search_path(&finder->search, p2_hull_bounds(&query->probe, query->origin), query->translation);
 }
 
-static p2_find_t find_of(const finder_t *finder, p2_part_t part, float rank) {
-    return (p2_find_t){rank, finder->query->world->shapes.colliders.at[part.collider].shape, part};
+static p2_hit_key_t key_of(const finder_t *finder, p2_part_t part, float rank) {
+    return (p2_hit_key_t){rank, finder->query->world->shapes.colliders.at[part.collider].shape, part};
 }
 
 /* A cast that starts on one part and inside another starts inside. */
@@ -227,9 +227,9 @@ static bool keep_best(void *context, p2_part_t part) {
     p2_impact_t impact;
     p2_point_t origin;
     if (!test(finder, part, finder->search.limit, &origin, &impact)) return true;
-    p2_find_t find = find_of(finder, part, rank_of(finder, &impact));
-    if (p2_find_before(find, finder->best))
-        finder->best = find, finder->impact = impact, finder->search.limit = impact.fraction;
+    p2_hit_key_t key = key_of(finder, part, rank_of(finder, &impact));
+    if (p2_hit_key_before(key, finder->best))
+        finder->best = key, finder->impact = impact, finder->search.limit = impact.fraction;
     return !finder->stop_at_first;
 }
 
@@ -246,7 +246,7 @@ void p2_cast_first(const p2_query_t *query, void *hit, size_t size) {
     write_hit(query, finder.best.part, query->origin, &finder.impact, hit, size);
 }
 
-static p2_find_t search_shape(const p2_query_t *query, uint32_t shape, bool stop_at_first) {
+static p2_hit_key_t search_shape(const p2_query_t *query, uint32_t shape, bool stop_at_first) {
     finder_t finder;
     start_finder(&finder, query, keep_best);
     finder.only_shape = shape, finder.stop_at_first = stop_at_first, finder.search.ignored = NULL;
@@ -270,7 +270,7 @@ static bool keep_all(void *context, p2_part_t part) {
     p2_impact_t impact;
     if (collider->shape == finder->last_shape || !is_found(finder, part, &impact)) return true;
     if (!(collider->traits & P2_COLLIDER_PIECE))
-        p2_hit_list_offer(&finder->list, find_of(finder, part, rank_of(finder, &impact)));
+        p2_hit_list_offer(&finder->list, key_of(finder, part, rank_of(finder, &impact)));
     else {
         if (search_shape(finder->query, collider->shape, true).part.collider == part.collider)
             p2_hit_list_offer(&finder->list, search_shape(finder->query, collider->shape, false));
@@ -314,8 +314,8 @@ static bool keep_nearest(void *context, p2_part_t part) {
     p2_point_t origin;
     test(finder, part, 1, &origin, &impact);
     if (impact.separation.distance < 0) widen_to_shape(finder, part, origin, &impact);
-    p2_find_t find = find_of(finder, part, impact.separation.distance);
-    if (p2_find_before(find, finder->best)) finder->best = find, finder->impact = impact;
+    p2_hit_key_t key = key_of(finder, part, impact.separation.distance);
+    if (p2_hit_key_before(key, finder->best)) finder->best = key, finder->impact = impact;
     return true;
 }
 
@@ -330,7 +330,7 @@ void p2_find_nearest(const p2_query_t *query, float max_distance, void *hit, siz
         if (finder.best.rank <= radius || radius >= p2_min(max_distance, whole_range)) break;
         radius = p2_min(p2_min(4 * radius, finder.best.rank), max_distance);
     }
-    /* On the surface, the nearest part may show a cut that ends there. */
+    /* On the surface, the nearest part may show an internal edge that ends there. */
     if (finder.best.shape != P2_NONE && finder.best.rank >= 0)
         widen_to_shape(&finder, finder.best.part, query->origin, &finder.impact);
     if (finder.best.shape == P2_NONE || finder.best.rank > max_distance) p2_write_miss(hit, size);

@@ -2,21 +2,21 @@
 
 #include <float.h>
 
-#define MIN_GAP 2e-5f /* metres: a float's rounding at 300 m */
+#define MIN_TOLERANCE 2e-5f /* metres: a float's rounding at 300 m */
 
 /* Each hull is placed from its body's origin, through two roundings of the sum of the two distances; and a level's own
- * floats are good to MIN_GAP. */
-float p2_rounding_gap(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull) {
+ * floats are good to MIN_TOLERANCE. */
+float p2_rounding_tolerance(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull) {
     const p2_scene_t *scene = &query->world->scene;
     p2_vec2_t offset =
         p2_point_sub(p2_transform_of(scene, p2_collider_at(scene, part.collider)->body).position, query->origin);
     float distances = fabsf(offset.x) + fabsf(offset.y) + fabsf(hull->points[0].x) + fabsf(hull->points[0].y);
-    return p2_metres(scene, MIN_GAP) + 2 * FLT_EPSILON * distances;
+    return p2_metres(scene, MIN_TOLERANCE) + 2 * FLT_EPSILON * distances;
 }
 
 float p2_place_part(const p2_query_t *query, p2_part_t part, p2_hull_t *hull) {
     p2_hull_of(&query->world->scene, part, query->origin, hull);
-    return p2_rounding_gap(query, part, hull);
+    return p2_rounding_tolerance(query, part, hull);
 }
 
 typedef struct {
@@ -48,30 +48,30 @@ void p2_search_solid(const p2_solid_t *solid, const p2_hull_t *around, float mar
 
 typedef struct {
     const p2_query_t *query;
-    p2_hull_t spot, probe; /* where it strikes, and the probe just before */
+    p2_hull_t point_hull, probe; /* where it strikes, and the probe just before */
     bool is_within;
 } arrival_t;
 
 static bool test_arrival(void *context, p2_part_t part) {
     arrival_t *arrival = context;
     p2_hull_t hull;
-    float gap = p2_place_part(arrival->query, part, &hull);
+    float tolerance = p2_place_part(arrival->query, part, &hull);
     /* A probe with any size also touches the neighbours, give or take its own rounding and theirs. */
-    float depth = p2_is_ray_at_edges(&arrival->probe, &hull) ? 0 : 2 * gap;
-    arrival->is_within =
-        p2_separation(&arrival->spot, &hull).distance <= gap && p2_separation(&arrival->probe, &hull).distance < -depth;
+    float depth = p2_is_ray_at_edges(&arrival->probe, &hull) ? 0 : 2 * tolerance;
+    arrival->is_within = p2_separation(&arrival->point_hull, &hull).distance <= tolerance &&
+                         p2_separation(&arrival->probe, &hull).distance < -depth;
     return !arrival->is_within;
 }
 
 bool p2_arrives_from_within(const p2_query_t *query, p2_part_t part, const p2_impact_t *impact) {
     arrival_t arrival;
     arrival.query = query, arrival.is_within = false;
-    /* A ray's impact at a corner is 2 gaps late, and as much again puts it clearly before. */
-    float gap = p2_place_part(query, part, &arrival.spot);
-    float fraction = impact->fraction - 4 * gap / p2_norm(query->translation);
-    p2_hull_set_circle(&arrival.spot, impact->separation.point, 0);
+    /* A ray's impact at a corner is 2 tolerances late, and as much again puts it clearly before. */
+    float tolerance = p2_place_part(query, part, &arrival.point_hull);
+    float fraction = impact->fraction - 4 * tolerance / p2_norm(query->translation);
+    p2_hull_set_circle(&arrival.point_hull, impact->separation.point, 0);
     p2_hull_place(&arrival.probe, &query->probe, (p2_frame_t){p2_scale(query->translation, fraction), {1, 0}});
     p2_solid_t solid = p2_solid_of(query, part);
-    p2_search_solid(&solid, &arrival.spot, gap, test_arrival, &arrival);
+    p2_search_solid(&solid, &arrival.point_hull, tolerance, test_arrival, &arrival);
     return arrival.is_within;
 }

@@ -23,8 +23,8 @@ P2_INLINE p2_solid_t p2_solid_of(const p2_query_t *query, p2_part_t part) {
 P2_INLINE bool p2_is_sharp_polygon(const p2_hull_t *hull) { return hull->count > 2 && hull->radius == 0; }
 
 /* The widest that rounding can part the part's hull from one that is flush with it. */
-float p2_rounding_gap(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull);
-/* Gives the hull, and returns that gap. */
+float p2_rounding_tolerance(const p2_query_t *query, p2_part_t part, const p2_hull_t *hull);
+/* Gives the hull, and returns that tolerance. */
 float p2_place_part(const p2_query_t *query, p2_part_t part, p2_hull_t *hull);
 
 /* Visits the parts within `margin` of the hull's bounds, and perhaps others, in no fixed order. */
@@ -33,13 +33,13 @@ void p2_search_solid(const p2_solid_t *solid, const p2_hull_t *around, float mar
 /* Whether a cast comes to this impact from inside a neighbour of the part, and so meets no surface. */
 bool p2_arrives_from_within(const p2_query_t *query, p2_part_t part, const p2_impact_t *impact);
 
-/* For a probe that is a point or circle, the way out by the point of the surface that is nearest to its centre, which
- * is taken to be inside. For any other, by the face that is nearest to the probe's deepest corner behind it.
+/* For a probe that is a point or circle, the translation out by the point of the surface that is nearest to its centre,
+ * which is taken to be inside. For any other, by the face that is nearest to the probe's deepest corner behind it.
  * Leaves `exit` as it is if there is no face within `range`. */
 void p2_find_exit(const p2_solid_t *solid, float range, p2_separation_t *exit);
 
-/* A move that takes the probe clear of the whole shape, given its separation from one part. That is returned as it is
- * if the two do not touch. */
-p2_separation_t p2_way_out(const p2_query_t *query, p2_part_t part, p2_separation_t separation);
+/* The shortest translation found that takes the probe clear of the whole shape, given its separation from one part.
+ * That is returned as it is if the two do not touch. */
+p2_separation_t p2_minimum_translation(const p2_query_t *query, p2_part_t part, p2_separation_t separation);
 
 #endif
