@@ -3,9 +3,9 @@
 enum {
     SIZE_CLASSES = 32,
     ONE_BUCKET = 32,      /* entries that are quicker to scan than to look up */
-    BUCKETS_PER_ITEM = 4, /* at most */
-    MAX_PARTS = 4,
-    GRAIN = 1024
+    BUCKETS_PER_ITEM = 4, /* at most: a level has the power of two at or above twice its entries */
+    MAX_PARTS = 4,        /* measured in parallel: each more takes a table on the stack, and a serial merge */
+    GRAIN = 1024          /* items to a thread: fewer cost more to hand over, and more balance worse */
 };
 
 /* Padded, so that a vector can be read at any entry. */
@@ -78,7 +78,9 @@ static void measure_items(build_t *build, p2_thread_pool_t *threads) {
         }
 }
 
-/* Every level adds to the cost of every search, so smaller AABBs join a level unless they would crowd its cells. */
+/* Every level adds to the cost of every search, so smaller AABBs join a level unless they would crowd its cells. Up to
+ * 4^halvings of them can share a cell, and so each weighs that much against the members. The 12 keeps the shift in
+ * range. */
 static bool may_join(const p2_level_t *level, uint32_t class_shift, uint32_t count, uint32_t min_shift) {
     uint32_t members = level->end - level->begin, halvings = level->shift - class_shift;
     if (level->shift <= min_shift || members + count <= ONE_BUCKET) return true;

@@ -66,6 +66,7 @@ P2_INLINE bool search_level(const search_t *search, const p2_level_t *level, con
     uint32_t low = cell_at(aabb.min_y, level->height, span.min_y, span.max_y, shift);
     uint32_t across = cell_at(aabb.max_x, 0, span.min_x, span.max_x, shift) - left + 1;
     uint32_t rows = cell_at(aabb.max_y, 0, span.min_y, span.max_y, shift) - low + 1;
+    /* A wide search is quicker as one scan. A row's set-up is counted as 8 entries, which changes only speed. */
     if ((uint64_t)rows * (across + 8) > level->end - level->begin)
         return scan(search, level->begin, level->end, -INT32_MAX, INT32_MAX);
 

@@ -15,8 +15,7 @@ bool p2_grid_query(const p2_grid_t *grid, p2_simd_t simd, p2_aabb_t aabb, p2_vis
     return !grid->state.count || p2_grid_kernels(simd)->query(grid, aabb, relay_item, &(relay_t){grid, visit, context});
 }
 
-/* A cast queries one interval of its path at a time. An entry is visited only in the interval where the cast enters it.
- */
+/* A cast queries one interval of its path at a time. An entry is visited only in the one where it is entered. */
 typedef struct {
     const p2_grid_t *grid;
     const p2_aabb_cast_t *cast;
@@ -40,6 +39,7 @@ static int32_t quanta_at(int32_t origin, float offset) {
 
 static p2_aabb_t aabb_of_interval(const p2_aabb_cast_t *cast, float from, float to) {
     p2_vec2_t start = p2_scale(cast->translation, from), end = p2_scale(cast->translation, to);
+    /* In quanta: 2 for truncation and rounding, and twice the share that P2_CAST_SLACK adds. */
     float slack = 2 + 2e-5f * (fabsf(end.x) + fabsf(end.y));
     p2_vec2_t lower = p2_add(cast->lower, p2_lower(start, end)), upper = p2_add(cast->upper, p2_upper(start, end));
     return (p2_aabb_t){quanta_at(cast->x, lower.x - slack), quanta_at(cast->y, lower.y - slack),
@@ -52,8 +52,9 @@ bool p2_grid_cast(const p2_grid_t *grid, p2_simd_t simd, const p2_aabb_cast_t *c
     float leave;
     p2_aabb_cast_clip(cast, grid->state.bounds, &interval.from, &leave);
     float two_cells = 2 * (float)(1u << grid->state.levels[grid->state.fullest_level].shift);
+    /* The floor bounds a cast to 10,000 intervals. */
     float shortest = p2_max(two_cells * p2_min(fabsf(cast->inverse.x), fabsf(cast->inverse.y)), 1e-4f);
-    /* Strides double through empty space, and halve in a crowd. */
+    /* Steps double in empty space, where each query is overhead, and halve in a crowd, where a hit is likely soon. */
     for (float step = shortest; interval.from <= p2_min(leave, cast->limit * P2_CAST_SLACK);) {
         interval.to = interval.from + step;
         interval.seen = 0;

@@ -39,7 +39,8 @@ typedef struct {
     void *context;
 } p2_aabb_cast_t;
 
-/* Stretches a fraction to cover the rounding of the slab test. */
+/* Stretches a fraction by about 80 FLT_EPSILON, for the slab test's rounding. Less may lose a hit, and more only adds
+ * candidates. */
 #define P2_CAST_SLACK 1.00001f
 
 P2_INLINE float p2_safe_inverse(float x) { return fabsf(x) > 1e-20f ? 1 / x : 1e20f; }

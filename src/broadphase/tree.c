@@ -8,6 +8,8 @@ typedef struct {
     uint32_t child;
 } branch_t;
 
+/* Midpoint splits can be lopsided at every level. From this depth on, lists are halved by count, which adds at most 11
+ * levels for P2_MAX_OBJECTS, and so stays under P2_TREE_MAX_HEIGHT. */
 enum { WAYS = P2_TREE_WAYS, MIDPOINT_DEPTH = 24 };
 
 static const branch_t NO_BRANCH = {{INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX}, P2_NONE};
@@ -194,7 +196,8 @@ static uint32_t height_under(const p2_tree_t *tree, uint32_t node) {
 /* How far `edges` are past `limit`, or 0. */
 P2_INLINE vf beyond(vi edges, vi limit) { return vmax(to_float(sub_i(edges, limit)), zero()); }
 
-/* The way whose perimeter grows least; of equals, the smallest. */
+/* The way with the least cost: its perimeter plus 16 times the growth in that. With less weight on growth, nodes swell
+ * and overlap; with more, a large node that already covers the AABB takes everything. */
 static uint32_t cheapest_way(const p2_node_t *node, p2_aabb_t aabb) {
     float costs[WAYS];
     for (uint32_t way = 0; way < WAYS; way += LANES) {

@@ -5,7 +5,10 @@ struct p2_arena_block {
     size_t size; /* with this header's cache line */
 };
 
-enum { MIN_BLOCK = 32768, MIN_TRIMMED_BLOCK = 1 << 20 };
+enum {
+    MIN_BLOCK = 32768, /* bytes: less means more blocks while an arena grows, and more is wasted in a small world */
+    MIN_TRIMMED_BLOCK = 1 << 20 /* bytes: less frees and allocates again for little gain, and more holds idle memory */
+};
 
 /* A new block has room for all that has been taken and half as much again, so that it can replace the others. */
 static bool next_block(p2_arena_t *arena, size_t needed) {

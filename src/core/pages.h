@@ -5,6 +5,8 @@
 
 #include "core/bits.h"
 
+/* It divides 64, so a page's items share a word of a bit set. Fewer mean more stamps to compare, and more mean more
+ * to copy for each item that changes. */
 enum { P2_PAGE_ITEMS = 16 };
 
 /* The longest run of stamped pages, which two worlds can compare at once. */

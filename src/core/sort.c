@@ -1,5 +1,6 @@
 #include "core/sort.h"
 
+/* Insertion sort is quadratic, but a radix pass has a fixed cost of DIGITS counters. The limit changes only speed. */
 enum { MAX_INSERTION_SORT = 40, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 static void sort_by_insertion(p2_keyed_t *items, uint32_t count) {

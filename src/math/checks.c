@@ -3,6 +3,7 @@
 bool p2_check_transform(p2_error_t *error, const char *field, p2_transform_t transform, float metre) {
     p2_rot_t r = transform.rotation;
     if (!p2_check_position(error, field, transform.position, metre)) return false;
+    /* Tighter refuses a rotation written to a few digits. Looser scales the geometry, by half the tolerance. */
     if (fabsf(r.c * r.c + r.s * r.s - 1) < 1e-3f) return true;
     return p2_refuse(error, isfinite(r.c) && isfinite(r.s) ? P2_ERROR_OUT_OF_RANGE : P2_ERROR_NOT_FINITE,
                      "%s has the rotation (%g, %g), which is not of unit length; use p2_transform", field, (double)r.c,

@@ -3,6 +3,8 @@
 #ifndef P2_MATH_LANES_H
 #define P2_MATH_LANES_H
 
+#include "math/vector.h"
+
 #if defined(P2_LANES_SCALAR)
 #include "math/lanes_scalar.h"
 #elif defined(P2_LANES_AVX512)
@@ -36,12 +38,14 @@ P2_INLINE vf mul_sub(vf a, vf b, vf c) { return sub(a, mul(b, c)); }
 /* NaN becomes `low`. */
 P2_INLINE vf clamp(vf a, vf low, vf high) { return vmin(vmax(a, low), high); }
 P2_INLINE vf clamp_abs(vf a, vf limit) { return clamp(a, neg(limit), limit); }
+/* Zero up to 1e-30, so that no inverse passes P2_HUGE. */
 P2_INLINE vf inverse_or_zero(vf a) {
     return select_or_zero(greater(a, splat(1e-30f)), vdiv(splat(1), vmax(a, splat(1e-30f))));
 }
-/* Denormals are slow, so what is stored is snapped to zero well above them. NaN becomes zero too. */
+/* Denormals are slow, so what is stored is snapped to zero under 1e-18, whose square is still normal. NaN becomes zero
+ * too. */
 P2_INLINE vf snapped(vf a) { return select_or_zero(greater(vabs(a), splat(1e-18f)), a); }
-/* To the nearest whole number, for magnitudes under 2^22: the sum has no bits left for a fraction. */
+/* To the nearest whole number, for magnitudes under 2^22: adding 1.5 * 2^23 leaves no bits for a fraction. */
 P2_INLINE vf rounded(vf a) { return sub(add(a, splat(12582912.0f)), splat(12582912.0f)); }
 P2_INLINE vi load_i(const void *at) { return as_int(load(at)); }
 P2_INLINE void store_i(void *at, vi value) { store(at, as_float(value)); }
@@ -68,9 +72,10 @@ P2_INLINE vf length(vec a) { return vsqrt(dot(a, a)); }
 /* A rotation is (cosine, sine). */
 P2_INLINE vec rotate(vec r, vec a) { return (vec){mul_sub(mul(r.x, a.x), r.y, a.y), mul_add(mul(r.y, a.x), r.x, a.y)}; }
 
-/* The unit vector along `a`, or `fallback` where `a` is too short to have a direction. */
+/* The unit vector along `a`, or `fallback` where `a` is under P2_MIN_LENGTH. */
 P2_INLINE vec direction(vec a, vf size, vec fallback) {
-    return vec_select(greater(size, splat(1e-12f)), vec_scale(a, vdiv(splat(1), vmax(size, splat(1e-12f)))), fallback);
+    return vec_select(greater(size, splat(P2_MIN_LENGTH)),
+                      vec_scale(a, vdiv(splat(1), vmax(size, splat(P2_MIN_LENGTH)))), fallback);
 }
 
 /* Taylor series. Within pi/4 the first term left out is under 3e-8. */
@@ -82,7 +87,8 @@ P2_INLINE vec small_rotation_by(vf x) {
     return (vec){mul_add(splat(1), xx, mul_add(splat(-0.5f), xx, mul_add(splat(1.0f / 24), xx, c))), s};
 }
 
-/* Takes out whole quarter turns, with pi/2 in three parts so that the rest stays exact. */
+/* Takes out whole quarter turns, with pi/2 in three parts so that the rest stays exact (Cody and Waite). The first
+ * factor is 2/pi, and the clamp keeps to the range of rounded(). */
 P2_INLINE vec rotation_by(vf angle) {
     vf quarters = rounded(clamp_abs(mul_by(angle, 0.636619772f), splat(4e6f)));
     vec r = small_rotation_by(sub(sub(sub(angle, mul_by(quarters, 1.5703125f)), mul_by(quarters, 4.83751297e-4f)),

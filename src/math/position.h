@@ -1,11 +1,12 @@
 /* World positions as whole quanta plus a small float. They are as precise far away as at the origin, like
- * doubles, yet fit the 32-bit lanes of a kernel. A quantum is a power of two near 1/64 of a metre. */
+ * doubles, yet fit the 32-bit lanes of a kernel. A quantum is the least power of two that is at least 1/64 of a metre,
+ * so that P2_MAX_COORDINATE fits in P2_MAX_QUANTA. */
 #ifndef P2_MATH_POSITION_H
 #define P2_MATH_POSITION_H
 
 #include "math/bounds.h"
 
-/* Positions and AABBs stay within this many quanta, so that differences fit in 32 bits. */
+/* Positions and AABBs stay within this many quanta, just under 2^30, so that differences fit in 32 bits. */
 #define P2_MAX_QUANTA 1073000000
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 #define P2_EMPTY_AABB ((p2_aabb_t){INT32_MAX, INT32_MAX, -INT32_MAX, -INT32_MAX})
 
 P2_INLINE p2_units_t p2_units(float metre) {
-    float quantum = 1.0f / 65536;
+    float quantum = 1.0f / 65536; /* under 1/64 of the least length unit, 0.001 */
     while (quantum * 64 < metre) quantum *= 2;
     return (p2_units_t){metre, quantum, 1 / quantum};
 }
@@ -49,7 +50,7 @@ P2_INLINE p2_point_t p2_position_point(const p2_units_t *units, p2_position_t po
     return p2_point_add(p2_quanta_point(units, position.x, position.y), position.remainder);
 }
 
-/* Less whole turns, so that a float holds it to a hundredth of a degree. */
+/* Modulo 256 turns, within which a float holds it to a hundredth of a degree. */
 P2_INLINE float p2_fine_angle(double angle) { return (float)fmod(angle, 256 * P2_TURN); }
 
 p2_aabb_t p2_aabb_around(const p2_units_t *units, p2_bounds_t bounds);

@@ -1,4 +1,4 @@
-/* One-at-a-time maths, beyond what the public header has. */
+/* Scalar maths, beyond what the public header has. */
 #ifndef P2_MATH_VECTOR_H
 #define P2_MATH_VECTOR_H
 
@@ -9,7 +9,9 @@
 #include <p2d/math.h>
 
 #define P2_TURN 6.283185307179586
-#define P2_HUGE 1e30f /* finite, so that sums and products with zero stay ordinary */
+#define P2_HUGE 1e30f /* stands for infinity, but makes no NaN when subtracted or multiplied by zero */
+/* A shorter vector has no direction. Its square is well above the denormals, and it is far under P2_MIN_EXTENT. */
+#define P2_MIN_LENGTH 1e-12f
 
 P2_INLINE p2_vec2_t p2_neg(p2_vec2_t v) { return p2_vec2(-v.x, -v.y); }
 P2_INLINE p2_vec2_t p2_mul_add(p2_vec2_t a, p2_vec2_t b, float factor) { return p2_add(a, p2_scale(b, factor)); }
@@ -24,7 +26,7 @@ P2_INLINE p2_vec2_t p2_upper(p2_vec2_t a, p2_vec2_t b) { return p2_vec2(p2_max(a
 /* The unit vector along `v`, or `fallback` if `v` is too short to have a direction. */
 P2_INLINE p2_vec2_t p2_direction(p2_vec2_t v, p2_vec2_t fallback) {
     float size = p2_norm(v);
-    return size > 1e-12f ? p2_vec2(v.x / size, v.y / size) : fallback;
+    return size > P2_MIN_LENGTH ? p2_vec2(v.x / size, v.y / size) : fallback;
 }
 
 /* Of an anticlockwise polygon's edge. */

@@ -1,6 +1,13 @@
 /* Ray, circle and shape casts against one hull. */
 #include "narrowphase/distance.h"
 
+/* Newton's method needs a few, unless the cast grazes a curve. One that runs out reports a hit where it stands. */
+enum { MAX_ITERATIONS = 24 };
+/* About 16 FLT_EPSILON of the coordinates. Less is lost in the distance's rounding, and more stops short. */
+#define RELATIVE_TOLERANCE 2e-6f
+/* A sine, of about 8 FLT_EPSILON. With less a slide along a face can hit it; with more a shallow cast misses. */
+#define MIN_APPROACH 1e-6f
+
 static p2_impact_t impact_at(float fraction, p2_vec2_t normal, p2_vec2_t point) {
     return (p2_impact_t){fraction, {0, normal, point}};
 }
@@ -9,7 +16,7 @@ static bool starts_inside(p2_vec2_t origin, const p2_hull_t *target, p2_impact_t
     p2_hull_t point;
     p2_hull_set_circle(&point, origin, 0);
     *impact = (p2_impact_t){0, p2_separation(&point, target)};
-    impact->separation.distance = p2_min(impact->separation.distance, -1e-30f);
+    impact->separation.distance = p2_min(impact->separation.distance, P2_BARELY_INSIDE);
     return true;
 }
 
@@ -84,12 +91,12 @@ static bool cast_circle(const p2_hull_t *probe, p2_vec2_t translation, float lim
 static bool cast_hull(const p2_hull_t *probe, p2_vec2_t translation, float limit, const p2_hull_t *target,
                       p2_impact_t *impact) {
     p2_separation_t separation = impact->separation;
-    float fraction = 0,
-          tolerance = 2e-6f * (p2_hull_max_extent(probe, p2_vec2(0, 0)) + probe->radius + separation.distance);
+    float fraction = 0, tolerance = RELATIVE_TOLERANCE *
+                                    (p2_hull_max_extent(probe, p2_vec2(0, 0)) + probe->radius + separation.distance);
     p2_hull_t moved;
-    for (int iteration = 0; iteration < 24; iteration++) {
+    for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         float closing = -p2_dot(translation, separation.normal);
-        if (closing <= 1e-6f * p2_norm(translation)) return false;
+        if (closing <= MIN_APPROACH * p2_norm(translation)) return false;
         fraction += separation.distance / closing;
         if (fraction > limit) return false;
         p2_hull_place(&moved, probe, (p2_frame_t){p2_scale(translation, fraction), {1, 0}});

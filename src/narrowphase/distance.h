@@ -4,6 +4,8 @@
 
 #include "shape/hull.h"
 
+#define P2_BARELY_INSIDE (-1e-30f) /* a distance of which only the sign matters */
+
 typedef struct {
     float distance;   /* negative by the depth of an overlap */
     p2_vec2_t normal; /* unit, out of the target */

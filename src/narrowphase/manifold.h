@@ -4,9 +4,9 @@
 
 #include "shape/hull.h"
 
-#define P2_FACE_BIAS                                                                                                   \
-    0.0002f /* metres by which a face of a must be better than one of b, so ground gives the normal                    \
-             */
+/* Metres by which a face of a must beat one of b to be the reference face, so that ground gives the normal. With less,
+ * rounding flips the reference between steps; with more, a worse axis is kept. */
+#define P2_FACE_BIAS 0.0002f
 
 /* The first point is the deeper. A lone point has a span of 0 and a second separation of P2_HUGE. */
 typedef struct {

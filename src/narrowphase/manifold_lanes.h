@@ -91,6 +91,10 @@ static inline manifold_lanes collide_hull_circle(const hull_lanes *hull, vec *no
     return one_point(normal, vec_mul_add(center, normal, neg(distance)), distance, hull->radius, radius);
 }
 
+/* A share of the incident edge under which its extent along the face is rounding, and gives no slope or second point.
+ */
+#define P2_MIN_CLIP_SHARE 1e-4f
+
 /* Clips the incident edge to the reference face. Measured from its start, x is along that face and y is out of it.
  * The result is from the reference hull to the incident one. */
 P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf face_radius, vf incident_radius,
@@ -102,10 +106,11 @@ P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf f
     vec low = vec_select(p_is_lower, p, q), high = vec_select(p_is_lower, q, p), rise = vec_sub(high, low);
     vf side = dot(vec_sub(face.to, face.from), along), radius = add(face_radius, incident_radius);
     vf first = clamp(low.x, zero(), side), second = clamp(high.x, zero(), side);
-    vm has_run = greater(vabs(rise.x), mul_by(rise.y, 1e-4f));
+    vm has_run = greater(vabs(rise.x), mul_by(rise.y, P2_MIN_CLIP_SHARE));
     vf slope = select_or_zero(has_run, vdiv(rise.y, vselect(has_run, rise.x, splat(1))));
 
-    /* The lower end is nearest to a corner if it is clear of the face's end, and the edge leads away. */
+    /* The lower end is nearest to a corner if it is clear of the face's end, and the edge leads away. Within a tangent
+     * of 0.1 the face's normal is kept, as the distances along the two differ by under 0.5%. */
     vec beyond = {sub(low.x, first), low.y};
     vm clear = mask_and(greater(vabs(beyond.x), mul_by(low.y, 0.1f)), greater(low.y, zero()));
     vm no_overlap = mask_or(less(vmax(low.x, high.x), zero()), greater(vmin(low.x, high.x), side));
@@ -119,7 +124,7 @@ P2_INLINE manifold_lanes clip_to_face(face_lanes face, face_lanes incident, vf f
     vec local = direction(nearest, distance, (vec){zero(), splat(1)});
 
     vf span = sub(second, first);
-    vm is_single = mask_or(at_corner, less_equal(vabs(span), mul_by(vabs(rise.x), 1e-4f)));
+    vm is_single = mask_or(at_corner, less_equal(vabs(span), mul_by(vabs(rise.x), P2_MIN_CLIP_SHARE)));
     manifold_lanes m;
     m.normal = vec_select(at_corner, vec_mul_add(vec_scale(along, local.x), normal, local.y), normal);
     m.point = vec_mul_add(vec_mul_add(face.from, along, first), m.normal, face_radius);

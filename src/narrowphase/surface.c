@@ -2,10 +2,12 @@
 
 #include "narrowphase/distance.h"
 
-#define MAX_DEPTH 20 /* tolerances, which make the widest speculative margin: a hull that is deeper did not slide in   \
-                      */
-#define NEARLY_FLAT 0.05f /* a sine: the tilt of a body that rocks or settles */
-#define ON_FACE 1e-4f     /* the sine between a face and a normal that was made from it, with room for rounding */
+/* P2_MAX_MARGIN, the widest speculative margin, in units of P2_FLUSH. A hull that is deeper did not slide in. */
+#define MAX_DEPTH 20
+/* The sine of 3 degrees: the tilt of a body that rocks or settles. With less, two surfaces that lie on each other lose
+ * their contact; with more, a hidden corner makes a ghost collision. */
+#define NEARLY_FLAT 0.05f
+#define ON_FACE 1e-4f /* the sine between a face and a normal that was made from it, with room for rounding */
 
 static bool touches(const p2_hull_t *hull, p2_vec2_t point, float tolerance) {
     p2_hull_t probe;

@@ -8,7 +8,9 @@
 #include "narrowphase/manifold.h"
 #include "shape/part.h"
 
-#define P2_FLUSH 0.001f /* metres by which surfaces may differ, or lie apart, and still be one */
+/* Metres by which surfaces may differ, or lie apart, and still be one. Less leaves ghost collisions where a level's
+ * coordinates are rounded, and more hides real steps. */
+#define P2_FLUSH 0.001f
 
 enum { P2_MAX_NEIGHBORS = 12 }; /* a tile has 8; one that is left out only hides nothing */
 

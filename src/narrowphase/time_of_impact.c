@@ -5,6 +5,7 @@
 
 #include "narrowphase/distance.h"
 
+/* Bounds the work for a hull that grazes or spins. With fewer, more searches end early, with no answer past there. */
 enum { MAX_ADVANCES = 48 };
 
 p2_frame_t p2_sweep_frame(const p2_sweep_t *sweep, double time) {

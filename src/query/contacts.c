@@ -1,6 +1,7 @@
 /* Listing a body's contacts. */
 #include "query/query.h"
 
+/* A query may not allocate, so the window takes 8 KB of the stack's 32. A smaller one repeats the search more often. */
 enum { WINDOW_WORDS = 1024, WINDOW = 64 * WINDOW_WORDS };
 
 /* A collider's neighbours in one range of indices. A word is uninitialised until its bit in `used` is set. */

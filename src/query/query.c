@@ -6,7 +6,7 @@
 
 #define NEAR_SURFACE 0.1f /* metres: over any rounding tolerance, which is 0.05 at the largest extent */
 
-enum { PREFETCH_AHEAD = 8 };
+enum { PREFETCH_AHEAD = 8 }; /* hits: with fewer the memory comes late, and with more it may be evicted unused */
 
 typedef struct {
     p2_search_t search;

@@ -5,8 +5,6 @@
 #include "narrowphase/distance.h"
 #include "query/query.h"
 
-#define P2_BARELY_INSIDE (-1e-30f) /* a distance that has only its sign */
-
 /* Hulls, points and separations are measured from the query's origin. */
 typedef struct {
     const p2_query_t *query;

@@ -5,7 +5,9 @@
 
 #include <p2d/body.h>
 
-#define CURVE_ERROR 0.001 /* of the radius of a round shape that is cut, and in metres if that is less */
+/* The sag of the chords that replace a curve: this share of the radius, or so many metres if that is less. Finer makes
+ * more pieces, and coarser changes the shape where it was not cut. */
+#define CURVE_ERROR 0.001
 
 bool p2_can_be_cut(const p2_shapes_t *shapes, uint32_t shape) {
     const p2_collider_t *first = p2_first_collider(shapes, shape);

@@ -1,5 +1,6 @@
 #include "shape/edge_tree.h"
 
+/* Smaller leaves take more memory, and larger ones longer to scan. */
 enum { LEAF_EDGES = 16, MAX_HEIGHT = 13 };
 _Static_assert(LEAF_EDGES << (MAX_HEIGHT - 1) >= P2_MAX_PATH_POINTS, "a search's stack holds a path from the root");
 

@@ -7,7 +7,9 @@
 
 #include <p2d/geometry.h>
 
-#define P2_ALIGNED 0.9999f /* the cosine within which a normal is a face's own */
+/* The cosine, of 0.8 degrees, within which a normal is a face's own. Tighter loses a face to rounding, and looser takes
+ * a corner's normal for a face's. */
+#define P2_ALIGNED 0.9999f
 
 /* One point is a circle, two are a capsule or segment, and more run anticlockwise. */
 typedef struct {

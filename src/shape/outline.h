@@ -8,7 +8,7 @@
 
 #include <p2d/geometry.h>
 
-enum { P2_PIECE_POINTS = 8 };
+enum { P2_PIECE_POINTS = 8 }; /* a collider's traits have 8 bits for internal edges */
 
 /* Convex and anticlockwise, with an area and no repeated point. */
 typedef struct {

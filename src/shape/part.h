@@ -39,11 +39,16 @@ typedef struct {
 /* With its body at this rotation. */
 p2_sidedness_t p2_part_sidedness(const p2_shapes_t *shapes, p2_part_t part, p2_rot_t rotation);
 
-/* The one side test, for contacts, casts and characters. A one-way shape is solid within 72 degrees of its direction. A
- * one-sided segment is solid round to its ends, and a little past for rounding. */
+/* A one-way shape is solid within 72 degrees of its direction. Wider makes its sides walls, and narrower lets bodies
+ * fall through its slopes. */
+#define P2_ONE_WAY_COSINE 0.3f
+/* A one-sided segment is solid round to its ends, and 0.6 degrees past them for rounding. */
+#define P2_ONE_SIDED_COSINE (-0.01f)
+
+/* Shared by contacts, casts and characters, so that they agree. */
 P2_INLINE bool p2_is_solid_toward(p2_sidedness_t sidedness, p2_vec2_t outward) {
-    return p2_dot(sidedness.front, outward) >= -0.01f &&
-           (p2_is_zero(sidedness.one_way) || p2_dot(sidedness.one_way, outward) >= 0.3f);
+    return p2_dot(sidedness.front, outward) >= P2_ONE_SIDED_COSINE &&
+           (p2_is_zero(sidedness.one_way) || p2_dot(sidedness.one_way, outward) >= P2_ONE_WAY_COSINE);
 }
 
 #endif

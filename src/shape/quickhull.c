@@ -2,7 +2,7 @@
 #include "math/wide.h"
 #include "shape/hull.h"
 
-/* A few units in the last place of the largest coordinate. */
+/* About 2.5 FLT_EPSILON of the largest coordinate: room for five roundings to float. */
 static double rounding_error(const p2_vec2_t *points, uint32_t count) {
     float largest = 0;
     for (uint32_t i = 0; i < count; i++) largest = p2_max(largest, p2_max(fabsf(points[i].x), fabsf(points[i].y)));

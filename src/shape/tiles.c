@@ -75,8 +75,8 @@ p2_cell_range_t p2_cells_under(const p2_map_t *map, p2_transform_t transform, p2
     double width = (bounds.upper.x - bounds.lower.x) / 2, height = (bounds.upper.y - bounds.lower.y) / 2;
     double dx = bounds.lower.x + width - transform.position.x, dy = bounds.lower.y + height - transform.position.y;
     double x = c * dx + s * dy - (double)map->corner.x, y = c * dy - s * dx - (double)map->corner.y;
-    double slack =
-        3e-7 * (fabs(dx) + fabs(dy) + (double)(fabsf(map->corner.x) + fabsf(map->corner.y))); /* corners are floats */
+    /* Cells' corners are computed in float: allow about 2.5 FLT_EPSILON. */
+    double slack = 3e-7 * (fabs(dx) + fabs(dy) + (double)(fabsf(map->corner.x) + fabsf(map->corner.y)));
     double across = fabs(c) * width + fabs(s) * height + slack, up = fabs(s) * width + fabs(c) * height + slack;
     return (p2_cell_range_t){p2_max_i(cell_at(x - across, map->cell_size.x, map->columns), 0),
                              p2_max_i(cell_at(y - up, map->cell_size.y, map->rows), 0),

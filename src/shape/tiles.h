@@ -4,7 +4,8 @@
 
 #include "shape/store.h"
 
-#define P2_CELL_SLACK 1e-3f /* of a cell, for pieces that were meant to reach its edge */
+/* Of a cell's size: a piece this near its edge reaches it. Less refuses rounded input, and more hides real steps. */
+#define P2_CELL_SLACK 1e-3f
 
 /* Ends included. Empty when a first is past its last. */
 typedef struct {
