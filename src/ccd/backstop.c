@@ -56,7 +56,7 @@ static bool accept(void *context, uint32_t other) {
 }
 
 /* What the step's own pair says of the callbacks and of one-way sides, if it had one. */
-static bool is_solid(const path_t *path, p2_part_t part, p2_vec2_t normal, float start_height) {
+static bool is_solid(const path_t *path, p2_part_t part, p2_vec2_t normal, float start_separation) {
     const p2_scene_t *scene = path->scene;
     const p2_collider_t *own = p2_collider_at(scene, path->collider), *other = p2_collider_at(scene, part.collider);
     p2_part_t own_part = {path->collider, P2_NONE};
@@ -73,13 +73,13 @@ static bool is_solid(const path_t *path, p2_part_t part, p2_vec2_t normal, float
     bool was_near = p2_aabbs_overlap(proxies[path->collider].aabb, proxies[part.collider].aabb);
     if (pair != P2_NONE ? traits & P2_COLLIDER_PRE_SOLVE : was_near && (traits & P2_COLLIDER_FILTER_CALLBACK))
         return false;
-    float clearance = start_height - p2_hull_support(&path->hull, p2_neg(normal)) - p2_dot(path->end, normal);
+    float clearance = start_separation - p2_hull_support(&path->hull, p2_neg(normal)) - p2_dot(path->end, normal);
     float margin = p2_metres(scene, P2_MAX_MARGIN);
     return !(traits & P2_COLLIDER_ONE_WAY) || clearance > (body->state & P2_IS_DROPPING ? margin : -margin);
 }
 
 /* Of the middle, above the surface. A one-way side would let go of what is left deeper than its margin. */
-static float height_to_keep(const path_t *path, const p2_collider_t *other, p2_vec2_t normal) {
+static float separation_to_keep(const path_t *path, const p2_collider_t *other, p2_vec2_t normal) {
     if (!((other->traits | p2_collider_at(path->scene, path->collider)->traits) & P2_COLLIDER_ONE_WAY))
         return path->skin;
     return p2_max(path->skin, p2_hull_support(&path->hull, p2_neg(normal)) + p2_dot(path->end, normal));
@@ -108,7 +108,7 @@ static bool try_part(void *context, p2_part_t part) {
     if (!is_solid(path, part, normal, p2_dot(p2_sub(start, point), normal))) return true;
     p2_vec2_t r = p2_sub(point, p2_point_sub(p2_center_of(path->scene, collider->body), path->origin));
     path->fraction = impact.fraction, path->part = part, path->normal = normal;
-    path->depth = height_to_keep(path, collider, normal) - p2_dot(p2_sub(path->end, point), normal);
+    path->depth = separation_to_keep(path, collider, normal) - p2_dot(p2_sub(path->end, point), normal);
     path->velocity = p2_velocity_at(p2_body_at(path->scene, collider->body), r);
     return true;
 }
@@ -132,7 +132,7 @@ static void follow_collider(path_t *path, uint32_t collider) {
                     p2_bounds_grown((p2_bounds_t){start, start}, path->skin), p2_sub(path->end, path->start), mobile);
 }
 
-static bool find_crossing(path_t *path) {
+static bool find_first_impact(path_t *path) {
     const p2_scene_t *scene = path->scene;
     path->origin = p2_center_of(scene, path->body), path->fraction = P2_HUGE, path->is_buried = false;
     P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, path->body) {
@@ -151,12 +151,13 @@ static void move(path_t *path, p2_body_t *body, p2_triple_t by) {
 
 /* Along the axes that are free, and with no speed left into the surface. Returns false if none leads out. */
 static bool push_out(path_t *path, p2_body_t *body) {
-    p2_vec2_t way = {body->inverse_mass.x > 0 ? path->normal.x : 0, body->inverse_mass.y > 0 ? path->normal.y : 0};
-    float square = p2_dot(way, way), closing = p2_dot(p2_sub(path->velocity, body->velocity), path->normal);
+    p2_vec2_t direction = {body->inverse_mass.x > 0 ? path->normal.x : 0,
+                           body->inverse_mass.y > 0 ? path->normal.y : 0};
+    float square = p2_dot(direction, direction), closing = p2_dot(p2_sub(path->velocity, body->velocity), path->normal);
     if (square < MIN_FREEDOM * MIN_FREEDOM) return false;
-    way = p2_scale(way, 1 / square);
-    body->velocity = p2_mul_add(body->velocity, way, p2_max(closing, 0));
-    move(path, body, (p2_triple_t){(double)(way.x * path->depth), (double)(way.y * path->depth), 0});
+    direction = p2_scale(direction, 1 / square);
+    body->velocity = p2_mul_add(body->velocity, direction, p2_max(closing, 0));
+    move(path, body, (p2_triple_t){(double)(direction.x * path->depth), (double)(direction.y * path->depth), 0});
     return true;
 }
 
@@ -166,7 +167,7 @@ static bool hold_body_back(path_t *path, p2_body_t *body) {
     uint32_t round = 0;
     for (; round < MAX_ROUNDS; round++) {
         path->sees_kinematic = round < MAX_ROUNDS / 2;
-        if (!find_crossing(path)) return round > 0;
+        if (!find_first_impact(path)) return round > 0;
         if (!push_out(path, body)) round = p2_max_u(round, path->sees_kinematic ? MAX_ROUNDS / 2 - 1 : MAX_ROUNDS);
     }
     move(path, body, p2_triple_mul_add((p2_triple_t){0, 0, 0}, path->travel, -1));

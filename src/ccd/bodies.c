@@ -84,10 +84,10 @@ static void enclose(p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     const p2_leg_t *leg = &body->leg;
     double seconds = body->leg_end - leg->start;
     p2_point_t from = p2_toi_center(loop, body, leg->start), to = p2_toi_center(loop, body, body->leg_end);
-    float sag = (float)(p2_wide_length(p2_linear(leg->curve)) * seconds * seconds / 8);
+    float sagitta = (float)(p2_wide_length(p2_linear(leg->curve)) * seconds * seconds / 8);
     p2_bounds_t bounds = p2_bounds_swept((p2_bounds_t){from, from}, p2_point_sub(to, from));
-    p2_aabb_t aabb = p2_aabb_around(loop->scene->units,
-                                    p2_bounds_grown(bounds, p2_body_at(loop->scene, body->index)->max_extent + sag));
+    p2_aabb_t aabb = p2_aabb_around(
+        loop->scene->units, p2_bounds_grown(bounds, p2_body_at(loop->scene, body->index)->max_extent + sagitta));
     p2_aabb_t *held = &loop->proxies.at[body->slot].aabb;
     if (!p2_aabb_is_empty(*held)) {
         if (p2_aabb_contains(*held, aabb)) return;

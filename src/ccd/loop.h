@@ -49,7 +49,7 @@ typedef struct p2_toi_body {
     struct p2_toi_body *partner; /* the ring of those that share its sub-step, which an event cuts short for all */
     const p2_past_leg_t *past;   /* only in a world with sensors */
     p2_toi_pair_t *pairs;        /* of which it is side a */
-    uint32_t work, ticket;       /* the latter is that of its event in the queue */
+    uint32_t work, version;      /* the latter is that of its event in the queue */
     uint32_t event, place;       /* the last event that it was in, and where */
     struct p2_toi_body *parent, *next_in_cascade; /* union-find, and a ring */
     uint32_t cascade_work;                        /* in the root */
@@ -80,7 +80,7 @@ typedef struct {
 
 typedef struct {
     double time;
-    uint32_t slot, ticket;
+    uint32_t slot, version;
 } p2_toi_event_t;
 
 /* An island of the step's graph, less the contacts that are impacts. */

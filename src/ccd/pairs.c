@@ -4,7 +4,7 @@
 
 /* Of the thinner body: how far a pair that overlaps without colliding moves between two looks. One that comes to
  * collide in between is then short of its centre by as much again. */
-#define STRIDE 0.25f
+#define RECHECK_TRAVEL 0.25f
 
 void p2_sweep_of(const p2_toi_loop_t *loop, p2_part_t part, const p2_leg_t *leg, p2_point_t origin, p2_sweep_t *sweep) {
     const p2_collider_t *collider = p2_collider_at(loop->scene, part.collider);
@@ -30,8 +30,8 @@ static p2_bounds_t start_of_sweep(const finder_t *finder, const p2_sweep_t *swee
     p2_hull_t hull;
     p2_hull_place(&hull, &sweep->hull, p2_sweep_frame(sweep, from));
     p2_triple_t change = p2_triple_mul_add(p2_leg_pose(leg, to), p2_leg_pose(leg, from), -1);
-    double sag = (to - from) * (to - from) / 8, turn = fabs(change.angle) + fabs(leg->curve.angle) * sag;
-    float reach = (float)(p2_wide_length(p2_linear(leg->curve)) * sag) + finder->loop->touching +
+    double sagitta = (to - from) * (to - from) / 8, turn = fabs(change.angle) + fabs(leg->curve.angle) * sagitta;
+    float reach = (float)(p2_wide_length(p2_linear(leg->curve)) * sagitta) + finder->loop->touching +
                   (float)p2_min_d(turn, 2) * p2_hull_max_extent(&sweep->hull, p2_vec2(0, 0));
     *travel = p2_narrowed(p2_linear(change));
     return p2_bounds_grown(p2_hull_bounds(&hull, finder->origin), reach);
@@ -248,6 +248,6 @@ p2_toi_t p2_first_impact(p2_swept_pair_t *swept, double from, double to, float s
     if (swept->record) query.depth = p2_max(-swept->record->first_separation, 0);
     if (swept->pair.flags & P2_PAIR_REFINED)
         query.collide = collide, query.context = swept,
-        query.stride = STRIDE * p2_pair_thickness(loop->scene->bodies, &swept->pair);
+        query.stride = RECHECK_TRAVEL * p2_pair_thickness(loop->scene->bodies, &swept->pair);
     return p2_time_of_impact(&swept->sweeps[0], &swept->sweeps[1], &query);
 }

@@ -48,20 +48,20 @@ bool p2_find_piles(p2_toi_loop_t *loop, const p2_bits_t *impacts) {
 }
 
 typedef struct {
-    uint32_t body_count, link_count;
-} linked_t;
+    uint32_t body_count, pair_count;
+} cluster_t;
 
 /* A row or a gas has few impacts for its size. */
-static bool is_crowd(linked_t linked) {
-    return linked.body_count > P2_TOI_MAX_COLLIDERS ||
-           (linked.body_count > MAX_CLUSTER && linked.link_count > PACKED * linked.body_count);
+static bool is_crowd(cluster_t cluster) {
+    return cluster.body_count > P2_TOI_MAX_COLLIDERS ||
+           (cluster.body_count > MAX_CLUSTER && cluster.pair_count > PACKED * cluster.body_count);
 }
 
 static void find_crowds(p2_toi_loop_t *loop) {
     uint32_t count = loop->island_count, *parents = P2_TAKE(loop->scratch, uint32_t, count);
-    linked_t *linked = P2_TAKE(loop->scratch, linked_t, count);
+    cluster_t *clusters = P2_TAKE(loop->scratch, cluster_t, count);
     if (p2_toi_failed(loop)) return;
-    for (uint32_t i = 0; i < count; i++) parents[i] = i, linked[i] = (linked_t){loop->islands[i].body_count, 0};
+    for (uint32_t i = 0; i < count; i++) parents[i] = i, clusters[i] = (cluster_t){loop->islands[i].body_count, 0};
     const p2_pair_t *pairs = loop->in.contacts->pairs.at;
     const uint32_t *map = loop->in.graph->bodies.map;
     for (const p2_pair_t *pair = pairs; pair < pairs + loop->in.contacts->pairs.count; pair++) {
@@ -70,12 +70,13 @@ static void find_crowds(p2_toi_loop_t *loop) {
         if (a == P2_NONE || b == P2_NONE) continue;
         a = p2_root_of(parents, loop->island_of[a]), b = p2_root_of(parents, loop->island_of[b]);
         uint32_t root = p2_min_u(a, b), other = p2_max_u(a, b);
-        linked[root].link_count++;
+        clusters[root].pair_count++;
         if (root == other) continue;
         parents[other] = root;
-        linked[root].body_count += linked[other].body_count, linked[root].link_count += linked[other].link_count;
+        clusters[root].body_count += clusters[other].body_count,
+            clusters[root].pair_count += clusters[other].pair_count;
     }
-    for (uint32_t i = 0; i < count; i++) loop->islands[i].is_in_crowd = is_crowd(linked[p2_root_of(parents, i)]);
+    for (uint32_t i = 0; i < count; i++) loop->islands[i].is_in_crowd = is_crowd(clusters[p2_root_of(parents, i)]);
 }
 
 bool p2_is_in_crowd(p2_toi_loop_t *loop, uint32_t body) {

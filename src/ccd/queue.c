@@ -6,7 +6,7 @@ static bool is_before(p2_toi_event_t a, p2_toi_event_t b) {
 }
 
 void p2_schedule(p2_toi_loop_t *loop, p2_toi_body_t *body, double time) {
-    p2_toi_event_t event = {time, body->slot, ++body->ticket};
+    p2_toi_event_t event = {time, body->slot, ++body->version};
     if (time > loop->dt || !P2_PUSH(loop->arena, &loop->queue, event)) return;
     p2_toi_event_t *heap = loop->queue.at;
     uint32_t at = loop->queue.count - 1;
@@ -30,7 +30,7 @@ p2_toi_body_t *p2_next_event(p2_toi_loop_t *loop, double *time) {
     while (loop->queue.count) {
         p2_toi_event_t event = pop(loop);
         *time = event.time;
-        if (loop->bodies.at[event.slot]->ticket == event.ticket) return loop->bodies.at[event.slot];
+        if (loop->bodies.at[event.slot]->version == event.version) return loop->bodies.at[event.slot];
     }
     return NULL;
 }

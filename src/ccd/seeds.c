@@ -8,7 +8,7 @@
 
 /* Of a body's thickness: how far a force may take it off its path, and so into what has no contact with it. That is
  * halfway to its centre. */
-#define MAX_SWERVE 0.25f
+#define MAX_DEVIATION 0.25f
 /* Thicknesses in a step. That is half of one in each of eight sub-steps, in which the direct solver finds its contacts
  * anew. */
 #define MILD 4
@@ -23,7 +23,7 @@ static void add_seed(p2_toi_loop_t *loop, float time, uint32_t kind, bool is_mil
 
 /* The least margin, or less for a body that is thinner than four. */
 float p2_slop_for(const p2_toi_loop_t *loop, const p2_pair_t *pair) {
-    return p2_min(p2_metres(loop->scene, P2_MIN_MARGIN), MAX_SWERVE * p2_pair_thickness(loop->scene->bodies, pair));
+    return p2_min(p2_metres(loop->scene, P2_MIN_MARGIN), MAX_DEVIATION * p2_pair_thickness(loop->scene->bodies, pair));
 }
 
 /* Returns whether the contact is an impact of this step, give or take the slop. A fast one may only be sliding. */
@@ -38,12 +38,12 @@ static bool seed_contact(p2_toi_loop_t *loop, uint32_t index) {
     float soonest = P2_HUGE, fastest = 0;
     for (uint32_t second = 0; second < 2; second++) {
         float closing = -p2_normal_velocity(m, a, b, second),
-              gap = p2_max(second ? m->second_separation : m->separation, 0);
+              separation = p2_max(second ? m->second_separation : m->separation, 0);
         float travel = closing * job->dt;
         bool is_blow = ((is_elastic || may_break) && closing > loop->in.settings->bounce_threshold) ||
                        (job->is_fast[index] && travel > slop);
-        if (!is_blow || travel < gap - slop) continue;
-        soonest = p2_min(soonest, gap / closing), fastest = p2_max(fastest, closing);
+        if (!is_blow || travel < separation - slop) continue;
+        soonest = p2_min(soonest, separation / closing), fastest = p2_max(fastest, closing);
     }
     if (soonest == P2_HUGE) return false;
     float change = (1 + m->restitution) * fastest * job->dt, thickness = p2_pair_thickness(loop->scene->bodies, pair);
@@ -58,7 +58,7 @@ static bool seed_contact(p2_toi_loop_t *loop, uint32_t index) {
 
 /* How far turning takes a contact from the plane that the narrow phase gives it. A corner leaves its tangent by
  * r turn^2 / 2, and a face tilts under what slides along it. */
-static float swerve_of(const p2_body_t *body, float travel, float dt) {
+static float deviation_of(const p2_body_t *body, float travel, float dt) {
     float turn = fabsf(body->angular_velocity) * dt, rim = p2_rim_speed(body, turn);
     return rim * turn / 2 + (rim > 0 ? turn * p2_min(travel, body->max_extent) : 0);
 }
@@ -70,15 +70,15 @@ static void seed_spinning_pairs(p2_toi_loop_t *loop) {
         const p2_body_t *a = p2_body_at(loop->scene, job->pairs[i].body_a),
                         *b = p2_body_at(loop->scene, job->pairs[i].body_b);
         float travel = p2_norm(p2_sub(a->velocity, b->velocity)) * job->dt;
-        float swerve = swerve_of(a, travel, job->dt) + swerve_of(b, travel, job->dt);
-        if (swerve > p2_slop_for(loop, &job->pairs[i]) && job->manifold_of[i] != P2_DISABLED)
-            add_seed(loop, job->dt, P2_SEED_SPIN, swerve <= p2_pair_thickness(loop->scene->bodies, &job->pairs[i]), i,
-                     0);
+        float deviation = deviation_of(a, travel, job->dt) + deviation_of(b, travel, job->dt);
+        if (deviation > p2_slop_for(loop, &job->pairs[i]) && job->manifold_of[i] != P2_DISABLED)
+            add_seed(loop, job->dt, P2_SEED_SPIN, deviation <= p2_pair_thickness(loop->scene->bodies, &job->pairs[i]),
+                     i, 0);
     }
 }
 
-static float max_swerve(const p2_toi_loop_t *loop, const p2_body_t *body) {
-    return p2_max(MAX_SWERVE * body->thickness, p2_metres(loop->scene, P2_MIN_MARGIN));
+static float max_deviation(const p2_toi_loop_t *loop, const p2_body_t *body) {
+    return p2_max(MAX_DEVIATION * body->thickness, p2_metres(loop->scene, P2_MIN_MARGIN));
 }
 
 static void seed_forces(p2_toi_loop_t *loop) {
@@ -87,9 +87,9 @@ static void seed_forces(p2_toi_loop_t *loop) {
         const p2_body_t *body = p2_body_at(loop->scene, awake.at[i]);
         p2_vec2_t linear = {body->force.x * body->inverse_mass.x, body->force.y * body->inverse_mass.y};
         double acceleration = p2_wide_norm(linear) + (double)p2_rim_speed(body, body->torque * body->inverse_inertia);
-        double swerve = acceleration * loop->dt * loop->dt / 2;
-        if (swerve > (double)max_swerve(loop, body))
-            add_seed(loop, 0, P2_SEED_FLUNG, swerve <= (double)body->thickness, awake.at[i], 0);
+        double deviation = acceleration * loop->dt * loop->dt / 2;
+        if (deviation > (double)max_deviation(loop, body))
+            add_seed(loop, 0, P2_SEED_FLUNG, deviation <= (double)body->thickness, awake.at[i], 0);
     }
 }
 

@@ -5,7 +5,7 @@
 /* Of a guest's mass. The loop takes a guest for free, which is wrong by about the striker's share of the two masses. */
 #define LIGHT 0.25f
 
-static bool is_open(p2_toi_loop_t *loop, uint32_t body, uint32_t kind) {
+static bool may_take(p2_toi_loop_t *loop, uint32_t body, uint32_t kind) {
     const p2_toi_island_t *island = p2_toi_island(loop, body);
     if ((kind & P2_SEED_MILD) && island && !loop->slots[body] &&
         (island->is_pile || island->loaded_count + island->joint_count > P2_TOI_MAX_LOADED ||
@@ -37,7 +37,7 @@ static void take_pair(p2_toi_loop_t *loop, const p2_pair_t *pair, uint32_t kind)
     uint32_t a = pair->body_a, b = pair->body_b;
     bool has_b = pair->flags & P2_PAIR_B_DYNAMIC;
     if (p2_toi_has_taken(loop, a) || (has_b && p2_toi_has_taken(loop, b))) return;
-    bool takes_a = is_open(loop, a, kind), takes_b = has_b && is_open(loop, b, kind);
+    bool takes_a = may_take(loop, a, kind), takes_b = has_b && may_take(loop, b, kind);
     if (!(takes_a || takes_b) || ((kind & P2_SEED_SPIN) && !swings_into(loop, pair))) return;
     if (has_b && takes_a != takes_b && joins_pile(loop, takes_a ? a : b, takes_a ? b : a)) return;
     if (takes_a) p2_take(loop, a, 0);
@@ -57,7 +57,7 @@ static void take_seed(p2_toi_loop_t *loop, p2_keyed_t seed) {
     uint32_t kind = seed.second, index = seed.third;
     if (kind & P2_SEED_FLUNG) {
         if (loop->slots[index] || p2_is_in_pile(loop, index)) return;
-        if ((speed == 0 || p2_has_anything_in_reach(loop, index, speed)) && is_open(loop, index, kind))
+        if ((speed == 0 || p2_has_anything_in_reach(loop, index, speed)) && may_take(loop, index, kind))
             p2_take(loop, index, 0);
     } else if (!(kind & P2_SEED_BOUNCE) || !is_lone_bounce(loop, index, time, speed))
         take_pair(loop, &loop->in.contacts->pairs.at[index], kind);

@@ -84,13 +84,13 @@ static bool have_one_filter(const p2_shape_t *a, const p2_shape_t *b) {
     return a->category == b->category && a->mask == b->mask && group_of(a) == group_of(b);
 }
 
-static bool may_pair_with_kin(const p2_shape_t *model, const p2_shape_t *other) {
+static bool may_pair_with_members(const p2_shape_t *model, const p2_shape_t *other) {
     return is_masked_out(model) ? (model->category & other->mask) && (other->category & model->mask)
                                 : p2_filters_pass(model, other);
 }
 
-static void add_kin(const p2_scene_t *scene, p2_indices_t moving, uint32_t first, p2_arena_t *arena,
-                    p2_cohorts_t *cohorts) {
+static void add_cohort_of_kind(const p2_scene_t *scene, p2_indices_t moving, uint32_t first, p2_arena_t *arena,
+                               p2_cohorts_t *cohorts) {
     const p2_collider_t *colliders = scene->shapes->colliders.at, *model = &colliders[first];
     uint64_t kind = kind_of(scene, model);
     bool by_filter = kind % 2;
@@ -106,7 +106,7 @@ static void add_kin(const p2_scene_t *scene, p2_indices_t moving, uint32_t first
 }
 
 /* Samples fall at the golden ratio's multiples, so that no period in the list can hide a kind. */
-static void find_kin(const p2_scene_t *scene, p2_indices_t moving, p2_arena_t *arena, p2_cohorts_t *cohorts) {
+static void find_common_kinds(const p2_scene_t *scene, p2_indices_t moving, p2_arena_t *arena, p2_cohorts_t *cohorts) {
     uint32_t needed = p2_max_u(MIN_HITS, p2_divide_up(MIN_MEMBERS * SAMPLES, moving.count)), count = 0, hits[SAMPLES];
     uint64_t kinds[SAMPLES];
     for (uint32_t i = 0; i < SAMPLES; i++) {
@@ -115,7 +115,7 @@ static void find_kin(const p2_scene_t *scene, p2_indices_t moving, p2_arena_t *a
         if (!kind) continue;
         while (at < count && kinds[at] != kind) at++;
         if (at == count) kinds[count] = kind, hits[count++] = 0;
-        if (++hits[at] == needed) add_kin(scene, moving, collider, arena, cohorts);
+        if (++hits[at] == needed) add_cohort_of_kind(scene, moving, collider, arena, cohorts);
     }
 }
 
@@ -128,12 +128,12 @@ p2_cohorts_t p2_find_cohorts(const p2_scene_t *scene, float horizon, p2_arena_t 
     if (!moving.at) return cohorts;
     p2_bits_write(&broad->moving, moving.at);
     if (broad->state.max_fast >= MIN_MEMBERS) find_fast(scene, moving, horizon, arena, &cohorts);
-    if (count >= SAMPLED_FROM) find_kin(scene, moving, arena, &cohorts);
+    if (count >= SAMPLED_FROM) find_common_kinds(scene, moving, arena, &cohorts);
     return cohorts;
 }
 
-p2_kinetic_aabbs_t p2_list_strangers(const p2_scene_t *scene, const p2_cohort_t *cohort, p2_aabb_t bounds,
-                                     p2_arena_t *arena) {
+p2_kinetic_aabbs_t p2_list_non_members(const p2_scene_t *scene, const p2_cohort_t *cohort, p2_aabb_t bounds,
+                                       p2_arena_t *arena) {
     const p2_broad_t *broad = scene->broad;
     p2_kinetic_aabbs_t list = {
         P2_TAKE(arena, p2_kinetic_aabb_t, p2_bits_count(&broad->moving) - p2_bits_count(&cohort->members)), 0};
@@ -145,7 +145,7 @@ p2_kinetic_aabbs_t p2_list_strangers(const p2_scene_t *scene, const p2_cohort_t 
         uint32_t other = 64 * word + p2_lowest_bit(rest);
         p2_aabb_t aabb = broad->proxies.at[other].aabb;
         if (p2_aabbs_overlap(aabb, bounds) &&
-            (!model || may_pair_with_kin(model, shape_of(scene, p2_collider_at(scene, other)))))
+            (!model || may_pair_with_members(model, shape_of(scene, p2_collider_at(scene, other)))))
             list.at[list.count++] = p2_kinetic_aabb(aabb, aabb, other);
     }
     return list;

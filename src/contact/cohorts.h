@@ -24,8 +24,8 @@ typedef struct {
  * only the speed. Test `arena->failed` afterwards. */
 p2_cohorts_t p2_find_cohorts(const p2_scene_t *scene, float horizon, p2_arena_t *arena);
 /* The moving colliders within the bounds that are no members, and may pair with one. Likewise. */
-p2_kinetic_aabbs_t p2_list_strangers(const p2_scene_t *scene, const p2_cohort_t *cohort, p2_aabb_t bounds,
-                                     p2_arena_t *arena);
+p2_kinetic_aabbs_t p2_list_non_members(const p2_scene_t *scene, const p2_cohort_t *cohort, p2_aabb_t bounds,
+                                       p2_arena_t *arena);
 /* Adds the fast ones to a move buffer. Their pairs hold for one step's velocities only. */
 void p2_buffer_fast_colliders(const p2_cohorts_t *cohorts, p2_bits_t *move_buffer);
 

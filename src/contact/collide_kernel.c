@@ -7,9 +7,9 @@
 #include "narrowphase/manifold.h"
 #include "narrowphase/manifold_lanes.h"
 
-#define MET 0.0005f    /* metres of separation at which the search for an impact stops */
-#define SIDEWAYS 0.02f /* of the thinner collider: less sideways travel cannot change the manifold much */
-enum { ROUNDS = 8, AHEAD = 16 };
+#define TOI_TOLERANCE 0.0005f /* metres of separation at which the search for an impact stops */
+#define MAX_SLIDE 0.02f       /* of the thinner collider: less sideways travel cannot change the manifold much */
+enum { MAX_ROUNDS = 8, PREFETCH_AHEAD = 16 };
 
 typedef struct {
     uint32_t pair[LANES], a[LANES], b[LANES], body_a[LANES], body_b[LANES], previous[LANES];
@@ -102,9 +102,9 @@ P2_INLINE void find_manifolds(const p2_collide_job_t *job, uint32_t kind, batch_
 typedef struct {
     manifold_jacobian jacobian;
     vf normal_velocity, second_normal_velocity, tangent_velocity;
-} rates_t;
+} constraint_t;
 
-P2_INLINE rates_t rates_of(const batch_t *batch) {
+P2_INLINE constraint_t constraint_of(const batch_t *batch) {
     const manifold_lanes *m = &batch->manifold;
     vec r_a = m->point, r_b = vec_sub(vec_mul_add(m->point, m->normal, m->separation), batch->offset);
     vec v = relative_velocity(batch);
@@ -114,8 +114,8 @@ P2_INLINE rates_t rates_of(const batch_t *batch) {
                            .rt_a = dot(r_a, m->normal),
                            .rt_b = dot(r_b, m->normal)};
     vf normal_velocity = mul_sub(mul_add(dot(m->normal, v), w_b, j.rn_b), w_a, j.rn_a);
-    return (rates_t){j, normal_velocity, mul_sub(normal_velocity, m->span, sub(w_b, w_a)),
-                     mul_sub(mul_add(cross(m->normal, v), w_b, j.rt_b), w_a, j.rt_a)};
+    return (constraint_t){j, normal_velocity, mul_sub(normal_velocity, m->span, sub(w_b, w_a)),
+                          mul_sub(mul_add(cross(m->normal, v), w_b, j.rt_b), w_a, j.rt_a)};
 }
 
 P2_INLINE vf time_to_close(vf separation, vf normal_velocity) {
@@ -125,36 +125,39 @@ P2_INLINE vf time_to_close(vf separation, vf normal_velocity) {
 /* How far a manifold can slide and still be right. Past the end of a face it rounds a corner, where its separation
  * grows by sqrt(radius^2 + slide^2) - radius. */
 P2_INLINE vf harmless_slide(const p2_collide_job_t *job, const batch_t *batch) {
-    vf met = splat(MET * job->scene.units->metre),
-       around_corner = vsqrt(mul(met, mul_add(met, batch->radius, splat(2))));
-    return vmin(vmax(batch->manifold.room, around_corner), mul_by(batch->thickness, SIDEWAYS));
+    vf tolerance = splat(TOI_TOLERANCE * job->scene.units->metre),
+       around_corner = vsqrt(mul(tolerance, mul_add(tolerance, batch->radius, splat(2))));
+    return vmin(vmax(batch->manifold.room, around_corner), mul_by(batch->thickness, MAX_SLIDE));
 }
 
 /* Which lanes to look at again, and when. */
-P2_INLINE vm needs_recollision(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates, vf *when) {
+P2_INLINE vm needs_recollision(const p2_collide_job_t *job, const batch_t *batch, const constraint_t *constraint,
+                               vf *when) {
     const manifold_lanes *m = &batch->manifold;
-    vf wait = vmin(time_to_close(m->separation, rates->normal_velocity),
-                   time_to_close(m->second_separation, rates->second_normal_velocity));
-    vf turning =
-        mul_add(mul(vabs(batch->motion_a.angular_velocity), length((vec){rates->jacobian.rn_a, rates->jacobian.rt_a})),
-                vabs(batch->motion_b.angular_velocity), length((vec){rates->jacobian.rn_b, rates->jacobian.rt_b}));
+    vf wait = vmin(time_to_close(m->separation, constraint->normal_velocity),
+                   time_to_close(m->second_separation, constraint->second_normal_velocity));
+    vf turning = mul_add(mul(vabs(batch->motion_a.angular_velocity),
+                             length((vec){constraint->jacobian.rn_a, constraint->jacobian.rt_a})),
+                         vabs(batch->motion_b.angular_velocity),
+                         length((vec){constraint->jacobian.rn_b, constraint->jacobian.rt_b}));
     /* From afar, a corner a tenth of the separation to one side still passes as in front of a face. */
-    vf drift = add(vabs(cross(m->normal, relative_velocity(batch))), mul_by(vabs(rates->normal_velocity), 0.1f));
+    vf drift = add(vabs(cross(m->normal, relative_velocity(batch))), mul_by(vabs(constraint->normal_velocity), 0.1f));
     *when = add(batch->time, wait);
-    return mask_and(
-        mask_and(greater(m->separation, splat(MET * job->scene.units->metre)), less(*when, splat(job->horizon))),
-        greater(mul(add(drift, turning), wait), harmless_slide(job, batch)));
+    return mask_and(mask_and(greater(m->separation, splat(TOI_TOLERANCE * job->scene.units->metre)),
+                             less(*when, splat(job->horizon))),
+                    greater(mul(add(drift, turning), wait), harmless_slide(job, batch)));
 }
 
-P2_INLINE vm may_touch(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates) {
+P2_INLINE vm may_touch(const p2_collide_job_t *job, const batch_t *batch, const constraint_t *constraint) {
     const manifold_lanes *m = &batch->manifold;
     vf left = sub(splat(job->horizon), batch->time);
-    vf nearest = vmin(mul_add(m->separation, vmin(rates->normal_velocity, zero()), left),
-                      mul_add(m->second_separation, vmin(rates->second_normal_velocity, zero()), left));
+    vf nearest = vmin(mul_add(m->separation, vmin(constraint->normal_velocity, zero()), left),
+                      mul_add(m->second_separation, vmin(constraint->second_normal_velocity, zero()), left));
     vf margin = margin_for(batch->thickness, job->scene.units->metre);
-    vm has_passed = mask_and(greater(vmin(batch->time, rates->normal_velocity), zero()),
-                             greater(m->separation, splat(MET * job->scene.units->metre)));
-    return mask_and_not(less(nearest, margin), mask_and_not(has_passed, less(rates->second_normal_velocity, zero())));
+    vm has_passed = mask_and(greater(vmin(batch->time, constraint->normal_velocity), zero()),
+                             greater(m->separation, splat(TOI_TOLERANCE * job->scene.units->metre)));
+    return mask_and_not(less(nearest, margin),
+                        mask_and_not(has_passed, less(constraint->second_normal_velocity, zero())));
 }
 
 /* The warm start. The last step's force is shared between the new points so that it acts along the same line. No
@@ -178,16 +181,16 @@ P2_INLINE vf match_forces(const p2_collide_job_t *job, const batch_t *batch, vf 
     return select_or_zero(kept, gather(manifold_drift, job->manifolds, batch->previous).rolling_torque);
 }
 
-P2_INLINE uint32_t write_manifolds(const p2_collide_job_t *job, const batch_t *batch, const rates_t *rates,
+P2_INLINE uint32_t write_manifolds(const p2_collide_job_t *job, const batch_t *batch, const constraint_t *constraint,
                                    uint32_t kept, bool later, uint32_t next_manifold) {
     const manifold_lanes *m = &batch->manifold;
     vf separation = m->separation, second_separation = m->second_separation, back = neg(batch->time);
     if (later) {
-        separation = vmax(mul_add(separation, rates->normal_velocity, back), zero());
-        second_separation = vmax(mul_add(second_separation, rates->second_normal_velocity, back), zero());
+        separation = vmax(mul_add(separation, constraint->normal_velocity, back), zero());
+        second_separation = vmax(mul_add(second_separation, constraint->second_normal_velocity, back), zero());
     }
     manifold_forces forces;
-    vf rolling = match_forces(job, batch, rates->jacobian.rn_a, &forces);
+    vf rolling = match_forces(job, batch, constraint->jacobian.rn_a, &forces);
     p2_contact_manifold_t unwanted;
     void *to[LANES];
     P2_EACH_LANE(lane) to[lane] = &unwanted;
@@ -197,10 +200,10 @@ P2_INLINE uint32_t write_manifolds(const p2_collide_job_t *job, const batch_t *b
         job->manifold_of[batch->pair[lane]] = next_manifold++;
     }
     scatter_to(manifold_plane, to, (manifold_plane){m->normal, separation, second_separation});
-    scatter_to(manifold_jacobian, to, rates->jacobian);
+    scatter_to(manifold_jacobian, to, constraint->jacobian);
     scatter_to(manifold_forces, to, forces);
     scatter_to(manifold_drift, to,
-               (manifold_drift){.slide = mul(rates->tangent_velocity, back),
+               (manifold_drift){.slide = mul(constraint->tangent_velocity, back),
                                 .turn_a = mul(batch->motion_a.angular_velocity, back),
                                 .turn_b = mul(batch->motion_b.angular_velocity, back),
                                 .rolling_torque = rolling});
@@ -222,13 +225,14 @@ static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pa
                 P2_EACH_LANE(lane) own_times[lane] = times[p2_min_u(first + lane, count - 1)];
             batch.time = round ? load(own_times) : zero();
             find_manifolds(job, kind, &batch, round > 0, hulls);
-            rates_t rates = rates_of(&batch);
-            uint32_t kept = lane_bits(may_touch(job, &batch, &rates)) & lanes_before(first, count);
+            constraint_t constraint = constraint_of(&batch);
+            uint32_t kept = lane_bits(may_touch(job, &batch, &constraint)) & lanes_before(first, count);
             if (!kept) continue;
             vf when;
-            uint32_t again = lane_bits(needs_recollision(job, &batch, &rates, &when)) & (round + 1 < ROUNDS ? kept : 0);
+            uint32_t again =
+                lane_bits(needs_recollision(job, &batch, &constraint, &when)) & (round + 1 < MAX_ROUNDS ? kept : 0);
             if (kept != again)
-                next_manifold = write_manifolds(job, &batch, &rates, kept & ~again, round > 0, next_manifold);
+                next_manifold = write_manifolds(job, &batch, &constraint, kept & ~again, round > 0, next_manifold);
             for (store(own_times, when); again; again &= again - 1) {
                 pairs[left] = batch.pair[p2_lowest_bit(again)];
                 times[left++] = own_times[p2_lowest_bit(again)];
@@ -275,7 +279,7 @@ static void cull(const p2_collide_job_t *job, const uint32_t *candidates, uint32
     for (uint32_t first = 0; first < count; first += LANES) {
         uint32_t pair[LANES], body_a[LANES], body_b[LANES], kinds[LANES];
         read_list(pair, candidates, first, count);
-        if (first + AHEAD + LANES <= count) prefetch_bodies(job, candidates + first + AHEAD);
+        if (first + PREFETCH_AHEAD + LANES <= count) prefetch_bodies(job, candidates + first + PREFETCH_AHEAD);
         pair_bodies sides = gather(pair_bodies, job->pairs, pair);
         store_i(body_a, sides.body_a), store_i(body_b, sides.body_b);
         store_i(kinds, and_i(sides.flags, splat_i(P2_PAIR_KIND_BITS)));

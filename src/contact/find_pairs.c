@@ -76,7 +76,7 @@ static bool consider_moving(void *context, uint32_t collider, uint32_t other) {
 }
 
 /* A map's cells are all found again whenever the AABB over them changes. */
-static bool consider_neighbour(void *context, uint32_t other) {
+static bool consider_neighbor(void *context, uint32_t other) {
     finder_t *finder = context;
     const p2_proxy_t *proxies = finder->scene.broad->proxies.at;
     if (finder->move_buffer && other < finder->collider && p2_bits_has(finder->move_buffer, other)) return true;
@@ -91,7 +91,7 @@ static bool consider_found(void *context, uint32_t other) {
     finder_t *finder = context;
     if (!finder->has_found) finder->ignored = p2_ignored_by(finder->scene.shapes, finder->collider);
     finder->has_found = true;
-    return consider_neighbour(finder, other);
+    return consider_neighbor(finder, other);
 }
 
 static bool search_around(finder_t *finder, uint32_t collider, uint32_t where, const p2_bits_t *move_buffer) {
@@ -126,7 +126,7 @@ static void search_buffered(void *context, uint32_t begin, uint32_t end, uint32_
 }
 
 /* What the member's own search would do on meeting the other. */
-static bool consider_stranger(void *context, uint32_t member, uint32_t other) {
+static bool consider_non_member(void *context, uint32_t member, uint32_t other) {
     const job_t *job = context;
     finder_t *finder = job->finders;
     const p2_proxy_t *proxies = finder->scene.broad->proxies.at;
@@ -134,11 +134,11 @@ static bool consider_stranger(void *context, uint32_t member, uint32_t other) {
     if (!p2_bits_has(job->search.move_buffer, member))
         return p2_aabbs_overlap(proxies[member].old, proxies[other].old) || consider_moving(finder, member, other);
     finder->collider = member, finder->move_buffer = job->search.move_buffer;
-    return consider_neighbour(finder, other);
+    return consider_neighbor(finder, other);
 }
 
 static bool consider_fast(void *job, uint32_t a, uint32_t b) {
-    return consider_stranger(job, p2_min_u(a, b), p2_max_u(a, b));
+    return consider_non_member(job, p2_min_u(a, b), p2_max_u(a, b));
 }
 
 /* Keeps the members that have to search, finds their pairs with what is still, and returns their bounds. */
@@ -168,14 +168,14 @@ static void search_cohort(job_t *job, const p2_cohort_t *cohort, p2_arena_t *sta
     p2_arena_t mark = *staging;
     p2_indices_t members = p2_bits_list(&cohort->members, staging);
     p2_aabb_t bounds = search_still_for(job, &members);
-    p2_kinetic_aabbs_t strangers =
-        members.count ? p2_list_strangers(scene, cohort, bounds, staging) : (p2_kinetic_aabbs_t){0};
-    p2_kinetic_aabbs_t own = {strangers.count ? P2_TAKE(staging, p2_kinetic_aabb_t, members.count) : NULL, 0};
+    p2_kinetic_aabbs_t non_members =
+        members.count ? p2_list_non_members(scene, cohort, bounds, staging) : (p2_kinetic_aabbs_t){0};
+    p2_kinetic_aabbs_t own = {non_members.count ? P2_TAKE(staging, p2_kinetic_aabb_t, members.count) : NULL, 0};
     for (; own.at && own.count < members.count; own.count++) {
         p2_aabb_t aabb = scene->broad->proxies.at[members.at[own.count]].aabb;
         own.at[own.count] = p2_kinetic_aabb(aabb, aabb, members.at[own.count]);
     }
-    if (own.at) p2_intersect(own, strangers, consider_stranger, job);
+    if (own.at) p2_intersect(own, non_members, consider_non_member, job);
     p2_arena_rewind(staging, &mark);
 }
 

@@ -23,25 +23,24 @@ typedef struct {
     p2_bounds_t region; /* in the pair's frame */
     p2_surface_t *surface;
     p2_part_t parts[P2_MAX_NEIGHBORS];
-} gathering_t;
+} neighbor_search_t;
 
 static bool is_of_same_solid(void *context, uint32_t index) {
-    const gathering_t *gathering = context;
-    const p2_scene_t *scene = gathering->pair->rules->scene;
-    const p2_placed_part_t *sides = gathering->pair->sides;
+    const neighbor_search_t *search = context;
+    const p2_scene_t *scene = search->pair->rules->scene;
+    const p2_placed_part_t *sides = search->pair->sides;
     const p2_collider_t *neighbor = p2_collider_at(scene, index);
     if (neighbor->traits & P2_COLLIDER_SENSOR) return false;
     if ((neighbor->traits & P2_COLLIDER_MOBILE) &&
-        neighbor->body != p2_collider_at(scene, sides[gathering->side].part.collider)->body)
+        neighbor->body != p2_collider_at(scene, sides[search->side].part.collider)->body)
         return false;
-    return p2_may_pair(gathering->pair->rules, sides[1 - gathering->side].part.collider, index);
+    return p2_may_pair(search->pair->rules, sides[1 - search->side].part.collider, index);
 }
 
 /* A solid part leans on a one-way or one-sided neighbour only while that holds the other side up. */
-static bool bears_other_side(const gathering_t *gathering, p2_part_t part, const p2_hull_t *hull) {
-    const p2_scene_t *scene = gathering->pair->rules->scene;
-    const p2_placed_part_t *own = &gathering->pair->sides[gathering->side],
-                           *other = &gathering->pair->sides[1 - gathering->side];
+static bool bears_other_side(const neighbor_search_t *search, p2_part_t part, const p2_hull_t *hull) {
+    const p2_scene_t *scene = search->pair->rules->scene;
+    const p2_placed_part_t *own = &search->pair->sides[search->side], *other = &search->pair->sides[1 - search->side];
     uint32_t traits = collider_of(scene, part)->traits;
     if (!(traits & P2_COLLIDER_SIDED & ~collider_of(scene, own->part)->traits)) return true;
     uint32_t state = p2_body_at(scene, p2_collider_at(scene, other->part.collider)->body)->state;
@@ -55,31 +54,30 @@ static bool bears_other_side(const gathering_t *gathering, p2_part_t part, const
 }
 
 /* They are kept sorted, and with too many the last are left out, so that the order of the search does not matter. */
-static void add_neighbor(gathering_t *gathering, p2_part_t part, const p2_hull_t *hull) {
-    p2_surface_t *surface = gathering->surface;
+static void add_neighbor(neighbor_search_t *search, p2_part_t part, const p2_hull_t *hull) {
+    p2_surface_t *surface = search->surface;
     uint32_t at = surface->neighbor_count;
     if (at < P2_MAX_NEIGHBORS) surface->neighbor_count++;
-    else if (p2_part_before(gathering->parts[--at], part)) return;
-    for (; at > 0 && p2_part_before(part, gathering->parts[at - 1]); at--)
-        gathering->parts[at] = gathering->parts[at - 1],
-        p2_hull_copy(&surface->neighbors[at], &surface->neighbors[at - 1]);
-    gathering->parts[at] = part, p2_hull_copy(&surface->neighbors[at], hull);
+    else if (p2_part_before(search->parts[--at], part)) return;
+    for (; at > 0 && p2_part_before(part, search->parts[at - 1]); at--)
+        search->parts[at] = search->parts[at - 1], p2_hull_copy(&surface->neighbors[at], &surface->neighbors[at - 1]);
+    search->parts[at] = part, p2_hull_copy(&surface->neighbors[at], hull);
 }
 
 static bool visit_neighbor(void *context, p2_part_t part) {
-    gathering_t *gathering = context;
-    const p2_placed_pair_t *pair = gathering->pair;
-    const p2_placed_part_t *own = &pair->sides[gathering->side];
+    neighbor_search_t *search = context;
+    const p2_placed_pair_t *pair = search->pair;
+    const p2_placed_part_t *own = &pair->sides[search->side];
     if (part.collider == own->part.collider && part.cell == own->part.cell) return true;
     p2_hull_t hull;
     p2_hull_of(pair->rules->scene, part, pair->origin, &hull);
     p2_hull_place(&hull, &hull, own->motion);
-    if (!p2_bounds_meet(p2_hull_bounds(&hull, p2_point(0, 0)), gathering->region)) return true;
+    if (!p2_bounds_meet(p2_hull_bounds(&hull, p2_point(0, 0)), search->region)) return true;
     uint32_t traits = p2_collider_at(pair->rules->scene, part.collider)->traits |
-                      p2_collider_at(pair->rules->scene, pair->sides[1 - gathering->side].part.collider)->traits;
+                      p2_collider_at(pair->rules->scene, pair->sides[1 - search->side].part.collider)->traits;
     bool must_ask = pair->any_gave_way || (traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE));
-    if (bears_other_side(gathering, part, &hull) && (!must_ask || pair->admits(pair->context, gathering->side, part)))
-        add_neighbor(gathering, part, &hull);
+    if (bears_other_side(search, part, &hull) && (!must_ask || pair->admits(pair->context, search->side, part)))
+        add_neighbor(search, part, &hull);
     return true;
 }
 
@@ -96,12 +94,12 @@ static p2_bounds_t region_between(const p2_hull_t *own, const p2_hull_t *other, 
 }
 
 /* Where the region is in the world as the step found it, and so in the broad phase. */
-static p2_bounds_t bounds_in_world(const gathering_t *gathering) {
-    p2_frame_t back = p2_frame_inverse(gathering->pair->sides[gathering->side].motion);
-    p2_vec2_t lower = p2_narrowed(gathering->region.lower), upper = p2_narrowed(gathering->region.upper);
+static p2_bounds_t bounds_in_world(const neighbor_search_t *search) {
+    p2_frame_t back = p2_frame_inverse(search->pair->sides[search->side].motion);
+    p2_vec2_t lower = p2_narrowed(search->region.lower), upper = p2_narrowed(search->region.upper);
     p2_vec2_t half = p2_scale(p2_sub(upper, lower), 0.5f);
     p2_point_t middle =
-        p2_point_add(gathering->pair->origin, p2_add(back.offset, p2_rotate(back.rotation, p2_add(lower, half))));
+        p2_point_add(search->pair->origin, p2_add(back.offset, p2_rotate(back.rotation, p2_add(lower, half))));
     float c = fabsf(back.rotation.c), s = fabsf(back.rotation.s);
     half = p2_vec2(c * half.x + s * half.y, s * half.x + c * half.y);
     return (p2_bounds_t){p2_point_add(middle, p2_neg(half)), p2_point_add(middle, half)};
@@ -109,10 +107,9 @@ static p2_bounds_t bounds_in_world(const gathering_t *gathering) {
 
 /* Finds what the broad phase would, without meeting other bodies. Returns false, having done nothing, for a large body.
  */
-static bool visit_few_siblings(gathering_t *gathering, p2_aabb_t aabb) {
-    const p2_scene_t *scene = gathering->pair->rules->scene;
-    uint32_t own = gathering->pair->sides[gathering->side].part.collider, near[FEW_SIBLINGS + 1] = {0}, count = 0,
-             seen = 0;
+static bool visit_few_siblings(neighbor_search_t *search, p2_aabb_t aabb) {
+    const p2_scene_t *scene = search->pair->rules->scene;
+    uint32_t own = search->pair->sides[search->side].part.collider, near[FEW_SIBLINGS + 1] = {0}, count = 0, seen = 0;
     P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, p2_collider_at(scene, own)->body) {
         P2_EACH_COLLIDER(collider, scene->shapes, shape) {
             if (++seen > FEW_SIBLINGS) return false;
@@ -121,7 +118,7 @@ static bool visit_few_siblings(gathering_t *gathering, p2_aabb_t aabb) {
         }
     }
     for (uint32_t i = 0; i < count; i++)
-        if (is_of_same_solid(gathering, near[i])) visit_neighbor(gathering, (p2_part_t){near[i], P2_NONE});
+        if (is_of_same_solid(search, near[i])) visit_neighbor(search, (p2_part_t){near[i], P2_NONE});
     return true;
 }
 
@@ -132,16 +129,16 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
     surface->hull = own->hull, surface->flush = p2_metres(scene, P2_FLUSH), surface->neighbor_count = 0;
     surface->travel = own->travel;
     if (own->is_alone || !p2_may_lie_flush(collider)) return;
-    gathering_t gathering = {pair,
-                             side,
-                             region_between(own->hull, pair->sides[1 - side].hull, point, 3 * surface->flush),
-                             surface,
-                             {{0, 0}}};
-    p2_bounds_t bounds = bounds_in_world(&gathering);
+    neighbor_search_t search = {pair,
+                                side,
+                                region_between(own->hull, pair->sides[1 - side].hull, point, 3 * surface->flush),
+                                surface,
+                                {{0, 0}}};
+    p2_bounds_t bounds = bounds_in_world(&search);
     bool is_mobile = collider->traits & P2_COLLIDER_MOBILE;
-    if (is_mobile && visit_few_siblings(&gathering, p2_aabb_around(scene->units, bounds))) return;
+    if (is_mobile && visit_few_siblings(&search, p2_aabb_around(scene->units, bounds))) return;
     p2_search_bounds(&(p2_search_t){scene, is_mobile ? P2_IN_MOBILE : P2_IN_STATIC, is_of_same_solid, visit_neighbor,
-                                    &gathering, 1, NULL},
+                                    &search, 1, NULL},
                      bounds);
 }
 

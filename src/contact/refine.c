@@ -29,7 +29,7 @@ static bool is_of_same_solid(const p2_pair_t *pair, const p2_pair_t *other) {
 }
 
 /* Whatever hides side b is near side a too, and so is paired with it. */
-static bool has_no_rival(const refining_t *refining) {
+static bool has_no_neighbor(const refining_t *refining) {
     const p2_pair_t *pairs = refining->job->pairs, *own = &pairs[refining->index];
     for (const p2_pair_t *other = own; other-- > pairs + refining->begin && other->a == own->a;)
         if (is_of_same_solid(own, other)) return false;
@@ -57,7 +57,7 @@ static p2_vec2_t travel_of(const p2_collide_job_t *job, uint32_t body) {
 static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) {
     const p2_scene_t *scene = &refining->job->scene;
     const p2_pair_t *pair = &refining->job->pairs[refining->index];
-    bool b_is_alone = !p2_may_lie_flush(p2_collider_at(scene, pair->b)) || has_no_rival(refining);
+    bool b_is_alone = !p2_may_lie_flush(p2_collider_at(scene, pair->b)) || has_no_neighbor(refining);
     bool is_sunk = m->separation < -p2_body_at(scene, pair->body_a)->thickness / 4;
     if (b_is_alone && !is_sunk && !p2_may_lie_flush(p2_collider_at(scene, pair->a)) &&
         !(pair->flags & P2_PAIR_SURFACE_RULES))

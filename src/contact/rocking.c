@@ -32,11 +32,11 @@ void p2_widen_for_rocking(const p2_collide_job_t *job, const p2_pair_t *pair, p2
     /* One that slips off the facet within the step is not rolling to the second point. */
     if (fabsf(slip) > radius * FACET) return;
     float turn = (b->angular_velocity - a->angular_velocity) * job->dt;
-    float way = turn < 0 ? -1.0f : 1.0f;
-    float first = p2_clamp(at - way * radius * FACET, low, high),
-          second = p2_clamp(at + radius * (way * FACET + turn), low, high);
+    float sign = turn < 0 ? -1.0f : 1.0f;
+    float first = p2_clamp(at - sign * radius * FACET, low, high),
+          second = p2_clamp(at + radius * (sign * FACET + turn), low, high);
     /* Each may have been stopped short by the face's end. */
-    float travel = p2_max(way * (second - at) - radius * FACET, 0);
+    float travel = p2_max(sign * (second - at) - radius * FACET, 0);
     manifold->rn_a -= first - at, manifold->rn_b -= first - at;
     manifold->span = second - first;
     manifold->second_separation = manifold->separation + fabsf(manifold->span) * travel / (2 * radius);

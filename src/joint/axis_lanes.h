@@ -27,7 +27,8 @@ P2_INLINE spatial_pair solve_axis(joint_lanes *j, const p2_pass_t *pass, const p
     vec axis = rotate(pose->turn_a, start_axis);
     row_lanes first = row_along_turning(pose, perp(axis)), driven = row_along_turning(pose, axis);
     block_factors k = factor_rows(first.jacobian, second.jacobian, inverse);
-    vec held = solve_block(k, (vec){rigid_demand(j, pass, first, free), rigid_demand(j, pass, second, free)});
+    vec held = solve_block(
+        k, (vec){rigid_velocity_change(j, pass, first, free), rigid_velocity_change(j, pass, second, free)});
     vec shared = {coupling(first.jacobian, driven.jacobian, inverse),
                   coupling(second.jacobian, driven.jacobian, inverse)};
     vec reaction = solve_block(k, shared);

@@ -49,7 +49,7 @@ P2_INLINE void lock_unless_driven(drive_lanes *drive, const joint_inputs *in, vf
 }
 
 /* The change of velocity that a spring asks for. Its damping is implicit, and its stiffness is symplectic. */
-P2_INLINE vf spring_demand(const p2_pass_t *pass, const drive_lanes *drive, vf velocity, vf stretch) {
+P2_INLINE vf spring_velocity_change(const p2_pass_t *pass, const drive_lanes *drive, vf velocity, vf stretch) {
     vf damping = mul_by(drive->spring.damping, pass->weight);
     return vdiv(
         neg(mul_add(mul(damping, velocity), mul_by(drive->spring.stiffness, pass->weight * pass->per_h), stretch)),
@@ -57,7 +57,7 @@ P2_INLINE vf spring_demand(const p2_pass_t *pass, const drive_lanes *drive, vf v
 }
 
 /* The change of velocity that the limits ask for. A limit pulls only to take back the bias that it gave. */
-P2_INLINE vf limit_demand(const p2_pass_t *pass, vf bias_scale, drive_lanes *drive, vf velocity, vf value) {
+P2_INLINE vf limit_velocity_change(const p2_pass_t *pass, vf bias_scale, drive_lanes *drive, vf velocity, vf value) {
     if (!pass->repeats) drive->last_limit_bias = drive->limit_bias;
     vf room_below = sub(value, drive->lower), room_above = sub(drive->upper, value),
        bias_rate = mul_by(bias_scale, pass->bias_rate);
@@ -76,14 +76,16 @@ P2_INLINE vf limit_demand(const p2_pass_t *pass, vf bias_scale, drive_lanes *dri
 /* The impulse of spring, motor and limits on a coordinate with this inverse effective mass and velocity. */
 P2_INLINE vf drive_impulse(joint_lanes *j, const p2_pass_t *pass, vf inverse_mass, vf velocity, vf value) {
     drive_lanes *drive = &j->drive;
-    vf mass = inverse_or_zero(inverse_mass), spring = spring_demand(pass, drive, velocity, sub(value, drive->rest));
+    vf mass = inverse_or_zero(inverse_mass),
+       spring = spring_velocity_change(pass, drive, velocity, sub(value, drive->rest));
     /* A motor that drove on into a limit would push the coordinate through it. */
     vf speed = clamp(drive->motor_speed, mul_by(vmin(sub(drive->lower, value), zero()), pass->per_h),
                      mul_by(vmax(sub(drive->upper, value), zero()), pass->per_h));
     j->motor_impulse =
         clamp_abs(mul(mass, sub(speed, add(velocity, spring))), mul_by(drive->max_motor_impulse, pass->weight));
     vf driven = mul_add(add(velocity, spring), j->motor_impulse, inverse_mass);
-    return mul_add(j->motor_impulse, mass, add(spring, limit_demand(pass, j->bias_scale, drive, driven, value)));
+    return mul_add(j->motor_impulse, mass,
+                   add(spring, limit_velocity_change(pass, j->bias_scale, drive, driven, value)));
 }
 
 /* For a joint that is one driven row. */

@@ -172,7 +172,7 @@ P2_INLINE vf length_curvature(const pose_lanes *pose, vf speed, vf size) {
 P2_INLINE vf row_velocity(row_lanes row, spatial_pair v) { return add(jacobian_times(row.jacobian, v), row.curvature); }
 
 /* The change of velocity that a rigid row asks for: -mass_scale (J v + bias_rate C). */
-P2_INLINE vf rigid_demand(const joint_lanes *j, const p2_pass_t *pass, row_lanes row, spatial_pair free) {
+P2_INLINE vf rigid_velocity_change(const joint_lanes *j, const p2_pass_t *pass, row_lanes row, spatial_pair free) {
     return mul(neg(mul_add(row_velocity(row, free), row.value, mul_by(j->bias_scale, pass->bias_rate))),
                splat(pass->mass_scale));
 }

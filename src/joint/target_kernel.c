@@ -28,8 +28,8 @@ static void solve(joint_lanes *j, const p2_pass_t *pass, const joint_motion *mot
     spatial_pair free = apply_impulse(motion->free, &j->bodies.inverse_mass, motor);
     row_lanes x = row_along(&pose, (vec){splat(1), zero()}), y = row_along(&pose, (vec){zero(), splat(1)});
     vec pull = solve_block(factor_rows(x.jacobian, y.jacobian, &j->bodies.inverse_mass),
-                           (vec){spring_demand(pass, &j->drive, jacobian_times(x.jacobian, free), x.value),
-                                 spring_demand(pass, &j->drive, jacobian_times(y.jacobian, free), y.value)});
+                           (vec){spring_velocity_change(pass, &j->drive, jacobian_times(x.jacobian, free), x.value),
+                                 spring_velocity_change(pass, &j->drive, jacobian_times(y.jacobian, free), y.value)});
     vf size = length(pull), limit = mul_by(target->max_linear_impulse, pass->weight);
     pull = vec_select(greater(size, limit), vec_scale(pull, vdiv(limit, vmax(size, splat(1e-30f)))), pull);
     j->impulse = pair_add(motor, pair_add(impulse_along(x.jacobian, pull.x), impulse_along(y.jacobian, pull.y)));

@@ -73,7 +73,7 @@ static p2_island_graph_t *split_graph(const p2_choice_input_t *input, const uint
 
 /* What needs the direct solver seldom stops, so an island that has it is looked at again only as its hold runs low. Any
  * other is looked at when it changes, and now and then for loads that have grown. */
-static bool needs_a_look(const p2_choice_input_t *input, const p2_island_t *island) {
+static bool needs_review(const p2_choice_input_t *input, const p2_island_t *island) {
     if (!input->is_review || !p2_island_has_constraints(island)) return false;
     if (island->hold) return island->hold <= FULL_HOLD / 2 || is_tumbling(input, island);
     return input->is_full_review || p2_island_has_changed(island, input->scene->bodies);
@@ -88,7 +88,7 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);
-        numbers[i] = island->hold ? p2_island_has_constraints(island) : !is_simple && needs_a_look(input, island);
+        numbers[i] = island->hold ? p2_island_has_constraints(island) : !is_simple && needs_review(input, island);
     }
     p2_constraints_t contacts = input->graph->contacts;
     for (const p2_constraint_t *c = contacts.at; input->is_review && c < contacts.at + contacts.count; c++) {
@@ -96,7 +96,7 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
         const p2_island_t *island = &islands->all[i];
         if (island->body_count > 2 || numbers[i]) continue;
         numbers[i] = (island->contact_count > 1 && p2_is_flat_blow(input, c)) ||
-                     (island->body_count == 1 && needs_a_look(input, island) && p2_rolls_lopsidedly(input, c));
+                     (island->body_count == 1 && needs_review(input, island) && p2_rolls_off_center(input, c));
     }
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
@@ -117,8 +117,9 @@ static p2_patch_t *patch_of(const p2_choice_input_t *input, const p2_island_grap
 static p2_patch_t *choose(const p2_choice_input_t *input, const p2_island_t *island, const p2_island_graph_t *graph,
                           p2_arena_t *arena) {
     if (!is_affordable_whole(island)) return patch_of(input, graph, false, FULL_HOLD, arena);
-    bool looks = needs_a_look(input, island), is_needed = looks && p2_needs_direct_solver(input, graph, arena);
-    bool holds = island->hold && !(looks && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
+    bool is_reviewed = needs_review(input, island),
+         is_needed = is_reviewed && p2_needs_direct_solver(input, graph, arena);
+    bool holds = island->hold && !(is_reviewed && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
     return is_needed || holds ? patch_of(input, graph, true, is_needed ? FULL_HOLD : island->hold - 1, arena) : NULL;
 }
 

@@ -1,38 +1,40 @@
 /* The order of work in one island: load, the sub-steps, position correction, store. */
-#include "solver/cutter.h"
 #include "solver/direct_island.h"
+#include "solver/layout.h"
 
 #define TOLERANCE 1e-6 /* metres a second */
 #define UNMOVED 1e-5   /* metres or radians, over which a row is linear to a part in 10^10 */
 #define DRIFT 1e-4 /* of the kinetic energy, per second, that constraints may add before it is worth a second solve */
 #define STILL 1e-2 /* metres a second: an island at rest is allowed the drift of this speed */
-#define VERLET_LOAN 1e-2 /* of the kinetic energy: what its first half pass may add, since its last takes that back */
+#define VERLET_BUDGET                                                                                                  \
+    1e-2 /* of the kinetic energy: what its first half pass may add, since its last takes that back                    \
+          */
 enum { MAX_JOINT_ROWS = 6, MAX_CONTACT_ROWS = 4 };
 
 static uint64_t lay_out(p2_direct_t *island, const p2_direct_input_t *input, char *memory) {
-    p2_cutter_t cutter = {memory, 0};
+    p2_layout_t layout = {memory, 0};
     p2_system_t *system = &island->system;
     const p2_pattern_t *pattern = &input->patch->pattern;
-    P2_CUT(&cutter, p2_direct_t, 1); /* the island itself */
+    P2_LAYOUT_ADD(&layout, p2_direct_t, 1); /* the island itself */
     uint32_t dynamic = pattern->body_count, bodies = dynamic + input->contacts.count + input->joints.count;
     uint32_t rows = MAX_JOINT_ROWS * input->joints.count + MAX_CONTACT_ROWS * input->contacts.count;
     system->matrix.pattern = pattern;
-    system->matrix.diagonal = P2_CUT(&cutter, p2_diagonal_t, dynamic);
-    system->matrix.blocks = P2_CUT(&cutter, p2_block_t, pattern->starts[dynamic]);
-    system->rows = P2_CUT(&cutter, p2_row_t, rows);
-    system->mass = P2_CUT(&cutter, p2_triple_t, dynamic);
-    system->free = P2_CUT(&cutter, p2_triple_t, dynamic);
-    system->step = P2_CUT(&cutter, p2_triple_t, bodies);
-    system->damping = P2_CUT(&cutter, double, bodies);
-    system->reference = P2_CUT(&cutter, double, dynamic);
-    island->roles = P2_CUT(&cutter, p2_row_role_t, rows);
-    island->bodies = P2_CUT(&cutter, p2_direct_body_t, bodies);
-    island->velocity = P2_CUT(&cutter, p2_triple_t, bodies);
-    island->shift = P2_CUT(&cutter, p2_triple_t, bodies);
-    island->zeros = P2_CUT(&cutter, p2_triple_t, dynamic);
-    island->joints = P2_CUT(&cutter, p2_direct_joint_t, input->joints.count);
-    island->contacts = P2_CUT(&cutter, p2_direct_contact_t, input->contacts.count);
-    return cutter.used;
+    system->matrix.diagonal = P2_LAYOUT_ADD(&layout, p2_diagonal_t, dynamic);
+    system->matrix.blocks = P2_LAYOUT_ADD(&layout, p2_block_t, pattern->starts[dynamic]);
+    system->rows = P2_LAYOUT_ADD(&layout, p2_row_t, rows);
+    system->mass = P2_LAYOUT_ADD(&layout, p2_triple_t, dynamic);
+    system->free = P2_LAYOUT_ADD(&layout, p2_triple_t, dynamic);
+    system->step = P2_LAYOUT_ADD(&layout, p2_triple_t, bodies);
+    system->damping = P2_LAYOUT_ADD(&layout, double, bodies);
+    system->reference = P2_LAYOUT_ADD(&layout, double, dynamic);
+    island->roles = P2_LAYOUT_ADD(&layout, p2_row_role_t, rows);
+    island->bodies = P2_LAYOUT_ADD(&layout, p2_direct_body_t, bodies);
+    island->velocity = P2_LAYOUT_ADD(&layout, p2_triple_t, bodies);
+    island->shift = P2_LAYOUT_ADD(&layout, p2_triple_t, bodies);
+    island->zeros = P2_LAYOUT_ADD(&layout, p2_triple_t, dynamic);
+    island->joints = P2_LAYOUT_ADD(&layout, p2_direct_joint_t, input->joints.count);
+    island->contacts = P2_LAYOUT_ADD(&layout, p2_direct_contact_t, input->contacts.count);
+    return layout.used;
 }
 
 uint64_t p2_direct_size(const p2_direct_input_t *input) { return lay_out(&(p2_direct_t){0}, input, NULL); }
@@ -52,7 +54,7 @@ static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {
 
 P2_INLINE double inverse_or_zero(double x) { return x > 0 ? 1 / x : 0; }
 
-void p2_weigh_direct_body(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass) {
+void p2_set_direct_mass(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass) {
     p2_direct_body_t *body = &island->bodies[index];
     p2_triple_t inverse = body->inverse_mass = p2_spatial_widened(inverse_mass);
     p2_triple_t mass = island->system.mass[index] =
@@ -72,7 +74,7 @@ static void load_dynamic_bodies(p2_direct_t *island) {
     for (uint32_t rank = 0; rank < island->dynamic_count; rank++) {
         uint32_t i = places[rank];
         load_body(island, rank, from->body[i]);
-        p2_weigh_direct_body(island, rank, from->inverse_mass[i].value);
+        p2_set_direct_mass(island, rank, from->inverse_mass[i].value);
         island->bodies[rank].delta_velocity = p2_spatial_widened(from->delta_velocity[i].value);
     }
 }
@@ -90,7 +92,7 @@ static p2_rows_t load_sides(p2_direct_t *island, const p2_constraint_t *c, uint3
 }
 
 void p2_finish_loading(p2_direct_t *island) {
-    p2_weigh_rows(island);
+    p2_find_row_masses(island);
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_role_t *role = &island->roles[i];
         role->start_value = island->system.rows[i].c.value;
@@ -147,7 +149,7 @@ static void warm_start(p2_direct_t *island) {
 
 /* Returns whether every body is within UNMOVED of where the step found it. */
 static bool read_deltas(p2_direct_t *island) {
-    double most = 0;
+    double max_move = 0;
     for (uint32_t i = 0; i < island->body_count; i++) {
         p2_direct_body_t *body = &island->bodies[i];
         if (i < island->dynamic_count) {
@@ -155,9 +157,10 @@ static bool read_deltas(p2_direct_t *island) {
                 p2_spatial_widened(island->context->solver_bodies.delta_pose[island->input->patch->places[i]].value);
             body->turn = p2_wide_rotation(body->delta.angle);
         }
-        most = p2_max_d(most, fabs(body->delta.x) + fabs(body->delta.y) + fabs(body->delta.angle) * island->metre);
+        max_move =
+            p2_max_d(max_move, fabs(body->delta.x) + fabs(body->delta.y) + fabs(body->delta.angle) * island->metre);
     }
-    return most < UNMOVED * island->metre;
+    return max_move < UNMOVED * island->metre;
 }
 
 static void read_poses(p2_direct_t *island) {
@@ -209,12 +212,12 @@ static void store_velocities(const p2_direct_t *island) {
         island->context->solver_bodies.velocity[island->input->patch->places[i]].value = narrowed(island->velocity[i]);
 }
 
-void p2_solve_and_break(p2_direct_t *island, double *credit) {
-    double before = *credit;
+void p2_solve_and_break(p2_direct_t *island, double *energy_budget) {
+    double before = *energy_budget;
     uint32_t breaks = 0;
     do {
-        *credit = before;
-        p2_solve_velocities(island, credit);
+        *energy_budget = before;
+        p2_solve_velocities(island, energy_budget);
     } while ((island->context->broken_joints && p2_break_overloaded(island, breaks++)) || p2_break_in_substep(island));
     if (island->context->broken_joints) p2_average_loads(island);
 }
@@ -225,16 +228,16 @@ static void solve_pass(p2_direct_t *island) {
     if (island->pass++ || !island->input->is_whole_island) read_poses(island);
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         island->bodies[i].start_velocity = island->velocity[i], island->system.free[i] = free_velocity_of(island, i);
-    double loan = pass->weight < 1 && pass->moves ? VERLET_LOAN * kinetic_energy(island) : 0,
-           credit = island->credit + loan;
+    double extra_budget = pass->weight < 1 && pass->moves ? VERLET_BUDGET * kinetic_energy(island) : 0,
+           energy_budget = island->energy_budget + extra_budget;
     p2_fade_blows(island);
     if (p2_switch_off_bouncing(island)) {
-        p2_solve_velocities(island, &(double){credit});
+        p2_solve_velocities(island, &(double){energy_budget});
         p2_apply_bounces(island);
         island->was_rough = true;
     }
-    p2_solve_and_break(island, &credit);
-    if (loan == 0) island->credit = credit;
+    p2_solve_and_break(island, &energy_budget);
+    if (extra_budget == 0) island->energy_budget = energy_budget;
     write_velocities(island);
     if (island->any_elastic) write_poses(island);
     island->is_placed = !pass->moves && island->input->is_whole_island;
@@ -267,7 +270,7 @@ p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t 
 void p2_allow_drift(p2_direct_t *island, double seconds) {
     double energy = kinetic_energy(island), still = STILL * island->metre;
     island->mean_speed = island->mass > 0 ? sqrt(2 * energy / island->mass) : 0;
-    island->credit = DRIFT * seconds * (energy + island->mass * still * still);
+    island->energy_budget = DRIFT * seconds * (energy + island->mass * still * still);
 }
 
 p2_direct_t *p2_begin_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
@@ -311,7 +314,7 @@ static void correct_poses(p2_direct_t *island, double share) {
     p2_correct_poses(island, share);
     write_poses(island);
     if (!island->is_free) return;
-    p2_set_angular_momentum(island, momentum, p2_max_d(island->credit, 0));
+    p2_set_angular_momentum(island, momentum, p2_max_d(island->energy_budget, 0));
     store_velocities(island);
 }
 

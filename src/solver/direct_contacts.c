@@ -158,16 +158,16 @@ static void find_nearest_feature(const p2_direct_t *island, p2_direct_contact_t 
         turned_back(body, p2_wide_sub(p2_point_position(&circle), p2_wide_add(body->start, p2_linear(body->delta))));
     p2_wide_t *nearest = on_b ? contact->r_b : contact->r_a,
               from = p2_arm_to(body->record, contact->corners[contact->corner_count - 1]);
-    double max_height = -P2_UNBOUNDED;
+    double max_separation = -P2_UNBOUNDED;
     *nearest = from, contact->feature = P2_BETWEEN_CORNERS;
     for (uint32_t i = 0; contact->corner_count > 1 && i < contact->corner_count; i++) {
         p2_wide_t to = p2_arm_to(body->record, contact->corners[i]), edge = p2_wide_sub(to, from),
                   offset = p2_wide_sub(center, from);
-        double length = p2_wide_length(edge), height = p2_wide_cross(offset, edge) / length,
+        double length = p2_wide_length(edge), separation = p2_wide_cross(offset, edge) / length,
                along = p2_wide_dot(offset, edge) / length;
-        if (height > max_height) {
-            bool is_beyond = (along < 0 || along > length) && (height > 0 || contact->corner_count == 2);
-            max_height = height, *nearest = along > length ? to : from;
+        if (separation > max_separation) {
+            bool is_beyond = (along < 0 || along > length) && (separation > 0 || contact->corner_count == 2);
+            max_separation = separation, *nearest = along > length ? to : from;
             contact->feature = is_beyond ? P2_BETWEEN_CORNERS : on_b ? P2_FACE_OF_B : P2_FACE_OF_A;
             contact->normal = p2_wide_scale(p2_wide_perp(edge), (on_b ? 1 : -1) / length);
         }

@@ -15,12 +15,12 @@ enum { MAX_FRICTION_ROUNDS = 8 };
 
 /* When, within the sub-step, the point closes fast enough to bounce; or a negative time. */
 static double time_of_impact(const p2_direct_t *island, const p2_row_t *row) {
-    double closing = -p2_row_speed(row, island->velocity), gap = p2_max_d(row->c.value, 0);
+    double closing = -p2_row_speed(row, island->velocity), separation = p2_max_d(row->c.value, 0);
     if (closing <=
         p2_max_d((double)island->context->settings->bounce_threshold, (double)P2_SLOWEST_BOUNCE * island->metre))
         return -1;
-    if (!island->moves) return gap <= 1.5 * island->touching ? 0 : -1;
-    return gap <= 1.001 * closing * island->h ? gap / closing : -1;
+    if (!island->moves) return separation <= 1.5 * island->touching ? 0 : -1;
+    return separation <= 1.001 * closing * island->h ? separation / closing : -1;
 }
 
 static double first_impact(const p2_direct_t *island, const p2_direct_contact_t *contact) {
@@ -41,7 +41,7 @@ bool p2_switch_off_bouncing(p2_direct_t *island) {
 }
 
 /* In changes of velocity. Forces that are finite do nothing in an instant. */
-static void pose_impact(p2_direct_t *island) {
+static void set_up_impact(p2_direct_t *island) {
     p2_system_t *system = &island->system;
     for (uint32_t i = 0; i < system->row_count; i++) {
         p2_row_t *row = &system->rows[i];
@@ -96,9 +96,9 @@ static bool find_impact(p2_direct_t *island) {
  * Returns the share that came before a shape gave way. */
 static double apply_impact(p2_direct_t *island, double factor, double time) {
     double neutral = neutral_factor(island, time);
-    double most = neutral * p2_max_d(factor / 2, 1); /* a restitution over 1 is meant to add energy */
-    factor =
-        factor > 1 ? p2_min_d(factor * p2_clamp_d(neutral / 2, 1, MAX_SHORTFALL), most) : p2_min_d(factor, neutral);
+    double max_factor = neutral * p2_max_d(factor / 2, 1); /* a restitution over 1 is meant to add energy */
+    factor = factor > 1 ? p2_min_d(factor * p2_clamp_d(neutral / 2, 1, MAX_SHORTFALL), max_factor)
+                        : p2_min_d(factor, neutral);
     double share = p2_share_before_break(island, factor);
     factor *= share;
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
@@ -115,7 +115,7 @@ static double apply_impact(p2_direct_t *island, double factor, double time) {
 }
 
 /* Lets the points push that are within `reach` at this time. Returns whether there are any. */
-static bool pose_closing_points(p2_direct_t *island, p2_direct_contact_t *contact, double time, double reach) {
+static bool set_up_closing_points(p2_direct_t *island, p2_direct_contact_t *contact, double time, double reach) {
     bool any = false;
     for (uint32_t i = 0; i < contact->point_count; i++) {
         p2_row_t *row = &island->system.rows[contact->rows.first + i];
@@ -147,15 +147,15 @@ static bool bound_friction(p2_direct_t *island, double factor) {
 /* With it go all of the same restitution that close at the same instant, so that a flat landing is symmetric. */
 static void bounce(p2_direct_t *island, const p2_direct_contact_t *first, double time, bool is_last) {
     double reach = is_last ? P2_UNBOUNDED : island->touching;
-    pose_impact(island);
+    set_up_impact(island);
     for (p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count;
          contact++) {
         contact->bounces += contact->restitution == first->restitution && contact->bounces < MAX_BOUNCES &&
-                            !contact->is_gone && pose_closing_points(island, contact, time, reach);
+                            !contact->is_gone && set_up_closing_points(island, contact, time, reach);
     }
     if (!find_impact(island)) return;
     double share = apply_impact(island, 1 + first->restitution, time);
-    pose_impact(island);
+    set_up_impact(island);
     if (bound_friction(island, share * (1 + first->restitution)) && find_impact(island)) apply_impact(island, 1, time);
 }
 
@@ -163,8 +163,8 @@ void p2_apply_bounces(p2_direct_t *island) {
     p2_direct_contact_t *contacts = island->contacts, *end = contacts + island->contact_count;
     for (p2_direct_contact_t *contact = contacts; contact < end; contact++)
         p2_switch_contact(island, contact, false), contact->bounces = 0;
-    uint32_t turns = island->moves ? 2 + BOUNCE_WORK / island->system.row_count : MAX_BOUNCES * island->contact_count;
-    while (island->any_elastic && turns-- > 0) {
+    uint32_t rounds = island->moves ? 2 + BOUNCE_WORK / island->system.row_count : MAX_BOUNCES * island->contact_count;
+    while (island->any_elastic && rounds-- > 0) {
         p2_direct_contact_t *next = NULL;
         double soonest = 0;
         for (p2_direct_contact_t *contact = contacts; contact < end; contact++) {
@@ -172,7 +172,7 @@ void p2_apply_bounces(p2_direct_t *island) {
             if (time >= 0 && (!next || time < soonest)) next = contact, soonest = time;
         }
         if (!next) return;
-        bounce(island, next, soonest, !turns);
+        bounce(island, next, soonest, !rounds);
         if (island->moves) p2_place_rows(island);
     }
 }
@@ -196,7 +196,7 @@ static double fastest_closing(p2_direct_t *island) {
 /* Coulomb's law ties each friction's bound to its load, so the bounds follow the last solution. Whatever they are, the
  * solution has the least energy that they allow. Returns whether a shape gave way. */
 static bool stop_or_break(p2_direct_t *island, double min_speed) {
-    pose_impact(island);
+    set_up_impact(island);
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];

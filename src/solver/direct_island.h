@@ -35,14 +35,15 @@ typedef struct {
     bool only_pushes; /* of a motor */
     double speed, max_force;
     double spring, damper; /* of a spring, in force over length and over speed */
-    double along; /* 1 or -1 if it acts on its joint's coordinate, else 0; for a strand, the stiffness that a unit of
-                     that force gives it */
-    double force; /* in the last sub-step */
-    double target, lead; /* J v is to be the target, plus what keeps a curved path from losing energy */
-    double start_speed;  /* J v before the sub-step */
-    double blow;         /* the impulse of bounces in this sub-step */
-    double start_value;  /* C as the step began */
-    double kept;         /* scratch */
+    double along;  /* 1 or -1 if it acts on its joint's coordinate, else 0; for a strand, the stiffness that a unit of
+                      that force gives it */
+    double force;  /* in the last sub-step */
+    double target; /* of J v */
+    double curvature_bias; /* added to that, so that a curved path loses no energy */
+    double start_speed;    /* J v before the sub-step */
+    double blow;           /* the impulse of bounces in this sub-step */
+    double start_value;    /* C as the step began */
+    double kept;           /* scratch */
 } p2_row_role_t;
 
 /* Those past the pattern's are static or kinematic, one for each side of a constraint. */
@@ -69,8 +70,8 @@ typedef struct {
     p2_rows_t rows;
     p2_wide_t r_a, r_b; /* as the step began */
     p2_wide_t pulley_a, pulley_b;
-    uint32_t slots[P2_JOINT_MULTIPLIERS]; /* the row that starts from each of the cache's, or P2_NONE */
-    uint32_t second_limit;                /* the upper one's row, if the lower has one too */
+    uint32_t multiplier_rows[P2_JOINT_MULTIPLIERS]; /* the row that starts from each of the cache's, or P2_NONE */
+    uint32_t second_limit;                          /* the upper one's row, if the lower has one too */
     bool pulls, is_broken;
 } p2_direct_joint_t;
 
@@ -126,7 +127,7 @@ struct p2_direct {
     bool is_steady; /* the last stride changed no velocity, so its forces will do for the rest of the step */
     bool is_placed; /* the rows are at the poses that the step ends with */
     uint32_t pass;
-    double credit; /* the energy that the rows may still add in this step */
+    double energy_budget; /* the energy that the rows may still add in this step */
 };
 
 P2_INLINE p2_body_point_t p2_point_on(const p2_direct_t *island, uint32_t index, p2_wide_t start_r) {
@@ -177,12 +178,12 @@ p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t 
                                const p2_solver_context_t *context, char *memory);
 void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
                          p2_triple_t velocity);
-void p2_weigh_direct_body(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass);
+void p2_set_direct_mass(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass);
 void p2_finish_loading(p2_direct_t *island);
 /* Sets the credit for so long a time. */
 void p2_allow_drift(p2_direct_t *island, double seconds);
 /* Solves for velocities again until nothing more breaks. */
-void p2_solve_and_break(p2_direct_t *island, double *credit);
+void p2_solve_and_break(p2_direct_t *island, double *energy_budget);
 
 /* direct_joints.c and direct_contacts.c. Loading appends the constraint's rows and places them, which brings them to
  * the present poses. */
@@ -216,7 +217,7 @@ void p2_switch_contact(p2_direct_t *island, const p2_direct_contact_t *contact, 
 void p2_add_row(p2_direct_t *island, p2_rows_t *rows, p2_row_kind_t kind, double force);
 void p2_place_rows(p2_direct_t *island);
 /* Once they are placed, sets their masses. */
-void p2_weigh_rows(p2_direct_t *island);
+void p2_find_row_masses(p2_direct_t *island);
 void p2_move_body(p2_direct_body_t *body, p2_triple_t by, double factor);
 
 /* direct_spin.c, for a free island. */
@@ -229,9 +230,9 @@ p2_spin_t p2_spin_of(const p2_direct_t *island, const p2_triple_t *velocity);
 /* Adds a turn of the whole, which no row feels, as far as `max_work` pays for. Returns a bound on its work. */
 double p2_set_angular_momentum(p2_direct_t *island, double momentum, double max_work);
 
-/* direct_velocity.c: the sub-step's velocities and forces, from `system.free`. `credit` is the energy that they may
- * still add in this step. */
-void p2_solve_velocities(p2_direct_t *island, double *credit);
+/* direct_velocity.c: the sub-step's velocities and forces, from `system.free`. `energy_budget` is the energy that they
+ * may still add in this step. */
+void p2_solve_velocities(p2_direct_t *island, double *energy_budget);
 
 /* direct_impacts.c. Switching off returns whether any contact is about to bounce. */
 bool p2_switch_off_bouncing(p2_direct_t *island);

@@ -51,7 +51,7 @@ static void set_spring(p2_row_role_t *role, float hertz, float damping_ratio, do
     role->max_force = max_force;
 }
 
-P2_INLINE p2_scalar_t less(p2_scalar_t c, double value) { return c.value -= value, c; }
+P2_INLINE p2_scalar_t offset_by(p2_scalar_t c, double value) { return c.value -= value, c; }
 
 static void place(p2_direct_t *island, const p2_direct_joint_t *joint, const p2_joint_frame_t *frame,
                   const p2_equations_t *e) {
@@ -70,16 +70,16 @@ static void place(p2_direct_t *island, const p2_direct_joint_t *joint, const p2_
                        P2_UNBOUNDED);
     }
 
-    if (e->is_limited) rows[at].c = less(e->coordinate, e->lower), roles[at++].along = 1;
+    if (e->is_limited) rows[at].c = offset_by(e->coordinate, e->lower), roles[at++].along = 1;
     if (joint->second_limit != P2_NONE)
-        rows[at].c = p2_scaled(less(e->coordinate, e->upper), -1), roles[at++].along = -1;
-    if (joint->slots[P2_MOTOR_MULTIPLIER] != P2_NONE) {
+        rows[at].c = p2_scaled(offset_by(e->coordinate, e->upper), -1), roles[at++].along = -1;
+    if (joint->multiplier_rows[P2_MOTOR_MULTIPLIER] != P2_NONE) {
         rows[at].c = e->max_motor > 0 ? e->coordinate : p2_angle_between(0, 1);
         roles[at].speed = (double)record->motor_speed, roles[at].max_force = e->max_motor + e->max_torque;
         roles[at].only_pushes = e->only_pushes, roles[at++].along = e->max_motor > 0;
     }
     if (e->has_coordinate && has_spring(record, e)) {
-        rows[at].c = less(e->coordinate, e->rest);
+        rows[at].c = offset_by(e->coordinate, e->rest);
         set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio, p2_coordinate_inverse_mass(frame, e),
                    P2_UNBOUNDED);
         roles[at++].along = 1;
@@ -103,21 +103,24 @@ void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
     find_equations(&frame, &e);
     const float *forces = joint->cache->multipliers;
     bool springs = has_spring(joint->record, &e);
-    memset(joint->slots, 0xFF, sizeof joint->slots);
+    memset(joint->multiplier_rows, 0xFF, sizeof joint->multiplier_rows);
     joint->second_limit = P2_NONE, joint->pulls = e.pulls;
     for (uint32_t i = 0; i < e.held_count; i++)
         if (e.pulls) add_row(island, joint, springs ? P2_ROW_SPRING : P2_ROW_MOTOR, 0);
         else if (joint->record->linear_hertz > 0) add_row(island, joint, P2_ROW_SPRING, 0);
-        else joint->slots[i] = add_row(island, joint, e.may_slacken ? P2_ROW_LIMIT : P2_ROW_EQUAL, (double)forces[i]);
+        else
+            joint->multiplier_rows[i] =
+                add_row(island, joint, e.may_slacken ? P2_ROW_LIMIT : P2_ROW_EQUAL, (double)forces[i]);
     double limit = (double)forces[P2_LIMIT_MULTIPLIER];
     if (e.is_limited && e.lower == e.upper)
-        joint->slots[P2_LIMIT_MULTIPLIER] = add_row(island, joint, P2_ROW_EQUAL, limit);
+        joint->multiplier_rows[P2_LIMIT_MULTIPLIER] = add_row(island, joint, P2_ROW_EQUAL, limit);
     else if (e.is_limited) {
-        joint->slots[P2_LIMIT_MULTIPLIER] = add_row(island, joint, P2_ROW_LIMIT, p2_max_d(limit, 0));
+        joint->multiplier_rows[P2_LIMIT_MULTIPLIER] = add_row(island, joint, P2_ROW_LIMIT, p2_max_d(limit, 0));
         joint->second_limit = add_row(island, joint, P2_ROW_LIMIT, p2_max_d(-limit, 0));
     }
     if (e.max_motor + e.max_torque > 0)
-        joint->slots[P2_MOTOR_MULTIPLIER] = add_row(island, joint, P2_ROW_MOTOR, (double)forces[P2_MOTOR_MULTIPLIER]);
+        joint->multiplier_rows[P2_MOTOR_MULTIPLIER] =
+            add_row(island, joint, P2_ROW_MOTOR, (double)forces[P2_MOTOR_MULTIPLIER]);
     if (e.has_coordinate && springs) add_row(island, joint, P2_ROW_SPRING, 0);
     for (uint32_t i = 0; i < e.strand_count; i++) add_row(island, joint, P2_ROW_STRAND, 0);
     island->any_pulls |= e.pulls, island->any_strands |= e.strand_count > 0;
@@ -163,7 +166,7 @@ static void store_load(const p2_direct_t *island, const p2_direct_joint_t *joint
     p2_triple_t load[2];
     sum_load(island, joint, load);
     p2_joint_load_t *to = &joint->record->load;
-    uint32_t motor = joint->slots[P2_MOTOR_MULTIPLIER];
+    uint32_t motor = joint->multiplier_rows[P2_MOTOR_MULTIPLIER];
     *to = (p2_joint_load_t){{blended(to->force_b.x, load[1].x, share), blended(to->force_b.y, load[1].y, share)},
                             blended(to->torque_a, -load[0].angle, share),
                             blended(to->torque_b, load[1].angle, share),
@@ -205,11 +208,12 @@ void p2_average_loads(p2_direct_t *island) {
 void p2_store_direct_joint(const p2_direct_t *island, const p2_direct_joint_t *joint, double share) {
     if (joint->is_broken) return;
     store_load(island, joint, share);
-    for (uint32_t slot = 0; slot < P2_JOINT_MULTIPLIERS; slot++) {
-        if (joint->slots[slot] == P2_NONE && joint->cache->multipliers[slot] == 0) continue;
-        double force = joint->slots[slot] != P2_NONE ? island->roles[joint->slots[slot]].force : 0;
-        if (slot == P2_LIMIT_MULTIPLIER && joint->second_limit != P2_NONE)
+    for (uint32_t multiplier = 0; multiplier < P2_JOINT_MULTIPLIERS; multiplier++) {
+        if (joint->multiplier_rows[multiplier] == P2_NONE && joint->cache->multipliers[multiplier] == 0) continue;
+        double force =
+            joint->multiplier_rows[multiplier] != P2_NONE ? island->roles[joint->multiplier_rows[multiplier]].force : 0;
+        if (multiplier == P2_LIMIT_MULTIPLIER && joint->second_limit != P2_NONE)
             force -= island->roles[joint->second_limit].force;
-        joint->cache->multipliers[slot] = blended(joint->cache->multipliers[slot], force, share);
+        joint->cache->multipliers[multiplier] = blended(joint->cache->multipliers[multiplier], force, share);
     }
 }

@@ -1,9 +1,9 @@
 /* Position correction: the least movement, by mass, that closes the joints and removes overlap. It adds no speed. */
 #include "solver/direct_island.h"
 
-#define CLOSED 1e-6     /* metres or radians: about what storing a pose as floats loses */
-#define WIDEST_TURN 0.5 /* radians in a step, within which a row is near enough to linear */
-#define HEADWAY 0.1     /* a move that removes less than this share of an error has found no way to remove it */
+#define POSITION_TOLERANCE 1e-6 /* metres or radians: about what storing a pose as floats loses */
+#define MAX_TURN 0.5            /* radians in a step, within which a row is near enough to linear */
+#define MIN_PROGRESS 0.1        /* a move that removes less than this share of an error has found no way to remove it */
 enum { MAX_ROUNDS = 4 };
 
 /* What C is to be after this step, or at least. A joint's drift in the step is all removed. An error that it began with
@@ -15,8 +15,8 @@ static double goal_of(const p2_direct_t *island, const p2_row_t *row, const p2_r
         if (share == 0) return role->kind == P2_ROW_LIMIT ? p2_min_d(value, 0) : value;
         double error = role->kind == P2_ROW_LIMIT ? p2_max_d(-role->start_value, 0) : fabs(role->start_value);
         double left = p2_max_d(error - (p2_is_angular(row) ? max_move / island->metre : max_move), 0) * (1 - share / 2);
-        left = p2_max_d(left,
-                        error - (p2_is_angular(row) ? WIDEST_TURN : (double)(settings->max_speed * settings->dt) / 2));
+        left =
+            p2_max_d(left, error - (p2_is_angular(row) ? MAX_TURN : (double)(settings->max_speed * settings->dt) / 2));
         return p2_clamp_d(value, -left, role->kind == P2_ROW_LIMIT ? 0 : left);
     }
     double thickness = (double)island->bodies[row->a].record->thickness;
@@ -35,8 +35,8 @@ P2_INLINE double error_of(const p2_row_t *row, const p2_row_role_t *role) {
     return !takes_part(role) || row->mass == 0 ? 0 : role->kind == P2_ROW_EQUAL ? error : p2_min_d(error, 0);
 }
 
-P2_INLINE double closed_for(const p2_direct_t *island, const p2_row_t *row) {
-    return CLOSED * (p2_is_angular(row) ? 1 : island->metre);
+P2_INLINE double tolerance_for(const p2_direct_t *island, const p2_row_t *row) {
+    return POSITION_TOLERANCE * (p2_is_angular(row) ? 1 : island->metre);
 }
 
 /* The sum of stiffness times squared error, or 0 if no error is worth removing. */
@@ -47,15 +47,15 @@ static double total_error(const p2_direct_t *island) {
         const p2_row_t *row = &island->system.rows[i];
         double error = error_of(row, &island->roles[i]);
         sum += island->roles[i].kept * error * error;
-        any |= fabs(error) > closed_for(island, row);
+        any |= fabs(error) > tolerance_for(island, row);
     }
     return any ? sum : 0;
 }
 
 /* A row that pulls with the force f bends as it turns a body, by f times its arm. The force is unknown: a joint that
- * can close needs next to none, and one that cannot pulls with its whole stiffness. `caution` is the share of that to
- * assume, as in Levenberg and Marquardt's method. */
-static void pose_correction(p2_direct_t *island, double caution) {
+ * can close needs next to none, and one that cannot pulls with its whole stiffness. `regularization` is the share of
+ * that to assume, as in Levenberg and Marquardt's method. */
+static void set_up_correction(p2_direct_t *island, double regularization) {
     p2_system_t *system = &island->system;
     memset(system->damping, 0, island->body_count * sizeof *system->damping);
     memset(system->reference, 0, island->dynamic_count * sizeof *system->reference);
@@ -73,7 +73,7 @@ static void pose_correction(p2_direct_t *island, double caution) {
             continue;
         }
         if (!takes_part(role)) row->lower = row->upper = 0;
-        double pull = caution * role->kept * fabs(error);
+        double pull = regularization * role->kept * fabs(error);
         force = i && row->a == row[-1].a && row->b == row[-1].b && role[-1].kind != P2_ROW_STRAND ? force + pull : pull;
         system->damping[row->a] += pull * (fabs(row->c.bend_a) + (p2_is_angular(row) ? 0 : fabs(row->c.a.angle)));
         system->damping[row->b] += pull * (fabs(row->c.bend_b) + (p2_is_angular(row) ? 0 : fabs(row->c.b.angle)));
@@ -115,20 +115,20 @@ static double longest_shift(const p2_direct_t *island) {
 
 /* Returns whether it made headway, or had none to make. */
 static bool approach_goals(p2_direct_t *island) {
-    double first = total_error(island), error = first, caution = 1 / P2_JOINT_STIFFNESS;
+    double first = total_error(island), error = first, regularization = 1 / P2_JOINT_STIFFNESS;
     if (first == 0) return true;
     travel_t room = max_travel(island);
     for (uint32_t round = 0; round < MAX_ROUNDS && error > 0 && room.length > 0; round++) {
-        pose_correction(island, caution);
+        set_up_correction(island, regularization);
         memset(island->shift, 0, island->body_count * sizeof *island->shift);
         p2_minimize(&island->system, island->shift);
         double travel = longest_shift(island), share = travel > room.length ? room.length / travel : 1;
         shift_bodies(island, share);
         double after = total_error(island);
-        if (after < error) room.length = after > (1 - HEADWAY) * error ? 0 : room.length - travel, error = after;
-        else shift_bodies(island, -share), caution *= 100;
+        if (after < error) room.length = after > (1 - MIN_PROGRESS) * error ? 0 : room.length - travel, error = after;
+        else shift_bodies(island, -share), regularization *= 100;
     }
-    return first - error >= HEADWAY * room.share * first;
+    return first - error >= MIN_PROGRESS * room.share * first;
 }
 
 /* A belt that is too short, or a crate in too small a hole, has error that no movement removes. Straining at it would
@@ -140,7 +140,8 @@ static bool accept_lasting_errors(p2_direct_t *island) {
         p2_row_role_t *role = &island->roles[i];
         double start = role->kind == P2_ROW_EQUAL ? role->start_value : p2_min_d(role->start_value, 0);
         double asked = role->target - start, left = -error_of(&island->system.rows[i], role);
-        if (asked * start < 0 && left / asked > HEADWAY && fabs(asked) > closed_for(island, &island->system.rows[i]))
+        if (asked * start < 0 && left / asked > MIN_PROGRESS &&
+            fabs(asked) > tolerance_for(island, &island->system.rows[i]))
             role->target = start, any = true;
     }
     return any;
@@ -154,7 +155,7 @@ void p2_correct_poses(p2_direct_t *island, double share) {
         role->kept = p2_rigid_stiffness(island, &system->rows[i], role->kind);
     }
     system->free = island->zeros;
-    system->tolerance = CLOSED * island->metre / 10;
+    system->tolerance = POSITION_TOLERANCE * island->metre / 10;
     for (uint32_t i = 0; i < island->dynamic_count; i++) island->bodies[i].kept = island->bodies[i].delta;
     if (approach_goals(island) || !accept_lasting_errors(island)) return;
     for (uint32_t i = 0; i < island->dynamic_count; i++)

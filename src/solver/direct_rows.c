@@ -13,10 +13,10 @@ void p2_add_row(p2_direct_t *island, p2_rows_t *rows, p2_row_kind_t kind, double
 void p2_place_rows(p2_direct_t *island) {
     for (uint32_t i = 0; i < island->joint_count; i++) p2_place_joint(island, &island->joints[i]);
     for (uint32_t i = 0; i < island->contact_count; i++) p2_place_contact(island, &island->contacts[i]);
-    p2_weigh_rows(island);
+    p2_find_row_masses(island);
 }
 
-void p2_weigh_rows(p2_direct_t *island) {
+void p2_find_row_masses(p2_direct_t *island) {
     for (p2_row_t *row = island->system.rows; row < island->system.rows + island->system.row_count; row++) {
         double inverse =
             p2_coupling(&row->c, &row->c, island->bodies[row->a].inverse_mass, island->bodies[row->b].inverse_mass);

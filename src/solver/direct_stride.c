@@ -12,27 +12,27 @@ static double slip_of(const p2_direct_t *island, const p2_row_t *row) {
 
 /* In radians a second, squared: the fastest that a Jacobian turns, a spring swings or a damper acts. */
 static double square_rate(const p2_direct_t *island) {
-    double most = 0;
+    double max_square = 0;
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         const p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
         double rate = 0;
         if (role->kind == P2_ROW_STRAND) rate = p2_row_speed(row, island->velocity) * role->along;
         else if (role->kind == P2_ROW_SPRING && row->mass > 0)
-            rate = role->damper / row->mass, most = p2_max_d(most, role->spring / row->mass);
+            rate = role->damper / row->mass, max_square = p2_max_d(max_square, role->spring / row->mass);
         /* A body that is held at its centre of mass may spin as it likes. */
         double spin_a = row->c.bend_a != 0 || row->c.a.angle != 0 ? island->velocity[row->a].angle : 0,
                spin_b = row->c.bend_b != 0 || row->c.b.angle != 0 ? island->velocity[row->b].angle : 0;
-        most = p2_max_d(p2_max_d(most, rate * rate), p2_max_d(spin_a * spin_a, spin_b * spin_b));
+        max_square = p2_max_d(p2_max_d(max_square, rate * rate), p2_max_d(spin_a * spin_a, spin_b * spin_b));
     }
-    return most;
+    return max_square;
 }
 
 /* Likewise: the swing that geometric stiffness gives a body or a rod. It need not be followed closely, but past a
  * radian in a stride it would be damped, which suits only an island that is nearly still. */
 static double square_swing(p2_direct_t *island) {
-    double most = 0, force = 0;
-    if (island->mean_speed <= island->system.tolerance) return most;
+    double max_square = 0, force = 0;
+    if (island->mean_speed <= island->system.tolerance) return max_square;
     p2_triple_t *stiffness = island->shift;
     for (uint32_t i = 0; i < island->body_count; i++) stiffness[i].angle = 0;
     for (uint32_t i = 0; i < island->system.row_count; i++) {
@@ -44,12 +44,12 @@ static double square_swing(p2_direct_t *island) {
                 stiffness[row->b].angle -= role->force * row->c.bend_b;
             force += role->along * role->force;
         } else if (row->mass > 0 && p2_travels(island, row->a < island->dynamic_count ? row->a : row->b))
-            most = p2_max_d(most, 2 * fabs(force * role->along) / row->mass);
+            max_square = p2_max_d(max_square, 2 * fabs(force * role->along) / row->mass);
     }
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         if (p2_travels(island, i))
-            most = p2_max_d(most, fabs(stiffness[i].angle) * island->bodies[i].inverse_mass.angle);
-    return most;
+            max_square = p2_max_d(max_square, fabs(stiffness[i].angle) * island->bodies[i].inverse_mass.angle);
+    return max_square;
 }
 
 /* Whether a contact or limit is on its way to close in the step, or a load is watched for a break. */
@@ -86,7 +86,8 @@ static bool met_event(const p2_direct_t *island) {
         const p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
         if (role->kind > P2_ROW_MOTOR || row->impulse == 0) continue;
-        double slip = role->start_speed - role->speed, tolerance = slip_of(island, row) + 2 * fabs(role->lead);
+        double slip = role->start_speed - role->speed,
+               tolerance = slip_of(island, row) + 2 * fabs(role->curvature_bias);
         if (row->side ? slip * (row->speed - role->speed) < 0 && fabs(slip) > tolerance
                       : fabs(slip) > tolerance || -role->target > tolerance + fabs(role->speed))
             return true;

@@ -2,9 +2,9 @@
 #include "solver/direct_island.h"
 
 /* Per second, of a row's force; else a redundant frame would keep any stress that it was ever given. */
-#define FORGETTING 1.0
+#define MULTIPLIER_DECAY 1.0
 #define NEAR_BOUND 0.02           /* the share by which a friction's bound may be off that of its final load */
-#define MAX_LEAD 0.25             /* of the speed across a row; past that a sub-step turns it too far for a series */
+#define MAX_CURVATURE_BIAS 0.25   /* of the speed across a row; past that a sub-step turns it too far for a series */
 #define MIN_FRICTION_STIFFNESS 10 /* over its own mass, so that each settling of a new contact gains a digit */
 enum { MAX_SETTLINGS = 4 };
 
@@ -67,7 +67,7 @@ static bool raise_damping(p2_direct_t *island) {
 
 /* Its damper is implicit, and its stiffness symplectic but for the excess. Several may pull on one body, so each has a
  * quarter of the mass. */
-static void pose_spring(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *role) {
+static void set_up_spring(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *role) {
     double implicit = island->time * role->damper + excess(island, role->spring, row->mass / 4);
     double scale = implicit > row->stiffness ? row->stiffness / implicit : 1;
     row->stiffness = scale * implicit;
@@ -75,44 +75,45 @@ static void pose_spring(const p2_direct_t *island, p2_row_t *row, p2_row_role_t 
 }
 
 /* Over a move of h, C changes by h (J v + h curvature / 2). */
-static double lead_of(const p2_direct_t *island, const p2_row_t *row) {
+static double curvature_bias_of(const p2_direct_t *island, const p2_row_t *row) {
     double h = island->moves ? island->h : -island->lag;
     if (h == 0 || row->c.curvature == 0) return 0;
     p2_triple_t a = island->velocity[row->a], b = island->velocity[row->b];
     double speed = fabs(b.x - a.x) + fabs(b.y - a.y) + fabs(a.angle) * (fabs(row->c.bend_a) + fabs(row->c.a.angle)) +
                    fabs(b.angle) * (fabs(row->c.bend_b) + fabs(row->c.b.angle));
-    return p2_clamp_d(-h / 2 * row->c.curvature, -MAX_LEAD * speed, MAX_LEAD * speed);
+    return p2_clamp_d(-h / 2 * row->c.curvature, -MAX_CURVATURE_BIAS * speed, MAX_CURVATURE_BIAS * speed);
 }
 
 /* A rigid row creeps by what it forgets, which goes as the square of the pass's time. To creep no faster in a stride, a
  * joint is stiffer. A contact, which Newton's method needs soft, forgets less. */
-static void pose_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *role) {
-    double cap = role->max_force * island->time, gap = p2_max_d(row->c.value, 0);
+static void set_up_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *role) {
+    double cap = role->max_force * island->time, separation = p2_max_d(row->c.value, 0);
     row->stiffness = p2_rigid_stiffness(island, row, role->kind);
     if (island->square_stride > 1 && !p2_is_of_contact(role->kind))
         row->stiffness = p2_min_d(row->stiffness * island->square_stride, P2_MAX_STIFFNESS * row->mass);
     row->lower = -P2_UNBOUNDED, row->upper = P2_UNBOUNDED;
-    role->target = role->speed, role->lead = lead_of(island, row);
+    role->target = role->speed, role->curvature_bias = curvature_bias_of(island, row);
     switch (role->kind) {
     case P2_ROW_LIMIT:
     case P2_ROW_CONTACT:
-        row->lower = 0, role->target = island->moves ? -gap / island->h : 0;
+        row->lower = 0, role->target = island->moves ? -separation / island->h : 0;
         /* A contact that curves away would dip and come back, which a sub-step that is cut short does not wait for. */
-        if (island->is_instant && role->kind == P2_ROW_CONTACT) role->lead = p2_max_d(role->lead, 0);
-        if (!island->moves && gap > (double)P2_TOUCHING * island->metre) row->upper = 0;
+        if (island->is_instant && role->kind == P2_ROW_CONTACT)
+            role->curvature_bias = p2_max_d(role->curvature_bias, 0);
+        if (!island->moves && separation > (double)P2_TOUCHING * island->metre) row->upper = 0;
         break;
-    case P2_ROW_SPRING: pose_spring(island, row, role); /* fall through */
+    case P2_ROW_SPRING: set_up_spring(island, row, role); /* fall through */
     case P2_ROW_MOTOR:
         row->upper = p2_min_d(cap, P2_UNBOUNDED), row->lower = role->only_pushes ? 0 : -row->upper;
         break;
 
-    case P2_ROW_STRAND: row->stiffness = role->force = 0, role->lead = role->speed, role->target = 0; break;
+    case P2_ROW_STRAND: row->stiffness = role->force = 0, role->curvature_bias = role->speed, role->target = 0; break;
     default: break;
     }
     if (role->is_off || row->mass == 0) row->lower = row->upper = row->stiffness = role->force = 0;
     double seconds = p2_min_d(island->time, 0.1);
     if (island->square_stride > 1 && p2_is_of_contact(role->kind)) seconds /= island->square_stride;
-    row->impulse = role->force * island->time * (is_rigid(role->kind) ? 1 - FORGETTING * seconds : 1);
+    row->impulse = role->force * island->time * (is_rigid(role->kind) ? 1 - MULTIPLIER_DECAY * seconds : 1);
 }
 
 /* Newton's method takes a round for each kink that it meets, and a stiff row with a low bound is little but a kink. So
@@ -166,45 +167,45 @@ static bool update_bounds(p2_direct_t *island) {
     return changed;
 }
 
-/* Starts each row from its impulse. `lead` is 1, or 0 for a solution that cannot add energy. */
-static void set_preloads(p2_direct_t *island, double lead) {
+/* Starts each row from its impulse. `bias_weight` is 1, or 0 for a solution that cannot add energy. */
+static void set_preloads(p2_direct_t *island, double bias_weight) {
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
         double start =
             is_rigid(role->kind) ? p2_clamp_d(row->impulse, row->lower, row->upper) : role->force * island->time;
-        row->preload = start + row->stiffness * (role->target + lead * role->lead);
+        row->preload = start + row->stiffness * (role->target + bias_weight * role->curvature_bias);
     }
 }
 
-static bool any_gives_way(const p2_direct_t *island, double lead) {
+static bool any_unsettled(const p2_direct_t *island, double bias_weight) {
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         const p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
         if (is_rigid(role->kind) && !row->side &&
-            fabs(row->speed - role->target - lead * role->lead) > P2_SETTLED * island->metre)
+            fabs(row->speed - role->target - bias_weight * role->curvature_bias) > P2_SETTLED * island->metre)
             return true;
     }
     return false;
 }
 
-static bool settle(p2_direct_t *island, double lead) {
+static bool settle(p2_direct_t *island, double bias_weight) {
     for (uint32_t round = 1;; round++) {
-        set_preloads(island, lead);
+        set_preloads(island, bias_weight);
         if (!p2_minimize(&island->system, island->velocity)) return false;
         if (round == MAX_SETTLINGS) return island->was_rough = true;
         bool changed = update_bounds(island);
         changed |= raise_damping(island);
-        if (!changed && !any_gives_way(island, lead)) return true;
+        if (!changed && !any_unsettled(island, bias_weight)) return true;
     }
 }
 
 /* A row that bore a load, or that the last velocities would carry past its target, is likely to bear one. */
-static void guess_sides(p2_direct_t *island) {
+static void guess_active_set(p2_direct_t *island) {
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
-        double guess = row->impulse + row->mass * (role->target + role->lead - role->start_speed),
+        double guess = row->impulse + row->mass * (role->target + role->curvature_bias - role->start_speed),
                margin = NEAR_BOUND * fabs(row->upper);
         if (role->kind == P2_ROW_LIMIT || role->kind == P2_ROW_CONTACT) row->side = (int8_t)(guess > 0 ? 0 : -1);
         else row->side = (int8_t)(guess <= row->lower + margin ? -1 : guess >= row->upper - margin ? 1 : 0);
@@ -237,7 +238,7 @@ static double constraint_work(p2_direct_t *island) {
 }
 
 /* Returns the work. A warm start may release stress that a redundant frame has built up, which a cold one cannot. */
-static double settle_without_lead(p2_direct_t *island, bool is_cold) {
+static double settle_as_projection(p2_direct_t *island, bool is_cold) {
     p2_system_t *system = &island->system;
     double spin = 0;
     if (island->is_free) {
@@ -250,7 +251,7 @@ static double settle_without_lead(p2_direct_t *island, bool is_cold) {
 }
 
 /* With no solution, the last guess is cut back to no more energy than the bodies had, and keeps their momentum. */
-static void make_do(p2_direct_t *island) {
+static void salvage_last_iterate(p2_direct_t *island) {
     restore_spin(island);
     p2_triple_t *velocity = island->velocity;
     double along = 0, square = 0;
@@ -269,22 +270,22 @@ static void make_do(p2_direct_t *island) {
  * one fails, as when a chain snaps taut, it would add energy. The solution without them cannot. Energy is convex in
  * velocity, so a blend of the two adds no more than the same blend of their gains. Returns whether there is a solution.
  */
-static bool limit_work(p2_direct_t *island, bool converged, double *credit) {
+static bool limit_work(p2_direct_t *island, bool converged, double *energy_budget) {
     p2_system_t *system = &island->system;
     double work = converged ? constraint_work(island) : P2_UNBOUNDED;
-    if (work <= *credit) return *credit -= work, true;
+    if (work <= *energy_budget) return *energy_budget -= work, true;
     for (uint32_t i = 0; i < island->dynamic_count; i++) island->bodies[i].kept = island->velocity[i];
     for (uint32_t i = 0; i < system->row_count; i++) island->roles[i].kept = system->rows[i].impulse;
-    double safe = converged ? settle_without_lead(island, false) : P2_UNBOUNDED;
-    if (safe > *credit) safe = settle_without_lead(island, true);
-    if (safe == P2_UNBOUNDED) return make_do(island), false;
-    double share = safe < *credit && converged ? (*credit - safe) / (work - safe) : 0;
+    double safe = converged ? settle_as_projection(island, false) : P2_UNBOUNDED;
+    if (safe > *energy_budget) safe = settle_as_projection(island, true);
+    if (safe == P2_UNBOUNDED) return salvage_last_iterate(island), false;
+    double share = safe < *energy_budget && converged ? (*energy_budget - safe) / (work - safe) : 0;
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         island->velocity[i] = p2_triple_mul_add(
             island->velocity[i], p2_triple_mul_add(island->bodies[i].kept, island->velocity[i], -1), share);
     for (uint32_t i = 0; i < system->row_count; i++)
         system->rows[i].impulse += share * (island->roles[i].kept - system->rows[i].impulse);
-    *credit = share > 0 ? 0 : p2_max_d(*credit - safe, 0);
+    *energy_budget = share > 0 ? 0 : p2_max_d(*energy_budget - safe, 0);
     return true;
 }
 
@@ -301,7 +302,7 @@ static double find_load_factor(const p2_direct_t *island) {
     return force > weight && weight > 0 ? force / weight : 1;
 }
 
-void p2_solve_velocities(p2_direct_t *island, double *credit) {
+void p2_solve_velocities(p2_direct_t *island, double *energy_budget) {
     p2_system_t *system = &island->system;
     system->is_factored = false;
     if (island->any_motors) island->load_factor = find_load_factor(island);
@@ -312,17 +313,17 @@ void p2_solve_velocities(p2_direct_t *island, double *credit) {
     for (uint32_t i = 0; i < system->row_count; i++) {
         p2_row_t *row = &system->rows[i];
         row->speed = island->roles[i].start_speed = p2_row_speed(row, island->velocity);
-        pose_row(island, row, &island->roles[i]);
+        set_up_row(island, row, &island->roles[i]);
         if (island->roles[i].kind == P2_ROW_MOTOR) soften(island, row, row->upper);
     }
     soften_friction(island);
     raise_damping(island);
     if (island->any_pulls) set_preloads(island, 1);
     update_bounds(island);
-    guess_sides(island);
+    guess_active_set(island);
     bool converged = settle(island, 1);
     island->was_rough |= !converged;
-    if (!limit_work(island, converged, credit)) return;
+    if (!limit_work(island, converged, energy_budget)) return;
     double per_time = 1 / island->time;
     for (uint32_t i = 0; i < system->row_count; i++) island->roles[i].force = system->rows[i].impulse * per_time;
 }

@@ -45,7 +45,7 @@ static void load(p2_direct_t *island, const p2_instant_t *instant) {
         const p2_body_t *record = instant->bodies[i].record;
         uint32_t rank = island->system.matrix.pattern->rank[i];
         load_body(island, rank, &instant->bodies[i]);
-        p2_weigh_direct_body(island, rank, (p2_spatial_t){record->inverse_mass, record->inverse_inertia});
+        p2_set_direct_mass(island, rank, (p2_spatial_t){record->inverse_mass, record->inverse_inertia});
     }
     for (uint32_t i = 0; i < instant->joint_count; i++) {
         const p2_instant_joint_t *joint = &instant->joints[i];
@@ -126,7 +126,7 @@ void p2_solve_substep(p2_direct_t *island, p2_instant_t *instant, double h) {
     }
     p2_allow_drift(island, h);
     p2_fade_blows(island);
-    p2_solve_and_break(island, &island->credit);
+    p2_solve_and_break(island, &island->energy_budget);
     for (uint32_t i = 0; i < instant->joint_count; i++) p2_store_direct_joint(island, &island->joints[i], share);
     for (uint32_t i = 0; i < instant->contact_count; i++)
         p2_store_contact_forces(island, &island->contacts[i], 1, &instant->contacts[i].manifold);

@@ -89,7 +89,7 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
                      apply_impulse(read_velocities(bodies->velocity, &j->bodies), &j->bodies.inverse_mass, j->impulse));
 
     const p2_joint_kind_t *kind = kind_of(context, batch);
-    even_out_masses(context, batch, kind);
+    limit_anisotropy(context, batch, kind);
     if (!kind) return;
     load_settings(context, &body, &in);
     load_on_a on_a = gather_at(load_on_a, &context->joints->load, in.joint.at);

@@ -14,12 +14,12 @@ P2_INLINE p2_triple_t forward(const p2_diagonal_t *d, p2_triple_t v) {
     return (p2_triple_t){v.x, y, v.angle - d->ax * v.x - d->ay * y};
 }
 
-P2_INLINE p2_triple_t over_pivots(const p2_diagonal_t *d, p2_triple_t v) {
+P2_INLINE p2_triple_t div_by_pivots(const p2_diagonal_t *d, p2_triple_t v) {
     return (p2_triple_t){v.x * d->xx, v.y * d->yy, v.angle * d->aa};
 }
 
 /* v - B u. */
-P2_INLINE p2_triple_t less_product(p2_triple_t v, const p2_block_t *block, p2_triple_t u) {
+P2_INLINE p2_triple_t sub_product(p2_triple_t v, const p2_block_t *block, p2_triple_t u) {
     return (p2_triple_t){v.x - p2_triple_dot(block->x, u), v.y - p2_triple_dot(block->y, u),
                          v.angle - p2_triple_dot(block->angle, u)};
 }
@@ -40,8 +40,8 @@ P2_INLINE void update_later(const p2_matrix_t *matrix, uint32_t first, uint32_t 
             while (rows[block] != rows[first + i]) block++;
             const p2_block_t *l = &matrix->blocks[first + i];
             p2_block_t *to = &matrix->blocks[block];
-            *to = (p2_block_t){less_product(to->x, &scaled[j], l->x), less_product(to->y, &scaled[j], l->y),
-                               less_product(to->angle, &scaled[j], l->angle)};
+            *to = (p2_block_t){sub_product(to->x, &scaled[j], l->x), sub_product(to->y, &scaled[j], l->y),
+                               sub_product(to->angle, &scaled[j], l->angle)};
         }
     }
 }
@@ -56,8 +56,8 @@ void p2_factor(const p2_matrix_t *matrix, const p2_triple_t *masses) {
         for (uint32_t i = 0; i < count; i++) {
             p2_block_t *l = &matrix->blocks[first + i];
             scaled[i] = (p2_block_t){forward(&d, l->x), forward(&d, l->y), forward(&d, l->angle)};
-            *l = (p2_block_t){over_pivots(&d, scaled[i].x), over_pivots(&d, scaled[i].y),
-                              over_pivots(&d, scaled[i].angle)};
+            *l = (p2_block_t){div_by_pivots(&d, scaled[i].x), div_by_pivots(&d, scaled[i].y),
+                              div_by_pivots(&d, scaled[i].angle)};
         }
         update_later(matrix, first, count, scaled);
     }
@@ -68,11 +68,11 @@ void p2_substitute(const p2_matrix_t *factors, p2_triple_t *x) {
     for (uint32_t column = 0; column < pattern->body_count; column++) {
         p2_triple_t v = x[column] = forward(&factors->diagonal[column], x[column]);
         for (uint32_t i = pattern->starts[column]; i < pattern->starts[column + 1]; i++)
-            x[pattern->rows[i]] = less_product(x[pattern->rows[i]], &factors->blocks[i], v);
+            x[pattern->rows[i]] = sub_product(x[pattern->rows[i]], &factors->blocks[i], v);
     }
     for (uint32_t column = pattern->body_count; column-- > 0;) {
         const p2_diagonal_t *d = &factors->diagonal[column];
-        p2_triple_t v = over_pivots(d, x[column]);
+        p2_triple_t v = div_by_pivots(d, x[column]);
         for (uint32_t i = pattern->starts[column]; i < pattern->starts[column + 1]; i++) {
             const p2_block_t *l = &factors->blocks[i];
             p2_triple_t later = x[pattern->rows[i]];

@@ -122,10 +122,10 @@ static bool bounces_a_joint(const survey_t *survey) {
 
 /* A lane contact keeps its arms for a step. A circle off its body's centre of mass would roll on with that error for
  * ever. */
-static bool rolls_lopsidedly(const survey_t *survey) {
+static bool rolls_off_center(const survey_t *survey) {
     const p2_island_graph_t *island = survey->island;
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)
-        if (survey->nodes[c->body_a].degree == 1 && p2_rolls_lopsidedly(survey->input, c)) return true;
+        if (survey->nodes[c->body_a].degree == 1 && p2_rolls_off_center(survey->input, c)) return true;
     return false;
 }
 
@@ -181,7 +181,7 @@ bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_grap
     for (uint32_t i = 0; i < island->bodies.count; i++)
         survey.nodes[i] = (node_t){.mass = input->scene->bodies->details.at[island->bodies.at[i]].mass};
     bool needs =
-        bounces_a_joint(&survey) || has_loaded_body(&survey) || has_tall_stack(&survey) || rolls_lopsidedly(&survey);
+        bounces_a_joint(&survey) || has_loaded_body(&survey) || has_tall_stack(&survey) || rolls_off_center(&survey);
     p2_arena_rewind(arena, &mark);
     return needs;
 }

@@ -15,7 +15,7 @@ bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *islan
  * together. Two such contacts they take in turn, and the body comes away spinning. */
 bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c);
 
-P2_INLINE bool p2_rolls_lopsidedly(const p2_choice_input_t *input, const p2_constraint_t *c) {
+P2_INLINE bool p2_rolls_off_center(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_pair_t *pair = &input->contacts->pairs[c->index];
     const p2_collider_t *collider = p2_collider_at(input->scene, pair->a);
     if (collider->count != 1) return false;

@@ -1,6 +1,6 @@
 #include "solver/newton.h"
 
-#define SEARCHED                                                                                                       \
+#define SEARCH_TOLERANCE                                                                                               \
     1e-3 /* of the length. The slope is linear between kinks, so the estimate that follows is mostly exact */
 enum { MAX_ROUNDS = 24, MAX_SEARCH_ROUNDS = 32 };
 
@@ -57,7 +57,7 @@ P2_INLINE bool add_to_step(const p2_system_t *system, const p2_row_t *row) {
 }
 
 /* A row may overrun a bound by an impulse, or leave one by a speed, that is too small to matter. */
-static bool sides_hold(p2_system_t *system) {
+static bool active_set_holds(p2_system_t *system) {
     bool hold = true;
     for (p2_row_t *row = system->rows, *end = row + system->row_count; row < end; row++) {
         row->change = p2_row_speed(row, system->step);
@@ -87,7 +87,7 @@ static double search_line(const p2_system_t *system, const p2_triple_t *x) {
                 row->stiffness * row->change * row->change * ((unclamped > row->lower) & (unclamped < row->upper));
         }
         double next = t - slope / curvature;
-        if (fabs(next - t) <= SEARCHED * t) return next;
+        if (fabs(next - t) <= SEARCH_TOLERANCE * t) return next;
         *(slope < 0 ? &low : &high) = t;
         t = next > low && next < high ? next : (low + high) / 2;
     }
@@ -136,7 +136,7 @@ bool p2_minimize(p2_system_t *system, p2_triple_t *x) {
     for (uint32_t round = 0;; round++) {
         if (!system->is_factored) factor(system);
         p2_substitute(&system->matrix, system->step);
-        bool is_done = sides_hold(system);
+        bool is_done = active_set_holds(system);
         double t = is_done || !round ? 1 : search_line(system, x);
         if (is_done || round + 1 == MAX_ROUNDS) return finish(system, x, t), is_done;
         take_step(system, x, t);

@@ -12,7 +12,7 @@ static bool add_border(const p2_island_graph_t *island, const p2_selection_t *se
     uint8_t *zones = selection->zones;
     uint32_t bodies = 0, contacts = 0;
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
-        if (!p2_both_dynamic(c) || p2_taker_of(selection, c, false) != P2_FOR_DIRECT) continue;
+        if (!p2_both_dynamic(c) || p2_assignment_of(selection, c, false) != P2_FOR_DIRECT) continue;
         zones[c->body_a] |= P2_BORDER_ZONE, zones[c->body_b] |= P2_BORDER_ZONE;
         contacts++;
     }
@@ -24,7 +24,7 @@ static uint32_t list_edges(const p2_patch_t *patch, p2_constraints_t constraints
                            const uint32_t *numbers, p2_edge_t *edges) {
     uint32_t count = 0;
     for (const p2_constraint_t *c = constraints.at; c < constraints.at + constraints.count; c++)
-        if (p2_both_dynamic(c) && p2_taker_of(&patch->selection, c, are_joints) == P2_FOR_DIRECT)
+        if (p2_both_dynamic(c) && p2_assignment_of(&patch->selection, c, are_joints) == P2_FOR_DIRECT)
             edges[count++] = (p2_edge_t){numbers[c->body_a], numbers[c->body_b]};
     return count;
 }

@@ -32,9 +32,9 @@ typedef struct {
 } p2_patch_t;
 
 /* A contact within one solid would only fight the welds, so neither solver takes it. */
-typedef enum { P2_FOR_LANES, P2_FOR_DIRECT, P2_FOR_NEITHER } p2_taker_t;
+typedef enum { P2_FOR_LANES, P2_FOR_DIRECT, P2_FOR_NEITHER } p2_assignment_t;
 
-P2_INLINE p2_taker_t p2_taker_of(const p2_selection_t *selection, const p2_constraint_t *c, bool is_joint) {
+P2_INLINE p2_assignment_t p2_assignment_of(const p2_selection_t *selection, const p2_constraint_t *c, bool is_joint) {
     uint32_t zones = selection->zones[p2_dynamic_index(c)];
     if (is_joint)
         return zones & P2_JOINTS_ZONE && (!p2_both_dynamic(c) || selection->zones[p2_other_index(c)] & P2_JOINTS_ZONE)

@@ -33,15 +33,15 @@ static void sort_constraints(p2_solve_plan_t *plan, bool are_joints, const uint3
         sorted[next[group_of[p2_dynamic_index(c)]]++] = p2_renumbered(c, places);
 }
 
-/* Takes those of one taker from the list. Both keep their order. */
-static p2_constraints_t split_off(p2_constraints_t *list, const p2_patch_t *patch, bool are_joints, p2_taker_t taker,
-                                  p2_arena_t *arena) {
+/* Takes those with one assignment from the list. Both keep their order. */
+static p2_constraints_t split_off(p2_constraints_t *list, const p2_patch_t *patch, bool are_joints,
+                                  p2_assignment_t assignment, p2_arena_t *arena) {
     uint32_t count = 0, left = 0;
     for (uint32_t i = 0; i < list->count; i++)
-        count += p2_taker_of(&patch->selection, &list->at[i], are_joints) == taker;
+        count += p2_assignment_of(&patch->selection, &list->at[i], are_joints) == assignment;
     p2_constraints_t taken = {P2_TAKE(arena, p2_constraint_t, count), 0};
     for (uint32_t i = 0; taken.at && i < list->count; i++) {
-        bool is_taken = p2_taker_of(&patch->selection, &list->at[i], are_joints) == taker;
+        bool is_taken = p2_assignment_of(&patch->selection, &list->at[i], are_joints) == assignment;
         *(is_taken ? &taken.at[taken.count++] : &list->at[left++]) = list->at[i];
     }
     list->count = left;

@@ -17,7 +17,7 @@ P2_INLINE spatial_pair true_inverse_masses(const p2_solver_context_t *context, c
                           gather_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, j->bodies.b).value};
 }
 
-P2_INLINE spatial evened(spatial inverse, vec r) {
+P2_INLINE spatial isotropic(spatial inverse, vec r) {
     vf lightest = vmax(vmax(inverse.linear.x, inverse.linear.y), mul(inverse.angular, dot(r, r)));
     /* Its own at the limit, and the lightest direction's far past it. */
     vf floor = mul_sub(lightest, vmin(inverse.linear.x, inverse.linear.y), splat(P2_MAX_ANISOTROPY - 1));
@@ -36,8 +36,8 @@ P2_INLINE bool any_lighter(spatial_pair inverse, spatial_pair own) {
 }
 
 /* A lock is evened out whatever the load. */
-P2_INLINE spatial least_evened(spatial own, spatial most) {
-    return spatial_select(greater(vmin(own.linear.x, own.linear.y), zero()), own, most);
+P2_INLINE spatial isotropic_if_locked(spatial own, spatial max_inverse) {
+    return spatial_select(greater(vmin(own.linear.x, own.linear.y), zero()), own, max_inverse);
 }
 
 P2_INLINE vf swing_of(spatial room, vf inverse_inertia, vec r) {
@@ -47,14 +47,15 @@ P2_INLINE vf swing_of(spatial room, vf inverse_inertia, vec r) {
 /* Multiplies each hinge's compliance, between its own and that of evened masses. Returns its old one over its new. */
 static inline vf scale_compliance(const p2_solver_context_t *context, p2_batch_t *batch, vf factor) {
     joint_lanes *j = batch->data;
-    spatial_pair own = true_inverse_masses(context, j), most = {evened(own.a, j->r_a), evened(own.b, j->r_b)};
-    spatial_pair least = {least_evened(own.a, most.a), least_evened(own.b, most.b)};
-    spatial_pair room = pair_difference(most, least);
+    spatial_pair own = true_inverse_masses(context, j),
+                 max_inverse = {isotropic(own.a, j->r_a), isotropic(own.b, j->r_b)};
+    spatial_pair min_inverse = {isotropic_if_locked(own.a, max_inverse.a), isotropic_if_locked(own.b, max_inverse.b)};
+    spatial_pair room = pair_difference(max_inverse, min_inverse);
     uint32_t index[LANES];
     store_i(index, read_constraints(context, batch).index);
 
     vf share = gather(hinge_softening, context->joint_caches, index).softening;
-    vf lowest = inverse_sum(&least), range = inverse_sum(&room), before = mul_add(lowest, range, share);
+    vf lowest = inverse_sum(&min_inverse), range = inverse_sum(&room), before = mul_add(lowest, range, share);
     vf wanted = mul(sub(vmin(mul(before, factor), splat(P2_HUGE)), lowest), inverse_or_zero(range));
     vm changes = mask_and(greater(range, zero()), greater(vabs(sub(factor, splat(1))), zero()));
     share = vselect(changes, clamp(tidy(wanted), zero(), splat(1)), share);
@@ -63,7 +64,7 @@ static inline vf scale_compliance(const p2_solver_context_t *context, p2_batch_t
     for (uint32_t lanes = lane_bits(changes); lanes; lanes &= lanes - 1)
         context->joint_caches[index[p2_lowest_bit(lanes)]].softening = shares[p2_lowest_bit(lanes)];
 
-    j->bodies.inverse_mass = pair_add(least, pair_scale(room, share));
+    j->bodies.inverse_mass = pair_add(min_inverse, pair_scale(room, share));
     if (any_lighter(j->bodies.inverse_mass, own)) batch->needs |= P2_NEEDS_TRUE_MASSES;
     float h = context->settings->usual_dt / (float)context->settings->substeps;
     vf swing = vmax(swing_of(room.a, own.a.angular, j->r_a), swing_of(room.b, own.b.angular, j->r_b));
@@ -72,15 +73,15 @@ static inline vf scale_compliance(const p2_solver_context_t *context, p2_batch_t
 }
 
 /* Once a step, with the true masses in place. `kind` is null for bare hinges. */
-P2_INLINE void even_out_masses(const p2_solver_context_t *context, p2_batch_t *batch, const p2_joint_kind_t *kind) {
+P2_INLINE void limit_anisotropy(const p2_solver_context_t *context, p2_batch_t *batch, const p2_joint_kind_t *kind) {
     joint_lanes *j = batch->data;
     if (kind && kind->only_pulls) return;
     spatial_pair own = j->bodies.inverse_mass;
-    spatial_pair most = {evened(own.a, kind && kind->slides ? vec_add(j->offset, j->r_b) : j->r_a),
-                         evened(own.b, j->r_b)};
-    if (!any_lighter(most, own)) return;
+    spatial_pair max_inverse = {isotropic(own.a, kind && kind->slides ? vec_add(j->offset, j->r_b) : j->r_a),
+                                isotropic(own.b, j->r_b)};
+    if (!any_lighter(max_inverse, own)) return;
     batch->needs |= kind ? P2_NEEDS_TRUE_MASSES : P2_NEEDS_LOAD_CHECK;
-    if (kind) j->bodies.inverse_mass = most;
+    if (kind) j->bodies.inverse_mass = max_inverse;
     else scale_compliance(context, batch, splat(1 - context->settings->dt / P2_STIFFENING_TIME));
 }
 

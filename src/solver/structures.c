@@ -3,8 +3,8 @@
 #include "joint/kind.h"
 #include "solver/hubs.h"
 
-#define OPEN 0.01f       /* metres or radians: an error that a player sees */
-enum { MAX_LIMBS = 16 }; /* joints in a free tree; sag grows with the square of their count */
+#define VISIBLE_ERROR 0.01f /* metres or radians: an error that a player sees */
+enum { MAX_LIMBS = 16 };    /* joints in a free tree; sag grows with the square of their count */
 
 /* Of the bodies that joints tie together, at their root. */
 typedef struct {
@@ -49,7 +49,7 @@ static bool joins_a_structure(assemblies_t assemblies, const p2_constraint_t *c)
 }
 
 /* Lanes soften such a joint; see P2_MAX_ANISOTROPY. A rigid row can spare some stiffness, but a spring has none to. */
-static bool is_lopsided(const p2_body_t *body, const p2_joint_t *joint, p2_vec2_t anchor) {
+static bool is_anisotropic(const p2_body_t *body, const p2_joint_t *joint, p2_vec2_t anchor) {
     float max_ratio = joint->flags & P2_JOINT_SPRING ? P2_MAX_ANISOTROPY : P2_MAX_LANE_RATIO;
     if (!(body->state & P2_IS_DYNAMIC)) return false;
     p2_vec2_t r = p2_sub(anchor, body->local_center), inverse = body->inverse_mass;
@@ -73,10 +73,11 @@ static float lane_sag(const p2_choice_input_t *input, const p2_joint_t *joint, f
     return p2_norm(joint->load.force_b) * inverse_mass * h * h / P2_STIFFNESS;
 }
 
-/* A ragdoll's hinges give by over OPEN as it lands, so for those only a gap counts that their load cannot explain. */
+/* A ragdoll's hinges give by over VISIBLE_ERROR as it lands, so for those only a gap counts that their load cannot
+ * explain. */
 static bool is_open(const p2_choice_input_t *input, const p2_joint_t *joint) {
     p2_joint_pose_t pose = p2_joint_pose(joint, input->scene->bodies, input->scene->units);
-    float open = p2_metres(input->scene, OPEN);
+    float open = p2_metres(input->scene, VISIBLE_ERROR);
     float inverse_mass = p2_body_at(input->scene, joint->bodies[0])->inverse_mass.x +
                          p2_body_at(input->scene, joint->bodies[1])->inverse_mass.x;
     if (p2_joint_kind(joint->type)->is_point_unless_driven)
@@ -96,8 +97,8 @@ static bool is_hard(const p2_choice_input_t *input, const p2_constraint_t *c, bo
         (!p2_both_dynamic(c) && (may_press || p2_joint_is_breakable(joint))))
         return true;
     for (uint32_t side = 0; side < 2; side++)
-        if (is_lopsided(p2_body_at(input->scene, joint->bodies[side]), joint,
-                        side ? joint->anchor_b : joint->anchor_a) ||
+        if (is_anisotropic(p2_body_at(input->scene, joint->bodies[side]), joint,
+                           side ? joint->anchor_b : joint->anchor_a) ||
             (may_press && is_overpowered(input->scene, joint, side)))
             return true;
     return is_open(input, joint);
@@ -127,7 +128,7 @@ static bool is_firm_spoke(const p2_choice_input_t *input, const p2_constraint_t 
           end = p2_body_at(input->scene, joint->bodies[1 - side])->inverse_mass.x;
     float inverse_mass = end + (float)degree * hub;
     return degree > P2_SPLIT_DEGREE && !(joint->flags & P2_JOINT_DRIVES) && inverse_mass <= P2_MAX_LANE_RATIO * end &&
-           lane_sag(input, joint, inverse_mass) <= p2_metres(input->scene, OPEN);
+           lane_sag(input, joint, inverse_mass) <= p2_metres(input->scene, VISIBLE_ERROR);
 }
 
 bool p2_has_hard_joint(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena) {
@@ -145,7 +146,7 @@ bool p2_has_hard_joint(const p2_choice_input_t *input, const p2_island_graph_t *
     return any;
 }
 
-/* In a pile more sag is put up with: that of OPEN, which is five times 2 mm. */
+/* In a pile more sag is put up with: that of VISIBLE_ERROR, which is five times 2 mm. */
 static bool joins_unlike_masses(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_body_details_t *details = input->scene->bodies->details.at;
     const uint32_t *bodies = input->joints[c->index].bodies;

@@ -1,46 +1,48 @@
 #include "solver/workspace.h"
 
-#include "solver/cutter.h"
+#include "solver/layout.h"
 
-static void cut_batches(p2_cutter_t *cutter, const p2_coloring_t *coloring, const p2_batching_t *batching,
-                        uint32_t thread_count, p2_batches_t *batches) {
+static void lay_out_batches(p2_layout_t *layout, const p2_coloring_t *coloring, const p2_batching_t *batching,
+                            uint32_t thread_count, p2_batches_t *batches) {
 
-    batches->constraints = p2_cut(cutter, coloring->constraints.count, sizeof(p2_constraint_t));
-    batches->starts = p2_cut(cutter, 2 * (uint64_t)coloring->color_count + 1, sizeof(uint32_t));
-    batches->tallies = p2_cut(cutter, (uint64_t)thread_count * p2_tally_length(coloring, batching), sizeof(uint32_t));
-    batches->all = p2_cut(cutter, coloring->max_batches, sizeof(p2_batch_t));
-    batches->data = p2_cut(cutter, coloring->max_bytes, 1);
+    batches->constraints = p2_layout_add(layout, coloring->constraints.count, sizeof(p2_constraint_t));
+    batches->starts = p2_layout_add(layout, 2 * (uint64_t)coloring->color_count + 1, sizeof(uint32_t));
+    batches->tallies =
+        p2_layout_add(layout, (uint64_t)thread_count * p2_tally_length(coloring, batching), sizeof(uint32_t));
+    batches->all = p2_layout_add(layout, coloring->max_batches, sizeof(p2_batch_t));
+    batches->data = p2_layout_add(layout, coloring->max_bytes, 1);
 }
 
 /* The copies of static bodies are all zero, and no kernel loads them. */
-static void *cut_solver_bodies(p2_cutter_t *cutter, const p2_workspace_t *workspace) {
-    p2_padded_t *array = p2_cut(cutter, workspace->body_count, sizeof *array);
+static void *lay_out_solver_bodies(p2_layout_t *layout, const p2_workspace_t *workspace) {
+    p2_padded_t *array = p2_layout_add(layout, workspace->body_count, sizeof *array);
     if (array && workspace->body_count > workspace->moving_count)
         memset(array + workspace->moving_count, 0, (workspace->body_count - workspace->moving_count) * sizeof *array);
     return array;
 }
 
 static uint64_t lay_out(p2_workspace_t *workspace, char *memory, const p2_solve_plan_t *plan, const p2_group_t *group) {
-    p2_cutter_t cutter = {memory, 0};
+    p2_layout_t layout = {memory, 0};
     uint32_t moving = group->body_count + group->contacts.kinematic_sides + group->joints.kinematic_sides;
     workspace->simd = p2_simd_for(plan->input.simd, moving);
     uint32_t spare = p2_lanes_of(workspace->simd) - 1;
     workspace->moving_count = moving = (moving + spare) & ~spare;
     workspace->body_count = moving + group->contacts.static_sides + group->joints.static_sides;
     p2_solver_bodies_t *bodies = &workspace->bodies;
-    bodies->velocity = cut_solver_bodies(&cutter, workspace);
-    bodies->free_velocity = cut_solver_bodies(&cutter, workspace);
-    bodies->delta_pose = cut_solver_bodies(&cutter, workspace);
-    bodies->delta_velocity = cut_solver_bodies(&cutter, workspace);
-    bodies->inverse_mass = cut_solver_bodies(&cutter, workspace);
-    bodies->damping = plan->input.graph.bodies.any_damping ? p2_cut(&cutter, moving, sizeof *bodies->damping) : NULL;
+    bodies->velocity = lay_out_solver_bodies(&layout, workspace);
+    bodies->free_velocity = lay_out_solver_bodies(&layout, workspace);
+    bodies->delta_pose = lay_out_solver_bodies(&layout, workspace);
+    bodies->delta_velocity = lay_out_solver_bodies(&layout, workspace);
+    bodies->inverse_mass = lay_out_solver_bodies(&layout, workspace);
+    bodies->damping =
+        plan->input.graph.bodies.any_damping ? p2_layout_add(&layout, moving, sizeof *bodies->damping) : NULL;
     bodies->crowding = (p2_crowding_t *)(void *)bodies->free_velocity; /* which the last pass has done with */
-    bodies->body = p2_cut(&cutter, moving, sizeof *bodies->body);
-    workspace->direct = group->direct.patch ? p2_cut(&cutter, p2_direct_size(&group->direct), 1) : NULL;
-    cut_batches(&cutter, &group->contacts, &plan->contact_batching, plan->worker_count, &workspace->contacts);
-    cut_batches(&cutter, &group->joints, &plan->joint_batching, plan->worker_count, &workspace->joints);
-    workspace->scratch = p2_cut(&cutter, P2_VALIDATING ? workspace->body_count : 0, sizeof(uint32_t));
-    return cutter.used;
+    bodies->body = p2_layout_add(&layout, moving, sizeof *bodies->body);
+    workspace->direct = group->direct.patch ? p2_layout_add(&layout, p2_direct_size(&group->direct), 1) : NULL;
+    lay_out_batches(&layout, &group->contacts, &plan->contact_batching, plan->worker_count, &workspace->contacts);
+    lay_out_batches(&layout, &group->joints, &plan->joint_batching, plan->worker_count, &workspace->joints);
+    workspace->scratch = p2_layout_add(&layout, P2_VALIDATING ? workspace->body_count : 0, sizeof(uint32_t));
+    return layout.used;
 }
 
 uint64_t p2_workspace_size(const p2_solve_plan_t *plan, const p2_group_t *group) {
