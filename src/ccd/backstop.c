@@ -24,10 +24,10 @@ typedef struct {
     uint32_t collider;
     p2_hull_t hull;
     p2_vec2_t start, end; /* of its middle */
-    float skin;           /* at which that is put back: half its depth in the collider */
+    float skin;           /* the separation that the middle is put back at: half its depth in the collider */
     bool is_buried;       /* it starts in a solid, and so is on its way out */
     bool sees_kinematic;
-    /* The first crossing. */
+    /* The first impact of that middle. */
     float fraction, depth;
     p2_part_t part;
     p2_vec2_t normal, velocity; /* of the surface */
@@ -78,7 +78,7 @@ static bool is_solid(const path_t *path, p2_part_t part, p2_vec2_t normal, float
     return !(traits & P2_COLLIDER_ONE_WAY) || clearance > (body->state & P2_IS_DROPPING ? margin : -margin);
 }
 
-/* Of the middle, above the surface. A one-way side would let go of what is left deeper than its margin. */
+/* Between the middle and the surface. A one-way side would let go of a shape that is left deeper than its margin. */
 static float separation_to_keep(const path_t *path, const p2_collider_t *other, p2_vec2_t normal) {
     if (!((other->traits | p2_collider_at(path->scene, path->collider)->traits) & P2_COLLIDER_ONE_WAY))
         return path->skin;
@@ -161,7 +161,7 @@ static bool push_out(path_t *path, p2_body_t *body) {
     return true;
 }
 
-/* Static surfaces have the last word, so a press goes through what it cannot move. A body that finds no room at all
+/* Static surfaces are checked last, so a press goes through what it cannot move. A body that finds no room at all
  * goes back to where it began. Returns whether it moved. */
 static bool hold_body_back(path_t *path, p2_body_t *body) {
     uint32_t round = 0;

@@ -80,6 +80,7 @@ static void change_tree(p2_toi_loop_t *loop, uint32_t slot,
     change(&loop->tree, &(p2_tree_items_t){loop->proxies.at, loop->places.at, filter_bits_of, loop}, slot);
 }
 
+/* Grows the body's proxy to cover its leg. A parabola leaves its chord by at most a t^2 / 8. */
 static void enclose(p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     const p2_leg_t *leg = &body->leg;
     double seconds = body->leg_end - leg->start;
@@ -184,7 +185,7 @@ bool p2_can_take(p2_toi_loop_t *loop, uint32_t body) {
     return true;
 }
 
-/* Slots settle ties between events, so they are given in an order that a load keeps. */
+/* Slots settle ties between events, so they are given in an order that saving and loading keeps. */
 void p2_take(p2_toi_loop_t *loop, uint32_t body, double time) {
     assembly_t assembly;
     if (loop->slots[body] || !find_assembly(loop, body, &assembly)) return;

@@ -45,12 +45,12 @@ p2_graph_t p2_graph_for_solver(const p2_continuous_t *continuous, const p2_graph
 /* Before the solve: the velocities that the loop has left its guests with. */
 void p2_commit_guests(const p2_continuous_t *continuous, p2_bodies_t *bodies);
 /* After it: the taken bodies, their joints, and the contacts that the step began with. `manifold_of` is by staged pair.
- * None of those bodies has rested. */
+ * Their rest times are zero until p2_commit_rest_times. */
 void p2_commit_taken(const p2_continuous_t *continuous, p2_bodies_t *bodies, p2_joints_t *joints,
                      p2_contacts_t *contacts, const uint32_t *manifold_of);
-/* Their contacts were found for the velocities that they had before. */
+/* Adds the awake guests to the set, for the backstop: their contacts were found for their old velocities. */
 void p2_add_awake_guests(const p2_continuous_t *continuous, p2_bits_t *bodies);
-/* Once islands have gone to sleep, which a taken body's must not without its constraints. */
+/* Call it after islands have gone to sleep. A taken body's island lacks its constraints, and so must stay awake. */
 void p2_commit_rest_times(const p2_continuous_t *continuous, p2_bodies_t *bodies);
 
 #endif

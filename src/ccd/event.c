@@ -91,7 +91,8 @@ static bool flies_free(const p2_instant_t *instant) {
     return !instant->joint_count;
 }
 
-/* A guest is taken for free, but its pile may hold it back. One that is sent far would not be where the loop has it. */
+/* A guest is treated as a free body, but its pile may hold it back. One that is sent far would not be where the loop
+ * has it. */
 static bool outruns_guest(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
     float thickness = P2_HUGE;
     double change = 0;

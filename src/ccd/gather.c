@@ -64,7 +64,7 @@ static void add_joints(p2_toi_loop_t *loop, p2_gathering_t *gathering, const p2_
     }
 }
 
-/* The first time that the pair touches, unless the step has asked already. */
+/* Called when the pair first touches, unless the step has asked already. */
 static void ask_pre_solve(const p2_swept_pair_t *swept, double time, p2_toi_pair_t *record,
                           const p2_contact_manifold_t *manifold) {
     const p2_pair_rules_t *rules = swept->loop->in.rules;

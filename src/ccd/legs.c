@@ -3,7 +3,7 @@
 
 #define MAX_TURN 0.25 /* radians in a jointed body's sub-step, within which the direct solver follows a curve */
 
-/* Of the side b of a contact, where that is. */
+/* The velocity of side b at a contact's first point. */
 static p2_wide_t surface_velocity(const p2_contact_manifold_t *manifold, p2_triple_t velocity) {
     p2_wide_t n = p2_widened(manifold->normal);
     p2_wide_t r = p2_wide_mul_add(p2_wide_scale(n, (double)manifold->rt_b), p2_wide_perp(n), -(double)manifold->rn_b);
@@ -65,6 +65,7 @@ static p2_triple_t push_until(const p2_toi_loop_t *loop, p2_toi_body_t *body, co
 /* Euler's method gives each sub-step's share of the applied forces at its start, and a taken body must go as far as the
  * solver would send it. So one that has any flies a sub-step at a time. */
 void p2_fly(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    /* The millionth keeps a time that is a rounding short of a sub-step's end from giving an empty leg. */
     double time = gathering->time, next = (floor(time / loop->h + 1e-6) + 1) * loop->h;
     for (uint32_t i = 0; i < gathering->bodies.count; i++) {
         p2_toi_body_t *body = gathering->bodies.at[i];

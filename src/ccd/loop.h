@@ -22,8 +22,9 @@ enum { P2_TOI_MAX_COLLIDERS = 128, P2_TOI_MAX_CONTACT_LOOPS = 36 };
  * would have to solve, and whose bodies the solver already holds to their neighbours. */
 enum { P2_TOI_MAX_LOADED = 4 };
 
-/* A seed is a key of the bits of a time, these flags, and a pair's or a flung body's index. Its value has the bits of
- * the speed that an impact or a joint may give. A mild one takes no body far past another's middle. */
+/* A seed is a p2_keyed_t, so that seeds sort by time. Its keys are the bits of that time, these flags, and the index of
+ * a pair or a flung body. Its value is the bits of the speed that an impact or a joint may give. A mild seed takes no
+ * body far past another's middle. */
 enum { P2_SEED_IMPACT = 0, P2_SEED_BOUNCE = 1, P2_SEED_SPIN = 2, P2_SEED_FLUNG = 4, P2_SEED_MILD = 8 };
 
 typedef struct p2_past_leg {
@@ -43,13 +44,13 @@ typedef struct p2_toi_body {
     bool waits;    /* it keeps its velocity, but goes no further of itself in this step */
     p2_leg_t leg;
     double leg_end;
-    p2_triple_t velocity, acceleration; /* through the leg; a sub-step moves by its last velocity, so not its rate */
+    p2_triple_t velocity, acceleration; /* on the leg, whose own rate in a sub-step is the final velocity */
     double pushed_until;         /* its velocity has had the applied forces up to then, if that is still to come */
     double forces_end;           /* of that acceleration; a guest's leg goes on past it */
     struct p2_toi_body *partner; /* the ring of those that share its sub-step, which an event cuts short for all */
     const p2_past_leg_t *past;   /* only in a world with sensors */
     p2_toi_pair_t *pairs;        /* of which it is side a */
-    uint32_t work, version;      /* the latter is that of its event in the queue */
+    uint32_t work, version;      /* events in the queue with an older version are stale */
     uint32_t event, place;       /* the last event that it was in, and where */
     struct p2_toi_body *parent, *next_in_cascade; /* union-find, and a ring */
     uint32_t cascade_work;                        /* in the root */
@@ -60,9 +61,9 @@ struct p2_toi_pair {
     p2_pair_t pair;
     p2_toi_pair_t *next;
     uint32_t staged;                /* its index in the step's list if it has a manifold there, or P2_NONE */
-    bool is_disabled, is_asked;     /* by a callback; and the pre-solve one has had its say */
+    bool is_disabled, is_asked;     /* by a callback; the pre-solve callback has been asked */
     bool bears_load;                /* to the end of the step */
-    bool holds;                     /* a one-way side does, at any depth */
+    bool holds;                     /* a one-way side stays solid, at any depth */
     p2_contact_manifold_t manifold; /* its material, and its last forces */
     float first_separation;
     double since, until; /* for which those forces act */
@@ -114,7 +115,7 @@ struct p2_toi_loop {
     P2_ARRAY(p2_keyed_t) found;     /* by the last search */
     uint32_t event_count;
     uint64_t refusals; /* of colliders that searches met, by filters */
-    p2_scene_t view;   /* which `scene` comes to point to, if those are many */
+    p2_scene_t view;   /* `scene` with a tree for the grid, once refusals are many */
 
     /* For the commit. */
     P2_ARRAY(p2_touching_pair_t) touched;
@@ -208,7 +209,8 @@ void p2_sweep_of(const p2_toi_loop_t *loop, p2_part_t part, const p2_leg_t *leg,
  * times: the solid ones, or else those with a sensor on either side. */
 void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2_leg_t *leg, double from, double to,
                         bool for_sensors);
-/* Lists the body's joint edges there, in `first`. They are sorted, as a load does not keep the order of its own list.
+/* Lists the body's joint edges in `found`, as first keys. They are sorted, since saving and loading changes the order
+ * of the body's own list.
  */
 void p2_find_joints(p2_toi_loop_t *loop, uint32_t body);
 /* Null if it has no record. */

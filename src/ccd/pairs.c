@@ -2,7 +2,7 @@
 #include "ccd/loop.h"
 #include "contact/placed.h"
 
-/* Of the thinner body: how far a pair that overlaps without colliding moves between two looks. One that comes to
+/* Of the thinner body: how far a pair that overlaps without colliding moves between two tests. One that comes to
  * collide in between is then short of its centre by as much again. */
 #define RECHECK_TRAVEL 0.25f
 
@@ -227,6 +227,7 @@ bool p2_collide_at(p2_swept_pair_t *swept, double time, float margin, p2_contact
     const p2_frame_t frames[] = {p2_sweep_frame(&swept->sweeps[0], time), p2_sweep_frame(&swept->sweeps[1], time)};
     for (uint32_t side = 0; side < 2; side++) p2_hull_place(&hulls[side], &swept->sweeps[side].hull, frames[side]);
     p2_hull_manifold_t m = p2_collide_hulls(&hulls[0], &hulls[1], p2_min(p2_metres(scene, P2_FACE_BIAS), margin / 4));
+    /* A normal that is not of unit length is degenerate. */
     if (!(m.separation <= margin) || p2_dot(m.normal, m.normal) < 0.99f) return false;
     if ((swept->pair.flags & P2_PAIR_REFINED) && (!fit_to_surfaces(swept, frames, hulls, &m) || m.separation > margin))
         return false;

@@ -6,7 +6,7 @@
 /* Bodies in a cluster whose impacts are all followed: a rack of 28, and a dozen about it. That takes up to a few
  * milliseconds in a step, and the cost grows as the square. */
 enum { MAX_CLUSTER = 40 };
-enum { PACKED = 3 }; /* links for each body, when each has six neighbours */
+enum { PACKED = 3 }; /* pairs for each body, when each has six neighbours */
 
 static void count_constraints(p2_toi_loop_t *loop, p2_constraints_t constraints, const p2_bits_t *impacts) {
     for (const p2_constraint_t *c = constraints.at; c < constraints.at + constraints.count; c++) {

@@ -1,7 +1,7 @@
 /* Whether a body that leaves its path may meet anything. If not, the solver does as well as the loop. */
 #include "ccd/loop.h"
 
-enum { REFUSALS_PER_ITEM = 16 }; /* cost about what building a tree does for each item */
+enum { REFUSALS_PER_ITEM = 16 }; /* so many refusals cost about as much as adding one item to a tree */
 
 /* A volley from one muzzle has each pellet meet all the others in the grid. Once that has cost as much as a tree would,
  * searches use one. They find the same. */
@@ -56,7 +56,7 @@ bool p2_has_anything_in_reach(p2_toi_loop_t *loop, uint32_t body, float extra) {
     return query(&(mover_t){loop, .body = body}, bounds, cannot_be_hit);
 }
 
-/* A moving body is taken for the circle about it. */
+/* A moving body is treated as its bounding circle. */
 static bool is_off_path(void *context, uint32_t other) {
     const mover_t *mover = context;
     const p2_scene_t *scene = mover->loop->scene;

@@ -21,7 +21,7 @@ static void add_seed(p2_toi_loop_t *loop, float time, uint32_t kind, bool is_mil
     (void)P2_PUSH(loop->arena, &loop->seeds, seed);
 }
 
-/* The least margin, or less for a body that is thinner than four. */
+/* P2_MIN_MARGIN, or less for a body that is thinner than four of those. */
 float p2_slop_for(const p2_toi_loop_t *loop, const p2_pair_t *pair) {
     return p2_min(p2_metres(loop->scene, P2_MIN_MARGIN), MAX_DEVIATION * p2_pair_thickness(loop->scene->bodies, pair));
 }

@@ -2,7 +2,8 @@
  * contacts, so it takes a mild seed only if few bodies come with it. The solver and the backstop see to the others. */
 #include "ccd/loop.h"
 
-/* Of a guest's mass. The loop takes a guest for free, which is wrong by about the striker's share of the two masses. */
+/* Of a guest's mass. The loop treats a guest as a free body, which is wrong by about the striker's share of the two
+ * masses. */
 #define LIGHT 0.25f
 
 static bool may_take(p2_toi_loop_t *loop, uint32_t body, uint32_t kind) {
@@ -63,7 +64,7 @@ static void take_seed(p2_toi_loop_t *loop, p2_keyed_t seed) {
         take_pair(loop, &loop->in.contacts->pairs.at[index], kind);
 }
 
-/* Most are, in a world with a large pile, and would only be sorted for nothing. */
+/* In a world with a large pile most seeds are within it, and would be sorted for nothing. */
 static void drop_seeds_within_piles(p2_toi_loop_t *loop) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < loop->seeds.count; i++) {

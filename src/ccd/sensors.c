@@ -34,8 +34,8 @@ void p2_find_sensors_on_legs(p2_toi_loop_t *loop) {
         p2_past_leg_t last = last_leg(loop, body->index);
         for (const p2_past_leg_t *leg = &last; leg && !body->is_guest; leg = leg->earlier) {
             p2_find_near_parts(loop, body, &leg->leg, leg->leg.start, leg->end, true);
-            p2_keyed_t settled = {P2_NONE, P2_NONE, 0,
-                                  0}; /* a solid map, of which no later cell can be entered sooner */
+            /* A solid map, of which no later cell can be entered sooner. */
+            p2_keyed_t settled = {P2_NONE, P2_NONE, 0, 0};
             for (uint32_t i = 0; i < loop->found.count; i++) {
                 p2_keyed_t key = loop->found.at[i];
                 if (key.first == settled.first && key.second == settled.second) continue;

@@ -15,15 +15,16 @@ typedef struct {
     uint32_t shape, striker; /* that side, and the other's body */
 } p2_blow_t;
 
-/* As a step begins, with the warm start for the last sub-step's impulse. */
+/* The blow as a step begins. The warm start stands for the last sub-step's impulse. */
 p2_blow_t p2_begin_blow(const p2_shapes_t *shapes, const p2_pair_t *pair, const p2_contact_manifold_t *manifold,
                         float h);
 
-/* Of either side: two that are as strong both do. */
+/* Whether this side gave way. Two sides of equal strength both do. */
 P2_INLINE bool p2_gave_way(const p2_shapes_t *shapes, uint32_t shape, const p2_blow_t *blow) {
     return blow->gave_way > 0 && shapes->all.at[shape].break_impulse == blow->limit;
 }
 
+/* The share of an earlier impulse that still counts after this time. */
 P2_INLINE float p2_blow_fading(float seconds) { return p2_max(1 - seconds / (float)P2_BREAK_TIME, 0); }
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "body/bounds.h"
 
-/* Fewer waste at most this many tests each, which is about what one search of the grid costs. */
+/* In a smaller cohort each member wastes at most this many AABB tests, which is about what one search of the grid
+ * costs. */
 enum { MIN_MEMBERS = 128 };
 /* A cohort costs a pass over all that moves, so it must be a P2_MAX_COHORTS-th of that: three of these samples. */
 enum { MIN_HITS = 3, SAMPLES = MIN_HITS * P2_MAX_COHORTS };
@@ -27,8 +28,9 @@ P2_INLINE bool is_kinematic_solid(const p2_collider_t *collider) {
     return !(collider->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_SENSOR));
 }
 
-/* Its fat AABB covers the step's travel. Less that, it covers the collider as the step begins. A sensor is left out,
- * as it must see whoever swerves into it, and so is what belongs in a cohort with no pairs. */
+/* Whether it travels far for its size. If so, sets its AABBs at the start and the end of the step, which are its fat
+ * AABB less the travel. Sensors are left out, as they must see a body that leaves its path, and so are the colliders of
+ * the other cohorts. */
 static bool is_fast(const p2_scene_t *scene, uint32_t index, float horizon, p2_kinetic_aabb_t *path) {
     const p2_collider_t *collider = p2_collider_at(scene, index);
     p2_vec2_t travel = p2_scale(p2_body_at(scene, collider->body)->velocity, horizon * scene->units->per_quantum);
@@ -64,7 +66,7 @@ static void find_fast(const p2_scene_t *scene, p2_indices_t moving, float horizo
     for (uint32_t i = 0; i < fast.count; i++) p2_bits_add(&cohort->members, fast.at[i].item);
 }
 
-/* Where its mask leaves out its own category, its group makes no difference to those like it. */
+/* Shapes whose mask leaves out their own category can share a cohort whatever their groups. */
 P2_INLINE bool is_masked_out(const p2_shape_t *shape) { return !(shape->category & shape->mask); }
 P2_INLINE int32_t group_of(const p2_shape_t *shape) { return is_masked_out(shape) ? 0 : shape->group; }
 
@@ -105,7 +107,8 @@ static void add_cohort_of_kind(const p2_scene_t *scene, p2_indices_t moving, uin
     }
 }
 
-/* Samples fall at the golden ratio's multiples, so that no period in the list can hide a kind. */
+/* Samples fall at the golden ratio's multiples, so that no period in the list can hide a kind. The multiplier is 2^32
+ * over that ratio. */
 static void find_common_kinds(const p2_scene_t *scene, p2_indices_t moving, p2_arena_t *arena, p2_cohorts_t *cohorts) {
     uint32_t needed = p2_max_u(MIN_HITS, p2_divide_up(MIN_MEMBERS * SAMPLES, moving.count)), count = 0, hits[SAMPLES];
     uint64_t kinds[SAMPLES];

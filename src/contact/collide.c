@@ -2,8 +2,11 @@
 
 #include "contact/refine.h"
 
+/* Pairs that are scanned before a binary search, which takes about as many steps in a large list. */
+enum { MAX_SCAN = 16 };
+
 uint32_t p2_block_start(const p2_pair_t *pairs, uint32_t count, uint32_t block) {
-    uint32_t index = p2_min_u(block * P2_COLLIDE_BLOCK, count), near = p2_min_u(index + 16, count);
+    uint32_t index = p2_min_u(block * P2_COLLIDE_BLOCK, count), near = p2_min_u(index + MAX_SCAN, count);
     if (!index) return 0;
     uint32_t a = pairs[index - 1].a;
     while (index < near && pairs[index].a == a) index++;

@@ -6,8 +6,7 @@
 #include "contact/rules.h"
 #include "core/arena.h"
 
-/* In place of a manifold's index: there would be one, but a body is dropping through, or a callback has ruled it out.
- */
+/* In place of a manifold's index: a body is dropping through a one-way side, or the contact has been disabled. */
 #define P2_PASSING_THROUGH (P2_NONE - 1)
 #define P2_DISABLED (P2_NONE - 2)
 P2_INLINE bool p2_is_manifold(uint32_t manifold_index) { return manifold_index < P2_DISABLED; }
@@ -22,9 +21,9 @@ typedef struct {
     p2_contact_manifold_t *fresh; /* with room for one for each pair */
     uint32_t first_fresh;         /* manifold indices count through `manifolds`, and from here through `fresh` */
     uint32_t *manifold_of;        /* the result: each pair's manifold, or what stands in its place */
-    uint8_t *is_fast; /* another: by pair, and zero at first. Its bodies pass by more than the thickness of one in the
-                         step */
-    bool renews_all;  /* manifolds that are reused are copied among the fresh ones */
+    /* A result by pair, zero at first: its bodies' relative travel in the step is over the thickness of one. */
+    uint8_t *is_fast;
+    bool renews_all; /* manifolds that are reused are copied among the fresh ones */
     enum { P2_PRE_SOLVE_NONE, P2_PRE_SOLVE_PENDING, P2_PRE_SOLVE_ASKED } pre_solve; /* the callback */
 
     float dt;
@@ -44,6 +43,8 @@ P2_INLINE bool p2_held_last_step(const p2_collide_job_t *job, const p2_pair_t *p
     return pair->contact != P2_NONE && job->manifolds[pair->contact].separation < p2_metres(&job->scene, P2_MAX_MARGIN);
 }
 
+/* In pairs. A block runs on to the end of its last side a, so the lists have room to spare. A block that still does not
+ * fit is collided in several rounds. */
 enum { P2_COLLIDE_BLOCK = 448, P2_COLLIDE_ROOM = 512 };
 
 typedef struct {
@@ -57,7 +58,7 @@ uint32_t p2_block_start(const p2_pair_t *pairs, uint32_t count, uint32_t block);
 
 typedef struct {
     uint32_t counts[P2_PAIR_KINDS], pairs[P2_PAIR_KINDS][P2_COLLIDE_ROOM + P2_MAX_LANES];
-    uint32_t refine_count, to_refine[P2_COLLIDE_ROOM + P2_MAX_LANES]; /* those that contact/refine.h must see, again */
+    uint32_t refine_count, to_refine[P2_COLLIDE_ROOM + P2_MAX_LANES]; /* those that p2_refine_contact must see too */
     bool any_fast;
 } p2_collide_lists_t;
 

@@ -7,9 +7,12 @@
 #include "narrowphase/manifold.h"
 #include "narrowphase/manifold_lanes.h"
 
-#define TOI_TOLERANCE 0.0005f /* metres of separation at which the search for an impact stops */
+#define TOI_TOLERANCE 0.0005f /* metres of separation at which the search stops: a tenth of P2_MIN_MARGIN */
 #define MAX_SLIDE 0.02f       /* of the thinner collider: less sideways travel cannot change the manifold much */
-enum { MAX_ROUNDS = 8, PREFETCH_AHEAD = 16 };
+/* The most times that a pair is collided. With fewer, a glancing pair keeps a manifold from before its impact; more
+ * cost time where the search does not converge. */
+enum { MAX_ROUNDS = 8 };
+enum { PREFETCH_AHEAD = 16 }; /* pairs: one batch of the widest lanes */
 
 typedef struct {
     uint32_t pair[LANES], a[LANES], b[LANES], body_a[LANES], body_b[LANES], previous[LANES];
@@ -42,6 +45,7 @@ P2_INLINE vec relative_velocity(const batch_t *batch) {
     return vec_sub(batch->motion_b.velocity, batch->motion_a.velocity);
 }
 
+/* Not P2_NONE. */
 P2_INLINE vm is_index(vi index) { return less_i(splat_i(-1), index); }
 
 /* Both frames have the world's axes, and are measured from a's centre of mass. `later` moves them on to `batch->time`.
@@ -118,6 +122,7 @@ P2_INLINE constraint_t constraint_of(const batch_t *batch) {
                           mul_sub(mul_add(cross(m->normal, v), w_b, j.rt_b), w_a, j.rt_a)};
 }
 
+/* The bounds keep the quotient within P2_HUGE. */
 P2_INLINE vf time_to_close(vf separation, vf normal_velocity) {
     return vdiv(vmin(separation, splat(1e15f)), vmax(neg(normal_velocity), splat(1e-15f)));
 }
@@ -130,7 +135,7 @@ P2_INLINE vf harmless_slide(const p2_collide_job_t *job, const batch_t *batch) {
     return vmin(vmax(batch->manifold.room, around_corner), mul_by(batch->thickness, MAX_SLIDE));
 }
 
-/* Which lanes to look at again, and when. */
+/* Which lanes to collide again, and at what time. */
 P2_INLINE vm needs_recollision(const p2_collide_job_t *job, const batch_t *batch, const constraint_t *constraint,
                                vf *when) {
     const manifold_lanes *m = &batch->manifold;
@@ -169,11 +174,11 @@ P2_INLINE vf match_forces(const p2_collide_job_t *job, const batch_t *batch, vf 
     manifold_forces old = gather(manifold_forces, job->manifolds, batch->previous);
     vec old_normal = gather(manifold_plane, job->manifolds, batch->previous).normal;
     vf alike = select_or_zero(batch->had_manifold, dot(old_normal, batch->manifold.normal));
-    vm kept = greater(alike, splat(0.5f));
+    vm kept = greater(alike, splat(P2_WARM_START_COSINE));
     vf total = add(old.force, old.second_force),
        old_rn_a = gather(manifold_jacobian, job->manifolds, batch->previous).rn_a;
     vf moment = mul_add(mul(total, sub(rn_a, old_rn_a)), old.span, old.second_force);
-    vm has_span = greater(vabs(span), splat(1e-12f));
+    vm has_span = greater(vabs(span), splat(P2_MIN_SPAN));
     vf second = select_or_zero(has_span, clamp(vdiv(moment, vselect(has_span, span, splat(1))), zero(), total));
     forces->force = select_or_zero(kept, mul(sub(total, second), alike));
     forces->second_force = select_or_zero(kept, mul(second, alike));
@@ -247,7 +252,8 @@ P2_INLINE vf rim_speed(body_motion motion, vf thickness) {
     return mul(vabs(motion.angular_velocity), vmax(mul_sub(motion.max_extent, thickness, splat(0.5f)), zero()));
 }
 
-/* Whether circles about two dynamic bodies' centres of mass stay apart for the whole step. */
+/* Whether circles about two dynamic bodies' centres of mass stay apart for the whole step. The circles are 0.1% larger,
+ * for rounding. `fast` is for the job's `is_fast`. */
 P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, const uint32_t *body_b, vm b_dynamic,
                         vm *fast) {
     const p2_body_t *bodies = job->scene.bodies->all.at;

@@ -21,10 +21,14 @@ p2_contact_t p2_describe_contact(const p2_scene_t *scene, const p2_pair_t *pair,
 /* As seen from side b. */
 void p2_flip_contact(const p2_scene_t *scene, const p2_pair_t *pair, p2_contact_t *contact);
 
-/* Whether a contact counts as touching, for a begin or for a listing. */
+/* Metres. Any less and the contacts of a body at rest that bear no load would flicker; any more and a near miss would
+ * touch. */
+#define P2_TOUCHING_SEPARATION 0.001f
+
+/* Whether a contact counts as touching, for a begin event or in a list of contacts. */
 P2_INLINE bool p2_is_touching(const p2_scene_t *scene, const p2_contact_manifold_t *manifold,
                               const p2_contact_load_t *load) {
-    return load->force > 0 || p2_min_separation(manifold) < p2_metres(scene, 0.001f);
+    return load->force > 0 || p2_min_separation(manifold) < p2_metres(scene, P2_TOUCHING_SEPARATION);
 }
 
 #endif

@@ -1,8 +1,10 @@
 #include "body/search.h"
 #include "contact/pairs.h"
 
-enum { MOVED_GRAIN = 256, BUFFERED_GRAIN = 128, MIN_CAPACITY = 256 };
-enum { CHUNK = 64 }; /* members of a cohort that first look together for anything still */
+/* Colliders for each task. Fewer cost more in scheduling, and more leave threads idle. */
+enum { MOVED_GRAIN = 256, BUFFERED_GRAIN = 128 };
+enum { MIN_CAPACITY = 256 }; /* keys for each thread: 4 KB, so that a small world seldom searches twice */
+enum { CHUNK = 64 }; /* members of a cohort whose joint AABB is tested first against static and sleeping colliders */
 
 /* One thread's finds. It goes on counting once it is full, to learn how much room it needs. */
 typedef struct {
@@ -20,8 +22,8 @@ typedef struct {
 typedef struct {
     const p2_pair_rules_t *rules;
     p2_pair_search_t search;
-    p2_indices_t buffered;   /* but for those in cohorts */
-    const p2_bits_t *except; /* from the search for new pairs: the buffered, and those in cohorts; may be null */
+    p2_indices_t buffered;   /* the move buffer, less the members of cohorts */
+    const p2_bits_t *except; /* left out of the search for new pairs: the buffered, and cohorts; may be null */
     bool searches_moved;
     finder_t *finders;
 } job_t;
@@ -141,7 +143,8 @@ static bool consider_fast(void *job, uint32_t a, uint32_t b) {
     return consider_non_member(job, p2_min_u(a, b), p2_max_u(a, b));
 }
 
-/* Keeps the members that have to search, finds their pairs with what is still, and returns their bounds. */
+/* Keeps the members that have to search, finds their pairs with static and sleeping colliders, and returns their
+ * bounds. */
 static p2_aabb_t search_still_for(const job_t *job, p2_indices_t *members) {
     const p2_broad_t *broad = job->rules->scene->broad;
     const p2_bits_t *buffer = job->search.move_buffer;
@@ -246,7 +249,7 @@ static void assign_searches(job_t *job, p2_bits_t *except, p2_arena_t *staging) 
 }
 
 /* A pair may be found both as moved and as buffered, so the search gives up at twice the limit. If a thread runs out
- * of room, one thread searches again, since any of them might make all the finds. */
+ * of room, one thread searches again, since otherwise each would need room for all the pairs. */
 bool p2_find_pairs(const p2_pair_rules_t *rules, p2_pair_search_t search, const p2_resources_t *resources,
                    p2_pair_keys_t *found) {
     p2_arena_t *staging = resources->staging;

@@ -3,7 +3,8 @@
 
 #include <stdatomic.h>
 
-enum { GRAIN = 1024 };
+enum { GRAIN = 1024 };       /* old pairs for each task */
+enum { PREFETCH_AHEAD = 8 }; /* keys */
 
 typedef struct {
     const p2_pair_rules_t *rules;
@@ -61,10 +62,10 @@ static void merge_keys(merge_t *merge, const p2_keyed_t *keys, uint32_t count) {
     for (uint32_t i = 0; i < count;) {
         p2_keyed_t key = keys[i];
         bool found = false;
-        const p2_keyed_t *ahead = &keys[p2_min_u(i + 8, count - 1)];
+        const p2_keyed_t *ahead = &keys[p2_min_u(i + PREFETCH_AHEAD, count - 1)];
         P2_PREFETCH(&colliders[ahead->first]), P2_PREFETCH(&colliders[ahead->second]);
         for (; i < count && p2_keyed_equal(&keys[i], &key); i++) {
-            found |= keys[i].value == P2_NONE; /* a key with a manifold is only a woken island's memory of a pair */
+            found |= keys[i].value == P2_NONE; /* a key with a manifold was restored, not found */
             key.value = p2_min_u(key.value, keys[i].value);
         }
         if (found) merge_key(merge, key);
@@ -73,7 +74,7 @@ static void merge_keys(merge_t *merge, const p2_keyed_t *keys, uint32_t count) {
 }
 
 typedef struct {
-    merge_t common; /* but for its ranges */
+    merge_t common; /* each task sets its own range */
     const p2_keyed_t *keys;
     uint32_t key_count;
     p2_pairs_t *merged;
@@ -94,7 +95,7 @@ static uint32_t keys_before(const merge_job_t *job, uint32_t index) {
     return low;
 }
 
-/* A range has room for all its old pairs and keys. Each but the last fills what it leaves over. */
+/* A range has room for all its old pairs and keys. Each but the last pads the room that is left with fillers. */
 static void merge_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     merge_job_t *job = context;
     merge_t merge = job->common;

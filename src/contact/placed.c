@@ -37,7 +37,7 @@ static bool is_of_same_solid(void *context, uint32_t index) {
     return p2_may_pair(search->pair->rules, sides[1 - search->side].part.collider, index);
 }
 
-/* A solid part leans on a one-way or one-sided neighbour only while that holds the other side up. */
+/* A one-way or one-sided neighbour hides a solid part's faces only while it holds the other side up. */
 static bool bears_other_side(const neighbor_search_t *search, p2_part_t part, const p2_hull_t *hull) {
     const p2_scene_t *scene = search->pair->rules->scene;
     const p2_placed_part_t *own = &search->pair->sides[search->side], *other = &search->pair->sides[1 - search->side];
@@ -53,7 +53,8 @@ static bool bears_other_side(const neighbor_search_t *search, p2_part_t part, co
     return separation.distance > -margin && p2_is_solid_toward(sidedness, separation.normal);
 }
 
-/* They are kept sorted, and with too many the last are left out, so that the order of the search does not matter. */
+/* Neighbours are kept sorted, and with too many the last are left out, so that the order of the search does not matter.
+ */
 static void add_neighbor(neighbor_search_t *search, p2_part_t part, const p2_hull_t *hull) {
     p2_surface_t *surface = search->surface;
     uint32_t at = surface->neighbor_count;
@@ -105,7 +106,7 @@ static p2_bounds_t bounds_in_world(const neighbor_search_t *search) {
     return (p2_bounds_t){p2_point_add(middle, p2_neg(half)), p2_point_add(middle, half)};
 }
 
-/* Finds what the broad phase would, without meeting other bodies. Returns false, having done nothing, for a large body.
+/* Finds the body's other colliders without the broad phase. Returns false, having done nothing, if it has many.
  */
 static bool visit_few_siblings(neighbor_search_t *search, p2_aabb_t aabb) {
     const p2_scene_t *scene = search->pair->rules->scene;

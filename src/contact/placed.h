@@ -11,7 +11,7 @@ typedef struct {
     p2_frame_t motion;     /* from where the scene has it to where it is now */
     const p2_hull_t *hull; /* where it is now */
     bool is_alone;         /* it is known to have no neighbour that matters */
-    p2_vec2_t travel;      /* that its contact looks ahead */
+    p2_vec2_t travel;      /* over which its speculative contact looks ahead */
 } p2_placed_part_t;
 
 /* Whether the user's callbacks let this neighbour of one side collide with the other. Asked only if it has any. */

@@ -9,8 +9,8 @@ typedef struct {
     uint32_t index, begin, end;
 } refining_t;
 
-/* No callback can be asked on a worker's thread. The filter has had its say about a neighbour that is paired with side
- * a, and about one of the same shape. */
+/* No callback can be asked on a worker's thread. So a neighbour counts only if the filter callback has passed it
+ * already: it is paired with side a, or is of the same shape. */
 static bool admits(void *context, uint32_t side, p2_part_t neighbor) {
     const refining_t *refining = context;
     const p2_collide_job_t *job = refining->job;
@@ -28,7 +28,7 @@ static bool is_of_same_solid(const p2_pair_t *pair, const p2_pair_t *other) {
     return other->body_b == pair->body_b || !((pair->flags | other->flags) & P2_PAIR_B_DYNAMIC);
 }
 
-/* Whatever hides side b is near side a too, and so is paired with it. */
+/* A neighbour that hides side b is near side a too, and so is among side a's pairs. */
 static bool has_no_neighbor(const refining_t *refining) {
     const p2_pair_t *pairs = refining->job->pairs, *own = &pairs[refining->index];
     for (const p2_pair_t *other = own; other-- > pairs + refining->begin && other->a == own->a;)
@@ -38,7 +38,7 @@ static bool has_no_neighbor(const refining_t *refining) {
     return true;
 }
 
-/* A speculative manifold has the arms of its time of impact, and the turns that lead back from there. */
+/* A speculative manifold has the anchors of its time of impact. `turn` rotates them back to the start of the step. */
 static p2_witness_t witness_of(p2_vec2_t center, p2_vec2_t normal, float rn, float rt, float turn, float sign) {
     if (turn != 0) normal = p2_rotate(p2_rotation_by(turn), normal);
     return (p2_witness_t){p2_scale(normal, sign), p2_mul_add(p2_mul_add(center, normal, rt), p2_perp(normal), -rn)};
@@ -58,6 +58,7 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
     const p2_scene_t *scene = &refining->job->scene;
     const p2_pair_t *pair = &refining->job->pairs[refining->index];
     bool b_is_alone = !p2_may_lie_flush(p2_collider_at(scene, pair->b)) || has_no_neighbor(refining);
+    /* Halfway to its middle, from where the nearest face may be on the far side. */
     bool is_sunk = m->separation < -p2_body_at(scene, pair->body_a)->thickness / 4;
     if (b_is_alone && !is_sunk && !p2_may_lie_flush(p2_collider_at(scene, pair->a)) &&
         !(pair->flags & P2_PAIR_SURFACE_RULES))

@@ -40,7 +40,9 @@ bool p2_ask_pre_solve(const p2_pair_rules_t *rules, const p2_pair_t *pair, p2_co
     return !(contact.flags & P2_CONTACT_DISABLED);
 }
 
-/* The default limit can be the larger. Each pair may add a solver body, whose offset in bytes must fit 32 bits. */
+/* The default limit on pairs. Too low a one refuses a dense pile, and too high a one lets bodies that are all in one
+ * place use up memory. It can exceed P2_PAIR_LIMIT. Each pair may add a solver body, whose offset in bytes must fit 32
+ * bits. */
 enum { BASE_PAIRS = 1000000, PAIRS_PER_COLLIDER = 16 };
 _Static_assert((BASE_PAIRS + PAIRS_PER_COLLIDER * P2_MAX_OBJECTS) * 3 < 1 << 28, "offsets fit");
 

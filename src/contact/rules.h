@@ -11,7 +11,7 @@ struct p2_joints;
 typedef struct {
     const p2_scene_t *scene;
     const p2_world_def_t *def; /* for its mixing rules, limit on pairs and callbacks */
-    /* Joints are a layer above, and lend the one question that is asked of them. */
+    /* Joints are a layer above, so their filter is reached through a pointer. */
     const struct p2_joints *joints;
     const uint32_t *joint_count;
     bool (*joints_filter)(const struct p2_joints *joints, const p2_bodies_t *bodies, uint32_t body_a, uint32_t body_b);

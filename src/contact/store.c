@@ -62,7 +62,7 @@ p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t 
         key.second,
         key.third,
         key.value,
-        p2_min(mix(friction, a->material.friction, b->material.friction), 1e6f),
+        p2_min(mix(friction, a->material.friction, b->material.friction), (float)P2_MAX_COEFFICIENT),
         p2_min(mix(restitution, a->material.restitution, b->material.restitution), (float)P2_MAX_RESTITUTION),
         a->body,
         b->body,
@@ -80,7 +80,7 @@ uint32_t p2_first_pair_from(const p2_pair_t *pairs, size_t stride, uint32_t coun
     return low;
 }
 
-/* Fillers lie among a side a's pairs as if they were the next pair that is not one. */
+/* A filler sorts as the next real pair does. */
 uint32_t p2_find_pair(const p2_pair_t *pairs, uint32_t count, p2_keyed_t key) {
     for (uint32_t low = 0, high = count; low < high;) {
         uint32_t middle = low + (high - low) / 2, real = middle;
@@ -95,9 +95,10 @@ uint32_t p2_find_pair(const p2_pair_t *pairs, uint32_t count, p2_keyed_t key) {
 
 void p2_warm_start_from(p2_contact_manifold_t *manifold, const p2_contact_manifold_t *old) {
     float alike = p2_dot(old->normal, manifold->normal), load = old->force + old->second_force;
-    if (!(alike > 0.5f)) return;
+    if (!(alike > P2_WARM_START_COSINE)) return;
     float moment = load * (manifold->rn_a - old->rn_a) + old->span * old->second_force;
-    manifold->second_force = fabsf(manifold->span) > 1e-12f ? alike * p2_clamp(moment / manifold->span, 0, load) : 0;
+    manifold->second_force =
+        fabsf(manifold->span) > P2_MIN_SPAN ? alike * p2_clamp(moment / manifold->span, 0, load) : 0;
     manifold->force = p2_max(alike * load - manifold->second_force, 0);
     manifold->friction_force = old->friction_force, manifold->rolling_torque = old->rolling_torque;
 }

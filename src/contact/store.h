@@ -5,7 +5,7 @@
 #include "body/store.h"
 #include "core/sort.h"
 
-enum { P2_PAIR_LIMIT = 30000000 }; /* that max_pairs may be set to */
+enum { P2_PAIR_LIMIT = 30000000 }; /* the most that max_pairs may be set to */
 
 /* Pairs of one kind are collided together. */
 enum { P2_CIRCLES, P2_CIRCLE_HULL, P2_HULL_CIRCLE, P2_SMALL_HULLS, P2_HULLS, P2_PAIR_KINDS };
@@ -19,11 +19,10 @@ enum {
     P2_PAIR_GHOST_PRONE = 1 << 7,   /* a side may lie flush with other parts */
     P2_PAIR_B_DYNAMIC = 1 << 8,     /* a always is, unless the pair is a sensor's */
     P2_PAIR_FILLER = 1 << 9,
+    P2_PAIR_STALE = 1 << 10,     /* a side was edited or put back: the contact is good only for a warm start */
     P2_PAIR_WALKER = 1 << 11,    /* a side is a character with a mass */
     P2_PAIR_BREAKABLE = 1 << 12, /* a side may give way; such a pair reports too */
-    P2_PAIR_ROCKS = 1 << 13,     /* a has faces, and b is a circle that is not dynamic */
-    P2_PAIR_STALE =
-        1 << 10 /* a side was edited, or moved by continuous collision, so the contact is good only for its forces */
+    P2_PAIR_ROCKS = 1 << 13      /* a has faces, and b is a circle that is not dynamic */
 };
 
 enum { P2_PAIR_REFINED = P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE | P2_PAIR_ROCKS };
@@ -84,12 +83,14 @@ P2_INLINE p2_pair_t p2_filler_pair(uint32_t a) {
     return (p2_pair_t){a, P2_NONE, P2_NONE, P2_NONE, .flags = P2_PAIR_FILLER};
 }
 
+/* Whether enough are unused, or out of the pairs' order, to be worth storing all afresh: a sixth, and 32 so that a
+ * small world seldom does. Doing so sooner copies more, and later misses the cache more. It changes no result. */
 P2_INLINE bool p2_manifolds_are_fragmented(const p2_contacts_t *contacts) {
     uint32_t count = contacts->manifolds.count;
     return count - p2_min_u(contacts->order.in_use, contacts->order.in_order) > count / 6 + 32;
 }
 
-/* A contact, or 0 for P2_NONE. Compilers would make a branch of a plain choice, and it is hard to predict. */
+/* The contact, or 0 for P2_NONE. By a mask, since a branch here is hard to predict. */
 P2_INLINE uint32_t p2_or_first(uint32_t contact) { return contact & ((contact >> 31) - 1); }
 
 P2_INLINE p2_keyed_t p2_pair_key(const p2_pair_t *pair) {
@@ -125,15 +126,20 @@ P2_INLINE float p2_pair_thickness(const p2_bodies_t *bodies, const p2_pair_t *pa
     return pair->flags & P2_PAIR_B_DYNAMIC ? p2_min(thickness, bodies->all.at[pair->body_b].thickness) : thickness;
 }
 
+/* A warm start is dropped once the normal has turned by 60 degrees. With a larger cosine, a contact that rounds a
+ * corner would lose its load; with a smaller one, a new face would be given the old one's. */
+#define P2_WARM_START_COSINE 0.5f
+#define P2_MIN_SPAN 1e-12f /* only guards the division by a span */
+
 /* Gives a manifold that has no forces those of `old`, along the same line, so far as its normal is alike. */
 void p2_warm_start_from(p2_contact_manifold_t *manifold, const p2_contact_manifold_t *old);
 
 /* Kernels may read the first manifold and load even when there are none. */
 bool p2_reserve_manifolds(p2_heap_t *heap, p2_contacts_t *contacts, uint32_t count);
-/* Whether the first collider is side a. The more mobile and the simpler one is, so that all which one dynamic
+/* Whether the first collider is side a. That is the more mobile and the simpler one, so that everything a dynamic
  * collider may slide over is listed together. */
 bool p2_comes_first(const p2_shapes_t *shapes, uint32_t collider, uint32_t other);
-/* A sensor has one pair with the whole of a solid map, since one cell is enough to make that a visitor. */
+/* A sensor has one pair with the whole of a solid map, since one cell is enough for an overlap. */
 P2_INLINE bool p2_pairs_by_cell(const p2_collider_t *a, const p2_collider_t *b) {
     return (b->traits & P2_COLLIDER_MAP) && !(a->traits & ~b->traits & P2_COLLIDER_SENSOR);
 }

@@ -5,7 +5,7 @@
 
 struct p2_pair_block {
     uint32_t begin, end;
-    uint32_t pairs, constraints, newcomers; /* the last had no manifold before */
+    uint32_t pairs, constraints, newcomers; /* a newcomer had no manifold in the last step */
     uint32_t first_pair, first_constraint, first_newcomer;
     uint32_t reused, flags;
     bool any_fresh, any_fast;
@@ -15,7 +15,7 @@ struct p2_pair_block {
 typedef struct {
     p2_staged_contacts_t *staged;
     const uint32_t *awake_map;
-    bool lists_late; /* the constraints, as some pairs will be disabled, or the pre-solve callback asked */
+    bool lists_late;               /* constraints are listed after the overrides and the pre-solve callback */
     p2_collide_scratch_t *scratch; /* by worker */
 } staging_t;
 
@@ -79,7 +79,7 @@ static void collide_blocks(void *context, uint32_t begin, uint32_t end, uint32_t
     }
 }
 
-/* The scratch is given back, for the solver to use. One block is done on this thread. */
+/* The scratch is given back, for the solver to use. A lone block is done on this thread, and so needs only one. */
 static bool collide_all(staging_t *staging, const p2_resources_t *resources) {
     const p2_staged_contacts_t *staged = staging->staged;
     p2_arena_t *arena = resources->arena, mark = *arena;

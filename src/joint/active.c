@@ -2,7 +2,7 @@
 
 #include "joint/kind.h"
 
-enum { GRAIN = 512 };
+enum { GRAIN = 512 }; /* joints for each task */
 
 _Static_assert((int)P2_JOINT_VARIANTS <= (int)P2_MAX_VARIANTS, "a constraint has room for each variant");
 

@@ -45,7 +45,7 @@ void p2_check_joint_axis(const p2_joint_def_t *def, p2_error_t *error) {
                   (double)def->axis.y);
 }
 
-/* It is held modulo a turn, so an old wheel's turns need not coarsen it. */
+/* The angle is held modulo a turn, so whole turns are dropped, which would cost a float its precision. */
 void p2_fit_held_angle(p2_joint_def_t *def, const p2_joint_rest_t *rest) {
     def->reference_angle = p2_fine_angle(rest->angle_b - rest->angle_a);
 }

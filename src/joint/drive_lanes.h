@@ -4,7 +4,7 @@
 
 #include "joint/rows_lanes.h"
 
-#define NO_LIMIT 1e15f
+#define NO_LIMIT 1e15f /* metres or radians; its square is finite */
 
 P2_INLINE vm has_drive(const joint_inputs *in, uint32_t drives) { return has_flag(in->spring.flags, drives); }
 
@@ -17,7 +17,8 @@ P2_INLINE vf max_motor_impulse(const joint_inputs *in, vf cap) {
 }
 
 /* One pass cannot tell how many springs pull on a body, so the stiffness past a quarter of what a sub-step can follow
- * is taken implicitly, which damps it. A spring is never stiffer or more damped than a rigid row. */
+ * is taken implicitly, which damps it. A spring is never stiffer or more damped than a rigid row. The cap on omega h is
+ * far past that, and only prevents overflow. */
 P2_INLINE spring_lanes spring_of(const p2_pass_t *pass, vf hertz, vf damping_ratio, vm on) {
     float max_damping = 1 / (pass->softness * pass->weight), max_stiffness = max_damping * pass->bias_rate * pass->h;
     vf omega_h = vmin(mul_by(hertz, (float)P2_TURN * pass->h), splat(1e3f)), wanted = mul(omega_h, omega_h);
@@ -56,7 +57,8 @@ P2_INLINE vf spring_velocity_change(const p2_pass_t *pass, const drive_lanes *dr
         add(splat(1), damping));
 }
 
-/* The change of velocity that the limits ask for. A limit pulls only to take back the bias that it gave. */
+/* The change of velocity that the limits ask for. A limit pulls only to take back the bias that it gave. In a pass that
+ * moves nothing, a huge rate switches off a limit that has not been reached. */
 P2_INLINE vf limit_velocity_change(const p2_pass_t *pass, vf bias_scale, drive_lanes *drive, vf velocity, vf value) {
     if (!pass->repeats) drive->last_limit_bias = drive->limit_bias;
     vf room_below = sub(value, drive->lower), room_above = sub(drive->upper, value),

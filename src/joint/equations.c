@@ -1,7 +1,7 @@
 #include "joint/equations.h"
 
 /* Both bodies are pushed at one point, so that even an open joint keeps angular momentum, and lets the pair turn as
- * one. It is the anchor of the body that turns more easily, which so keeps its true arm. */
+ * one. That point is the anchor of the body that turns more easily, whose lever arm is then exact. */
 void p2_hold_point(const p2_joint_frame_t *frame, p2_equations_t *equations) {
     p2_wide_t point = p2_point_position(frame->inverse_a.angle > frame->inverse_b.angle ? &frame->a : &frame->b);
     p2_wide_t span = p2_span(&frame->a, &frame->b);
@@ -32,7 +32,7 @@ void p2_lock_unless_driven(const p2_joint_t *joint, float value, p2_equations_t 
     equations->lower = equations->upper = (double)value;
 }
 
-/* By Gram-Schmidt in the metric M^-1. The floor keeps rounding from deciding the result. */
+/* By Gram-Schmidt in the metric M^-1. The floor is the lane solver's; see pivot(). */
 double p2_coordinate_inverse_mass(const p2_joint_frame_t *frame, const p2_equations_t *equations) {
     p2_triple_t a = frame->inverse_a, b = frame->inverse_b;
     p2_scalar_t rows[3];

@@ -33,7 +33,7 @@ typedef struct {
     double lower, upper, rest; /* the limits, which lock it if they are equal, and where a spring rests */
     double max_motor;          /* of a motor on the coordinate, */
     double max_torque;         /* or on the angle */
-    bool only_pushes;          /* that motor */
+    bool only_pushes;          /* that motor cannot pull */
 
     bool pulls; /* `held` are drawn to zero by the spring, or else only braked, with this force at most: */
     double max_pull;

@@ -43,7 +43,7 @@ typedef struct {
     /* Rules. These two functions may be null. */
     uint32_t drives; /* those of P2_JOINT_DRIVES that it takes */
     p2_motor_cap_t motor_cap;
-    bool is_angular;     /* its coordinate */
+    bool is_angular;     /* its coordinate is an angle */
     bool has_no_anchors; /* it holds no point of its bodies */
     bool has_pulleys;    /* the record's two positions are the def's pulleys, and not its target */
     void (*check)(const p2_joint_def_t *def, p2_error_t *error);
@@ -95,7 +95,7 @@ const p2_joint_kind_t *p2_joint_kind_in(p2_joint_type_t type, p2_simd_t simd);
 #define P2_NO_LANES(function) (0 ? (function) : NULL)
 #endif
 
-/* For all but the rows. */
+/* The kinds in the baseline instruction set, for everything but the lane solver. */
 extern const p2_joint_kind_t *const p2_joint_kinds[P2_JOINT_TYPES];
 P2_INLINE const p2_joint_kind_t *p2_joint_kind(p2_joint_type_t type) {
     P2_ASSERT(type < P2_JOINT_TYPES);
@@ -113,6 +113,7 @@ P2_INLINE uint32_t p2_joint_variant(const p2_joint_t *joint) {
 /* For the kinds to choose from. */
 void p2_check_joint_axis(const p2_joint_def_t *def, p2_error_t *error);
 void p2_fit_held_angle(p2_joint_def_t *def, const p2_joint_rest_t *rest);
+/* Of a gear or pulley. A ratio scales an inverse mass by its square, and 1e6 nearly uses up the digits of a float. */
 #define P2_MIN_RATIO 1e-3
 #define P2_MAX_RATIO 1e3
 #define P2_MAX_LIMIT 1e14 /* a tenth of what stands for no limit in the solver */

@@ -65,7 +65,7 @@ typedef struct p2_joint_lanes {
     spatial mean_load, last_mean_load; /* the torque is about anchor b */
 } joint_lanes;
 
-/* A type may keep a few more lanes, in a struct that begins with a joint_lanes. */
+/* A type may keep a few more lanes, in a struct that begins with a joint_lanes. The pulley needs the most. */
 enum { JOINT_BATCH_SIZE = sizeof(joint_lanes) + 5 * sizeof(vf) };
 #define P2_EXTENDED(type, j)                                                                                           \
     ((void)sizeof(char[sizeof(type) <= JOINT_BATCH_SIZE ? 1 : -1]),                                                    \
@@ -105,7 +105,7 @@ P2_INLINE vf wrapped_relative_angle(const joint_inputs *in) {
     return mul_add(rest, neg(rounded(mul_by(rest, (float)(1 / P2_TURN)))), splat((float)P2_TURN));
 }
 
-/* Few bodies turn far in a step. */
+/* The short series holds within pi / 4, and few bodies turn further in a step. */
 P2_INLINE vec turn_by(vf angle) {
     return every(less(vabs(angle), splat(0.78f))) ? small_rotation_by(angle) : rotation_by(angle);
 }
@@ -115,7 +115,7 @@ P2_INLINE vec span_of(const joint_lanes *j, vec r_a, vec r_b, spatial_pair delta
     return vec_add(vec_add(j->offset, vec_sub(r_b, r_a)), vec_sub(delta.b.linear, delta.a.linear));
 }
 
-/* Past half a radian in a sub-step, no series holds. */
+/* The curvature terms are of second order in the turn, so they count at most half a radian in a sub-step. */
 P2_INLINE vf capped_angular_velocity(const p2_pass_t *pass, vf w) { return clamp_abs(w, splat(0.5f * pass->per_h)); }
 
 P2_INLINE vf half_step_of(const p2_pass_t *pass) { return splat(pass->moves ? pass->h / 2 : 0); }
@@ -149,8 +149,7 @@ P2_INLINE pose_lanes find_pose(joint_lanes *j, const p2_pass_t *pass, const join
     return pose;
 }
 
-/* A scalar constraint: J, the coordinate C, and (dJ/dt) v h / 2, which is what curvature adds to J v over a sub-step.
- */
+/* A scalar constraint: J, the coordinate C, and (dJ/dt) v h / 2, which curvature adds to J v over a sub-step. */
 typedef struct {
     jacobian jacobian;
     vf value, curvature;
@@ -163,7 +162,8 @@ P2_INLINE row_lanes row_along(const pose_lanes *pose, vec n) {
 
 P2_INLINE jacobian angular_jacobian(void) { return (jacobian){{zero(), zero()}, splat(1), splat(1)}; }
 
-/* A length that is crossed at `speed` has the second derivative speed^2 / length. */
+/* A length that is crossed at `speed` has the second derivative speed^2 / length. The cap is that of
+ * capped_angular_velocity: a quarter of a radian in half a sub-step. */
 P2_INLINE vf length_curvature(const pose_lanes *pose, vf speed, vf size) {
     vf travel = mul(vabs(speed), pose->half_step);
     return mul(vabs(speed), vmin(vdiv(travel, vmax(size, splat(1e-12f))), splat(0.25f)));
@@ -177,7 +177,8 @@ P2_INLINE vf rigid_velocity_change(const joint_lanes *j, const p2_pass_t *pass, 
                splat(pass->mass_scale));
 }
 
-/* What is left of a diagonal after elimination. The floor keeps rounding from deciding it. */
+/* What is left of a diagonal after elimination. The floor, some hundred times a float's rounding, keeps that from
+ * deciding it. */
 P2_INLINE vf pivot(vf diagonal, vf eliminated) { return vmax(sub(diagonal, eliminated), mul_by(diagonal, 1e-5f)); }
 
 /* Of the matrix [k11 k12; k12 k22]. */

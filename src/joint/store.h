@@ -6,8 +6,8 @@
 
 #include <p2d/joint.h>
 
-/* The forces of the last sub-step, which are the next step's warm start. Both sides' count in the direction that pushes
- * b. */
+/* The forces of the last sub-step, which are the next step's warm start. Those on a are negated, so both sides have the
+ * sign of the push on b. */
 typedef struct {
     p2_vec2_t force_b;
     float torque_a, torque_b; /* about the centres of mass */
@@ -47,11 +47,11 @@ typedef struct {
     p2_vec2_t mean_force; /* of a breakable one, over P2_BREAK_TIME */
     float mean_torque;
     float softening; /* of a bare hinge in lanes, from 0 to 1 */
-    float
-        multipliers[P2_JOINT_MULTIPLIERS]; /* the direct solver's warm start: two held rows, the limits and the motor */
+    /* The direct solver's warm start: two held rows, the limits and the motor. */
+    float multipliers[P2_JOINT_MULTIPLIERS];
 } p2_joint_cache_t;
 
-/* How far a mean load moves toward one that lasts so many seconds. */
+/* The weight, in a joint's running mean, of a load that lasts so many seconds. */
 P2_INLINE float p2_load_share(float seconds) { return p2_min(seconds / (float)P2_BREAK_TIME, 1); }
 
 typedef struct p2_joints {
@@ -64,7 +64,7 @@ typedef struct p2_joints {
 P2_DECLARE_DEF(p2_joint_def);
 
 bool p2_check_joint_type(p2_error_t *error, p2_joint_type_t type);
-/* All but the bodies' ids, of which only whether a's is null counts. */
+/* Checks all but the bodies' ids, of which it only asks whether a's is null. */
 bool p2_check_joint_def(p2_error_t *error, const p2_joint_def_t *def, float metre);
 
 P2_INLINE p2_joint_id p2_joint_id_of(const p2_joints_t *joints, uint32_t joint) {

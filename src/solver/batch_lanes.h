@@ -7,7 +7,8 @@
 
 P2_VIEW_3(constraint_lanes, p2_constraint_t, vi, body_a, vi, body_b, vi, index);
 
-/* Each stage of a constraint waits on the last, so a few batches of a colour go through each stage together. */
+/* Each stage of a constraint waits on the last, so a few batches of a colour go through each stage together. Fewer
+ * leave the processor waiting, and more crowd its first cache. */
 enum { INTERLEAVED = 6 };
 
 P2_INLINE uint32_t count_interleaved(const p2_solver_context_t *context, uint32_t first, uint32_t end) {
@@ -22,10 +23,12 @@ P2_INLINE constraint_lanes read_constraints(const p2_solver_context_t *context, 
     return gather(constraint_lanes, context->batches->constraints, index);
 }
 
-/* For a later batch. The manifolds or joints of one colour lie too far apart for the hardware to predict. */
+enum { PREFETCH_AHEAD = 24 }; /* constraints: over one batch of the widest lanes */
+
+/* Prefetches for a later batch. The manifolds or joints of one colour lie too far apart for the hardware to predict. */
 P2_INLINE void prefetch_records(const p2_solver_context_t *context, const p2_batch_t *batch, const void *records,
                                 size_t size) {
-    const uint32_t ahead = 24, end = p2_min_u(batch->end + ahead, context->batches->count);
+    const uint32_t ahead = PREFETCH_AHEAD, end = p2_min_u(batch->end + ahead, context->batches->count);
     for (uint32_t i = batch->first + ahead; i < end; i++) {
         const char *record = (const char *)records + context->batches->constraints[i].index * size;
         P2_PREFETCH(record), P2_PREFETCH(record + size - 1);

@@ -1,6 +1,6 @@
 #include "solver/batching.h"
 
-enum { MIN_PART = 1024 };
+enum { MIN_PART = 1024 };                        /* constraints that are worth another thread */
 enum { KINEMATIC_SIDES, STATIC_SIDES, BUCKETS }; /* within a tally */
 
 /* A counting sort. Each thread's part of the constraints has a tally, which first counts them and then says where the

@@ -26,8 +26,8 @@ static vf share_before_break(const p2_solver_context_t *context, const p2_batch_
         float fading = p2_blow_fading(context->pass.h * context->pass.weight);
         blow.earlier = vselect(is_gone, blow.limit, add(mul_by(blow.earlier, fading), blow.present));
         /* So that no overlap is corrected. */
-        c->first.separation = vselect(is_gone, splat(1e12f), c->first.separation);
-        c->second.separation = vselect(is_gone, splat(1e12f), c->second.separation);
+        c->first.separation = vselect(is_gone, splat(FAR_APART), c->first.separation);
+        c->second.separation = vselect(is_gone, splat(FAR_APART), c->second.separation);
     }
     vf held = kind == BOUNCE ? blow.present : zero(), room = vmax(sub(blow.limit, add(blow.earlier, held)), zero());
     vm gives = mask_and(greater(blow.limit, zero()), greater(impulse, room));

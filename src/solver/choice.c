@@ -9,7 +9,7 @@ enum { MAX_JOINTS = 2048, MAX_CONTACTS = 1024, MAX_CONTACT_LOOPS = 24 };
 /* A blow is worth the direct solver only while few bodies are struck at once: in a
  * collapse nobody sees one rebound, and all would feel the cost. */
 enum { MAX_STRUCK_BODIES = 64 };
-/* Half a second: contacts come and go, and each change of solver changes the sag. */
+/* Steps, about half a second: contacts come and go, and each change of solver changes the sag. */
 enum { FULL_HOLD = P2_HOLD_BITS >> P2_HOLD_SHIFT };
 
 static uint32_t loops_of(const p2_island_t *island) {
@@ -21,7 +21,8 @@ static bool is_affordable_whole(const p2_island_t *island) {
            (loops_of(island) <= MAX_CONTACT_LOOPS || island->body_count <= 2); /* a pair has one block to factor */
 }
 
-/* A hold keeps a sag from coming and going. In a heap that tumbles, nobody sees one, and Newton's method is dearest. */
+/* A hold keeps the sag from coming and going. In a heap that tumbles nobody sees the sag, and Newton's method is
+ * dearest. */
 static bool is_tumbling(const p2_choice_input_t *input, const p2_island_t *island) {
     return island->rest_time == 0 && loops_of(island) > 0 && p2_island_has_changed(island, input->scene->bodies);
 }
@@ -84,7 +85,7 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     const p2_islands_t *islands = input->islands;
     uint32_t *numbers = P2_TAKE(arena, uint32_t, islands->count);
     if (!numbers) return NULL;
-    /* A lone body or pair needs nothing, unless it rolls lopsidedly or lands flat. */
+    /* A lone body or pair needs nothing, unless it rolls off its centre of mass or lands flat. */
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);

@@ -2,12 +2,14 @@
 #include "contact/contact_lanes.h"
 #include "solver/restitution_lanes.h"
 
+/* How far a contact may drift and keep its manifold. More leaves stale normals and anchors, and less collides bodies at
+ * rest again. */
 #define REUSE_SLIDE 0.02f /* of the thinner body's thickness */
 #define REUSE_TURN 0.01f  /* radians */
-/* Radians: arms that lag behind a common turn make a body creep by this share of its travel. */
+/* Radians: lever arms that lag behind a common turn make a body creep by this share of its travel. */
 #define REUSE_COMMON_TURN 0.001f
 
-enum { HUB_CONTACTS = 7 };
+enum { HUB_CONTACTS = 7 };  /* one more than a body has among equal circles */
 enum { COMMON_COLORS = 5 }; /* these hold nearly all of a pile's contacts, and few of a hub's */
 
 P2_VIEW_4(crowding_lanes, p2_crowding_t, vf, shares, vf, max_depth, vf, padding, vf, more_padding);
@@ -40,7 +42,7 @@ P2_INLINE void load_contacts(const p2_solver_context_t *context, const uint32_t 
     manifold_jacobian terms = gather(manifold_jacobian, context->manifolds, manifold);
     c->normal = (jacobian){plane.normal, terms.rn_a, terms.rn_b};
     c->rt_a = terms.rt_a, c->rt_b = terms.rt_b;
-    c->first.separation = plane.separation, c->second.separation = vmin(plane.second_separation, splat(1e12f));
+    c->first.separation = plane.separation, c->second.separation = vmin(plane.second_separation, splat(FAR_APART));
     manifold_material material = gather(manifold_material, context->manifolds, manifold);
     manifold_forces forces = gather(manifold_forces, context->manifolds, manifold);
     c->friction = material.friction, c->surface_speed = material.surface_speed;
@@ -232,7 +234,8 @@ P2_INLINE vm is_reusable(const p2_solver_context_t *context, const contact_t *c,
     vm in_place = mask_and(less(vabs(drift.slide), vmin(mul_by(thickness, REUSE_SLIDE), margin)),
                            less(vmax(vabs(drift.turn_a), vabs(drift.turn_b)), splat(REUSE_TURN)));
     in_place = mask_and(in_place, less(vmin(vabs(drift.turn_a), vabs(drift.turn_b)), splat(REUSE_COMMON_TURN)));
-    /* A point that seems about to land may be about to pass a corner. */
+    /* A point that seems about to land may be about to pass a corner. Within a twentieth of the margin it has landed.
+     */
     vm lands = mask_and(greater(nearest, mul_by(margin, 0.05f)),
                         less(add(nearest, sub(separation.first, c->first.separation)), zero()));
     in_place = mask_and_not(in_place, lands);

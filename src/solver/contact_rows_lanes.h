@@ -5,9 +5,17 @@
 
 #include "solver/batch_lanes.h"
 
-#define MAX_BIAS 0.05f      /* metres a second: the most that recovering from sag adds to a velocity */
-#define SPRING_DEPTH 3.0f   /* how many times its sag a contact is springy beyond it */
-#define MAX_COUPLING 0.998f /* of two points, squared; at 1 they are the same constraint */
+/* Metres a second: the most that recovering from sag adds to a velocity. More makes bodies hop as a load comes off, and
+ * less leaves them sunk for longer. */
+#define MAX_BIAS 0.05f
+/* How many times its sag a contact is springy beyond it. More throws out bodies that overlap, and less leaves a swaying
+ * stack with no force to right it. */
+#define SPRING_DEPTH 3.0f
+/* Of two points, squared. At 1 they are the same constraint, and the block is singular; this caps its gain at 500. */
+#define MAX_COUPLING 0.998f
+#define FAR_APART                                                                                                      \
+    1e12f /* a separation that never closes, and that stays finite when multiplied by a mass and a rate                \
+           */
 
 typedef struct {
     vf first, second;

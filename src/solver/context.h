@@ -6,16 +6,24 @@
 #include "joint/kind.h"
 #include "solver/batching.h"
 
-#define P2_STABLE_SHARES 3.5f   /* of a body in its contacts' inverse masses: one among six of its own mass has 3 */
-#define P2_STABLE_JOINTS 4.0f   /* on one body */
+/* Past these two, the bias on a body is weakened. The first is the sum of its shares of its contacts' inverse masses:
+ * one among six of its own mass has 3. The second counts its joints: a knot of a square net has 4. */
+#define P2_STABLE_SHARES 3.5f
+#define P2_STABLE_JOINTS 4.0f
+
 #define P2_SLOWEST_BOUNCE 1e-3f /* metres a second: under this it is noise, whatever the threshold */
 #define P2_ALLOWED_SHARE 0.01f  /* of the thinner body's thickness: caps the allowed penetration */
 #define P2_TOUCHING 1e-4f       /* metres: when positions will not advance, a wider separation is no constraint */
 
-/* At an anchor, a body is lighter across its arm r than along it, by r^2 m / I; along a locked axis it has no give at
- * all. A lane joint's stiffness follows its mass, so it changes by that ratio as the body turns, which pumps energy. On
- * a uniform body's own outline the ratio is at most 3. Past this one, the joint takes the body for lighter, and for the
- * same in all directions the further past it is. */
+/* A point bounces if it is within these multiples of its travel in the sub-step, or of the separation that counts as
+ * touching. Both are over 1 so that rounding cannot let the contact stop a point that should have bounced. */
+#define P2_BOUNCE_TRAVEL 1.001
+#define P2_BOUNCE_TOUCHING 1.5
+
+/* At an anchor, a body is lighter across its arm r than along it, by r^2 m / I; along a locked axis its inverse mass is
+ * zero. A lane joint's stiffness follows its mass, so it changes by that ratio as the body turns, which pumps energy.
+ * On a uniform body's own outline the ratio is at most 3. Past this one, the joint treats the body as lighter, and as
+ * more isotropic the further past it is. */
 #define P2_MAX_ANISOTROPY 4.0f
 
 typedef struct {

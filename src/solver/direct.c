@@ -2,13 +2,14 @@
 #include "solver/direct_island.h"
 #include "solver/layout.h"
 
-#define TOLERANCE 1e-6 /* metres a second */
+#define TOLERANCE 1e-6 /* metres a second, of Newton's method: a thousandth of P2_SETTLED */
 #define UNMOVED 1e-5   /* metres or radians, over which a row is linear to a part in 10^10 */
 #define DRIFT 1e-4 /* of the kinetic energy, per second, that constraints may add before it is worth a second solve */
 #define STILL 1e-2 /* metres a second: an island at rest is allowed the drift of this speed */
 #define VERLET_BUDGET                                                                                                  \
-    1e-2 /* of the kinetic energy: what its first half pass may add, since its last takes that back                    \
+    1e-2 /* of the kinetic energy: what a first half pass may add, as the last takes it back                           \
           */
+/* Two held rows, two limits, a motor and a spring; two points, friction and rolling resistance. */
 enum { MAX_JOINT_ROWS = 6, MAX_CONTACT_ROWS = 4 };
 
 static uint64_t lay_out(p2_direct_t *island, const p2_direct_input_t *input, char *memory) {
@@ -59,7 +60,7 @@ void p2_set_direct_mass(p2_direct_t *island, uint32_t index, p2_spatial_t invers
     p2_triple_t inverse = body->inverse_mass = p2_spatial_widened(inverse_mass);
     p2_triple_t mass = island->system.mass[index] =
         (p2_triple_t){inverse_or_zero(inverse.x), inverse_or_zero(inverse.y), inverse_or_zero(inverse.angle)};
-    double extent = p2_max_d((double)body->record->max_extent, 1e-3 * island->metre),
+    double extent = p2_max_d((double)body->record->max_extent, P2_FALLBACK_EXTENT * island->metre),
            weight = p2_max_d(p2_max_d(mass.x, mass.y), mass.angle / (extent * extent) * (mass.x + mass.y == 0));
     p2_wide_t center = p2_wide_add(body->start, p2_linear(body->delta));
     island->mass += weight, island->inertia += mass.angle + weight * p2_wide_dot(center, center);
@@ -168,7 +169,8 @@ static void read_poses(p2_direct_t *island) {
     p2_place_rows(island);
 }
 
-/* After a single pass the rows are still as they were loaded. If nothing has moved to speak of, so they stay. */
+/* After a single pass the rows are still as they were loaded. If the bodies have barely moved, a linear update of the
+ * errors will do. */
 static void read_last_poses(p2_direct_t *island) {
     if (!read_deltas(island) || island->pass > 1 || island->was_rough || !island->input->is_whole_island)
         p2_place_rows(island);

@@ -1,7 +1,7 @@
 /* Shapes that give way, for the direct solver. All of one striker's contacts with a shape make one blow. */
 #include "solver/direct_island.h"
 
-enum { MAX_SHARERS = 16 }; /* a blow that more contacts share evenly may be missed */
+enum { MAX_SHARERS = 16 }; /* bounds the search; a blow that more contacts share evenly may be missed */
 
 void p2_switch_contact(p2_direct_t *island, const p2_direct_contact_t *contact, bool off) {
     for (uint32_t i = 0; i < contact->rows.count; i++)

@@ -3,9 +3,9 @@
 #include "solver/direct_island.h"
 
 #define ON_FACE 1e-4f   /* the sine between a face and a normal that was made from it, with room for rounding */
-#define ON_CORNER 1e-3f /* of a corner's distance from the other */
+#define ON_CORNER 1e-3f /* likewise, between a normal and the line from corner to corner */
 
-/* The least sine by which a face that looks this way is off it. */
+/* The sine of the smallest angle between `outward` and a face's normal. */
 static float off_face(const p2_hull_t *hull, p2_vec2_t outward) {
     float min_sine = 1;
     for (uint32_t i = 0; hull->count > 1 && i < hull->count; i++) {

@@ -5,12 +5,14 @@
 #include "solver/direct_island.h"
 
 enum { MAX_BOUNCES = 8 }; /* of one contact in a sub-step; then the contact stops the body */
-/* Each turn is a factoring, so a sub-step has as many as come to this many rows, and at least two. The last takes all
- * that are left of its restitution, and the contacts stop any others. */
+/* Each round of bounces is a factoring, so a sub-step has as many as come to this many rows, and at least two. The last
+ * takes all that are left of its restitution, and the contacts stop any others. */
 enum { BOUNCE_WORK = 2048 };
+/* Of a dead impact. Each is a solve; with fewer, friction's bounds are left further from Coulomb's law. */
 enum { MAX_FRICTION_ROUNDS = 8 };
 #define NEAR_BOUND 0.01 /* the share by which a friction's bound may be off that of its final load */
-/* Rows give way by one part in P2_JOINT_STIFFNESS, times any leverage. A bounce makes that up, by this much at most. */
+/* Rigid rows yield by one part in P2_JOINT_STIFFNESS, times any leverage. A bounce makes that up, by this much at most.
+ */
 #define MAX_SHORTFALL 1.01
 
 /* When, within the sub-step, the point closes fast enough to bounce; or a negative time. */
@@ -19,8 +21,8 @@ static double time_of_impact(const p2_direct_t *island, const p2_row_t *row) {
     if (closing <=
         p2_max_d((double)island->context->settings->bounce_threshold, (double)P2_SLOWEST_BOUNCE * island->metre))
         return -1;
-    if (!island->moves) return separation <= 1.5 * island->touching ? 0 : -1;
-    return separation <= 1.001 * closing * island->h ? separation / closing : -1;
+    if (!island->moves) return separation <= P2_BOUNCE_TOUCHING * island->touching ? 0 : -1;
+    return separation <= P2_BOUNCE_TRAVEL * closing * island->h ? separation / closing : -1;
 }
 
 static double first_impact(const p2_direct_t *island, const p2_direct_contact_t *contact) {
@@ -40,7 +42,7 @@ bool p2_switch_off_bouncing(p2_direct_t *island) {
     return any;
 }
 
-/* In changes of velocity. Forces that are finite do nothing in an instant. */
+/* Sets the rows up for a change of velocity. Finite forces, such as motors and springs, do nothing in an instant. */
 static void set_up_impact(p2_direct_t *island) {
     p2_system_t *system = &island->system;
     for (uint32_t i = 0; i < system->row_count; i++) {
@@ -127,7 +129,7 @@ static bool set_up_closing_points(p2_direct_t *island, p2_direct_contact_t *cont
     return any;
 }
 
-/* By `factor` times the impulses that the rows hold. Returns whether that would change any friction. */
+/* Bounds each friction by `factor` times its contact's normal impulse. Returns whether that would change any. */
 static bool bound_friction(p2_direct_t *island, double factor) {
     bool changed = false;
     for (const p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count;
@@ -144,7 +146,8 @@ static bool bound_friction(p2_direct_t *island, double factor) {
     return changed;
 }
 
-/* With it go all of the same restitution that close at the same instant, so that a flat landing is symmetric. */
+/* Bounces `first`, and all contacts of the same restitution that close at the same instant, so that a flat landing is
+ * symmetric. */
 static void bounce(p2_direct_t *island, const p2_direct_contact_t *first, double time, bool is_last) {
     double reach = is_last ? P2_UNBOUNDED : island->touching;
     set_up_impact(island);
@@ -177,7 +180,7 @@ void p2_apply_bounces(p2_direct_t *island) {
     }
 }
 
-/* The rows of an instant were chosen for touching. */
+/* Continuous collision passes only contacts that touch. */
 static bool is_closed(const p2_direct_t *island, uint32_t row) {
     return !island->roles[row].is_off && (island->system.rows[row].c.value <= island->touching ||
                                           (island->is_instant && island->roles[row].kind == P2_ROW_CONTACT));

@@ -11,10 +11,12 @@
  * are softer. */
 #define P2_JOINT_STIFFNESS 1e4
 #define P2_CONTACT_STIFFNESS 1e2
-#define P2_MAX_STIFFNESS 1e11 /* over a row's own mass, which so keeps five of a double's sixteen digits */
+#define P2_MAX_STIFFNESS 1e11 /* over a row's own mass, which then keeps five of a double's sixteen digits */
 
-#define P2_SETTLED 1e-3 /* metres a second: a rigid row that gives way faster is solved again, from its new force */
+#define P2_SETTLED 1e-3      /* metres a second: a rigid row that yields faster is solved again, from its new force */
 #define P2_NEARLY_STILL 0.05 /* of a body's size in a step: about a pixel of a small sprite */
+#define P2_FALLBACK_EXTENT 1e-3   /* metres: the radius that stands in for that of a body with no shapes */
+#define P2_MIN_INVERSE_MASS 1e-60 /* under this a row cannot move; it keeps products of masses finite */
 
 typedef enum {
     P2_ROW_EQUAL,    /* C = 0 */
@@ -35,15 +37,15 @@ typedef struct {
     bool only_pushes; /* of a motor */
     double speed, max_force;
     double spring, damper; /* of a spring, in force over length and over speed */
-    double along;  /* 1 or -1 if it acts on its joint's coordinate, else 0; for a strand, the stiffness that a unit of
-                      that force gives it */
-    double force;  /* in the last sub-step */
-    double target; /* of J v */
+    /* 1 or -1 if it acts on its joint's coordinate, else 0. For a strand, its stiffness for a unit of force on that. */
+    double along;
+    double force;          /* in the last sub-step */
+    double target;         /* of J v */
     double curvature_bias; /* added to that, so that a curved path loses no energy */
     double start_speed;    /* J v before the sub-step */
     double blow;           /* the impulse of bounces in this sub-step */
     double start_value;    /* C as the step began */
-    double kept;           /* scratch */
+    double kept;           /* scratch: a saved impulse, or the stiffness in position correction */
 } p2_row_role_t;
 
 /* Those past the pattern's are static or kinematic, one for each side of a constraint. */
@@ -89,7 +91,7 @@ typedef struct {
     const p2_vec2_t *corners; /* in its body's frame, of a side that a circle may roll round; else null */
     uint32_t corner_count;
     bool corners_are_b;
-    double offsets[2];           /* from the distance between those to the separation */
+    double offsets[2];           /* added to the distance between r_a and r_b, for the separation */
     double restitution, impulse; /* the latter over the step */
     double max_closing;          /* of its impacts */
     uint32_t bounces;            /* in this sub-step */
@@ -116,11 +118,11 @@ struct p2_direct {
     double load_factor; /* the strongest motor's force over its weight, or 1 */
     double inertia;     /* about its origin, so at least that about any body in it, give or take a factor of 4 */
     bool any_motors, any_pulls, any_strands, any_elastic, any_breakable;
-    bool is_instant; /* of continuous collision, whose impacts may cut a sub-step short */
+    bool is_instant; /* it belongs to continuous collision, whose impacts may cut a sub-step short */
     bool is_free;    /* nothing outside it, and no lock, can change its angular momentum */
     /* The present pass. */
     double h, time;       /* the sub-step, and the time for which forces act in it */
-    double square_stride; /* of that time over the world's sub-step */
+    double square_stride; /* (that time over the world's sub-step)^2 */
     bool moves;
     double lag;     /* seconds: a stride ends with the velocity of a last sub-step this long, as Euler's method does */
     bool was_rough; /* a pass had a bounce, or no settled solution */
@@ -173,14 +175,14 @@ P2_INLINE p2_rows_t p2_rows_between(const p2_direct_t *island, uint32_t a, uint3
                                     : P2_NONE};
 }
 
-/* direct.c: the stages of loading, in their order. Only dynamic bodies are weighed. */
+/* direct.c: the stages of loading, in their order. Only dynamic bodies get masses. */
 p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
                                const p2_solver_context_t *context, char *memory);
 void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
                          p2_triple_t velocity);
 void p2_set_direct_mass(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass);
 void p2_finish_loading(p2_direct_t *island);
-/* Sets the credit for so long a time. */
+/* Sets the energy budget for so long a time. */
 void p2_allow_drift(p2_direct_t *island, double seconds);
 /* Solves for velocities again until nothing more breaks. */
 void p2_solve_and_break(p2_direct_t *island, double *energy_budget);
@@ -204,10 +206,10 @@ void p2_place_contact(p2_direct_t *island, p2_direct_contact_t *contact);
 void p2_store_direct_contact(const p2_direct_t *island, const p2_direct_contact_t *contact, double share);
 
 /* direct_breaking.c. The response is linear, so if a shape gives way under a share of the impulses, that share of the
- * whole solution holds. The first two count that, and switch the shape's contacts off. One returns the share of
- * `factor` times the rows' impulses. The other adds a sub-step's to the free velocities, and returns whether any broke.
- */
+ * whole solution holds. Returns the share of `factor` times the rows' impulses, adds it to the blows, and switches the
+ * shape's contacts off. */
 double p2_share_before_break(p2_direct_t *island, double factor);
+/* Likewise for a sub-step, whose share it adds to the free velocities. Returns whether a shape gave way. */
 bool p2_break_in_substep(p2_direct_t *island);
 void p2_fade_blows(p2_direct_t *island);
 /* Switches a contact's rows off, or on if it is not gone. */

@@ -44,9 +44,10 @@ static void load_anchors(p2_direct_t *island, p2_direct_joint_t *joint) {
     if (record->bodies[0] == P2_GROUND) island->bodies[joint->rows.a].start = joint->pulley_a;
 }
 
-/* k = m omega^2, and c = 2 m zeta omega. */
+/* k = m omega^2, and c = 2 m zeta omega. The cap on hertz is far past rigid, and only keeps k in range. */
 static void set_spring(p2_row_role_t *role, float hertz, float damping_ratio, double inverse_mass, double max_force) {
-    double mass = inverse_mass > 1e-60 ? 1 / inverse_mass : 0, omega = P2_TURN * p2_min_d((double)hertz, 1e9);
+    double mass = inverse_mass > P2_MIN_INVERSE_MASS ? 1 / inverse_mass : 0,
+           omega = P2_TURN * p2_min_d((double)hertz, 1e9);
     role->spring = mass * omega * omega, role->damper = 2 * mass * (double)damping_ratio * omega;
     role->max_force = max_force;
 }

@@ -4,7 +4,7 @@
 #define POSITION_TOLERANCE 1e-6 /* metres or radians: about what storing a pose as floats loses */
 #define MAX_TURN 0.5            /* radians in a step, within which a row is near enough to linear */
 #define MIN_PROGRESS 0.1        /* a move that removes less than this share of an error has found no way to remove it */
-enum { MAX_ROUNDS = 4 };
+enum { MAX_ROUNDS = 4 };        /* each is a factoring; what they leave waits for the next step */
 
 /* What C is to be after this step, or at least. A joint's drift in the step is all removed. An error that it began with
  * closes at the world's correction speed, and by half of what that leaves, well within the speed cap. */
@@ -113,7 +113,8 @@ static double longest_shift(const p2_direct_t *island) {
     return sqrt(square);
 }
 
-/* Returns whether it made headway, or had none to make. */
+/* Returns whether it made progress, or had none to make. The regularization starts at the compliance of a joint, and
+ * each move that fails raises it a hundredfold, so the third assumes the whole stiffness. */
 static bool approach_goals(p2_direct_t *island) {
     double first = total_error(island), error = first, regularization = 1 / P2_JOINT_STIFFNESS;
     if (first == 0) return true;
@@ -132,7 +133,7 @@ static bool approach_goals(p2_direct_t *island) {
 }
 
 /* A belt that is too short, or a crate in too small a hole, has error that no movement removes. Straining at it would
- * lift whatever the rows bear, step after step, which is work from nowhere. So when the whole makes no headway, each
+ * lift whatever the rows bear, step after step, which is work from nowhere. So when the whole makes no progress, each
  * row that fell short only holds where it began. Returns whether there was any. */
 static bool accept_lasting_errors(p2_direct_t *island) {
     bool any = false;

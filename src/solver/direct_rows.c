@@ -20,7 +20,7 @@ void p2_find_row_masses(p2_direct_t *island) {
     for (p2_row_t *row = island->system.rows; row < island->system.rows + island->system.row_count; row++) {
         double inverse =
             p2_coupling(&row->c, &row->c, island->bodies[row->a].inverse_mass, island->bodies[row->b].inverse_mass);
-        row->mass = inverse > 1e-60 ? 1 / inverse : 0;
+        row->mass = inverse > P2_MIN_INVERSE_MASS ? 1 / inverse : 0;
     }
     island->system.is_factored = false;
 }

@@ -28,8 +28,8 @@ static double square_rate(const p2_direct_t *island) {
     return max_square;
 }
 
-/* Likewise: the swing that geometric stiffness gives a body or a rod. It need not be followed closely, but past a
- * radian in a stride it would be damped, which suits only an island that is nearly still. */
+/* In the same units: the swing that geometric stiffness gives a body or a rod. It need not be followed closely, but
+ * past a radian in a stride it would be damped, which suits only an island that is nearly still. */
 static double square_swing(p2_direct_t *island) {
     double max_square = 0, force = 0;
     if (island->mean_speed <= island->system.tolerance) return max_square;
@@ -98,7 +98,7 @@ static bool met_event(const p2_direct_t *island) {
 static bool is_steady(const p2_direct_t *island) {
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         p2_triple_t change = p2_triple_mul_add(island->velocity[i], island->bodies[i].start_velocity, -1);
-        double reach = p2_max_d((double)island->bodies[i].record->max_extent, 1e-3 * island->metre);
+        double reach = p2_max_d((double)island->bodies[i].record->max_extent, P2_FALLBACK_EXTENT * island->metre);
         if (fabs(change.x) + fabs(change.y) + fabs(change.angle) * reach > island->system.tolerance) return false;
     }
     return true;

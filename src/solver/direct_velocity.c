@@ -1,12 +1,13 @@
 /* The velocities of one sub-step. */
 #include "solver/direct_island.h"
 
-/* Per second, of a row's force; else a redundant frame would keep any stress that it was ever given. */
+/* The share of a row's warm start that is dropped in a second. With less, a redundant frame keeps old stress for
+ * longer; with more, rigid rows creep. */
 #define MULTIPLIER_DECAY 1.0
 #define NEAR_BOUND 0.02           /* the share by which a friction's bound may be off that of its final load */
 #define MAX_CURVATURE_BIAS 0.25   /* of the speed across a row; past that a sub-step turns it too far for a series */
 #define MIN_FRICTION_STIFFNESS 10 /* over its own mass, so that each settling of a new contact gains a digit */
-enum { MAX_SETTLINGS = 4 };
+enum { MAX_SETTLINGS = 4 };       /* solves in a sub-step; the next one starts from the bounds that they leave */
 
 P2_INLINE bool is_rigid(p2_row_kind_t kind) { return kind <= P2_ROW_MOTOR; }
 
@@ -84,8 +85,8 @@ static double curvature_bias_of(const p2_direct_t *island, const p2_row_t *row) 
     return p2_clamp_d(-h / 2 * row->c.curvature, -MAX_CURVATURE_BIAS * speed, MAX_CURVATURE_BIAS * speed);
 }
 
-/* A rigid row creeps by what it forgets, which goes as the square of the pass's time. To creep no faster in a stride, a
- * joint is stiffer. A contact, which Newton's method needs soft, forgets less. */
+/* A rigid row creeps by the decay of its warm start, which goes as the square of the pass's time. To creep no faster in
+ * a stride, a joint is stiffer. A contact, which Newton's method needs soft, decays less. */
 static void set_up_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *role) {
     double cap = role->max_force * island->time, separation = p2_max_d(row->c.value, 0);
     row->stiffness = p2_rigid_stiffness(island, row, role->kind);
@@ -111,7 +112,7 @@ static void set_up_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *
     default: break;
     }
     if (role->is_off || row->mass == 0) row->lower = row->upper = row->stiffness = role->force = 0;
-    double seconds = p2_min_d(island->time, 0.1);
+    double seconds = p2_min_d(island->time, 0.1); /* so that a very long pass keeps most of its warm start */
     if (island->square_stride > 1 && p2_is_of_contact(role->kind)) seconds /= island->square_stride;
     row->impulse = role->force * island->time * (is_rigid(role->kind) ? 1 - MULTIPLIER_DECAY * seconds : 1);
 }
@@ -266,9 +267,10 @@ static void salvage_last_iterate(p2_direct_t *island) {
                                         p2_triple_mul_add(velocity[i], island->system.free[i], -1), share);
 }
 
-/* The lead and the damping's references give back what a plain projection would lose. They are predictions, and where
- * one fails, as when a chain snaps taut, it would add energy. The solution without them cannot. Energy is convex in
- * velocity, so a blend of the two adds no more than the same blend of their gains. Returns whether there is a solution.
+/* The curvature bias and the damping's references give back what a plain projection would lose. They are predictions,
+ * and where one fails, as when a chain snaps taut, it would add energy. The solution without them cannot. Energy is
+ * convex in velocity, so a blend of the two adds no more than the same blend of their gains. Returns whether there is a
+ * solution.
  */
 static bool limit_work(p2_direct_t *island, bool converged, double *energy_budget) {
     p2_system_t *system = &island->system;

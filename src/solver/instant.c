@@ -133,7 +133,8 @@ void p2_solve_substep(p2_direct_t *island, p2_instant_t *instant, double h) {
     write_results(island, instant);
 }
 
-/* No time of impact checks the correction, so it takes no body over halfway to having its middle in something. */
+/* No time of impact checks the correction, so it moves no body by over a quarter of its thickness: halfway to its
+ * middle. */
 static void limit_correction(p2_direct_t *island) {
     double share = 1;
     for (uint32_t i = 0; i < island->dynamic_count; i++) {

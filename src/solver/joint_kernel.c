@@ -2,7 +2,7 @@
  * bare point constraints. */
 #include "solver/softening_lanes.h"
 
-enum { HUB_JOINTS = 3 };
+enum { HUB_JOINTS = 3 }; /* one more than a link of a chain has */
 
 P2_VIEW_2(mean_load, p2_joint_cache_t, vec, mean_force, vf, mean_torque);
 

@@ -6,9 +6,10 @@
 
 #include "solver/structures.h"
 
-/* A column buckles once its weight times its height squared is this times its bending stiffness. */
+/* Greenhill's formula: a column buckles once its weight times its height squared is this times its bending stiffness.
+ */
 #define GREENHILL 7.84f
-#define UPRIGHT 0.9f /* the cosine between gravity and the normal of a contact in a stack */
+#define UPRIGHT 0.9f /* the least cosine between gravity and a normal in a stack: 26 degrees */
 /* About the share of a blow that a stack in lanes gives back, as its warm start outlasts the blow. */
 #define LANE_REBOUND 0.25f
 
@@ -79,8 +80,8 @@ static bool has_loaded_body(const survey_t *survey) {
     return false;
 }
 
-/* A stack of n bodies, each of height t, mass m and inertia I, bends at each contact with the stiffness P2_STIFFNESS I
- * / 2 h^2. */
+/* A stack of n bodies, each of height t, mass m and inertia I, bends at each contact with the stiffness
+ * P2_STIFFNESS I / (2 h^2). */
 static bool has_tall_stack(const survey_t *survey) {
     const p2_solver_settings_t *settings = survey->input->settings;
     const p2_island_graph_t *island = survey->island;
@@ -120,8 +121,8 @@ static bool bounces_a_joint(const survey_t *survey) {
     return false;
 }
 
-/* A lane contact keeps its arms for a step. A circle off its body's centre of mass would roll on with that error for
- * ever. */
+/* A lane contact keeps its lever arms for a step. A circle off its body's centre of mass would roll on with that error
+ * for ever. */
 static bool rolls_off_center(const survey_t *survey) {
     const p2_island_graph_t *island = survey->island;
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)

@@ -12,9 +12,11 @@ bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_grap
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island);
 
 /* Whether it is a face that closes within the step, at a speed that counts as a blow. Lanes solve the two points of one
- * together. Two such contacts they take in turn, and the body comes away spinning. */
+ * contact together, but take two contacts in turn, and the body comes away spinning. */
 bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c);
 
+/* Whether side a is a turning circle that is off its body's centre of mass by over 1% of its radius. Less would send
+ * balls to the direct solver for a rounding error, and more would leave some rocking. */
 P2_INLINE bool p2_rolls_off_center(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_pair_t *pair = &input->contacts->pairs[c->index];
     const p2_collider_t *collider = p2_collider_at(input->scene, pair->a);

@@ -1,8 +1,10 @@
 #include "solver/newton.h"
 
-#define SEARCH_TOLERANCE                                                                                               \
-    1e-3 /* of the length. The slope is linear between kinks, so the estimate that follows is mostly exact */
-enum { MAX_ROUNDS = 24, MAX_SEARCH_ROUNDS = 32 };
+/* Of the step's length. The slope is linear between kinks, so the estimate that follows is mostly exact. */
+#define SEARCH_TOLERANCE 1e-3
+/* A round may be a factoring. With fewer, more solves fail and fall back; with more, a hard one takes longer. */
+enum { MAX_ROUNDS = 24 };
+enum { MAX_SEARCH_ROUNDS = 32 }; /* enough for bisection alone to narrow the bracket by 2^-32 */
 
 P2_INLINE uint32_t body_count(const p2_system_t *system) { return system->matrix.pattern->body_count; }
 

@@ -14,7 +14,7 @@ typedef struct {
     p2_scalar_t c;
     uint32_t a, b;  /* bodies; those past the pattern's are fixed */
     uint32_t block; /* between the two, or P2_NONE */
-    int8_t side;    /* -1 or 1 at a bound, else 0. It goes in as a guess */
+    int8_t side;    /* the active set: -1 or 1 at a bound, else 0. It goes in as a guess */
     bool is_in_matrix;
     double stiffness, preload, lower, upper;
     double mass;           /* effective, of its two bodies alone */

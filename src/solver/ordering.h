@@ -13,6 +13,7 @@ typedef struct {
     uint32_t *rows;   /* by block; rising within a column */
 } p2_pattern_t;
 
+/* Blocks in a column, which factoring keeps on the stack. Fewer would send wide frames back to lanes. */
 enum { P2_MAX_COLUMN = 48 };
 /* Eliminating a body with c neighbours takes c (c + 1) / 2 products of blocks. At this many for each edge, factoring
  * costs about what setting up the rows does. A chain takes 1, a truss 1.5, and a net of 10 x 10 takes 15. */

@@ -171,7 +171,7 @@ bool p2_plan_solve(p2_solver_input_t *input, const p2_joints_t *joints, const p2
     *plan = (p2_solve_plan_t){*input, .group_count = p2_max_u(input->grouping.count, 1),
                               .worker_count = p2_worker_count(resources->threads),
                               .motion.bodies = input->graph.bodies.list};
-    plan->motion.notes = P2_TAKE_ZEROED(arena, uint8_t, plan->motion.bodies.count + 8);
+    plan->motion.notes = P2_TAKE_ZEROED(arena, uint8_t, plan->motion.bodies.count + 8); /* read eight at a time */
     if (input->any_breakable) plan->broken_joints = P2_TAKE_ZEROED(arena, bool, joints->all.count);
     plan->groups = P2_TAKE_ZEROED(arena, p2_group_t, plan->group_count);
     if (arena->failed) return false;

@@ -10,8 +10,8 @@
 /* When, within the sub-step, a point closes, or P2_HUGE. Where positions will not advance, only what touches does. */
 P2_INLINE vf time_of_impact(const p2_solver_context_t *context, vm is_fast, vf separation, vf closing) {
     const p2_pass_t *pass = &context->pass;
-    vf reach =
-        pass->moves ? mul_by(closing, 1.001f * pass->h) : splat(1.5f * P2_TOUCHING * context->settings->units.metre);
+    vf reach = pass->moves ? mul_by(closing, (float)P2_BOUNCE_TRAVEL * pass->h)
+                           : splat((float)P2_BOUNCE_TOUCHING * P2_TOUCHING * context->settings->units.metre);
     vf time = pass->moves ? vdiv(vmax(separation, zero()), vmax(closing, splat(1e-15f))) : zero();
     return vselect(mask_and(is_fast, less_equal(separation, reach)), time, splat(P2_HUGE));
 }
@@ -33,8 +33,8 @@ P2_INLINE void apply_bounce(const p2_solver_bodies_t *to, const body_pair *bodie
         apply_impulse(read_deltas(to->delta_pose, bodies), &bodies->inverse_mass, pair_scale(impulse, neg(time))));
 }
 
-/* The impulses that would just stop the points that land. The block solver gives way a little where the two points are
- * nearly one constraint, so its answer is scaled to a true projection: p . u = p . K p. */
+/* The impulses that would just stop the points that land. The block solver falls a little short where the two points
+ * are nearly one constraint, so its answer is scaled to a true projection: p . u = p . K p. */
 P2_INLINE two stopping_impulses(const contact_t *c, two closing, vm first_lands, vm second_lands, bool has_second) {
     two alone = {mul(c->first.mass, closing.first), mul(c->second.mass, closing.second)};
     if (!has_second) return (two){select_or_zero(first_lands, vmax(alone.first, zero())), zero()};
@@ -50,8 +50,8 @@ P2_INLINE two stopping_impulses(const contact_t *c, two closing, vm first_lands,
     return (two){mul(p.first, scale), mul(p.second, scale)};
 }
 
-/* Free velocities are used: the others hold the last pass's impulses, which this pass may take back. They belong to the
- * middle of the sub-step. Returns whether any did. */
+/* Uses the free velocities, since the others hold the last pass's impulses, which this pass may take back. They belong
+ * to the middle of the sub-step. Returns whether any lane bounced. */
 static bool bounce_batch(const p2_solver_context_t *context, const p2_batch_t *batch, vm may_bounce) {
     contact_t *c = batch->data;
     bool has_second = batch->needs & P2_NEEDS_SECOND_POINT;

@@ -1,5 +1,5 @@
-/* Softens the joints of lopsided bodies; see P2_MAX_ANISOTROPY. Their rows are solved as if such a body were lighter
- * than it is, which under-relaxes them, as mass splitting does.
+/* Softens the joints of bodies whose effective mass is anisotropic; see P2_MAX_ANISOTROPY. Their rows are solved as if
+ * such a body were lighter than it is, which under-relaxes them, as mass splitting does.
  *
  * A bare hinge, of which nets are made, is softened only under load. Its spring lacks a torque that would make it
  * conservative, and beside the true one that is h^2 f r / (I P2_STIFFNESS), for a force f on an arm r and an inertia I.
@@ -35,7 +35,7 @@ P2_INLINE bool any_lighter(spatial_pair inverse, spatial_pair own) {
     return any(greater(inverse_sum(&added), zero()));
 }
 
-/* A lock is evened out whatever the load. */
+/* A body with a locked axis is made isotropic whatever the load. */
 P2_INLINE spatial isotropic_if_locked(spatial own, spatial max_inverse) {
     return spatial_select(greater(vmin(own.linear.x, own.linear.y), zero()), own, max_inverse);
 }
@@ -44,7 +44,8 @@ P2_INLINE vf swing_of(spatial room, vf inverse_inertia, vec r) {
     return select_or_zero(greater(room.linear.x, zero()), mul(inverse_inertia, length(r)));
 }
 
-/* Multiplies each hinge's compliance, between its own and that of evened masses. Returns its old one over its new. */
+/* Multiplies each hinge's compliance, between its own and that of isotropic masses. Returns its old one over its new.
+ */
 static inline vf scale_compliance(const p2_solver_context_t *context, p2_batch_t *batch, vf factor) {
     joint_lanes *j = batch->data;
     spatial_pair own = true_inverse_masses(context, j),

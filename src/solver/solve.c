@@ -2,6 +2,7 @@
 #include "field/fields.h"
 #include "solver/workspace.h"
 
+/* The least for each task. Fewer cost more in scheduling, and more leave threads idle. */
 enum { BODY_GRAIN = 512, CONSTRAINT_GRAIN = 128 };
 
 /* One group's solve. */
@@ -50,7 +51,7 @@ static void set_stride(run_t *run, uint32_t stride) {
     begin_pass(run, 0);
 }
 
-/* A few blocks for each thread: enough to even out, and few enough to cost little. */
+/* Up to six blocks for each thread: enough to even out, and few enough to cost little. */
 static void run_in_blocks(const run_t *run, p2_range_fn *work, void *context, uint32_t count, uint32_t grain) {
     if (run->threads)
         p2_parallel_for(run->threads, work, context, count,

@@ -48,7 +48,7 @@ static bool joins_a_structure(assemblies_t assemblies, const p2_constraint_t *c)
     return ++to->joint_count > (to->is_anchored ? 1 : MAX_LIMBS);
 }
 
-/* Lanes soften such a joint; see P2_MAX_ANISOTROPY. A rigid row can spare some stiffness, but a spring has none to. */
+/* Lanes soften such a joint; see P2_MAX_ANISOTROPY. A rigid row can spare some stiffness, but a spring cannot. */
 static bool is_anisotropic(const p2_body_t *body, const p2_joint_t *joint, p2_vec2_t anchor) {
     float max_ratio = joint->flags & P2_JOINT_SPRING ? P2_MAX_ANISOTROPY : P2_MAX_LANE_RATIO;
     if (!(body->state & P2_IS_DYNAMIC)) return false;
@@ -73,8 +73,8 @@ static float lane_sag(const p2_choice_input_t *input, const p2_joint_t *joint, f
     return p2_norm(joint->load.force_b) * inverse_mass * h * h / P2_STIFFNESS;
 }
 
-/* A ragdoll's hinges give by over VISIBLE_ERROR as it lands, so for those only a gap counts that their load cannot
- * explain. */
+/* A ragdoll's hinges give by over VISIBLE_ERROR as it lands, so for those only a separation counts that their load
+ * cannot explain. */
 static bool is_open(const p2_choice_input_t *input, const p2_joint_t *joint) {
     p2_joint_pose_t pose = p2_joint_pose(joint, input->scene->bodies, input->scene->units);
     float open = p2_metres(input->scene, VISIBLE_ERROR);
@@ -146,7 +146,7 @@ bool p2_has_hard_joint(const p2_choice_input_t *input, const p2_island_graph_t *
     return any;
 }
 
-/* In a pile more sag is put up with: that of VISIBLE_ERROR, which is five times 2 mm. */
+/* A pile tolerates a sag of VISIBLE_ERROR, which is five times that of P2_MAX_LANE_RATIO. */
 static bool joins_unlike_masses(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_body_details_t *details = input->scene->bodies->details.at;
     const uint32_t *bodies = input->joints[c->index].bodies;
