@@ -213,8 +213,6 @@ void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2
  * of the body's own list.
  */
 void p2_find_joints(p2_toi_loop_t *loop, uint32_t body);
-/* Null if it has no record. */
-p2_toi_pair_t *p2_find_toi_pair(const p2_toi_loop_t *loop, p2_keyed_t key);
 /* Asks the filter and mixing callbacks, unless the step has. Side a is taken, or a guest. */
 p2_toi_pair_t *p2_add_toi_pair(p2_toi_loop_t *loop, p2_keyed_t key);
 

@@ -129,7 +129,8 @@ void p2_find_joints(p2_toi_loop_t *loop, uint32_t body) {
     sort_found(loop);
 }
 
-p2_toi_pair_t *p2_find_toi_pair(const p2_toi_loop_t *loop, p2_keyed_t key) {
+/* Null if it has no record. */
+static p2_toi_pair_t *find_record(const p2_toi_loop_t *loop, p2_keyed_t key) {
     const p2_toi_body_t *body = p2_toi_body(loop, p2_collider_at(loop->scene, key.first)->body);
     p2_toi_pair_t *record = body ? body->pairs : NULL;
     while (record && !(record->pair.a == key.first && record->pair.b == key.second && record->pair.cell == key.third))
@@ -167,7 +168,7 @@ p2_toi_pair_t *p2_add_toi_pair(p2_toi_loop_t *loop, p2_keyed_t key) {
 }
 
 void p2_sweep_pair(p2_toi_loop_t *loop, p2_keyed_t key, p2_point_t origin, p2_swept_pair_t *swept) {
-    swept->loop = loop, swept->origin = origin, swept->record = p2_find_toi_pair(loop, key);
+    swept->loop = loop, swept->origin = origin, swept->record = find_record(loop, key);
     swept->pair = swept->record ? swept->record->pair : p2_make_pair(loop->scene->shapes, key, P2_MIX_MIN, P2_MIX_MIN);
     p2_leg_t leg_a = p2_leg_of(loop, swept->pair.body_a), leg_b = p2_leg_of(loop, swept->pair.body_b);
     p2_sweep_of(loop, p2_part_a(&swept->pair), &leg_a, origin, &swept->sweeps[0]);
@@ -180,7 +181,7 @@ static bool admits(void *context, uint32_t side, p2_part_t neighbor) {
     const p2_pair_t *pair = &swept->pair;
     p2_keyed_t key = side ? (p2_keyed_t){pair->a, neighbor.collider, neighbor.cell, P2_NONE}
                           : (p2_keyed_t){neighbor.collider, pair->b, pair->cell, P2_NONE};
-    const p2_toi_pair_t *record = p2_find_toi_pair(swept->loop, key);
+    const p2_toi_pair_t *record = find_record(swept->loop, key);
     return (!record || !record->is_disabled) &&
            !has_given_way(swept->loop, p2_collider_at(swept->loop->scene, neighbor.collider));
 }

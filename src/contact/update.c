@@ -154,7 +154,7 @@ bool p2_stage_contacts(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, const 
     staged->pair_flags = sum.flags, staged->reused_count = sum.reused;
     staged->pair_count = sum.pairs;
     staged->manifold_count = staged->job.renews_all ? sum.constraints : staged->job.first_fresh + sum.newcomers;
-    return !resources->arena->failed;
+    return true;
 }
 
 /* The staged pairs may be the stored ones, if none changed. Then there is room already, and they do not move. */

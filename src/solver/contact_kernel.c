@@ -28,8 +28,7 @@ P2_INLINE two sag_of(const contact_t *c, const p2_pass_t *pass, bool has_second)
     two sag = {mul(vmax(load.first, zero()), inverse_or_zero(mul(c->first.mass, neg(c->minus_bias_rate)))), zero()};
     if (has_second)
         sag.second = mul(vmax(load.second, zero()), inverse_or_zero(mul(c->second.mass, neg(c->minus_bias_rate))));
-    sag = (two){mul_by(sag.first, pass->softness), mul_by(sag.second, pass->softness)};
-    return sag;
+    return (two){mul_by(sag.first, pass->softness), mul_by(sag.second, pass->softness)};
 }
 
 P2_INLINE vf allowed_depth(const p2_solver_context_t *context, const contact_t *c) {

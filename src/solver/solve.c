@@ -26,7 +26,7 @@ typedef struct {
 static float weight_of_pass(const run_t *run, uint32_t number) {
     if (number && number < run->moves) return 1;
     float lag = run->context.settings->verlet ? 0 : 1 / (float)run->stride;
-    return number > run->moves ? 0 : number ? (1 - lag) / 2 : (1 + lag) / 2;
+    return number ? (1 - lag) / 2 : (1 + lag) / 2;
 }
 
 static void begin_pass(run_t *run, uint32_t number) {
