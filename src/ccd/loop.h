@@ -138,6 +138,11 @@ P2_INLINE p2_toi_island_t *p2_toi_island(const p2_toi_loop_t *loop, uint32_t bod
     return index != P2_NONE ? &loop->islands[loop->island_of[index]] : NULL;
 }
 
+/* As the step began. */
+P2_INLINE p2_triple_t p2_stored_velocity(const p2_body_t *body) {
+    return (p2_triple_t){(double)body->velocity.x, (double)body->velocity.y, (double)body->angular_velocity};
+}
+
 P2_INLINE p2_triple_t p2_toi_velocity(const p2_toi_body_t *body, double time) {
     return p2_triple_mul_add(body->velocity, body->acceleration, p2_min_d(time, body->forces_end) - body->leg.start);
 }
@@ -170,9 +175,7 @@ bool p2_find_piles(p2_toi_loop_t *loop, const p2_bits_t *impacts);
 bool p2_is_in_pile(const p2_toi_loop_t *loop, uint32_t body);
 bool p2_is_in_crowd(p2_toi_loop_t *loop, uint32_t body);
 
-/* reach.c. Every filter but the callback. Where that refuses most of what searches meet, it makes them cheaper. */
-bool p2_toi_may_pair(p2_toi_loop_t *loop, uint32_t a, uint32_t b);
-/* Whether the body may meet anything, if its joints add up to this speed in any direction. */
+/* reach.c. Whether the body may meet anything, if its joints add up to this speed in any direction. */
 bool p2_has_anything_in_reach(p2_toi_loop_t *loop, uint32_t body, float extra);
 /* Whether a side may meet a third collider, once a bounce at this time has changed their relative speed by `change`. */
 bool p2_bounces_into_another(p2_toi_loop_t *loop, uint32_t pair, float time, float change);
@@ -189,6 +192,9 @@ p2_toi_body_t *p2_add_guest(p2_toi_loop_t *loop, uint32_t body);
 void p2_restart_as_guest(p2_toi_loop_t *loop, p2_toi_body_t *body);
 /* Of any body. One that the loop does not move keeps its velocity. */
 p2_leg_t p2_leg_of(const p2_toi_loop_t *loop, uint32_t body);
+void p2_begin_leg(p2_toi_loop_t *loop, p2_toi_body_t *body, p2_leg_t leg, double end);
+
+/* forces.c. */
 p2_triple_t p2_applied_acceleration(const p2_body_t *body);
 /* What gravity, fields, damping and perhaps the applied forces add in each second, from now to `seconds` later. */
 p2_triple_t p2_free_acceleration(const p2_toi_loop_t *loop, const p2_toi_body_t *body, p2_triple_t velocity,
@@ -196,15 +202,15 @@ p2_triple_t p2_free_acceleration(const p2_toi_loop_t *loop, const p2_toi_body_t 
 /* The solver's velocities lag by half a sub-step of gravity. The loop's are those of the true parabola. */
 p2_triple_t p2_velocity_lag(const p2_toi_loop_t *loop, const p2_toi_body_t *body);
 p2_triple_t p2_capped_velocity(const p2_toi_loop_t *loop, const p2_toi_body_t *body, p2_triple_t velocity);
-void p2_begin_leg(p2_toi_loop_t *loop, p2_toi_body_t *body, p2_leg_t leg, double end);
 
 /* queue.c. A body has one event at most: scheduling replaces it. */
 void p2_schedule(p2_toi_loop_t *loop, p2_toi_body_t *body, double time);
 /* Null when there is none. */
 p2_toi_body_t *p2_next_event(p2_toi_loop_t *loop, double *time);
 
-/* pairs.c. The part on a leg of its body, measured from `origin`. */
-void p2_sweep_of(const p2_toi_loop_t *loop, p2_part_t part, const p2_leg_t *leg, p2_point_t origin, p2_sweep_t *sweep);
+/* search.c. Every filter but the callback. Where that refuses most of what searches meet, it makes them cheaper. */
+bool p2_toi_may_pair(p2_toi_loop_t *loop, uint32_t a, uint32_t b);
+bool p2_toi_has_given_way(const p2_toi_loop_t *loop, const p2_collider_t *collider);
 /* Lists in `found`, as the sorted keys of pairs, the parts that a taken body's colliders may meet on a leg between two
  * times: the solid ones, or else those with a sensor on either side. */
 void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2_leg_t *leg, double from, double to,
@@ -213,6 +219,9 @@ void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2
  * of the body's own list.
  */
 void p2_find_joints(p2_toi_loop_t *loop, uint32_t body);
+
+/* pairs.c. The part on a leg of its body, measured from `origin`. */
+void p2_sweep_of(const p2_toi_loop_t *loop, p2_part_t part, const p2_leg_t *leg, p2_point_t origin, p2_sweep_t *sweep);
 /* Asks the filter and mixing callbacks, unless the step has. Side a is taken, or a guest. */
 p2_toi_pair_t *p2_add_toi_pair(p2_toi_loop_t *loop, p2_keyed_t key);
 

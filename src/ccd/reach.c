@@ -1,20 +1,6 @@
 /* Whether a body that leaves its path may meet anything. If not, the solver does as well as the loop. */
 #include "ccd/loop.h"
 
-enum { REFUSALS_PER_ITEM = 16 }; /* so many refusals cost about as much as adding one item to a tree */
-
-/* A volley from one muzzle has each pellet meet all the others in the grid. Once that has cost as much as a tree would,
- * searches use one. They find the same. */
-bool p2_toi_may_pair(p2_toi_loop_t *loop, uint32_t a, uint32_t b) {
-    if (p2_may_pair(loop->in.rules, a, b)) return true;
-    const p2_broad_t *broad = loop->scene->broad;
-    if (++loop->refusals != REFUSALS_PER_ITEM * (uint64_t)broad->grid.state.count) return false;
-    loop->view = *loop->scene;
-    loop->view.broad = p2_broad_with_tree(broad, loop->arena);
-    if (loop->view.broad) loop->scene = &loop->view;
-    return false;
-}
-
 typedef struct {
     p2_toi_loop_t *loop;
     uint32_t body;
