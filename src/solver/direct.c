@@ -1,71 +1,16 @@
 /* The order of work in one island: load, the sub-steps, position correction, store. */
 #include "solver/direct_island.h"
-#include "solver/layout.h"
 
-#define TOLERANCE 1e-6 /* metres a second, of Newton's method: a thousandth of P2_SETTLED */
-#define UNMOVED 1e-5   /* metres or radians, over which a row is linear to a part in 10^10 */
-#define DRIFT 1e-4 /* of the kinetic energy, per second, that constraints may add before it is worth a second solve */
-#define STILL 1e-2 /* metres a second: an island at rest is allowed the drift of this speed */
+#define UNMOVED 1e-5 /* metres or radians, over which a row is linear to a part in 10^10 */
+#define DRIFT 1e-4   /* of the kinetic energy, per second, that constraints may add before it is worth a second solve */
+#define STILL 1e-2   /* metres a second: an island at rest is allowed the drift of this speed */
 #define VERLET_BUDGET                                                                                                  \
     1e-2 /* of the kinetic energy: what a first half pass may add, as the last takes it back                           \
           */
-/* Two held rows, two limits, a motor and a spring; two points, friction and rolling resistance. */
-enum { MAX_JOINT_ROWS = 6, MAX_CONTACT_ROWS = 4 };
-
-static uint64_t lay_out(p2_direct_t *island, const p2_direct_input_t *input, char *memory) {
-    p2_layout_t layout = {memory, 0};
-    p2_system_t *system = &island->system;
-    const p2_pattern_t *pattern = &input->patch->pattern;
-    P2_LAYOUT_ADD(&layout, p2_direct_t, 1); /* the island itself */
-    uint32_t dynamic = pattern->body_count, bodies = dynamic + input->contacts.count + input->joints.count;
-    uint32_t rows = MAX_JOINT_ROWS * input->joints.count + MAX_CONTACT_ROWS * input->contacts.count;
-    system->matrix.pattern = pattern;
-    system->matrix.diagonal = P2_LAYOUT_ADD(&layout, p2_diagonal_t, dynamic);
-    system->matrix.blocks = P2_LAYOUT_ADD(&layout, p2_block_t, pattern->starts[dynamic]);
-    system->rows = P2_LAYOUT_ADD(&layout, p2_row_t, rows);
-    system->mass = P2_LAYOUT_ADD(&layout, p2_triple_t, dynamic);
-    system->free = P2_LAYOUT_ADD(&layout, p2_triple_t, dynamic);
-    system->step = P2_LAYOUT_ADD(&layout, p2_triple_t, bodies);
-    system->damping = P2_LAYOUT_ADD(&layout, double, bodies);
-    system->reference = P2_LAYOUT_ADD(&layout, double, dynamic);
-    island->roles = P2_LAYOUT_ADD(&layout, p2_row_role_t, rows);
-    island->bodies = P2_LAYOUT_ADD(&layout, p2_direct_body_t, bodies);
-    island->velocity = P2_LAYOUT_ADD(&layout, p2_triple_t, bodies);
-    island->shift = P2_LAYOUT_ADD(&layout, p2_triple_t, bodies);
-    island->zeros = P2_LAYOUT_ADD(&layout, p2_triple_t, dynamic);
-    island->joints = P2_LAYOUT_ADD(&layout, p2_direct_joint_t, input->joints.count);
-    island->contacts = P2_LAYOUT_ADD(&layout, p2_direct_contact_t, input->contacts.count);
-    return layout.used;
-}
-
-uint64_t p2_direct_size(const p2_direct_input_t *input) { return lay_out(&(p2_direct_t){0}, input, NULL); }
-
-void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
-                         p2_triple_t velocity) {
-    island->bodies[index] =
-        (p2_direct_body_t){record, start, .turn = {1, 0}, .start_velocity = velocity, .start_spin = velocity.angle};
-    island->velocity[index] = velocity, island->system.step[index] = (p2_triple_t){0, 0, 0};
-}
-
 static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {
     const p2_body_t *record = p2_body_at(island->scene, body);
     p2_load_direct_body(island, index, record, p2_wide_sub(p2_center_of(island->scene, body), island->origin),
                         p2_spatial_widened((p2_spatial_t){record->velocity, record->angular_velocity}));
-}
-
-P2_INLINE double inverse_or_zero(double x) { return x > 0 ? 1 / x : 0; }
-
-void p2_set_direct_mass(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass) {
-    p2_direct_body_t *body = &island->bodies[index];
-    p2_triple_t inverse = body->inverse_mass = p2_spatial_widened(inverse_mass);
-    p2_triple_t mass = island->system.mass[index] =
-        (p2_triple_t){inverse_or_zero(inverse.x), inverse_or_zero(inverse.y), inverse_or_zero(inverse.angle)};
-    double extent = p2_max_d((double)body->record->max_extent, P2_FALLBACK_EXTENT * island->metre),
-           weight = p2_max_d(p2_max_d(mass.x, mass.y), mass.angle / (extent * extent) * (mass.x + mass.y == 0));
-    p2_wide_t center = p2_wide_add(body->start, p2_linear(body->delta));
-    island->mass += weight, island->inertia += mass.angle + weight * p2_wide_dot(center, center);
-    island->is_free &= mass.x > 0 && mass.y > 0 && mass.angle > 0;
-    island->zeros[index] = (p2_triple_t){0, 0, 0};
 }
 
 static void load_dynamic_bodies(p2_direct_t *island) {
@@ -92,15 +37,6 @@ static p2_rows_t load_sides(p2_direct_t *island, const p2_constraint_t *c, uint3
     return p2_rows_between(island, a, load_side(island, c->body_b, body_b));
 }
 
-void p2_finish_loading(p2_direct_t *island) {
-    p2_find_row_masses(island);
-    for (uint32_t i = 0; i < island->system.row_count; i++) {
-        p2_row_role_t *role = &island->roles[i];
-        role->start_value = island->system.rows[i].c.value;
-        if (role->kind == P2_ROW_STRAND) role->speed = p2_row_speed(&island->system.rows[i], island->velocity);
-    }
-}
-
 static void load(p2_direct_t *island, const p2_direct_input_t *input) {
     load_dynamic_bodies(island);
     for (uint32_t i = 0; i < island->joint_count; i++) {
@@ -109,7 +45,7 @@ static void load(p2_direct_t *island, const p2_direct_input_t *input) {
         island->joints[i] = (p2_direct_joint_t){record, &island->context->joint_caches[c->index], c->index,
                                                 .rows = load_sides(island, c, record->bodies[0], record->bodies[1])};
         p2_load_direct_joint(island, &island->joints[i]);
-        P2_ASSERT(island->joints[i].rows.count <= MAX_JOINT_ROWS);
+        P2_ASSERT(island->joints[i].rows.count <= P2_MAX_JOINT_ROWS);
     }
     for (uint32_t i = 0; i < island->contact_count; i++) {
         const p2_constraint_t *c = &input->contacts.at[i];
@@ -250,23 +186,6 @@ static void sum_impulses(p2_direct_t *island) {
         for (uint32_t i = contact->rows.first; i < contact->rows.first + contact->point_count; i++)
             contact->impulse += island->roles[i].force * island->time + island->roles[i].blow;
     for (uint32_t i = 0; island->any_elastic && i < island->system.row_count; i++) island->roles[i].blow = 0;
-}
-
-p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
-                               const p2_solver_context_t *context, char *memory) {
-    p2_direct_t *island = (p2_direct_t *)(void *)memory;
-    *island = (p2_direct_t){input,
-                            context,
-                            scene,
-                            .joint_count = input->joints.count,
-                            .contact_count = input->contacts.count,
-                            .metre = (double)context->settings->units.metre,
-                            .load_factor = 1,
-                            .is_free = input->is_whole_island};
-    island->dynamic_count = island->body_count = input->patch->pattern.body_count;
-    island->system.tolerance = TOLERANCE * island->metre;
-    lay_out(island, input, memory);
-    return island;
 }
 
 void p2_allow_drift(p2_direct_t *island, double seconds) {

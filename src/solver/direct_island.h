@@ -18,6 +18,9 @@
 #define P2_FALLBACK_EXTENT 1e-3   /* metres: the radius that stands in for that of a body with no shapes */
 #define P2_MIN_INVERSE_MASS 1e-60 /* under this a row cannot move; it keeps products of masses finite */
 
+/* Two held rows, two limits, a motor and a spring; two points, friction and rolling resistance. */
+enum { P2_MAX_JOINT_ROWS = 6, P2_MAX_CONTACT_ROWS = 4 };
+
 typedef enum {
     P2_ROW_EQUAL,    /* C = 0 */
     P2_ROW_LIMIT,    /* C >= 0 */
@@ -175,14 +178,15 @@ P2_INLINE p2_rows_t p2_rows_between(const p2_direct_t *island, uint32_t a, uint3
                                     : P2_NONE};
 }
 
-/* direct.c: the stages of loading, in their order. Only dynamic bodies get masses. */
+/* direct_island.c: the stages of loading, in their order. Only dynamic bodies get masses. */
 p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t *scene,
                                const p2_solver_context_t *context, char *memory);
 void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
                          p2_triple_t velocity);
 void p2_set_direct_mass(p2_direct_t *island, uint32_t index, p2_spatial_t inverse_mass);
 void p2_finish_loading(p2_direct_t *island);
-/* Sets the energy budget for so long a time. */
+
+/* direct.c. Sets the energy budget for so long a time. */
 void p2_allow_drift(p2_direct_t *island, double seconds);
 /* Solves for velocities again until nothing more breaks. */
 void p2_solve_and_break(p2_direct_t *island, double *energy_budget);
