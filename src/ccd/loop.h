@@ -216,8 +216,7 @@ bool p2_toi_has_given_way(const p2_toi_loop_t *loop, const p2_collider_t *collid
 void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2_leg_t *leg, double from, double to,
                         bool for_sensors);
 /* Lists the body's joint edges in `found`, as first keys. They are sorted, since saving and loading changes the order
- * of the body's own list.
- */
+ * of the body's own list. */
 void p2_find_joints(p2_toi_loop_t *loop, uint32_t body);
 
 /* pairs.c. The part on a leg of its body, measured from `origin`. */

@@ -23,8 +23,7 @@ typedef struct {
 /* The fast ones decide which pairs there are, and follow from the simulation's state alone. The other cohorts change
  * only the speed. Test `arena->failed` afterwards. */
 p2_cohorts_t p2_find_cohorts(const p2_scene_t *scene, float horizon, p2_arena_t *arena);
-/* The moving colliders within the bounds that are no members, and may pair with one. Test `arena->failed` afterwards.
- */
+/* The moving colliders within the bounds that are no members, and may pair with one. Test the arena afterwards. */
 p2_kinetic_aabbs_t p2_list_non_members(const p2_scene_t *scene, const p2_cohort_t *cohort, p2_aabb_t bounds,
                                        p2_arena_t *arena);
 /* Adds the fast ones to a move buffer. Their pairs hold for one step's velocities only. */

@@ -106,8 +106,7 @@ static p2_bounds_t bounds_in_world(const neighbor_search_t *search) {
     return (p2_bounds_t){p2_point_add(middle, p2_neg(half)), p2_point_add(middle, half)};
 }
 
-/* Finds the body's other colliders without the broad phase. Returns false, having done nothing, if it has many.
- */
+/* Finds the body's other colliders without the broad phase. Returns false, having done nothing, if it has many. */
 static bool visit_few_siblings(neighbor_search_t *search, p2_aabb_t aabb) {
     const p2_scene_t *scene = search->pair->rules->scene;
     uint32_t own = search->pair->sides[search->side].part.collider, near[FEW_SIBLINGS + 1] = {0}, count = 0, seen = 0;

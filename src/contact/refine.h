@@ -8,8 +8,7 @@
 /* Of the pair at `index`. All the pairs of its side a are among those from `begin` to `end`. */
 void p2_refine_contact(const p2_collide_job_t *job, uint32_t index, uint32_t begin, uint32_t end);
 /* A part that the pre-solve callback might disable hides no other. Once that has been asked, this looks for ghost
- * collisions again.
- */
+ * collisions again. */
 void p2_refine_after_pre_solve(const p2_collide_job_t *job, uint32_t begin, uint32_t end);
 
 #endif

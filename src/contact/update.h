@@ -30,8 +30,7 @@ typedef struct {
     p2_pairs_t pairs;
     p2_collide_job_t job;
 
-    /* By pair of the staged list, fillers included. After the commit, each names a stored manifold.
-     */
+    /* By pair of the staged list, fillers included. After the commit, each names a stored manifold. */
     const uint32_t *manifold_of;
     p2_constraints_t constraints; /* one for each pair with a manifold */
     uint32_t pair_flags;          /* those that any pair has */

@@ -150,8 +150,7 @@ P2_INLINE vm is_reusable(const p2_solver_context_t *context, const contact_t *c,
     vm in_place = mask_and(less(vabs(drift.slide), vmin(mul_by(thickness, REUSE_SLIDE), margin)),
                            less(vmax(vabs(drift.turn_a), vabs(drift.turn_b)), splat(REUSE_TURN)));
     in_place = mask_and(in_place, less(vmin(vabs(drift.turn_a), vabs(drift.turn_b)), splat(REUSE_COMMON_TURN)));
-    /* A point that seems about to land may be about to pass a corner. Within a twentieth of the margin it has landed.
-     */
+    /* A point that seems about to land may be about to pass a corner. One that is very near has landed. */
     vm lands = mask_and(greater(nearest, mul_by(margin, 0.05f)),
                         less(add(nearest, sub(separation.first, c->first.separation)), zero()));
     in_place = mask_and_not(in_place, lands);

@@ -13,9 +13,8 @@
 #define SPRING_DEPTH 3.0f
 /* Of two points, squared. At 1 they are the same constraint, and the block is singular; this caps its gain at 500. */
 #define MAX_COUPLING 0.998f
-#define FAR_APART                                                                                                      \
-    1e12f /* a separation that never closes, and that stays finite when multiplied by a mass and a rate                \
-           */
+/* A separation that never closes, and that stays finite when multiplied by a mass and a rate. */
+#define FAR_APART 1e12f
 
 typedef struct {
     vf first, second;
@@ -118,8 +117,7 @@ P2_INLINE two solve_block(const contact_t *c, two impulse, two surplus) {
 }
 
 /* A speculative point may close just its separation. In overlap it gets a bias, but little more than softness takes:
- * that restores sag, and leaves deeper overlap to position correction, which throws nothing.
- */
+ * that restores sag, and leaves deeper overlap to position correction, which throws nothing. */
 P2_INLINE vf surplus_of(const contact_t *c, const p2_pass_t *pass, float metre, vf velocity, vf separation, vf mass,
                         vf load) {
     if (!pass->moves) separation = vselect(greater(separation, splat(P2_TOUCHING * metre)), splat(1e6f), separation);

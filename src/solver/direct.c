@@ -4,9 +4,9 @@
 #define UNMOVED 1e-5 /* metres or radians, over which a row is linear to a part in 10^10 */
 #define DRIFT 1e-4   /* of the kinetic energy, per second, that constraints may add before it is worth a second solve */
 #define STILL 1e-2   /* metres a second: an island at rest is allowed the drift of this speed */
-#define VERLET_BUDGET                                                                                                  \
-    1e-2 /* of the kinetic energy: what a first half pass may add, as the last takes it back                           \
-          */
+/* Of the kinetic energy: what a first half pass may add, since the last takes it back. */
+#define VERLET_BUDGET 1e-2
+
 static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {
     const p2_body_t *record = p2_body_at(island->scene, body);
     p2_load_direct_body(island, index, record, p2_wide_sub(p2_center_of(island->scene, body), island->origin),

@@ -11,8 +11,7 @@ enum { BOUNCE_WORK = 2048 };
 /* Of a dead impact. Each is a solve; with fewer, friction's bounds are left further from Coulomb's law. */
 enum { MAX_FRICTION_ROUNDS = 8 };
 #define NEAR_BOUND 0.01 /* the share by which a friction's bound may be off that of its final load */
-/* Rigid rows yield by one part in P2_JOINT_STIFFNESS, times any leverage. A bounce makes that up, by this much at most.
- */
+/* Rigid rows yield by one part in P2_JOINT_STIFFNESS, times any leverage. A bounce makes up this much at most. */
 #define MAX_SHORTFALL 1.01
 
 /* When, within the sub-step, the point closes fast enough to bounce; or a negative time. */

@@ -270,8 +270,7 @@ static void salvage_last_iterate(p2_direct_t *island) {
 /* The curvature bias and the damping's references give back what a plain projection would lose. They are predictions,
  * and where one fails, as when a chain snaps taut, it would add energy. The solution without them cannot. Energy is
  * convex in velocity, so a blend of the two adds no more than the same blend of their gains. Returns whether there is a
- * solution.
- */
+ * solution. */
 static bool limit_work(p2_direct_t *island, bool converged, double *energy_budget) {
     p2_system_t *system = &island->system;
     double work = converged ? constraint_work(island) : P2_UNBOUNDED;

@@ -6,8 +6,7 @@
 
 #include "solver/structures.h"
 
-/* Greenhill's formula: a column buckles once its weight times its height squared is this times its bending stiffness.
- */
+/* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
 #define GREENHILL 7.84f
 #define UPRIGHT 0.9f /* the least cosine between gravity and a normal in a stack: 26 degrees */
 /* About the share of a blow that a stack in lanes gives back, as its warm start outlasts the blow. */

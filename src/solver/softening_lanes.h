@@ -44,8 +44,7 @@ P2_INLINE vf swing_of(spatial room, vf inverse_inertia, vec r) {
     return select_or_zero(greater(room.linear.x, zero()), mul(inverse_inertia, length(r)));
 }
 
-/* Multiplies each hinge's compliance, between its own and that of isotropic masses. Returns its old one over its new.
- */
+/* Multiplies each hinge's compliance, between its own and that of isotropic masses. Returns the old over the new. */
 static inline vf scale_compliance(const p2_solver_context_t *context, p2_batch_t *batch, vf factor) {
     joint_lanes *j = batch->data;
     spatial_pair own = true_inverse_masses(context, j),

@@ -5,8 +5,7 @@
 #include "solver/solver.h"
 
 /* The solver bodies are the group's, then copies of kinematic ones and of hubs, and from `moving_count` on copies of
- * static ones.
- */
+ * static ones. */
 typedef struct {
     p2_solver_bodies_t bodies;
     p2_simd_t simd; /* of the kernels for them */
