@@ -6,8 +6,9 @@
 #include "broadphase/proxy.h"
 #include "math/simd.h"
 
-/* The speculative margin is a tenth of the thinner body, within these metres. Each AABB allows for half of it.
- */
+/* The speculative margin is a tenth of the thinner body, within these metres. Each AABB allows for half of it. A
+ * narrower margin lets resting contacts come and go, and lose their warm start; a wider one solves contacts that never
+ * close. */
 #define P2_MIN_MARGIN 0.005f
 #define P2_MAX_MARGIN 0.02f
 #define P2_MARGIN_SHARE 0.1f

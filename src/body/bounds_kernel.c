@@ -1,6 +1,7 @@
 #include "body/body_lanes.h"
 #include "narrowphase/hull_lanes.h"
 
+/* These four trade the searches that a new AABB costs against the idle pairs that a large one finds. */
 #define SLACK 0.04f      /* of a collider's thickness, added all round a new AABB */
 #define STEPS_AHEAD 2.0f /* that a new AABB also covers, */
 #define MAX_AHEAD 0.75f  /* up to this many thicknesses */
@@ -19,7 +20,7 @@ P2_INLINE extent swept(extent e, vec travel) {
                     {add(e.upper.x, vmax(travel.x, zero())), add(e.upper.y, vmax(travel.y, zero()))}};
 }
 
-/* Of the points about the centre of mass, as they are and while they turn by up to `turn`. */
+/* Of the points about the centre of mass, as they are and while they turn by up to `turn`, or one radian. */
 P2_INLINE extent extent_of(const hull_lanes *hull, vf turn) {
     extent e = {hull->points[0], hull->points[0]};
     for (uint32_t i = 1; i < hull->max_count; i++) {
@@ -31,7 +32,9 @@ P2_INLINE extent extent_of(const hull_lanes *hull, vf turn) {
     return grown(e, mul_add(hull->radius, length(farthest), vmin(vabs(turn), splat(1))));
 }
 
-/* `outward` is -0.5 to round down and 0.5 to round up. The clamp keeps AABBs within P2_MAX_QUANTA. */
+/* One side of an AABB, in quanta. `outward` is -0.5 to round down and 0.5 to round up. The offset is held to 4.5e7
+ * quanta, about what P2_MAX_QUANTA leaves beyond P2_MAX_COORDINATE, so the sum fits in 32 bits. rounded() needs less
+ * than 2^22, so what is over 4e6 is instead moved out by 1e-4 of itself, which is more than a float's error. */
 P2_INLINE vi edge(vi origin, vf offset, float outward, float per_quantum) {
     vf quanta = clamp_abs(mul_add(splat(outward), offset, splat(per_quantum)), splat(4.5e7f));
     vf small = clamp_abs(quanta, splat(4e6f));
@@ -85,11 +88,13 @@ static bool update(const p2_bounds_job_t *job, uint32_t begin, uint32_t end, uin
         extent needed = swept(grown(extent_of(&hull, mul_by(motion.angular_velocity, job->horizon)), margin), travel);
         extent fat = swept(grown(needed, mul_by(head.thickness, SLACK)), ahead);
 
+        /* 1% more, so that rounding cannot make the count too low. */
         vm is_fast =
             greater(mul_by(add(vabs(travel.x), vabs(travel.y)), 1.01f * P2_FAST_RATIO), half_perimeter(needed));
         if (any(is_fast)) *fast += p2_count_bits(lane_bits(is_fast));
         aabb_lanes aabb = gather_member(aabb_lanes, job->proxies, aabb, index);
         extent held = extent_from(aabb, center, units.quantum);
+        /* Rounding outward adds up to a quantum on each of the four sides. */
         vm too_loose =
             greater(half_perimeter(held), mul_add(splat(4 * units.quantum), half_perimeter(fat), splat(LOOSEST)));
         vm renew = mask_or(sticks_out(needed, held), too_loose);

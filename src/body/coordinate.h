@@ -65,6 +65,7 @@ typedef struct {
 
 P2_INLINE p2_length_t p2_length_between(const p2_body_point_t *a, const p2_body_point_t *b, p2_wide_t fallback) {
     p2_wide_t span = p2_span(a, b);
+    /* The threshold only guards the division: it is far below the least P2_MIN_EXTENT in any unit. */
     double length = p2_wide_length(span), inverse = length > 1e-12 ? 1 / length : 0;
     p2_wide_t n = inverse > 0 ? p2_wide_scale(span, inverse) : fallback;
     p2_length_t result = {p2_offset_along(a, b, n), p2_offset_along(a, b, p2_wide_perp(n)), inverse};

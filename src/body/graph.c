@@ -1,5 +1,6 @@
 #include "body/graph.h"
 
+/* Items in a thread's task. Fewer cost more to hand out than to do; more leave threads idle. */
 enum { GRAIN = 512 };
 
 typedef struct {

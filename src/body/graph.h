@@ -24,6 +24,7 @@ typedef struct {
 
 P2_INLINE uint32_t p2_awake_index(const uint32_t *map, uint32_t body) { return map[body] - 1; }
 
+/* A power of two, so that a key comes apart by shifts and masks. */
 enum { P2_MAX_VARIANTS = 16 };
 
 /* A contact or a joint. One of its bodies at least is dynamic. */

@@ -32,7 +32,7 @@ typedef struct {
  *     J v + bias_rate C + softness impulse / m = 0
  *     softness = 1 / (2 zeta omega h),    bias_rate = omega / (2 zeta)
  * Under a heavy body one pass leaves little of the damper, and a chain of bare springs is stable while omega h < 1. */
-#define P2_STIFFNESS 0.62f /* (omega h)^2, for the usual step */
+#define P2_STIFFNESS 0.62f /* (omega h)^2, for the usual step: (2 pi 60 / 480)^2 at the defaults */
 /* softness / h, per second: the rate at which a warm start forgets, and so the frequency that it damps best. That is
  * about a stack's sway. */
 #define P2_RELAXATION 15.0f

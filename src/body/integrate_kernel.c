@@ -3,9 +3,11 @@
 
 #define FAST 0.4f /* of a body's thickness in one step: more could take its centre through a wall */
 
+/* Bodies. Nearer, a record has not arrived when it is read; farther, it may have been evicted. */
 enum { PREFETCH_AHEAD = 16 };
 enum { LAPSING = P2_IS_AS_GIVEN | P2_HOLD_BITS }; /* state that a step clears, with the forces */
 
+/* The bound is just under FLT_MAX. */
 P2_INLINE vm is_finite(vf a) { return less(vabs(a), splat(3e38f)); }
 
 P2_INLINE vm is_all_finite(spatial s) {
@@ -16,6 +18,8 @@ P2_INLINE vf speed_cap(const p2_solver_settings_t *settings, vf own) {
     return vselect(greater(own, zero()), vmin(own, splat(settings->max_speed)), splat(settings->max_speed));
 }
 
+/* The first test leaves 1% for rounding. Components within 1e18 have finite squares, and 1e-20 guards the division in
+ * lanes that are not selected. */
 P2_INLINE vec capped(vec v, vf cap) {
     if (every(less(dot(v, v), mul_by(mul(cap, cap), 0.99f)))) return v;
     v = (vec){clamp_abs(v.x, splat(1e18f)), clamp_abs(v.y, splat(1e18f))};
@@ -170,7 +174,7 @@ P2_INLINE vm is_beyond(vi whole, vf offset, const p2_units_t *units) {
 
 /* Time spent slower than the sleep speed. A kinematic body rests only if it is quite still. */
 P2_INLINE vf rest_time(const p2_solver_settings_t *settings, vi state, vf so_far, body_motion motion, spatial step) {
-    /* A bare axle turns all the same. */
+    /* As p2_sleep_radius. */
     vf rim = vselect(greater(motion.max_extent, zero()), motion.max_extent, splat(settings->units.metre));
     vf speed = vmax(mul_add(length(motion.velocity), vabs(motion.angular_velocity), rim),
                     mul_by(mul_add(length(step.linear), vabs(step.angular), rim), 1 / settings->dt));
@@ -183,8 +187,8 @@ static void note(const p2_integration_t *job, const uint32_t *solver_body, uint3
     for (; lanes; lanes &= lanes - 1) job->solver_bodies->notes[solver_body[p2_lowest_bit(lanes)]] = what;
 }
 
-/* Speculative contacts cover the straight path that a body set out on. Turning about a distant centre takes a thin
- * shape off that as surely as a blow does. */
+/* Speculative contacts cover the straight path that a body set out on. An impact can take it off that path, and so can
+ * a turn, if it is long and thin. */
 P2_INLINE vm left_its_path(const p2_integration_t *job, body_motion start, spatial step, vf inverse_thickness) {
     vf lopsided = vmax(sub(mul(start.max_extent, inverse_thickness), splat(1)), zero());
     vf deviation = length(vec_mul_add(step.linear, start.velocity, splat(-job->settings->dt)));
@@ -243,6 +247,7 @@ P2_INLINE void store_batch(const p2_integration_t *job, const uint32_t *solver_b
 
     vf cap = speed_cap(settings, limits.max_speed);
     vec velocity = capped(v.linear, cap);
+    /* The factor keeps rounding from shortening the step of a body that moves at exactly its cap. */
     spatial step = {capped(delta.linear, mul_by(cap, 1.00001f * settings->dt)),
                     clamp_abs(delta.angular, splat((float)P2_MAX_SPIN * settings->dt))};
     outcome_t to;

@@ -1,9 +1,11 @@
 #include "body/mass.h"
 
-#define MIN_SIZE 0.004f /* metres: what a segment counts as */
+#define MIN_SIZE 0.004f /* metres: the least thickness, so that a segment has tolerances above 0 */
 /* Of a running sum's greatest value. What is left then keeps a float's digits through a million edits. */
 #define MIN_SHARE 1e-4
-#define MAX_TRAVEL 0.125f     /* of the extent */
+/* Of the extent: how far the centre of mass may drift before the body is summed anew. More overstates the extent; less
+ * sums more often. */
+#define MAX_TRAVEL 0.125f
 enum { MANY_COLLIDERS = 32 }; /* fewer are summed in about the time that making a shape takes */
 
 _Static_assert(sizeof(p2_running_mass_t) == 16 * (size_t)P2_RUNNING_MASS_UNITS, "room is reserved for it");
@@ -78,6 +80,7 @@ static void set_mass(p2_bodies_t *bodies, const p2_units_t *units, uint32_t inde
     double mass = details->given_mass > 0 ? (double)details->given_mass : is_uniform ? 1 : sum.mass;
     mass = dynamic ? p2_clamp_d(mass, P2_MIN_MASS, P2_MAX_MASS) : (double)details->character_mass;
     double reach = (double)body->max_extent, min_radius = P2_MIN_EXTENT * (double)units->metre / 4;
+    /* With no area, it is a rod of that half length. */
     double gyration = sum.mass > 0 ? sum.inertia / sum.mass : reach * reach / 3;
     double inertia = details->given_inertia > 0 ? (double)details->given_inertia : mass * gyration;
     details->mass = (float)mass;

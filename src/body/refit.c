@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+/* Items in a thread's task. Fewer cost more to hand out than to do; more leave threads idle. */
 enum { GRAIN = 512 };
 
 typedef struct {

@@ -58,7 +58,9 @@ static p2_bounds_t bounds_at(const walk_t *walk, double fraction) {
                          {walk->bounds.upper.x + x, walk->bounds.upper.y + y}};
 }
 
-/* A stretch at a time. The path is straight, so a cell that was under an earlier stretch was under the last. */
+/* A stretch at a time: two cells long, unless that would take over 65,536 stretches. Longer ones take in cells far from
+ * a slanting path. Each is grown by a thousandth of a cell, for rounding. The path is straight, so a cell that was
+ * under an earlier stretch was under the last. */
 static bool walk_through_map(const walk_t *walk, uint32_t collider) {
     const p2_search_t *search = walk->search;
     const p2_scene_t *scene = search->scene;

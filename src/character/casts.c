@@ -30,7 +30,7 @@ static bool cast_at(const query_t *query, const p2_obstacle_t *obstacle, p2_impa
     grown.radius += query->mover->margin;
     if (!p2_cast(&grown, motion, 1, &obstacle->hull, impact)) return false;
     if (impact->separation.distance >= 0) return true;
-    /* What is already this near stops only a motion into it. */
+    /* What is already this near stops only a motion into it, by more than the error of a normal. */
     float min_cosine = obstacle->collider->traits & P2_COLLIDER_DYNAMIC ? P2_LEANING : 1e-3f;
     return -p2_dot(motion, impact->separation.normal) > min_cosine * p2_norm(motion);
 }
@@ -81,6 +81,7 @@ p2_encounter_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe,
 p2_encounter_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see) {
     const p2_encounter_t nothing = {.fraction = 1};
     float length = p2_norm(motion), reach = length + LOOK_AHEAD * mover->skin;
+    /* A motion this short would not show, and has no reliable direction. */
     if (length < 1e-5f * mover->skin) return nothing;
     p2_vec2_t direction = p2_vec2(motion.x / length, motion.y / length);
     p2_hull_t hull;

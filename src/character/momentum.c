@@ -70,6 +70,7 @@ static limit_t limit_of(const p2_character_move_t *move, const p2_touch_t *touch
 
 /* The nearest velocity to the incoming one within every limit, by Hildreth's method. */
 static p2_vec2_t pushing_velocity(const p2_character_move_t *move, float dt) {
+    /* One limit takes one round. Fewer leave a narrow wedge unconverged; more cost only time. */
     enum { ROUNDS = 16 };
     limit_t limits[P2_MAX_TOUCHES], *end = limits;
     for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++)

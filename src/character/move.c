@@ -20,6 +20,7 @@ static void drop(p2_walker_t *walker) {
     p2_encounter_t under = p2_mover_advance(&trial, p2_scale(mover->up, -2 * mover->skin), P2_SEE_ALL);
     if (!under.found || !(under.traits & P2_COLLIDER_ONE_WAY)) return;
     float depth = 2 * mover->skin + p2_mover_grace(mover, under.body);
+    /* Along `up`, a slope needs more depth: at most 3.3 times as much, which is at 73 degrees. */
     p2_mover_advance(&trial, p2_scale(mover->up, -depth / p2_max(p2_rise_of(walker, under.separation.normal), 0.3f)),
                      P2_SEE_ALL | P2_SEE_NO_ONE_WAY);
     mover->at = trial.at;
@@ -165,6 +166,7 @@ bool p2_mover_start(p2_mover_t *mover, const p2_world_t *world, const p2_charact
     mover->side = p2_neg(p2_perp(mover->up));
     mover->skin = p2_metres(&world->scene, def->skin);
     mover->margin = mover->skin / 4;
+    /* A slope of exactly `max_slope` is walkable despite rounding. The floor keeps the tangent within 100. */
     mover->min_cosine = p2_max(p2_rotation_by(def->max_slope).c - 1e-4f, 0.01f);
     return take_shape(mover);
 }

@@ -32,7 +32,9 @@ typedef struct {
     float start_speed; /* of that point, away from the character */
 } p2_touch_t;
 
-enum { P2_MAX_TOUCHES = 12 }; /* the nearest are kept */
+/* The nearest are kept. With fewer, a character in a pile misses some that it leans on; each costs memory in every
+ * move. */
+enum { P2_MAX_TOUCHES = 12 };
 
 typedef struct {
     /* Before the move. */

@@ -1,7 +1,10 @@
 /* How a character is moved by what is around it, before it moves of its own accord. */
 #include "character/mover.h"
 
-enum { MAX_SLIDES = 3, MAX_PUSHERS = 3, MAX_NUDGES = 8, DIRECTIONS = 8, RINGS = 13 };
+/* Each round costs a query. Too few leave a motion cut short, or an overlap for the next step. */
+enum { MAX_SLIDES = 3, MAX_PUSHERS = 3, MAX_NUDGES = 8 };
+/* Directions are an eighth of a turn apart. Rings grow by sqrt(2), from an eighth of its size to 8 times it. */
+enum { DIRECTIONS = 8, RINGS = 13 };
 
 void p2_mover_shove(p2_mover_t *mover, p2_vec2_t motion) {
     for (int i = 0; i < MAX_SLIDES; i++) {
@@ -12,7 +15,8 @@ void p2_mover_shove(p2_mover_t *mover, p2_vec2_t motion) {
     }
 }
 
-/* Ground pushes straight up, or a character at rest would creep down slopes. */
+/* Ground pushes straight up, or a character at rest would creep down slopes; but by at most twice the depth, which is
+ * at 60 degrees. */
 static p2_vec2_t way_out(const p2_mover_t *mover, p2_vec2_t normal, float depth) {
     if (!p2_mover_can_stand(mover, normal)) return p2_scale(normal, depth);
     return p2_scale(mover->up, depth / p2_max(p2_dot(normal, mover->up), 0.5f));
@@ -63,7 +67,9 @@ static bool escape(p2_mover_t *mover, p2_separation_t deepest) {
     return !p2_is_zero(best);
 }
 
-/* Dynamic bodies are left to the solver, or one that leant on a character would push it along. */
+/* Dynamic bodies are left to the solver, or one that leant on a character would push it along. A tenth of the skin may
+ * stay lost, so that rounding moves nothing. Over three skins deep in the level, the nearest face may be an internal
+ * edge, so it searches for a way out. */
 void p2_mover_recover(p2_mover_t *mover) {
     p2_vec2_t last_normal = {0, 0};
     for (int i = 0; i < MAX_NUDGES; i++) {
@@ -72,7 +78,8 @@ void p2_mover_recover(p2_mover_t *mover) {
         p2_encounter_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_KINEMATIC | P2_SEE_PRESSING);
         float depth = mover->skin - nearest.separation.distance;
         if (!nearest.found || depth < 0.1f * mover->skin) return;
-        bool squeezed = p2_dot(nearest.separation.normal, last_normal) < -0.99f; /* then it shares the room out */
+        /* Between surfaces within 8 degrees of opposite, it shares the room out. */
+        bool squeezed = p2_dot(nearest.separation.normal, last_normal) < -0.99f;
         p2_vec2_t nudge = way_out(mover, nearest.separation.normal, squeezed ? depth / 2 : depth);
         if (nearest.traits & P2_COLLIDER_MOBILE) p2_mover_shove(mover, nudge);
         else if (depth < 3 * mover->skin) mover->at = p2_add(mover->at, nudge);

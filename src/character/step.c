@@ -129,6 +129,7 @@ static outcome_t outcome_of(const p2_world_t *world, p2_point_t start, const p2_
 
 static void slide(p2_world_t *world, const p2_character_step_t *step, uint32_t character, p2_vec2_t from,
                   p2_vec2_t motion) {
+    /* A thousandth of the skin is not worth a cast. */
     if (p2_norm(motion) < 1e-3f * step->moves[character].skin) return;
     p2_vec2_t by = p2_character_slide(world, step->moves, character, from, motion);
     p2_body_move(&world->bodies.all.at[world->characters.at[character].body], &world->units,

@@ -2,8 +2,10 @@
  * a held stick changes the other. */
 #include "character/walker.h"
 
+/* Each costs a cast. Too few slides cut a move short in a corner, and too few segments launch a fast character off a
+ * crest. */
 enum { MAX_SLIDES = 5, MAX_STRIDES = 16 };
-/* 30 degrees. Keeping a fall's speed on a slope takes cot(slope) times as much sideways: here 1.7. A round choice. */
+/* 30 degrees. Keeping a fall's speed on a slope takes cot(slope) times as much sideways: here 1.7. */
 #define GENTLE_COSINE 0.87f
 #define SAME_SURFACE 1e-3f /* radians between normals that differ only by rounding */
 
@@ -17,6 +19,7 @@ static float feet_height(const p2_walker_t *walker) {
 static bool is_ground(const p2_walker_t *walker, p2_encounter_t *met) {
     const p2_mover_t *mover = &walker->mover;
     if (!met->found || p2_mover_can_stand(mover, met->separation.normal)) return met->found;
+    /* A normal within 3 degrees of level is a wall's. */
     if (met->on_face || p2_rise_of(walker, met->separation.normal) < 0.05f) return false;
     if (p2_rise_of(walker, met->separation.point) - feet_height(walker) > walker->step_height + mover->margin)
         return false;

@@ -30,6 +30,7 @@ static void check_collider(const p2_world_t *world, uint32_t index, uint32_t sha
                 held = p2_aabb_bounds(&world->units, aabb);
     double extent = (double)p2_hull_max_extent(&(p2_hull_t){1, 0, {collider->first_point}}, p2_vec2(0, 0)) +
                     (double)body->max_extent;
+    /* Allows for some ten roundings of a float. */
     held = p2_bounds_grown(
         held, (float)(1e-6 * (extent + bounds.upper.x - bounds.lower.x + bounds.upper.y - bounds.lower.y)));
     expect(error,

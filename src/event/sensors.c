@@ -102,6 +102,7 @@ static p2_overlap_t find_overlap_with_map(const p2_scene_t *scene, const p2_pair
     p2_hull_t hull;
     p2_hull_of(scene, p2_part_a(pair), origin, &hull);
     p2_vec2_t middle = p2_hull_middle(&hull);
+    /* A turn moves a point by at most its angle times its radius, and never by more than twice the radius. */
     float margin =
         p2_metres(scene, 2 * P2_GRAZE) + p2_min(fabsf(body->delta_angle), 2) * p2_hull_max_extent(&hull, p2_vec2(0, 0));
     float reach = p2_hull_max_extent(&hull, middle) + hull.radius + margin + p2_norm(body->delta_position) +

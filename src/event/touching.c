@@ -2,7 +2,9 @@
 
 #include "contact/describe.h"
 
-#define CLOSED 0.0005f /* metres: a wider separation makes an impact new, even under load */
+/* Metres. A wider separation makes an impact new, even under load. If less, a resting body's jitter reports hits; if
+ * more, small bounces do not. */
+#define CLOSED 0.0005f
 
 p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part) {
     p2_touching_pair_t touched = {shapes->colliders.at[collider].shape, shapes->colliders.at[part.collider].shape,
@@ -23,6 +25,7 @@ static void note_approach(const p2_collide_job_t *job, p2_vec2_t gravity, const 
     const p2_body_t *a = p2_body_at(scene, pair->body_a), *b = p2_body_at(scene, pair->body_b);
     float speeds[] = {-p2_normal_velocity(manifold, a, b, false),
                       manifold->span != 0 ? -p2_normal_velocity(manifold, a, b, true) : 0};
+    /* The second point must be faster by more than rounding. */
     bool second = speeds[1] > p2_max(speeds[0], 0) * 1.001f && manifold->second_separation < speeds[1] * job->dt;
     float separation = second ? manifold->second_separation : manifold->separation, speed = p2_max(speeds[second], 0);
     float falling = pair->flags & P2_PAIR_B_DYNAMIC ? 0 : a->gravity_scale * p2_dot(gravity, manifold->normal);
@@ -116,7 +119,7 @@ void p2_complete_touching_pairs(p2_touching_t *touching, const p2_scene_t *scene
         const p2_contact_manifold_t *manifold = &contacts->manifolds.at[manifold_of[touched->pair]];
         const p2_contact_load_t *load = &contacts->loads.at[manifold_of[touched->pair]];
         touched->impulse = load->force * dt;
-        /* Flush parts are side by side in the list, and stop a shape only once. */
+        /* Flush parts, whose normals are within 8 degrees, are side by side in the list, and stop a shape only once. */
         bool is_counted =
             counted && counted->shape_a == touched->shape_a && p2_dot(counted->normal, touched->normal) > 0.99f;
         float rest = touched->impulse > 0 && !is_counted && touched->blow.gave_way == 0

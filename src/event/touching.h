@@ -6,8 +6,11 @@
 #include "contact/update.h"
 #include "field/fields.h"
 
-#define P2_LASTS 0.005f /* metres apart at which a contact ends */
-/* Metres: a pass through a sensor must be about this deep, and an overlap lasts this far out. */
+/* Metres apart at which a contact ends. If less, jitter ends and begins it again; if more, a small hop goes
+ * unreported. */
+#define P2_LASTS 0.005f
+/* Metres: a pass through a sensor must be about this deep, and an overlap lasts this far out. If less, a shape that
+ * slides along the edge flickers; if more, shallow passes are missed. */
 #define P2_GRAZE 0.001f
 
 /* Of one collider with one part. Of several between two shapes, the strongest speaks for all. */

@@ -4,7 +4,7 @@
 #include "body/bounds.h"
 #include "narrowphase/distance.h"
 
-#define HAIR 0.001f /* metres: the radius that a bare segment is given, so that it has a share inside */
+#define HAIR 0.001f /* metres given to a bare segment, so that it has an area; too few to see */
 
 /* A part of a sensor, as all of its visitors see it. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     bool is_plain;  /* it is the whole sensor, and has only gravity */
 } zone_t;
 
-enum { KEPT_ZONES = 4 }; /* pairs come by visitor, so those that overlap take turns */
+enum { KEPT_ZONES = 4 }; /* pairs come by visitor, so zones that overlap alternate; a miss costs only time */
 
 typedef struct {
     zone_t *zones; /* the last that were used, by collider */

@@ -33,7 +33,7 @@ bool p2_prepare_settling(p2_settling_input_t *input, const p2_bodies_t *bodies, 
     return input->parents && input->last_moves;
 }
 
-/* Two loaded points that do not slip leave no freedom. */
+/* Two loaded points that do not slip leave no freedom. Friction within 1% of its limit counts as slipping. */
 static bool is_locked(const p2_contact_manifold_t *m) {
     return m->force > 0 && m->second_force > 0 && m->surface_speed == 0 &&
            fabsf(m->friction_force) < 0.99f * m->friction * (m->force + m->second_force);

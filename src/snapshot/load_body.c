@@ -1,5 +1,7 @@
 #include "snapshot/loading.h"
 
+/* The bounds are the public limits with room for rounding and for diagonals, or else far beyond what a run can reach.
+ * They keep a damaged file from overflowing the arithmetic. */
 static bool is_sound_body(const p2_world_t *world, const p2_saved_body_t *saved) {
     const p2_body_t *body = &saved->body;
     double metre = (double)world->units.metre, extent = 4 * P2_MAX_EXTENT * metre,

@@ -13,6 +13,7 @@ static uint32_t kind_under(const p2_shapes_t *shapes, const p2_reported_pair_t *
 bool p2_load_reported_pairs(p2_loader_t *loader) {
     p2_stream_t *stream = loader->sections[P2_SECTION_PAIRS];
     p2_world_t *world = loader->world;
+    /* Format 1 has the shortest record: eight ids and user data of two words each, and three words. */
     uint32_t count = p2_get_count(stream, 19, UINT32_MAX);
     if (!P2_EXTEND(&world->heap, &world->events.reported, count)) return p2_refuse_memory(loader->error);
     for (uint32_t i = 0; i < count; i++) {

@@ -48,6 +48,7 @@ static bool get_geometry(p2_loader_t *loader, p2_prepared_t *prepared) {
     }
     source->cells = (const uint16_t *)(void *)cells;
     bool may_have_pieces = stream->format > 1 && source->type == P2_GEOMETRY_OUTLINE;
+    /* The shortest is a triangle: two counts and three points. */
     uint32_t own_pieces = may_have_pieces ? p2_get_count(stream, 8, P2_MAX_OBJECTS) : 0;
     if (own_pieces) return get_own_pieces(loader, prepared, own_pieces);
     return !loader->error->status &&

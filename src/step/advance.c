@@ -9,7 +9,7 @@ static float blend(float held, float applied, float share) {
     return fabsf(average) < 1e-18f ? 0 : average;
 }
 
-/* Frames that sum to a step may round under. */
+/* Frames that sum to a step may round under it. The tolerance is about a hundred times a float's rounding. */
 static bool is_a_step(const p2_world_t *world, double seconds) {
     return seconds >= (double)world->def.fixed_step * (1 - 1e-5);
 }

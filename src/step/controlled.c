@@ -46,6 +46,7 @@ void p2_finish_controllers(p2_world_t *world, const p2_controlled_t *controlled,
         if (!entry->still_drops) body->state &= ~(uint32_t)P2_IS_DROPPING;
         if (body->state & P2_HAS_TARGET) {
             *time_left -= (double)dt;
+            /* A ten-thousandth of a step is only the rounding of the steps that were to sum to its time. */
             if (*time_left < 1e-4 * (double)dt) p2_set_velocity(world, entry->body, p2_point(0, 0), 0);
         }
         p2_bits_put(&world->bodies.controlled, entry->body, body->state & P2_IS_CONTROLLED);

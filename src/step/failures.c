@@ -3,8 +3,8 @@
 #include "event/objects.h"
 #include "world/edit.h"
 
-/* Faults cannot be counted beforehand. A body that there is no room for stays as it was put back, and faults again in
- * the next step. */
+/* Faults cannot be counted beforehand, and room for every body's event would nearly always be wasted: so there is room
+ * for 16 and a sixteenth of them. Any other stays as it was put back, and faults again in the next step. */
 bool p2_reserve_failures(p2_event_budget_t *budget, const p2_bodies_t *bodies, uint32_t awake_count,
                          uint32_t breakable_count, p2_arena_t *arena, p2_failures_t *failures) {
     failures->faulty = p2_bits_empty_like(&bodies->awake, arena);

@@ -2,9 +2,12 @@
 
 #include "sleep/settling.h"
 
-/* Past this many constraints, islands are measured only every few steps, unless some are with the direct solver. */
+/* Past this many constraints, islands are measured only every few steps, unless some are with the direct solver. A full
+ * review also looks at those that have not changed. Shorter periods cost time; longer ones delay sleep and the choice
+ * of solver. */
 enum { MANY_CONSTRAINTS = 1024, REVIEW_PERIOD = 4, FULL_REVIEW_PERIOD = 4 * REVIEW_PERIOD };
-enum { GROUPING_PAUSE = 15 }; /* steps, once islands were not worth grouping */
+/* Steps until islands that were not worth grouping are tried again. It affects only speed. */
+enum { GROUPING_PAUSE = 15 };
 
 bool p2_plan_islands(const p2_world_t *world, const p2_solver_settings_t *settings, const p2_graph_t *graph,
                      const p2_collide_job_t *contacts, uint32_t *pause, p2_arena_t *arena, p2_island_plan_t *plan) {

@@ -19,10 +19,13 @@
 #include "step/island_plan.h"
 #include "world/edit.h"
 
-#define SHORT_STEP_MS 0.025f        /* a hundred times what timing the phases takes */
-enum { TIMING_PERIOD = 16 };        /* of short steps */
-enum { USUAL_SETS = 12 };           /* of bodies, shapes or colliders, that a step takes from its arena */
-enum { WORK_WORTH_SHARING = 1500 }; /* awake bodies, pairs and joints */
+#define SHORT_STEP_MS 0.025f /* a hundred times what timing the phases takes */
+enum { TIMING_PERIOD = 16 }; /* of short steps */
+/* Bit sets of bodies, shapes or colliders that a step usually takes from its arena. */
+enum { USUAL_SETS = 12 };
+/* Awake bodies, pairs and joints. With too few, waking the threads costs more than they save. Above it, the tuner
+ * decides. */
+enum { WORK_WORTH_SHARING = 1500 };
 
 typedef struct {
     p2_resources_t resources;
@@ -127,6 +130,7 @@ static bool update_pairs(p2_world_t *world, step_t *step, p2_pair_keys_t *found)
     p2_pair_search_t search = {&step->awake.bodies, &world->contacts.edited, &step->awake.move_buffer, true, expected,
                                step->cohorts};
     if (!p2_find_pairs(&world->rules, search, &step->resources, found)) return false;
+    /* Twice this step's, decaying by a sixteenth a step, and at most four a collider. It only sizes a buffer. */
     world->expected_pairs =
         p2_min_u(p2_max_u(2 * found->count, expected - expected / 16), 4 * world->broad.state.mobile_count);
     return merge_pairs(world, step, *found);

@@ -111,7 +111,8 @@ static nearest_t nearest_solid(const p2_carve_plan_t *plan, p2_vec2_t point, uin
     return nearest;
 }
 
-/* The search widens until it finds one, so that it need not read all of a tile map. */
+/* The search widens until it finds one, so that it need not read all of a tile map. A smaller factor takes more rounds,
+ * and a larger one reads more cells in the last. */
 static nearest_t nearest_after(const p2_carve_plan_t *plan, p2_vec2_t point, float reach) {
     nearest_t nearest = {P2_HUGE, 0};
     while (nearest.distance == P2_HUGE && reach < P2_HUGE / 16) {

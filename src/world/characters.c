@@ -1,5 +1,6 @@
 #include "world/characters.h"
 
+/* `max_slope` is 50 degrees by default, and stays just under a right angle. */
 #define ROWS(X)                                                                                                        \
     X(max_slope, (0.87266463f), P2_IN_DEF(1), P2_RANGE(0, 1.5707))                                                     \
     X(up, ({0, 1}), P2_IN_DEF(1), P2_WITHIN(P2_MAX_DIRECTION))                                                         \

@@ -69,7 +69,8 @@ static bool prepare_placed(const p2_world_t *world, p2_frame_t frame, p2_prepare
     return p2_prepare_geometry(prepared, world->units.metre, arena, error);
 }
 
-/* Each axis is held within its limit, which a turn could take it past. */
+/* Each axis is held within its limit, which a turn could take it past. A millionth less keeps the float within the
+ * double's limit. */
 static p2_vec2_t turned(p2_rot_t rotation, p2_vec2_t v, double limit) {
     v = p2_rotate(rotation, v);
     float most = (float)(limit * (1 - 1e-6));

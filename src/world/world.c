@@ -6,6 +6,7 @@
 void p2_world_derive(p2_world_t *world) {
     const p2_world_def_t *def = &world->def;
     world->units = p2_units(def->length_unit);
+    /* In quanta, and few enough for 32 bits. */
     float cell = p2_min(def->cell_size * world->units.per_quantum, 1e9f);
     world->broad.cell_shift = cell > 2 ? p2_bit_width((uint32_t)cell - 1) : cell > 0;
     world->broad.wants_tree = def->broadphase == P2_BROADPHASE_QUADTREE;
