@@ -31,7 +31,7 @@ enum { P2_MAX_VARIANTS = 16 };
 typedef struct {
     uint32_t body_a, body_b; /* by the numbering of the list that it is in: awake indices, in the graph */
     uint32_t index;          /* of the pair or the joint */
-    uint32_t key;            /* they are solved in its order: by colour, then whether they repeat, then variant */
+    uint32_t key;            /* the order of solving: by colour, then whether it repeats, then variant */
 } p2_constraint_t;
 
 /* Those of one variant are solved by the same code. One that repeats is solved again on the way back through the

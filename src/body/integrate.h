@@ -17,7 +17,7 @@ typedef struct p2_fields p2_fields_t;
 typedef struct {
     p2_units_t units;
     p2_vec2_t gravity;
-    float dt, usual_dt; /* the latter, which is never shorter, sets the lane solver's stiffness */
+    float dt, usual_dt; /* usual_dt is never the shorter, and sets the lane solver's stiffness */
     float max_speed, sleep_speed, bounce_threshold;
     float allowed_penetration, correction_rate, max_correction;
     uint32_t substeps;

@@ -1,7 +1,8 @@
 #include "body/mass.h"
 
 #define MIN_SIZE 0.004f /* metres: the least thickness, so that a segment has tolerances above 0 */
-/* Of a running sum's greatest value. What is left then keeps a float's digits through a million edits. */
+/* Of a running sum's greatest value: below this share it is summed anew. A double then keeps a float's digits through a
+ * million edits. */
 #define MIN_SHARE 1e-4
 /* Of the extent: how far the centre of mass may drift before the body is summed anew. More overstates the extent; less
  * sums more often. */
@@ -72,7 +73,7 @@ static void follow_center(p2_bodies_t *bodies, const p2_units_t *units, uint32_t
         p2_bodies_move_center(bodies, units, index, p2_narrowed(center));
 }
 
-/* Inertia is kept as a squared radius of gyration, within what floats can solve. */
+/* Inertia is the mass times the shapes' squared radius of gyration, within what floats can solve. */
 static void set_mass(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_mass_sum_t sum, bool is_uniform) {
     p2_body_t *body = &bodies->all.at[index];
     p2_body_details_t *details = &bodies->details.at[index];

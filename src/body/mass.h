@@ -20,7 +20,7 @@ typedef struct {
 const p2_running_mass_t *p2_running_mass(const p2_bodies_t *bodies, const p2_shapes_t *shapes, uint32_t body);
 /* Gives the body one if it has none, and the pool must then have the room. */
 p2_running_mass_t *p2_edit_running_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t body);
-/* Likewise, if the body has enough colliders. */
+/* Gives the body one if it has enough colliders. The pool must have the room. */
 void p2_consider_running_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t body);
 void p2_free_running_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t body);
 

@@ -6,7 +6,7 @@
 
 /* A body has one note at most. */
 enum {
-    P2_NOTE_MAY_TUNNEL = 1, /* it was flung or whirled, so its contacts may not have held it */
+    P2_NOTE_MAY_TUNNEL = 1, /* it left its predicted path, so its speculative contacts may not have held it */
     P2_NOTE_NOT_FINITE = 2, /* these two are faults: it was put back where it began */
     P2_NOTE_OUT_OF_RANGE = 4
 };

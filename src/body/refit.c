@@ -58,7 +58,7 @@ bool p2_refit_dirty(p2_broad_t *broad, const p2_scene_t *scene, const p2_bits_t 
     return true;
 }
 
-/* The list of colliders has room for all that move. */
+/* The list of colliders has room for all that move, so it serves as the rebuild's scratch. */
 void p2_undo_refit(p2_broad_t *broad, const p2_refit_undo_t *undo, p2_thread_pool_t *threads) {
     for (uint32_t i = 0; i < undo->colliders.count; i++)
         broad->proxies.at[undo->colliders.at[i]].aabb = undo->former_aabbs[i];

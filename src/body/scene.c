@@ -7,7 +7,7 @@ void p2_hull_of(const p2_scene_t *scene, p2_part_t part, p2_point_t origin, p2_h
     p2_transform_t transform = p2_transform_of(scene, p2_collider_at(scene, part.collider)->body);
     p2_frame_t frame = p2_frame_from(origin, transform);
     p2_part_hull(scene->shapes, part, frame, hull);
-    /* What narrowing lost matters for a part that is far from its body's origin. */
+    /* The offset's rounding to float matters for a part that is far from its body's origin. */
     p2_vec2_t lost = p2_point_sub(transform.position, p2_point_add(origin, frame.offset));
     for (uint32_t i = 0; !p2_is_zero(lost) && i < hull->count; i++) hull->points[i] = p2_add(hull->points[i], lost);
 }

@@ -32,9 +32,9 @@ P2_INLINE p2_point_t p2_center_of(const p2_scene_t *scene, uint32_t body) {
 
 /* The part, measured from `origin` in the world's axes. */
 void p2_hull_of(const p2_scene_t *scene, p2_part_t part, p2_point_t origin, p2_hull_t *hull);
-/* Adds the body's to a set. */
+/* Adds the body's colliders to a set. */
 void p2_add_colliders(const p2_scene_t *scene, uint32_t body, p2_bits_t *colliders);
-/* These two are tight. */
+/* Exact bounds, with no margin. */
 p2_bounds_t p2_part_bounds(const p2_scene_t *scene, p2_part_t part);
 p2_bounds_t p2_bounds_of_shape(const p2_scene_t *scene, uint32_t shape);
 /* The fat AABB of a collider that is not moving. */

@@ -4,7 +4,7 @@
 
 #include "body/scene.h"
 
-/* Both return whether to go on, or to accept. */
+/* The first returns whether to go on, and the second whether to accept the collider. */
 typedef bool p2_part_fn(void *context, p2_part_t part);
 typedef bool p2_collider_test_fn(void *context, uint32_t collider);
 
@@ -21,8 +21,8 @@ typedef struct {
 
 void p2_search_bounds(p2_search_t *search, p2_bounds_t bounds);
 void p2_search_path(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation);
-/* The static parts along a path, and those of `mobile`, P2_IN_*, about it. A mobile collider may leave its fat AABB, so
- * these are found by an exact test of AABBs, and the kind of broad phase does not decide which. */
+/* The static parts along a path, and those of `mobile` (P2_IN_*) in its swept bounds. A mobile collider may leave its
+ * fat AABB, so those are found by an exact test of AABBs, which gives the same set in every kind of broad phase. */
 void p2_search_sweep(p2_search_t *search, p2_bounds_t start, p2_vec2_t translation, uint32_t mobile);
 /* Visits the map's filled cells that may overlap the bounds. Returns false if the visitor stopped. */
 bool p2_search_cells(const p2_scene_t *scene, uint32_t map_collider, p2_bounds_t bounds, p2_part_fn *visit,

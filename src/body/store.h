@@ -31,7 +31,7 @@ enum {
     P2_IS_CHARACTER = 1 << 19,
     P2_HOLD_SHIFT = 20, /* the steps for which its island stays with the direct solver */
     P2_HOLD_BITS = 31 << P2_HOLD_SHIFT,
-    P2_WAS_TELEPORTED = 1 << 25, /* ever; while it is as given, that tells it from a new body */
+    P2_WAS_TELEPORTED = 1 << 25, /* ever; with P2_IS_AS_GIVEN, it tells a teleported body from a new one */
 
     P2_IS_MOBILE = P2_IS_DYNAMIC | P2_IS_KINEMATIC,
     P2_IS_CONTROLLED = P2_HAS_TARGET | P2_IS_DROPPING | P2_IS_CHARACTER
@@ -139,7 +139,7 @@ P2_INLINE uint32_t p2_traits_from_body(const p2_bodies_t *bodies, const p2_shape
            p2_flag_if((state & P2_IS_MOBILE) && record->next != shape, P2_COLLIDER_COMPOUND);
 }
 
-enum { P2_BLOW_HOLD = 2 }; /* steps: a blow is over in one or two */
+enum { P2_BLOW_HOLD = 2 }; /* steps: an impact is over in one or two */
 
 P2_INLINE uint32_t p2_hold_of(const p2_body_t *body) { return (body->state & P2_HOLD_BITS) >> P2_HOLD_SHIFT; }
 P2_INLINE void p2_set_hold(p2_body_t *body, uint32_t steps) {
@@ -165,12 +165,12 @@ P2_INLINE p2_vec2_t p2_velocity_at(const p2_body_t *body, p2_vec2_t r) {
     return p2_mul_add(body->velocity, p2_perp(r), body->angular_velocity);
 }
 
-/* How fast a spin moves the body's outline, which for a disc it does not. */
+/* How fast a spin moves the body's outline: 0 for a disc about its centre. */
 P2_INLINE float p2_rim_speed(const p2_body_t *body, float spin) {
     return fabsf(spin) * p2_max(body->max_extent - body->thickness / 2, 0);
 }
 
-/* At which a spin counts against sleep. A bare axle turns all the same. */
+/* The radius at which a spin counts against sleep. A body with no shapes, such as an axle, must count too. */
 P2_INLINE float p2_sleep_radius(const p2_body_t *body, const p2_units_t *units) {
     return body->max_extent > 0 ? body->max_extent : units->metre;
 }
@@ -190,7 +190,7 @@ void p2_bodies_set_pose(p2_bodies_t *bodies, const p2_units_t *units, uint32_t i
 void p2_body_move(p2_body_t *body, const p2_units_t *units, p2_triple_t by);
 /* Keeps to the body's locks and to both speed caps. */
 void p2_body_store_velocity(p2_body_t *body, p2_point_t velocity, double angular_velocity, float world_cap);
-/* Forgets forces, any target, the last step and any island. Halting also forgets the velocity. */
+/* Clears forces, any target, the last step's deltas and any island. Halting also clears the velocity. */
 void p2_bodies_forget(p2_bodies_t *bodies, uint32_t index);
 void p2_bodies_halt(p2_bodies_t *bodies, uint32_t index);
 void p2_body_set_inverses(p2_body_t *body, float mass, float inertia);

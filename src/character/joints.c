@@ -157,7 +157,8 @@ static void stand_on(joiner_t *joiner, const p2_touch_t *touch) {
     if (touch->kind == P2_TOUCH_GROUND) add_row(joiner, grip(joiner, touch));
 }
 
-/* A contact would take a step up or down, or a move into space that a body is yet to clear, for a blow. */
+/* Adds the joints for one contact. The narrow phase's manifold is dropped where it would take a step up or down, or a
+ * move into space that a body is yet to clear, for an impact. */
 static void join(joiner_t *joiner, const p2_touch_t *touch) {
     bool has_mass = joiner->character->def.mass > 0, keeps_contact = !touch->is_dynamic;
     bool runs_up = has_mass && !joiner->character->momentum.is_pushing; /* its momentum does the pushing */

@@ -1,4 +1,5 @@
-/* From what a character touches to the step's joints, and to the contacts that must not interfere with those. */
+/* From a character's contacts to the step's joints, and to overrides of the manifolds that would interfere with
+ * those. */
 #ifndef P2_CHARACTER_JOINTS_H
 #define P2_CHARACTER_JOINTS_H
 

@@ -9,8 +9,8 @@ static float regain_of(const p2_world_t *world, const p2_character_t *character,
     return p2_push_force(world, character) * dt / world->bodies.details.at[character->body].mass;
 }
 
-/* Speed that a joint has taken comes back only by `push_force`. Taken back at once, it would be a blow in every step.
- */
+/* Speed that a joint has taken comes back only by `push_force`. Taken back at once, it would jerk the joint in every
+ * step. */
 static p2_vec2_t held_back(p2_vec2_t velocity, p2_vec2_t desired, float regain, p2_momentum_t *m) {
     float most = p2_max(p2_dot(m->velocity, m->held), 0) + regain;
     if (p2_dot(desired, m->held) <= most) m->held = p2_vec2(0, 0);
@@ -94,7 +94,7 @@ static p2_vec2_t run_into(p2_vec2_t planned, float dt, p2_character_move_t *move
     return p2_scale(move->heading, p2_dot(p2_sub(velocity, planned), move->side));
 }
 
-/* Starting and stopping push dynamic ground back, but only as fast as `push_force` allows: at once, the blow would
+/* Starting and stopping push dynamic ground back, but only as fast as `push_force` allows: at once, the impulse would
  * shoot a crate out from under it. Returns the velocity to add. */
 static p2_vec2_t pay_ground(const p2_world_t *world, const p2_character_t *character, float dt,
                             p2_character_move_t *move) {
@@ -134,7 +134,7 @@ p2_vec2_t p2_restore_momentum(const p2_world_t *world, const p2_character_t *cha
     return trades ? p2_add(extra, pay_ground(world, character, dt, move)) : extra;
 }
 
-/* As far as it now moves with dynamic ground, that is no knock but a ride. */
+/* The part of a knock that it shares with dynamic ground passes to `frame`. */
 static void stay_on_ground(const p2_world_t *world, const p2_character_t *character, p2_solved_t solved,
                            p2_character_move_t *move) {
     p2_momentum_t *m = &move->momentum;
@@ -158,7 +158,8 @@ static void leave_ground(const p2_world_t *world, const p2_character_t *characte
     state->ground_normal = state->ground_velocity = p2_vec2(0, 0), state->velocity = velocity;
 }
 
-/* Speed that the game gives it at once between two bodies is no momentum, or a crowd would never settle. */
+/* While it pushes, speed that the game sets at once counts as momentum only as fast as `push_force` could give it.
+ * Otherwise a crowd would never settle. */
 static void earn(p2_vec2_t start, p2_vec2_t change, float regain, p2_momentum_t *m) {
     p2_vec2_t lack = m->is_spent ? p2_sub(start, m->earned) : p2_vec2(0, 0);
     float size = p2_norm(lack);

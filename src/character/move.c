@@ -2,7 +2,8 @@
 #include "character/momentum.h"
 #include "character/walker.h"
 
-/* Without any belt. A character's move may have a step up in it, which is no speed to leave it with. */
+/* The ground's velocity, without its surface speed. If the ground is a character, its move may include a step up, which
+ * must not become a velocity. */
 static p2_vec2_t bearer_velocity(const p2_walker_t *walker) {
     const p2_mover_t *mover = &walker->mover;
     uint32_t character = mover->world->bodies.details.at[walker->ground.body].character;
@@ -79,7 +80,8 @@ static void report_flight(p2_walker_t *walker) {
     if (mover->carrier != P2_NONE) p2_take_off(p2_trades_with(mover->world, mover->body, mover->carrier), move);
 }
 
-/* Landing only gives back speed, so that a fall onto a platform does not become a skid. */
+/* On landing, the ground's speed is taken off the character's only down to 0, so that a fall onto a platform does not
+ * become a skid. */
 static void report_ground(p2_walker_t *walker) {
     p2_mover_t *mover = &walker->mover;
     p2_character_move_t *move = walker->move;
@@ -106,7 +108,7 @@ static p2_vec2_t in_world(const p2_walker_t *walker, p2_vec2_t velocity) {
                   walker->ground.found ? p2_scale(walker->move->heading, p2_run_of(walker, velocity)) : velocity);
 }
 
-/* A fall does not hide a held stick. */
+/* The sideways part is also tested alone, so that a fast fall does not hide a push to the side. */
 static bool leads_into(const p2_walker_t *walker, p2_vec2_t velocity, p2_vec2_t normal) {
     p2_vec2_t own = p2_sub(velocity, walker->carried_at);
     float run = p2_run_of(walker, own), closing = -p2_dot(own, normal);

@@ -37,7 +37,7 @@ typedef struct {
 enum { P2_MAX_TOUCHES = 12 };
 
 typedef struct {
-    /* Before the move. */
+    /* These two are read before the character has moved. */
     bool has_moved;
     float headroom; /* how far it can be lifted, with those that stand on it; P2_HUGE unless it stands on a character */
 

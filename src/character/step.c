@@ -64,7 +64,7 @@ static bool bears_down(const p2_world_t *world, const p2_character_step_t *step,
            (bearer == P2_NONE || step->moves[bearer].state.flags & P2_CHARACTER_GROUNDED);
 }
 
-/* Lanes would spring back under it, so it asks for the direct solver. */
+/* The lane solver's soft constraints would spring back under it, so it asks for the direct solver. */
 static bool loads_a_body(const p2_character_move_t *move) {
     for (uint32_t i = 0; i < move->touch_count; i++)
         if (move->touches[i].is_dynamic && move->touches[i].kind != P2_TOUCH_PASSED) return true;
@@ -113,7 +113,7 @@ void p2_undo_characters(p2_world_t *world, const p2_character_step_t *step) {
     }
 }
 
-/* What the step has done to the point of a touch. */
+/* What the step has done to the point of a contact. */
 typedef struct {
     p2_vec2_t surprise; /* how much further it has gone than the move expected */
     p2_vec2_t velocity;

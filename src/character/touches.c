@@ -19,7 +19,7 @@ static bool is_nearer(const p2_touch_t *a, const p2_touch_t *b) {
     return a->distance != b->distance ? a->distance < b->distance : p2_part_before(a->part, b->part);
 }
 
-/* The solver's rows keep their arms for a step, so to those a turn is a straight line. */
+/* The solver keeps its Jacobians for a step, so `shift` takes a turn for a straight line. */
 static void keep(const lister_t *lister, const p2_obstacle_t *obstacle, p2_touch_kind_t kind, p2_separation_t at) {
     p2_vec2_t r = p2_sub(at.point, obstacle->center),
               shift = p2_mul_add(obstacle->travel, p2_perp(r), obstacle->body->angular_velocity * lister->mover->dt);
@@ -90,7 +90,7 @@ static void consider(void *context, const p2_obstacle_t *obstacle) {
     else keep(lister, obstacle, P2_TOUCH_WALL, at);
 }
 
-/* With no mass it has no use for the level. */
+/* Static parts are listed only for a character with a mass, since only the solver needs them. */
 void p2_mover_list_touches(const p2_mover_t *mover, p2_part_t ground, p2_character_move_t *move) {
     lister_t lister = {mover, .ground = ground, mover->world->bodies.all.at[mover->body].state & P2_IS_DYNAMIC, move};
     p2_mover_hull(mover, mover->at, &lister.hull);

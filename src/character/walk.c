@@ -1,5 +1,5 @@
-/* Walking and flying. Ground keeps a motion's sideways part, and a wall keeps its upward part, so neither a slope nor
- * a held stick changes the other. */
+/* Walking and flying. Ground keeps a motion's sideways part, and a wall keeps its upward part, so a slope does not slow
+ * a walk, and pressing on a wall does not slow a jump. */
 #include "character/walker.h"
 
 /* Each costs a cast. Too few slides cut a move short in a corner, and too few segments launch a fast character off a
@@ -146,13 +146,14 @@ static bool stride(p2_walker_t *walker, float run) {
     return false;
 }
 
-/* A slope that steepens by a little is met so flatly that a stride gets onto it before it is within the margin. */
+/* A slope that steepens by a little is met so flatly that a segment of a walk gets onto it before it is within the
+ * margin. */
 static bool is_on_steep_rise(const p2_walker_t *walker, float run, float reach) {
     const p2_encounter_t *under = &walker->ground;
     return under->fraction * reach < walker->mover.skin && p2_run_of(walker, under->separation.normal) * run < 0;
 }
 
-/* In strides so short that no walkable crest leaves it beyond snapping. Returns what is left if the ground ends. */
+/* In segments so short that no walkable crest leaves it beyond snapping. Returns what is left if the ground ends. */
 static float walk(p2_walker_t *walker, float run) {
     float snap = p2_max(walker->snap_distance, 2 * walker->mover.skin);
     float needed = walker->snap_distance > 0 ? fabsf(run) * 2 * walker->steepest / snap : 0;

@@ -1,4 +1,4 @@
-/* Events about one body or joint.  */
+/* Events about one body or joint. */
 #ifndef P2_EVENT_OBJECTS_H
 #define P2_EVENT_OBJECTS_H
 
@@ -17,7 +17,7 @@ void p2_emit_sleep_events(p2_event_room_t *room, const p2_bodies_t *bodies, cons
 void p2_emit_joint_broken(p2_event_room_t *room, const p2_scene_t *scene, const p2_joints_t *joints, uint32_t index);
 void p2_emit_body_fault(p2_event_room_t *room, const p2_bodies_t *bodies, uint32_t body, p2_reason_t reason);
 
-/* Before one of so many joints gains these flags. False for lack of memory. */
+/* Call before a joint gains `flags`, with the count of all joints. False for lack of memory. */
 bool p2_reserve_lost_joints(p2_heap_t *heap, p2_events_t *events, uint32_t flags, uint32_t joint_count);
 void p2_note_lost_joint(p2_events_t *events, const p2_bodies_t *bodies, const p2_joints_t *joints, uint32_t index);
 /* Sorts those from `first` on by their ids: a body lists its joints in another order once it is loaded. */

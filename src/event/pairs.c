@@ -38,7 +38,7 @@ static p2_keyed_t *sort_by_shapes(p2_touching_t *touching) {
     return p2_sort(touching->keys, touching->keys + touching->count, touching->count);
 }
 
-/* Folds those between the same two shapes into the strongest. */
+/* Merges the touching pairs of the same two shapes into the strongest. */
 static folded_t fold(p2_touching_t *touching) {
     p2_keyed_t *keys = sort_by_shapes(touching);
     uint32_t count = 0;
@@ -83,7 +83,7 @@ static p2_reason_t ended_by_edit(const p2_pair_rules_t *rules, const p2_reported
     return allowed ? P2_REASON_NONE : P2_REASON_FILTERED;
 }
 
-/* Whether the step would have noticed if they were together. */
+/* Whether the step ran the narrow phase on the pair, if it was near. */
 static bool was_looked_at(const p2_scene_t *scene, const p2_bits_t *awake, const p2_reported_pair_t *pair) {
     const p2_body_id bodies[] = {pair->sides.body_a, pair->sides.body_b};
     for (size_t i = 0; i < 2; i++) {
@@ -124,7 +124,8 @@ static bool have_parted(const p2_scene_t *scene, p2_step_scope_t scope, const p2
     return !are_within(scene, a_moves ? a : b, a_moves ? b : a, pair->is_sensor ? P2_GRAZE : P2_LASTS);
 }
 
-/* `touched` is this step's for the same shapes, or null. If the pair goes on, that is no begin. */
+/* `touched` is this step's touching pair for the same shapes, or null. If the reported pair goes on, it clears `begins`
+ * there. */
 static p2_reason_t reason_to_end(const p2_pair_rules_t *rules, p2_step_scope_t scope, const p2_reported_pair_t *pair,
                                  p2_touching_pair_t *touched) {
     p2_reason_t reason = scope.edited ? ended_by_edit(rules, pair, false) : P2_REASON_NONE;

@@ -128,7 +128,7 @@ static void check_pair(p2_touching_t *touching, const p2_scene_t *scene, const p
     P2_ASSERT(touching->count <= touching->capacity);
 }
 
-/* Such a body has one shape. The room is halved to be well clear of rounding. */
+/* A body in a steady field has one shape. Its clearance is halved to be well clear of rounding. */
 void p2_keep_deep_overlaps(p2_events_t *events, const p2_scene_t *scene, const p2_solver_settings_t *settings) {
     for (uint32_t i = 0; settings->fields && i < events->reported.count; i++) {
         p2_reported_pair_t *pair = &events->reported.at[i];

@@ -13,7 +13,7 @@
  * slides along the edge flickers; if more, shallow passes are missed. */
 #define P2_GRAZE 0.001f
 
-/* Of one collider with one part. Of several between two shapes, the strongest speaks for all. */
+/* Of one collider with one part. Of several between two shapes, events report the strongest. */
 typedef struct {
     uint32_t shape_a, shape_b;
     uint32_t collider_a, collider_b;

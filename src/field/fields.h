@@ -45,7 +45,8 @@ P2_INLINE p2_vec2_t p2_sensor_velocity(const p2_visit_t *visit) {
 
 typedef struct {
     p2_visit_t *visits;
-    /* The fields that need no visit: only gravity, deep inside, and nearly the same all along the step's path. */
+    /* Steady fields need no visit: they have only gravity, hold the whole body, and are nearly the same all along the
+     * step's path. */
     p2_vec2_t steady_gravity;
     float steady_replaced; /* how many of them replace the world's */
     uint32_t holder;       /* the shape of the last of them */
@@ -53,9 +54,9 @@ typedef struct {
     p2_spatial_t acceleration; /* what all fields add to the world's gravity, in the middle of the step */
     p2_vec2_t gravity;         /* there, with the world's, before `gravity_scale` */
     p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
-    float drag;                /* the sum of their rates */
+    float drag;                /* the sum of the fields' rates, per second */
     bool varies;               /* too much for one acceleration to serve the whole step */
-    bool is_stirred;           /* one of them moves */
+    bool is_stirred;           /* one of the fields moves */
     bool stays_in_holder;      /* for events, which find that out after the solve */
 } p2_visitor_t;
 

@@ -15,13 +15,13 @@
 typedef struct {
     const p2_solver_settings_t *settings;
     const p2_body_t *body;
-    p2_triple_t pose, velocity; /* the former since the step began */
+    p2_triple_t pose, velocity; /* the pose is measured from the start of the step */
     double time, per_h;
 } moment_t;
 
 typedef struct {
     p2_wide_t gravity;   /* the fields' own */
-    double replaced;     /* the share of the world's */
+    double replaced;     /* the share of the world's gravity that they replace */
     p2_area_t displaced; /* areas times the fluids' densities */
     p2_triple_t drag;    /* an acceleration */
     double drag_rate;

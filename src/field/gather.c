@@ -11,7 +11,7 @@ typedef struct {
     p2_part_t part;
     p2_visit_t visit; /* of which only the frame's offset is each visitor's own */
     p2_point_t origin;
-    p2_hull_t hull; /* from that */
+    p2_hull_t hull; /* measured from `origin` */
     bool is_plain;  /* it is the whole sensor, and has only gravity */
 } zone_t;
 
@@ -58,7 +58,7 @@ static p2_area_t area_let_in(const p2_scene_t *scene, uint32_t body, const p2_sh
     return sum;
 }
 
-/* As sleep judges it. */
+/* A dynamic body counts as still below the sleep speed. */
 static bool is_moving(const p2_body_t *body, float sleep_speed) {
     if (!(body->state & P2_IS_DYNAMIC)) return p2_is_moving(body);
     return p2_norm(body->velocity) + fabsf(body->angular_velocity) * body->max_extent > sleep_speed;

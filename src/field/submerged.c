@@ -27,7 +27,7 @@ typedef struct {
 
 static float height(plane_t plane, p2_vec2_t point) { return p2_dot(plane.normal, point) - plane.offset; }
 
-/* Only rounding errors could fill it. */
+/* MAX_CORNERS is enough, unless rounding adds corners; those are dropped. */
 static void add_corner(boundary_t *to, p2_vec2_t point, uint32_t center) {
     if (to->count < MAX_CORNERS) to->points[to->count] = point, to->centers[to->count++] = (uint8_t)center;
 }
@@ -48,7 +48,7 @@ static void trace(const p2_hull_t *hull, boundary_t *to) {
     }
 }
 
-/* The edge's height must only rise or only fall. */
+/* The edge's distance from the plane must only rise or only fall. */
 static p2_vec2_t crossing(const p2_hull_t *hull, plane_t plane, p2_vec2_t from, p2_vec2_t to, uint32_t center) {
     float a = height(plane, from), b = height(plane, to), r = hull->radius;
     if (center == STRAIGHT) return p2_mul_add(from, p2_sub(to, from), a / (a - b));

@@ -97,8 +97,9 @@ static void find_driven(const p2_settling_input_t *input, const p2_bodies_t *bod
     }
 }
 
-/* Rise and fall are of the net speed, since a pile sways in many modes at once, whose energy is steady. Over the root
- * of the count of bodies, that of their jitter is about each one's. A rest time that has not grown is a new rest's. */
+/* Rise and fall are judged by the net speed, since a pile sways in many modes at once, whose total energy is steady.
+ * Independent jitters sum to sqrt(count) times one, hence the division. If the rest time has not grown, a new rest has
+ * begun, and what was seen is reset. */
 static bool has_settled(const p2_settling_input_t *input, const p2_island_t *island, p2_settling_t *seen) {
     float count = (float)island->body_count, still = STILL * input->sleep_speed;
     float net = (p2_norm(island->net_velocity) + fabsf(island->net_rim_speed)) / sqrtf(count);

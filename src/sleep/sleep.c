@@ -10,7 +10,7 @@ bool p2_plan_sleep(p2_sleeping_t *sleeping, const p2_islands_t *islands, const p
     return plan->sleeps_as && p2_sleeping_reserve(resources->heap, sleeping, sleeping->slots.count + count, contacts);
 }
 
-/* Returns whether there is any. */
+/* Returns whether any island sleeps. */
 static bool open_islands(p2_sleep_plan_t *plan, p2_sleeping_t *sleeping) {
     uint32_t before = sleeping->slots.count;
     const p2_islands_t *islands = &plan->islands;

@@ -55,7 +55,7 @@ typedef struct {
     p2_sleeping_contact_t *begin, *end;
 } run_t;
 
-/* Those whose side a is the collider. */
+/* The island's contacts whose side a is the collider. */
 static run_t contacts_of(const p2_sleeping_t *sleeping, uint32_t island, uint32_t collider) {
     if (island == P2_NONE || !sleeping->islands.at[island].contact_count) return (run_t){0};
     p2_sleeping_contact_t *all = sleeping->contacts.at + sleeping->islands.at[island].first_contact;
@@ -76,7 +76,7 @@ void p2_sleeping_detach(p2_sleeping_t *sleeping, const p2_shapes_t *shapes, uint
         if (shapes->colliders.at[run.begin->pair.b].shape == shape) run.begin->pair.b = P2_NONE;
 }
 
-/* One round of an insertion sort. */
+/* One round of an insertion sort. Contacts with the same key are merged, and their forces summed. */
 static void insert_contact(run_t *sorted, p2_sleeping_contact_t contact) {
     p2_keyed_t key = p2_pair_key(&contact.pair), other;
     p2_sleeping_contact_t *at = sorted->begin;

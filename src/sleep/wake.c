@@ -108,7 +108,7 @@ static bool wake_touched(const spread_t *spread, p2_pairs_t all) {
     return any;
 }
 
-/* Likewise, for the keys from `first` on. */
+/* As wake_touched, for the keys from `first` on. */
 static bool wake_found(const spread_t *spread, const p2_pair_keys_t *found, uint32_t first) {
     p2_arena_t *staging = spread->resources->staging;
     uint32_t count = found->count - first;

@@ -49,7 +49,7 @@ static bool read_contact(p2_loader_t *loader, p2_saved_contact_t *contact) {
     return false;
 }
 
-/* Likewise, and checks it. `last` is the key before, as contacts are sorted. */
+/* As read_contact, and checks it. `last` is the key before, as contacts are sorted. */
 static bool get_contact(p2_loader_t *loader, p2_saved_contact_t *contact, p2_keyed_t *last) {
     const p2_world_t *world = loader->world;
     if (!read_contact(loader, contact)) return false;

@@ -323,7 +323,8 @@ static void sleep_islands(p2_world_t *world, step_t *step) {
     p2_emit_sleep_events(&step->sleep_events, &world->bodies, &step->awake.bodies, &world->bodies.awake);
 }
 
-/* What the loop did beyond the step's own bodies and joints, as edits. The next step reports those that wake. */
+/* What the time-of-impact loop did beyond the step's own bodies and joints, as edits. The next step reports those that
+ * wake. */
 static void finish_continuous(p2_world_t *world, step_t *step) {
     const p2_continuous_t *continuous = &step->continuous;
     p2_commit_rest_times(continuous, &world->bodies);

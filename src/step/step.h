@@ -11,7 +11,7 @@ int32_t p2_add_frame(p2_world_t *world, float seconds);
 /* Takes the frame's next step, if one is due. On failure it stays due. */
 bool p2_take_due_step(p2_world_t *world, p2_error_t *error);
 
-/* For those. A frame is the span of events and of the list of moved bodies. */
+/* Only for the calls above. A frame is the span of events and of the list of moved bodies. */
 void p2_begin_frame(p2_world_t *world);
 bool p2_step(p2_world_t *world, float dt, bool begins_frame, p2_error_t *error);
 

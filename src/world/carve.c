@@ -17,7 +17,7 @@ typedef struct {
     bool is_uniform;        /* those have no density */
 } carving_t;
 
-/* A dynamic body wakes all that it touches anyway. */
+/* A dynamic body needs no survey of sleepers, since it wakes all that it touches. */
 static bool reserve(carving_t *carving, p2_arena_t *arena, p2_error_t *error) {
     p2_world_t *world = carving->world;
     const p2_carve_plan_t *plan = &carving->plan;
@@ -37,8 +37,8 @@ static bool reserve(carving_t *carving, p2_arena_t *arena, p2_error_t *error) {
            p2_reserve_shapes(world, plan->body, room, replaced, error);
 }
 
-/* They share its frame to the bit, so geometry and anchors pass over as they are. A custom centre was for
- * the whole. */
+/* New bodies have exactly the old one's frame, so geometry and anchors pass over unchanged. A custom centre of mass was
+ * for the whole, and is dropped. */
 static void add_bodies(carving_t *carving, p2_error_t *error) {
     p2_world_t *world = carving->world;
     p2_bodies_t *bodies = &world->bodies;
@@ -91,7 +91,8 @@ static void place_node(carving_t *carving, const p2_carve_node_t *node) {
     }
 }
 
-/* Its centre moves on, and is drawn to have come, as that point of the whole did. */
+/* A piece's centre takes the velocity that the whole had at that point, and its last step's motion, for
+ * interpolation. */
 static void carry_on(const carving_t *carving, uint32_t body) {
     p2_world_t *world = carving->world;
     const p2_body_t *old = &carving->old;

@@ -17,7 +17,7 @@ typedef struct {
     const p2_cut_t *cut;
     const p2_fragment_t *fragment;
     p2_compound_t compound; /* see p2_carve_compound */
-    uint32_t when;          /* it exists */
+    uint32_t when;          /* P2_BEFORE_CUT and P2_AFTER_CUT: when it exists */
     bool is_sensor;
     uint32_t destination; /* 0 for the body itself, and from 1 for the new ones */
 } p2_carve_node_t;
@@ -42,7 +42,7 @@ typedef struct {
 bool p2_plan_carve(p2_carve_plan_t *plan, const p2_geometry_t *cutter, p2_transform_t transform);
 /* carve_parting.c. Fills the nodes from the cuts, and the last two fields. False for lack of memory. */
 bool p2_find_parting(p2_carve_plan_t *plan);
-/* It is made when it is first asked for: a crater in one large outline needs none. */
+/* A node's convex pieces. They are listed when first asked for: a crater in one large outline needs none. */
 const p2_compound_t *p2_carve_compound(const p2_carve_plan_t *plan, uint32_t node);
 
 #endif

@@ -1,5 +1,6 @@
-/* What comes apart in a carve. Shapes that touch are joined, once as they were and once as they will be. Where one old
- * group makes several new ones, the heaviest stays, and each of the others becomes a body. */
+/* The connected components of a carved body. Shapes that touch are joined by union-find, once as they were and once as
+ * they will be. Where one old component makes several new ones, the heaviest stays, and each of the others becomes a
+ * body. */
 #include "core/sets.h"
 #include "narrowphase/distance.h"
 #include "narrowphase/surface.h"
@@ -62,7 +63,8 @@ static uint32_t when_hulls_touch(const parting_t *parting, const p2_hull_t *a, c
     return P2_BEFORE_CUT | p2_flag_if(!is_parted, P2_AFTER_CUT);
 }
 
-/* Of the times that are wanted. Layers and chunks of a tile map are one ground. */
+/* Returns those bits of `wanted` (P2_*_CUT) for which the two touch. Any two tile maps count as touching, as layers or
+ * chunks of one ground. */
 static uint32_t when_touching(const parting_t *parting, const p2_compound_t *a, const p2_compound_t *b,
                               uint32_t wanted) {
     if (a->map != P2_NONE && b->map != P2_NONE) return wanted;
@@ -101,7 +103,8 @@ static void join_if_touching(parting_t *parting, uint32_t a, uint32_t b) {
 
 static double along(p2_point_t point, bool is_tall) { return is_tall ? point.y : point.x; }
 
-/* Sweep and prune, along the longer side. Each of two may sag by as much as is flush. */
+/* Sweep and prune, along the longer side. The reach is P2_FLUSH, plus as much again for the chords of each of two round
+ * shapes. */
 static bool join_nodes(parting_t *parting) {
     const p2_carve_node_t *nodes = parting->plan->nodes.at;
     uint32_t count = parting->plan->nodes.count;
@@ -144,7 +147,7 @@ static void weigh(parting_t *parting, uint32_t index) {
         weight->mass += uniform.mass * (double)world->shapes.all.at[node->cut->shape].density;
 }
 
-/* Lists the new groups from the heaviest. */
+/* Lists the new components from the heaviest. */
 static const p2_keyed_t *rank_groups(parting_t *parting, uint32_t *count) {
     const p2_carve_plan_t *plan = parting->plan;
     p2_keyed_t *ranks = P2_TAKE(parting->arena, p2_keyed_t, plan->nodes.count);

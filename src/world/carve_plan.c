@@ -6,12 +6,12 @@
 
 typedef struct {
     const p2_scene_t *scene;
-    uint32_t body, shape; /* the latter may be P2_NONE, for any */
+    uint32_t body, shape; /* `shape` may be P2_NONE, for any */
     p2_bounds_t bounds;   /* in the world */
     p2_bits_t colliders;
 } nearby_t;
 
-/* By tight bounds, so that the kind of broad phase has no say. */
+/* By tight bounds, so that the result does not depend on the kind of broad phase. */
 static bool note_if_near(void *context, uint32_t collider) {
     nearby_t *nearby = context;
     const p2_collider_t *record = p2_collider_at(nearby->scene, collider);
@@ -91,7 +91,8 @@ typedef struct {
     uint32_t destination;
 } nearest_t;
 
-/* Of what exists then. A tie goes to the heavier piece. With nothing in reach, the distance is huge. */
+/* Among the nodes that exist `when`. A tie goes to the heavier piece. With nothing in reach, the distance is
+ * P2_HUGE. */
 static nearest_t nearest_solid(const p2_carve_plan_t *plan, p2_vec2_t point, uint32_t when, float reach) {
     nearest_t nearest = {P2_HUGE, 0};
     p2_hull_t dot, hull;
@@ -122,7 +123,8 @@ static nearest_t nearest_after(const p2_carve_plan_t *plan, p2_vec2_t point, flo
     return nearest;
 }
 
-/* An anchor that was on the solid may be left half a kerf from it, and a round shape's chords as far again as flush. */
+/* An anchor is lost only if it is farther from the solid than a kerf and twice P2_FLUSH: a cut moves a surface by half
+ * a kerf, and replaces arcs by chords. */
 static bool place_joints(p2_carve_plan_t *plan) {
     const p2_world_t *world = plan->world;
     float flush = p2_metres(&world->scene, P2_FLUSH), lost = 2 * flush + P2_KERF * plan->cutter.cell;

@@ -76,7 +76,7 @@ static void visit_collider(visit_t *visit, uint32_t collider) {
     p2_broad_query(broad, P2_IN_RESTING, broad->proxies.at[collider].aabb, &ignored, visit_sleeper, visit);
 }
 
-/* Whatever the question, a field wakes all that is in it. */
+/* A field wakes all that is in it, whatever `meet` is. */
 static void visit_shape(visit_t visit, uint32_t shape) {
     p2_world_t *world = visit.world;
     uint32_t traits = p2_first_collider(&world->shapes, shape)->traits;
@@ -104,7 +104,7 @@ void p2_wake_on_kind(p2_world_t *world, uint32_t map, uint32_t kind) {
     visit_shape((visit_t){world, wake_if_of_kind, .kind = collider}, map);
 }
 
-/* What a sleeper only touches cannot move it, but for a belt. */
+/* A shape that only touches a sleeper cannot move it, unless it has a surface speed. */
 static void wake_if_overlapped(visit_t *visit) {
     const p2_world_t *world = visit->world;
     const p2_bits_t *known = visit->known;
@@ -142,8 +142,8 @@ static void add_sounding(visit_t *visit, bool is_point, p2_vec2_t point) {
     (void)P2_PUSH(visit->arena, &visit->survey->soundings, sounding);
 }
 
-/* Its manifold's points tell whether ground goes, and its whole collider whether any comes. The points are drawn back
- * to the surface, since a depth would be measured to an internal edge. */
+/* Samples at the manifold's points show whether support is removed, and one of the whole collider whether any is added.
+ * The points are moved back to the surface, since a depth would be measured to an internal edge. */
 static void take_soundings(visit_t *visit) {
     const p2_hull_manifold_t *m = &visit->manifold;
     if (!p2_bits_has(&visit->survey->colliders, visit->sleeper)) add_sounding(visit, false, m->point);

@@ -25,8 +25,8 @@ typedef struct {
     p2_bits_t colliders; /* that have any */
 } p2_survey_t;
 
-/* For a change of geometry, in place of the first two calls. This one changes nothing, and is false for lack of memory.
- * It takes the colliders that will go, or null for all. */
+/* For a change of geometry, in place of p2_wake_supported and p2_wake_overlapped. This call changes nothing, and is
+ * false for lack of memory. It takes the colliders that will go, or null for all. */
 bool p2_survey_sleepers(p2_world_t *world, uint32_t shape, const p2_indices_t *colliders, p2_arena_t *arena,
                         p2_survey_t *survey);
 /* Just before the change. */

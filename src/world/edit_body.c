@@ -8,7 +8,7 @@ bool p2_check_room(p2_error_t *error, const char *things, uint32_t count, uint32
                      things, (unsigned)(count + more));
 }
 
-/* A body that joins the simulation is awake, and has not woken. */
+/* A body that joins the simulation is awake, with no wake event. */
 static void set_membership(p2_world_t *world, uint32_t body, bool member) {
     p2_bits_put(&world->bodies.awake, body, member);
     p2_bits_put(&world->bodies.was_awake, body, member);
@@ -87,7 +87,7 @@ static bool reserve_proxies(p2_world_t *world, uint32_t body, bool mobile) {
     return p2_world_reserve_colliders(world, 0, mobile ? 0 : count, mobile ? count : 0);
 }
 
-/* With a mass or without, it is another kind of body to the step. */
+/* Gaining or losing a mass changes the body's type as the step sees it, so its proxies are inserted again. */
 bool p2_make_character(p2_world_t *world, uint32_t body, const p2_character_def_t *def, p2_error_t *error) {
     p2_bodies_t *bodies = &world->bodies;
     bool recast = (def->mass > 0) != (bodies->details.at[body].character_mass > 0);

@@ -48,7 +48,7 @@ static void count_in(p2_world_t *world, uint32_t shape) {
     update_mass(world, world->shapes.all.at[shape].body, true);
 }
 
-/* Only the first shape can cease to be alone, or come to be. */
+/* Updates P2_COLLIDER_COMPOUND. Only the first shape can stop or start being the body's only one. */
 static void update_first_shape(p2_world_t *world, uint32_t body) {
     uint32_t first = world->bodies.details.at[body].first_shape;
     if (first == P2_NONE || !p2_copy_body_traits(world, first)) return;
@@ -125,7 +125,7 @@ bool p2_reshape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry
                 p2_error_t *error) {
     uint32_t body = world->shapes.all.at[shape].body, replaced = p2_count_colliders(&world->shapes, shape);
     if (!p2_reserve_geometry(world, body, geometry, replaced, error)) return false;
-    /* A dynamic body wakes all that it touches anyway. */
+    /* A dynamic body needs no survey of sleepers, since it wakes all that it touches. */
     bool is_dynamic = world->bodies.all.at[body].state & P2_IS_DYNAMIC;
     p2_survey_t survey = {0};
     if (is_dynamic) p2_wake_supported(world, shape);

@@ -7,7 +7,8 @@ void p2_wake(p2_world_t *world, uint32_t body) {
     if (!p2_can_move(record)) return;
     record->rest_time = 0;
     if (p2_bits_has(&world->bodies.awake, body)) return;
-    /* The step marks as dirty all that it did not leave awake. Which of an island is met first depends on the host. */
+    /* The step itself marks as dirty each body that it did not leave awake. Marking this one too would record which of
+     * its island was found first, which depends on the broad phase. */
     if (p2_bits_has(&world->bodies.was_awake, body)) p2_bits_add(&world->bodies.dirty, body);
     p2_wake_island(&world->sleeping, &world->bodies, body, &world->bodies.awake, &world->sleeping.woken);
 }

@@ -2,7 +2,8 @@
 #include "core/records.h"
 #include "world/world.h"
 
-/* Some seconds, so that a game of one explosion after another keeps its room. */
+/* Steps: some seconds. If fewer, a game of one explosion after another allocates for each; if more, a spike's memory is
+ * held longer. */
 enum { TRIM_PERIOD = 256 };
 enum { FEW_RECORDS = 1024 }; /* a few hundred kilobytes, which are not worth a game's allocating again */
 
@@ -70,7 +71,7 @@ static void trim_objects(p2_world_t *world) {
     trim_joints(&world->heap, &world->joints);
 }
 
-/* While a block at its end lives on, another try would gain nothing. */
+/* The pool shrinks only from its end, so it is not tried again until it is shorter than the last trim left it. */
 static void trim_pool(p2_world_t *world) {
     p2_pool_t *pool = &world->shapes.pool;
     bool is_sparse = is_worth_trimming(pool->used, pool->units.count);

@@ -46,7 +46,7 @@ struct p2_world {
     p2_scene_t scene; /* these two are views of the stores below */
     p2_pair_rules_t rules;
 
-    p2_world_def_t def; /* part host's, part simulation */
+    p2_world_def_t def; /* some fields are the host's, and the saved ones are the simulation's */
     p2_units_t units;
 
     /* The simulation. All from here on is listed in state.c. */
