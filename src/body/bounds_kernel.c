@@ -35,7 +35,7 @@ P2_INLINE extent extent_of(const hull_lanes *hull, vf turn) {
 /* One side of an AABB, in quanta. `outward` is -0.5 to round down and 0.5 to round up. The offset is held to 4.5e7
  * quanta, about what P2_MAX_QUANTA leaves beyond P2_MAX_COORDINATE, so the sum fits in 32 bits. rounded() needs less
  * than 2^22, so what is over 4e6 is instead moved out by 1e-4 of itself, which is more than a float's error. */
-P2_INLINE vi edge(vi origin, vf offset, float outward, float per_quantum) {
+P2_INLINE vi quantize(vi origin, vf offset, float outward, float per_quantum) {
     vf quanta = clamp_abs(mul_add(splat(outward), offset, splat(per_quantum)), splat(4.5e7f));
     vf small = clamp_abs(quanta, splat(4e6f));
     vf excess = sub(quanta, small);
@@ -46,8 +46,9 @@ P2_INLINE vi edge(vi origin, vf offset, float outward, float per_quantum) {
 
 P2_INLINE aabb_lanes aabb_of(extent e, position_lanes center, float per_quantum) {
     vec lower = vec_add(e.lower, center.remainder), upper = vec_add(e.upper, center.remainder);
-    return (aabb_lanes){edge(center.x, lower.x, -0.5f, per_quantum), edge(center.y, lower.y, -0.5f, per_quantum),
-                        edge(center.x, upper.x, 0.5f, per_quantum), edge(center.y, upper.y, 0.5f, per_quantum)};
+    return (aabb_lanes){quantize(center.x, lower.x, -0.5f, per_quantum),
+                        quantize(center.y, lower.y, -0.5f, per_quantum), quantize(center.x, upper.x, 0.5f, per_quantum),
+                        quantize(center.y, upper.y, 0.5f, per_quantum)};
 }
 
 P2_INLINE extent extent_from(aabb_lanes aabb, position_lanes center, float quantum) {

@@ -30,9 +30,9 @@ enum {
 P2_DEFINE_DEF(p2_body_def, ROWS);
 
 uint32_t p2_state_for_def(const p2_body_details_t *details) {
-    bool is_walker = details->character_mass > 0;
-    uint32_t type = is_walker ? P2_BODY_DYNAMIC : details->type,
-             flags = details->flags | p2_flag_if(is_walker, P2_BODY_LOCK_ROTATION);
+    bool is_dynamic_character = details->character_mass > 0;
+    uint32_t type = is_dynamic_character ? P2_BODY_DYNAMIC : details->type,
+             flags = details->flags | p2_flag_if(is_dynamic_character, P2_BODY_LOCK_ROTATION);
     return p2_flag_if(type == P2_BODY_DYNAMIC, P2_IS_DYNAMIC) | p2_flag_if(type == P2_BODY_KINEMATIC, P2_IS_KINEMATIC) |
            p2_flag_if(flags & P2_BODY_DISABLED, P2_IS_DISABLED) | p2_flag_if(flags & P2_BODY_LOCK_X, P2_LOCKS_X) |
            p2_flag_if(flags & P2_BODY_LOCK_Y, P2_LOCKS_Y) |

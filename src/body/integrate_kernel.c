@@ -1,11 +1,11 @@
 /* Bodies into solver bodies, through the sub-steps, and back. */
 #include "body/jacobian_lanes.h"
 
-#define FAST 0.4f /* of a body's thickness in one step: more could take its centre through a wall */
+#define MAX_DEVIATION 0.4f /* of a body's thickness in one step: more could take its centre through a wall */
 
 /* Bodies. Nearer, a record has not arrived when it is read; farther, it may have been evicted. */
 enum { PREFETCH_AHEAD = 16 };
-enum { LAPSING = P2_IS_AS_GIVEN | P2_HOLD_BITS }; /* state that a step clears, with the forces */
+enum { CLEARED_BY_STEP = P2_IS_AS_GIVEN | P2_HOLD_BITS }; /* state that a step clears, with the forces */
 
 /* The bound is just under FLT_MAX. */
 P2_INLINE vm is_finite(vf a) { return less(vabs(a), splat(3e38f)); }
@@ -190,9 +190,9 @@ static void note(const p2_integration_t *job, const uint32_t *solver_body, uint3
 /* Speculative contacts cover the straight path that a body set out on. An impact can take it off that path, and so can
  * a turn, if it is long and thin. */
 P2_INLINE vm left_its_path(const p2_integration_t *job, body_motion start, spatial step, vf inverse_thickness) {
-    vf lopsided = vmax(sub(mul(start.max_extent, inverse_thickness), splat(1)), zero());
+    vf elongation = vmax(sub(mul(start.max_extent, inverse_thickness), splat(1)), zero());
     vf deviation = length(vec_mul_add(step.linear, start.velocity, splat(-job->settings->dt)));
-    return greater(mul_add(mul(deviation, inverse_thickness), vabs(step.angular), lopsided), splat(FAST));
+    return greater(mul_add(mul(deviation, inverse_thickness), vabs(step.angular), elongation), splat(MAX_DEVIATION));
 }
 
 /* A faulty body keeps the pose and velocity that it had. */
@@ -217,11 +217,11 @@ P2_INLINE vm has_force(body_forces forces) {
 }
 
 P2_INLINE void clear_forces(p2_body_t *bodies, const uint32_t *body, vm forced, vi state, vm faulty) {
-    for (uint32_t lanes = lane_bits(mask_and_not(mask_or(forced, has_flag(state, LAPSING)), faulty)); lanes;
+    for (uint32_t lanes = lane_bits(mask_and_not(mask_or(forced, has_flag(state, CLEARED_BY_STEP)), faulty)); lanes;
          lanes &= lanes - 1) {
         p2_body_t *record = &bodies[body[p2_lowest_bit(lanes)]];
         record->force = p2_vec2(0, 0), record->torque = 0;
-        record->state &= ~(uint32_t)LAPSING;
+        record->state &= ~(uint32_t)CLEARED_BY_STEP;
     }
 }
 

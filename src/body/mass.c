@@ -41,7 +41,7 @@ void p2_free_running_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t bod
 
 static bool is_up_to_date(const p2_running_mass_t *running) { return running && running->edits_left; }
 
-static bool is_weighed(const p2_bodies_t *bodies, uint32_t body) {
+static bool has_mass_from_shapes(const p2_bodies_t *bodies, uint32_t body) {
     return (bodies->all.at[body].state & P2_IS_DYNAMIC) && bodies->details.at[body].character_mass == 0;
 }
 
@@ -77,7 +77,7 @@ static void follow_center(p2_bodies_t *bodies, const p2_units_t *units, uint32_t
 static void set_mass(p2_bodies_t *bodies, const p2_units_t *units, uint32_t index, p2_mass_sum_t sum, bool is_uniform) {
     p2_body_t *body = &bodies->all.at[index];
     p2_body_details_t *details = &bodies->details.at[index];
-    bool dynamic = is_weighed(bodies, index);
+    bool dynamic = has_mass_from_shapes(bodies, index);
     double mass = details->given_mass > 0 ? (double)details->given_mass : is_uniform ? 1 : sum.mass;
     mass = dynamic ? p2_clamp_d(mass, P2_MIN_MASS, P2_MAX_MASS) : (double)details->character_mass;
     double reach = (double)body->max_extent, min_radius = P2_MIN_EXTENT * (double)units->metre / 4;
@@ -92,7 +92,7 @@ static void set_mass(p2_bodies_t *bodies, const p2_units_t *units, uint32_t inde
 
 void p2_bodies_update_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, const p2_units_t *units, uint32_t index) {
     p2_body_t *body = p2_bodies_edit(bodies, index);
-    bool dynamic = is_weighed(bodies, index);
+    bool dynamic = has_mass_from_shapes(bodies, index);
     p2_mass_sum_t sum = dynamic ? p2_bodies_sum_mass(bodies, shapes, index, false) : (p2_mass_sum_t){0};
     bool is_uniform = dynamic && sum.mass == 0;
     if (is_uniform) sum = p2_bodies_sum_mass(bodies, shapes, index, true);
@@ -128,7 +128,7 @@ static void count_edit(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t shape,
     if (!is_up_to_date(p2_running_mass(bodies, shapes, body))) return;
     p2_running_mass_t *running = p2_edit_running_mass(bodies, shapes, body);
     running->edits_left--;
-    if (is_weighed(bodies, body) && !count_mass(running, shapes, shape, sign)) running->edits_left = 0;
+    if (has_mass_from_shapes(bodies, body) && !count_mass(running, shapes, shape, sign)) running->edits_left = 0;
 }
 
 void p2_count_mass_in(p2_bodies_t *bodies, p2_shapes_t *shapes, const p2_units_t *units, uint32_t shape) {

@@ -10,11 +10,11 @@ typedef struct {
     p2_vec2_t motion;
     uint32_t see;
     bool casting;
-    p2_encounter_t best;
+    p2_mover_hit_t best;
 } query_t;
 
 /* Ties go by index, since the order of visits depends on the broad phase. */
-static bool comes_first(const p2_impact_t *impact, p2_part_t part, const p2_encounter_t *best) {
+static bool comes_first(const p2_impact_t *impact, p2_part_t part, const p2_mover_hit_t *best) {
     if (!best->found) return true;
     if (impact->fraction != best->fraction) return impact->fraction < best->fraction;
     if (impact->separation.distance != best->separation.distance)
@@ -54,7 +54,7 @@ static void consider(void *context, const p2_obstacle_t *obstacle) {
     if (!comes_first(&impact, part, &query->best) ||
         !p2_obstacle_holds(query->mover, obstacle, query->probe, query->see, impact.separation.normal))
         return;
-    query->best = (p2_encounter_t){.found = true,
+    query->best = (p2_mover_hit_t){.found = true,
                                    .on_face = p2_has_face(&obstacle->hull, impact.separation.normal),
                                    .part = part,
                                    .body = obstacle->collider->body,
@@ -64,29 +64,29 @@ static void consider(void *context, const p2_obstacle_t *obstacle) {
                                    .shift = p2_surface_shift(query->mover, obstacle, impact.separation)};
 }
 
-static p2_encounter_t run(query_t query) {
+static p2_mover_hit_t run(query_t query) {
     p2_bounds_t bounds = p2_bounds_swept(p2_hull_bounds(query.probe, query.mover->origin), query.motion);
     p2_visit_obstacles(query.mover, p2_bounds_grown(bounds, query.mover->skin), query.see, consider, &query);
     return query.best;
 }
 
-p2_encounter_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see) {
+p2_mover_hit_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see) {
     return run((query_t){mover, probe, motion, see, .casting = true});
 }
 
-p2_encounter_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see) {
+p2_mover_hit_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see) {
     return run((query_t){mover, probe, .see = see});
 }
 
-p2_encounter_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see) {
-    const p2_encounter_t nothing = {.fraction = 1};
+p2_mover_hit_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see) {
+    const p2_mover_hit_t nothing = {.fraction = 1};
     float length = p2_norm(motion), reach = length + LOOK_AHEAD * mover->skin;
     /* A motion this short would not show, and has no reliable direction. */
     if (length < 1e-5f * mover->skin) return nothing;
     p2_vec2_t direction = p2_vec2(motion.x / length, motion.y / length);
     p2_hull_t hull;
     p2_mover_hull(mover, mover->at, &hull);
-    p2_encounter_t met = p2_mover_cast(mover, &hull, p2_scale(direction, reach), see);
+    p2_mover_hit_t met = p2_mover_cast(mover, &hull, p2_scale(direction, reach), see);
     float closing = p2_max(-p2_dot(direction, met.separation.normal), 1e-6f);
     float room = met.fraction * reach - (mover->skin - mover->margin) / closing;
     if (met.found && room < length) met.fraction = p2_max(room, 0) / length;

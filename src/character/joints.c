@@ -75,33 +75,35 @@ float p2_weight_of(const p2_world_t *world, const p2_character_turn_t *turn) {
     return mass * p2_norm(world->def.gravity) * p2_max(turn->gravity_scale, 0);
 }
 
-bool p2_counts_on_clearing(const p2_touch_t *touch) { return -p2_dot(touch->shift, touch->normal) > touch->distance; }
+bool p2_counts_on_clearing(const p2_character_contact_t *contact) {
+    return -p2_dot(contact->shift, contact->normal) > contact->distance;
+}
 
 /* It gets no nearer to the part than its move would take it, and than its skin. */
-static row_t barrier(const joiner_t *joiner, const p2_touch_t *touch, p2_vec2_t axis) {
+static row_t barrier(const joiner_t *joiner, const p2_character_contact_t *contact, p2_vec2_t axis) {
     const p2_character_move_t *move = joiner->move;
-    p2_vec2_t planned = touch->is_dynamic ? p2_sub(move->translation, touch->shift) : move->translation;
-    return (row_t){touch->is_dynamic ? touch->body : P2_GROUND,
+    p2_vec2_t planned = contact->is_dynamic ? p2_sub(move->translation, contact->shift) : move->translation;
+    return (row_t){contact->is_dynamic ? contact->body : P2_GROUND,
                    joiner->character->body,
-                   touch->point,
+                   contact->point,
                    axis,
-                   (p2_dot(planned, axis) - p2_slack_of(move, touch)) / joiner->step->dt,
+                   (p2_dot(planned, axis) - p2_slack_of(move, contact)) / joiner->step->dt,
                    .max_force = P2_HUGE};
 }
 
 /* A character with no mass stops it, but drives it only by its own limited push. */
-static row_t wall(const joiner_t *joiner, const p2_touch_t *touch) {
-    row_t row = barrier(joiner, touch, touch->normal);
-    if (joiner->world->bodies.all.at[touch->body].state & P2_IS_CHARACTER) row.speed = p2_min(row.speed, 0);
+static row_t wall(const joiner_t *joiner, const p2_character_contact_t *contact) {
+    row_t row = barrier(joiner, contact, contact->normal);
+    if (joiner->world->bodies.all.at[contact->body].state & P2_IS_CHARACTER) row.speed = p2_min(row.speed, 0);
     return row;
 }
 
 /* Its feet brake a knock, with friction and `push_force`, and take up at once any change in the speed of dynamic
  * ground. While it pushes they only keep it from being driven back, or they would add to the push. */
-static row_t grip(const joiner_t *joiner, const p2_touch_t *ground) {
+static row_t grip(const joiner_t *joiner, const p2_character_contact_t *ground) {
     const p2_world_t *world = joiner->world;
     const p2_character_move_t *move = joiner->move;
-    const p2_touch_t *pushed = p2_first_pushed(move, P2_NONE);
+    const p2_character_contact_t *pushed = p2_first_pushed(move, P2_NONE);
     p2_keyed_t key = {move->collider, ground->part.collider, ground->part.cell, 0};
     float friction = p2_make_pair(&world->shapes, key, world->def.friction_rule, P2_MIX_MIN).friction,
           dt = joiner->step->dt;
@@ -123,65 +125,65 @@ static row_t grip(const joiner_t *joiner, const p2_touch_t *ground) {
 
 /* Half of any gap is left to close in this step: with the move a step behind the body, all of it would ring. The
  * reaction is on the ground that it trades with, or else on the world. */
-static row_t push(const joiner_t *joiner, const p2_touch_t *touch) {
+static row_t push(const joiner_t *joiner, const p2_character_contact_t *contact) {
     const p2_character_move_t *move = joiner->move;
-    const p2_touch_t *ground = p2_ground_touch(move);
-    p2_vec2_t axis = p2_neg(touch->normal);
+    const p2_character_contact_t *ground = p2_ground_contact(move);
+    p2_vec2_t axis = p2_neg(contact->normal);
     row_t row = {P2_GROUND,
-                 touch->body,
-                 touch->point,
+                 contact->body,
+                 contact->point,
                  axis,
-                 p2_dot(move->wish, axis) - p2_slack_of(move, touch) / (2 * joiner->step->dt),
+                 p2_dot(move->wish, axis) - p2_slack_of(move, contact) / (2 * joiner->step->dt),
                  .max_force = p2_push_force(joiner->world, joiner->character)};
-    if (ground && ground->body != touch->body && p2_trades_with(joiner->world, joiner->character->body, ground->body))
+    if (ground && ground->body != contact->body && p2_trades_with(joiner->world, joiner->character->body, ground->body))
         row.a = ground->body, row.speed -= p2_dot(move->momentum.frame, axis);
     return row;
 }
 
 /* Behind the plane of a nearer one, as the next piece of a flat surface is. */
-static bool is_hidden(const p2_character_move_t *move, const p2_touch_t *wall) {
-    for (const p2_touch_t *touch = move->touches; touch < wall; touch++)
-        if (!touch->is_dynamic && touch->kind != P2_TOUCH_PASSED &&
-            p2_dot(p2_sub(wall->point, touch->point), touch->normal) < move->skin / 4)
+static bool is_hidden(const p2_character_move_t *move, const p2_character_contact_t *wall) {
+    for (const p2_character_contact_t *contact = move->contacts; contact < wall; contact++)
+        if (!contact->is_dynamic && contact->kind != P2_CONTACT_PASSED &&
+            p2_dot(p2_sub(wall->point, contact->point), contact->normal) < move->skin / 4)
             return true;
     return false;
 }
 
-static void stand_on(joiner_t *joiner, const p2_touch_t *touch) {
-    row_t row = barrier(joiner, touch, joiner->move->up);
-    if (touch->kind == P2_TOUCH_GROUND) {
+static void stand_on(joiner_t *joiner, const p2_character_contact_t *contact) {
+    row_t row = barrier(joiner, contact, joiner->move->up);
+    if (contact->kind == P2_CONTACT_GROUND) {
         row.force = joiner->move->momentum.load;
         joiner->turn->ground_joint = joiner->step->first_joint + joiner->step->joint_count;
     }
     add_row(joiner, row);
-    if (touch->kind == P2_TOUCH_GROUND) add_row(joiner, grip(joiner, touch));
+    if (contact->kind == P2_CONTACT_GROUND) add_row(joiner, grip(joiner, contact));
 }
 
 /* Adds the joints for one contact. The narrow phase's manifold is dropped where it would take a step up or down, or a
  * move into space that a body is yet to clear, for an impact. */
-static void join(joiner_t *joiner, const p2_touch_t *touch) {
-    bool has_mass = joiner->character->def.mass > 0, keeps_contact = !touch->is_dynamic;
+static void join(joiner_t *joiner, const p2_character_contact_t *contact) {
+    bool has_mass = joiner->character->def.mass > 0, keeps_manifold = !contact->is_dynamic;
     bool runs_up = has_mass && !joiner->character->momentum.is_pushing; /* its momentum does the pushing */
-    switch (touch->kind) {
-    case P2_TOUCH_GROUND:
-    case P2_TOUCH_SUPPORT:
-        if (has_mass) stand_on(joiner, touch);
+    switch (contact->kind) {
+    case P2_CONTACT_GROUND:
+    case P2_CONTACT_SUPPORT:
+        if (has_mass) stand_on(joiner, contact);
         break;
-    case P2_TOUCH_WALL:
-        if (has_mass && !is_hidden(joiner->move, touch)) add_row(joiner, wall(joiner, touch));
+    case P2_CONTACT_WALL:
+        if (has_mass && !is_hidden(joiner->move, contact)) add_row(joiner, wall(joiner, contact));
         break;
-    case P2_TOUCH_PUSHED:
-        if (p2_first_pushed(joiner->move, touch->body) == touch && !runs_up) add_row(joiner, push(joiner, touch));
-        keeps_contact = has_mass || !p2_counts_on_clearing(touch);
+    case P2_CONTACT_PUSHED:
+        if (p2_first_pushed(joiner->move, contact->body) == contact && !runs_up) add_row(joiner, push(joiner, contact));
+        keeps_manifold = has_mass || !p2_counts_on_clearing(contact);
         break;
-    case P2_TOUCH_BESIDE: keeps_contact = true; break;
+    case P2_CONTACT_BESIDE: keeps_manifold = true; break;
     default: break;
     }
     /* In the air, a wall leaves its vertical speed alone. */
-    if (!p2_ground_touch(joiner->move) && keeps_contact && has_mass && touch->is_dynamic &&
-        p2_dot(touch->normal, joiner->move->up) > P2_CEILING_COSINE)
-        override(joiner, touch->part.collider, P2_OVERRIDE_FRICTION);
-    if (!keeps_contact) override(joiner, touch->part.collider, P2_OVERRIDE_CONTACT);
+    if (!p2_ground_contact(joiner->move) && keeps_manifold && has_mass && contact->is_dynamic &&
+        p2_dot(contact->normal, joiner->move->up) > P2_CEILING_COSINE)
+        override(joiner, contact->part.collider, P2_OVERRIDE_FRICTION);
+    if (!keeps_manifold) override(joiner, contact->part.collider, P2_OVERRIDE_CONTACT);
 }
 
 bool p2_join_character(p2_world_t *world, p2_character_turn_t *turn, p2_arena_t *arena, p2_character_step_t *step) {
@@ -189,7 +191,7 @@ bool p2_join_character(p2_world_t *world, p2_character_turn_t *turn, p2_arena_t 
     const p2_character_move_t *move = &step->moves[turn->character];
     joiner_t joiner = {
         world, arena, step, turn, character, move, p2_transform_of(&world->scene, character->body).position, false};
-    for (uint32_t i = 0; i < move->touch_count; i++) join(&joiner, &move->touches[i]);
+    for (uint32_t i = 0; i < move->contact_count; i++) join(&joiner, &move->contacts[i]);
     if (move->footing != P2_NONE) override(&joiner, move->footing, P2_OVERRIDE_CONTACT);
     return !joiner.failed;
 }

@@ -11,6 +11,6 @@ void p2_remove_character_joints(p2_world_t *world, const p2_character_step_t *st
 /* Of a character with a mass. */
 float p2_weight_of(const p2_world_t *world, const p2_character_turn_t *turn);
 /* Whether the move has taken a character with no mass into space that the part is only expected to clear. */
-bool p2_counts_on_clearing(const p2_touch_t *touch);
+bool p2_counts_on_clearing(const p2_character_contact_t *contact);
 
 #endif

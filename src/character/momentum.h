@@ -18,8 +18,8 @@ P2_INLINE bool p2_trades_with(const p2_world_t *world, uint32_t character_body, 
 }
 
 /* Null in the air. */
-P2_INLINE const p2_touch_t *p2_ground_touch(const p2_character_move_t *move) {
-    return move->touch_count && move->touches[0].kind == P2_TOUCH_GROUND ? &move->touches[0] : NULL;
+P2_INLINE const p2_character_contact_t *p2_ground_contact(const p2_character_move_t *move) {
+    return move->contact_count && move->contacts[0].kind == P2_CONTACT_GROUND ? &move->contacts[0] : NULL;
 }
 
 P2_INLINE float p2_push_force(const p2_world_t *world, const p2_character_t *character) {

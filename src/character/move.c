@@ -18,9 +18,9 @@ static p2_vec2_t bearer_velocity(const p2_walker_t *walker) {
 static void drop(p2_walker_t *walker) {
     p2_mover_t *mover = &walker->mover;
     p2_mover_t trial = *mover;
-    p2_encounter_t under = p2_mover_advance(&trial, p2_scale(mover->up, -2 * mover->skin), P2_SEE_ALL);
+    p2_mover_hit_t under = p2_mover_advance(&trial, p2_scale(mover->up, -2 * mover->skin), P2_SEE_ALL);
     if (!under.found || !(under.traits & P2_COLLIDER_ONE_WAY)) return;
-    float depth = 2 * mover->skin + p2_mover_grace(mover, under.body);
+    float depth = 2 * mover->skin + p2_one_way_tolerance(mover, under.body);
     /* Along `up`, a slope needs more depth: at most 3.3 times as much, which is at 73 degrees. */
     p2_mover_advance(&trial, p2_scale(mover->up, -depth / p2_max(p2_rise_of(walker, under.separation.normal), 0.3f)),
                      P2_SEE_ALL | P2_SEE_NO_ONE_WAY);
@@ -33,8 +33,8 @@ static void drop(p2_walker_t *walker) {
 static float footing_reach(const p2_walker_t *walker, p2_body_id ground) {
     const p2_world_t *world = walker->mover.world;
     uint32_t body = p2_body_index(&world->bodies, ground);
-    bool wayward = body != P2_NONE && world->bodies.all.at[body].state & (P2_IS_DYNAMIC | P2_IS_CHARACTER);
-    return p2_max(wayward ? walker->snap_distance : 0, 2 * walker->mover.skin);
+    bool is_unpredictable = body != P2_NONE && world->bodies.all.at[body].state & (P2_IS_DYNAMIC | P2_IS_CHARACTER);
+    return p2_max(is_unpredictable ? walker->snap_distance : 0, 2 * walker->mover.skin);
 }
 
 /* A character with a mass has only the speed that it has traded with dynamic ground, but keeps on its surface. */
@@ -58,7 +58,7 @@ static void be_carried(p2_walker_t *walker, const p2_character_state_t *last) {
     if (last->flags & P2_CHARACTER_GROUNDED && p2_find_ground(walker, footing_reach(walker, last->ground_body)))
         ride(walker);
     p2_vec2_t carried_to = mover->at;
-    p2_encounter_t pusher = p2_mover_give_way(mover);
+    p2_mover_hit_t pusher = p2_mover_give_way(mover);
     walker->head_start = p2_sub(mover->at, carried_to);
     if (pusher.found && !p2_mover_can_stand(mover, pusher.separation.normal)) {
         p2_note_obstacle(walker, pusher.part, pusher.separation.normal);
@@ -117,29 +117,30 @@ static bool leads_into(const p2_walker_t *walker, p2_vec2_t velocity, p2_vec2_t 
 }
 
 /* It pushes only what it moves into or would, and not its own ground. */
-static p2_touch_kind_t kind_of(const p2_walker_t *walker, const p2_touch_t *touch) {
+static p2_character_contact_kind_t kind_of(const p2_walker_t *walker, const p2_character_contact_t *contact) {
     /* With no mass it would crush what has come up into its feet. */
-    if (touch->kind == P2_TOUCH_SUPPORT && !walker->ground.found)
-        return touch->distance < 0 && !(walker->mover.world->bodies.all.at[walker->mover.body].state & P2_IS_DYNAMIC)
-                   ? P2_TOUCH_PASSED
-                   : P2_TOUCH_BESIDE;
+    if (contact->kind == P2_CONTACT_SUPPORT && !walker->ground.found)
+        return contact->distance < 0 && !(walker->mover.world->bodies.all.at[walker->mover.body].state & P2_IS_DYNAMIC)
+                   ? P2_CONTACT_PASSED
+                   : P2_CONTACT_BESIDE;
     /* It lands by its own move. The solver would have a slope throw it up. */
-    if (touch->kind == P2_TOUCH_WALL && !walker->ground.found && p2_mover_can_stand(&walker->mover, touch->normal))
-        return P2_TOUCH_BESIDE;
-    if (touch->kind != P2_TOUCH_PUSHED) return touch->kind;
+    if (contact->kind == P2_CONTACT_WALL && !walker->ground.found &&
+        p2_mover_can_stand(&walker->mover, contact->normal))
+        return P2_CONTACT_BESIDE;
+    if (contact->kind != P2_CONTACT_PUSHED) return contact->kind;
     bool is_pushed =
-        touch->body != walker->mover.carrier && (leads_into(walker, walker->move->wish, touch->normal) ||
-                                                 leads_into(walker, walker->move->incoming, touch->normal));
-    return is_pushed ? P2_TOUCH_PUSHED : P2_TOUCH_BESIDE;
+        contact->body != walker->mover.carrier && (leads_into(walker, walker->move->wish, contact->normal) ||
+                                                   leads_into(walker, walker->move->incoming, contact->normal));
+    return is_pushed ? P2_CONTACT_PUSHED : P2_CONTACT_BESIDE;
 }
 
-static void list_touches(p2_walker_t *walker) {
+static void list_contacts(p2_walker_t *walker) {
     p2_character_move_t *move = walker->move;
-    p2_mover_list_touches(&walker->mover, walker->ground.found ? walker->ground.part : (p2_part_t){P2_NONE, P2_NONE},
-                          move);
-    for (p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++) {
-        touch->kind = kind_of(walker, touch);
-        if (touch->kind == P2_TOUCH_PUSHED) p2_note_obstacle(walker, touch->part, touch->normal);
+    p2_mover_list_contacts(&walker->mover, walker->ground.found ? walker->ground.part : (p2_part_t){P2_NONE, P2_NONE},
+                           move);
+    for (p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count; contact++) {
+        contact->kind = kind_of(walker, contact);
+        if (contact->kind == P2_CONTACT_PUSHED) p2_note_obstacle(walker, contact->part, contact->normal);
     }
 }
 
@@ -173,13 +174,13 @@ bool p2_mover_start(p2_mover_t *mover, const p2_world_t *world, const p2_charact
     return take_shape(mover);
 }
 
-static void take_course(p2_walker_t *walker, const p2_character_t *character) {
+static void run_move(p2_walker_t *walker, const p2_character_t *character) {
     p2_mover_t *mover = &walker->mover;
     p2_character_move_t *move = walker->move;
     p2_vec2_t velocity = walker->velocity;
     move->collider = mover->shape->first_collider;
     be_carried(walker, &character->state);
-    p2_mover_recover(mover);
+    p2_mover_depenetrate(mover);
     if (mover->world->bodies.all.at[mover->body].state & P2_IS_DROPPING) drop(walker);
     move->incoming = p2_add(walker->carried_at, velocity);
     move->carried_at = walker->carried_at;
@@ -187,7 +188,7 @@ static void take_course(p2_walker_t *walker, const p2_character_t *character) {
     if (walker->ground.found) report_ground(walker);
     else report_flight(walker);
     move->wish = in_world(walker, character->desired_velocity), move->incoming = in_world(walker, velocity);
-    list_touches(walker);
+    list_contacts(walker);
 }
 
 void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint32_t index, float dt) {
@@ -202,7 +203,7 @@ void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint
     move->state = P2_NOTHING_MET, move->footing = P2_NONE, move->up = mover->up, move->side = mover->side,
     move->skin = mover->skin;
     walker.velocity = move->state.velocity = p2_start_velocity(world, character, dt, move);
-    if (has_shape) take_course(&walker, character);
+    if (has_shape) run_move(&walker, character);
     move->translation = has_shape ? mover->at : p2_scale(walker.velocity, dt);
     move->has_moved = true;
 }
@@ -211,7 +212,7 @@ void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint
 float p2_find_headroom(const p2_world_t *world, const p2_character_move_t *moves, uint32_t character, float dt) {
     p2_mover_t mover;
     if (!p2_mover_start(&mover, world, moves, character, dt)) return P2_HUGE;
-    p2_encounter_t ceiling = p2_mover_advance(&mover, p2_scale(mover.up, mover.size), P2_SEE_STATIC | P2_SEE_KINEMATIC);
+    p2_mover_hit_t ceiling = p2_mover_advance(&mover, p2_scale(mover.up, mover.size), P2_SEE_STATIC | P2_SEE_KINEMATIC);
     return ceiling.found ? ceiling.fraction * mover.size : P2_HUGE;
 }
 

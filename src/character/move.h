@@ -10,18 +10,18 @@
 #define P2_CEILING_COSINE (-0.7f) /* between up and the normal of a ceiling at 45 degrees */
 
 typedef enum {
-    P2_TOUCH_GROUND,  /* what it stands on */
-    P2_TOUCH_SUPPORT, /* another dynamic part under its feet */
-    P2_TOUCH_WALL,    /* that nothing moves */
-    P2_TOUCH_PUSHED,  /* a dynamic part that it moves into */
-    P2_TOUCH_BESIDE,  /* a part that is only near */
-    P2_TOUCH_PASSED   /* a part that it passes through */
-} p2_touch_kind_t;
+    P2_CONTACT_GROUND,  /* what it stands on */
+    P2_CONTACT_SUPPORT, /* another dynamic part under its feet */
+    P2_CONTACT_WALL,    /* that nothing moves */
+    P2_CONTACT_PUSHED,  /* a dynamic part that it moves into */
+    P2_CONTACT_BESIDE,  /* a part that is only near */
+    P2_CONTACT_PASSED   /* a part that it passes through */
+} p2_character_contact_kind_t;
 
 /* A part that is within two skins of where the move ends, before or after its own step. One that may bear weight may be
  * further. */
 typedef struct {
-    p2_touch_kind_t kind;
+    p2_character_contact_kind_t kind;
     p2_part_t part;
     uint32_t body;
     bool is_dynamic;
@@ -30,11 +30,11 @@ typedef struct {
     p2_vec2_t shift;  /* how far the move expects that point to go */
     float distance;
     float start_speed; /* of that point, away from the character */
-} p2_touch_t;
+} p2_character_contact_t;
 
 /* The nearest are kept. With fewer, a character in a pile misses some that it leans on; each costs memory in every
  * move. */
-enum { P2_MAX_TOUCHES = 12 };
+enum { P2_MAX_CHARACTER_CONTACTS = 12 };
 
 typedef struct {
     /* These two are read before the character has moved. */
@@ -52,24 +52,25 @@ typedef struct {
     p2_vec2_t incoming;   /* likewise, with any knock */
     p2_vec2_t carried_at; /* the part of those that is its ground's */
     p2_vec2_t heading;    /* on the ground, the velocity that a unit of speed to the side gives; else zero */
-    uint32_t touch_count;
-    p2_touch_t touches[P2_MAX_TOUCHES];
+    uint32_t contact_count;
+    p2_character_contact_t contacts[P2_MAX_CHARACTER_CONTACTS];
 } p2_character_move_t;
 
-P2_INLINE bool p2_may_bear(const p2_touch_t *touch) {
-    return touch->kind == P2_TOUCH_GROUND || touch->kind == P2_TOUCH_SUPPORT;
+P2_INLINE bool p2_may_bear(const p2_character_contact_t *contact) {
+    return contact->kind == P2_CONTACT_GROUND || contact->kind == P2_CONTACT_SUPPORT;
 }
 
 /* Of one body, or of any if that is P2_NONE. Null if there is none. */
-P2_INLINE const p2_touch_t *p2_first_pushed(const p2_character_move_t *move, uint32_t body) {
-    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++)
-        if (touch->kind == P2_TOUCH_PUSHED && (body == P2_NONE || touch->body == body)) return touch;
+P2_INLINE const p2_character_contact_t *p2_first_pushed(const p2_character_move_t *move, uint32_t body) {
+    for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
+         contact++)
+        if (contact->kind == P2_CONTACT_PUSHED && (body == P2_NONE || contact->body == body)) return contact;
     return NULL;
 }
 
 /* How much nearer it may come to the part. */
-P2_INLINE float p2_slack_of(const p2_character_move_t *move, const p2_touch_t *touch) {
-    return touch->kind == P2_TOUCH_GROUND ? 0 : p2_max(touch->distance - move->skin, 0);
+P2_INLINE float p2_slack_of(const p2_character_move_t *move, const p2_character_contact_t *contact) {
+    return contact->kind == P2_CONTACT_GROUND ? 0 : p2_max(contact->distance - move->skin, 0);
 }
 
 /* These take every character's move, by its place in the store. They are called before the step moves anything, when

@@ -49,20 +49,20 @@ typedef struct {
     float fraction;  /* of a cast */
     p2_separation_t separation;
     p2_vec2_t shift; /* how far the step moves that point of the body */
-} p2_encounter_t;
+} p2_mover_hit_t;
 
 /* False if the body has no shape to move. */
 bool p2_mover_start(p2_mover_t *mover, const p2_world_t *world, const p2_character_move_t *moves, uint32_t character,
                     float dt);
 
 /* Where the probe would first come within the margin of something. */
-p2_encounter_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see);
+p2_mover_hit_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see);
 /* The nearest or deepest thing within the skin of the probe. */
-p2_encounter_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see);
+p2_mover_hit_t p2_mover_nearest(const p2_mover_t *mover, const p2_hull_t *probe, uint32_t see);
 /* Lists what is near where it now is, nearest first, with its ground before all. */
-void p2_mover_list_touches(const p2_mover_t *mover, p2_part_t ground, p2_character_move_t *move);
+void p2_mover_list_contacts(const p2_mover_t *mover, p2_part_t ground, p2_character_move_t *move);
 /* How deep it may be in a one-way piece of the body and still be held. */
-float p2_mover_grace(const p2_mover_t *mover, uint32_t body);
+float p2_one_way_tolerance(const p2_mover_t *mover, uint32_t body);
 
 P2_INLINE void p2_mover_hull(const p2_mover_t *mover, p2_vec2_t at, p2_hull_t *hull) {
     p2_hull_place(hull, &mover->hull, (p2_frame_t){at, {1, 0}});
@@ -73,12 +73,12 @@ P2_INLINE bool p2_mover_can_stand(const p2_mover_t *mover, p2_vec2_t normal) {
 }
 
 /* Moves until it is a skin from something. The fraction is of the motion, and is 1 if nothing was found. */
-p2_encounter_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see);
+p2_mover_hit_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see);
 /* Is moved by something else, which never forces it into the level. */
 void p2_mover_shove(p2_mover_t *mover, p2_vec2_t motion);
 /* Gets out of the way of kinematic bodies. Returns the last that pushed it. */
-p2_encounter_t p2_mover_give_way(p2_mover_t *mover);
+p2_mover_hit_t p2_mover_give_way(p2_mover_t *mover);
 /* Gets out of overlap, and regains its skin. */
-void p2_mover_recover(p2_mover_t *mover);
+void p2_mover_depenetrate(p2_mover_t *mover);
 
 #endif

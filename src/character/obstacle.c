@@ -67,12 +67,12 @@ p2_vec2_t p2_surface_shift(const p2_mover_t *mover, const p2_obstacle_t *obstacl
                       obstacle->body->angular_velocity * mover->dt);
 }
 
-float p2_mover_grace(const p2_mover_t *mover, uint32_t body) {
+float p2_one_way_tolerance(const p2_mover_t *mover, uint32_t body) {
     return mover->skin + fabsf(mover->world->bodies.all.at[body].angular_velocity) * mover->dt * mover->size;
 }
 
 static bool has_entered(const p2_mover_t *mover, const p2_hull_t *probe, const p2_obstacle_t *obstacle) {
-    return p2_separation(probe, &obstacle->hull).distance < -p2_mover_grace(mover, obstacle->collider->body);
+    return p2_separation(probe, &obstacle->hull).distance < -p2_one_way_tolerance(mover, obstacle->collider->body);
 }
 
 static bool holds_middle_of(const p2_hull_t *hull, const p2_hull_t *other) {

@@ -8,7 +8,7 @@ enum { DIRECTIONS = 8, RINGS = 13 };
 
 void p2_mover_shove(p2_mover_t *mover, p2_vec2_t motion) {
     for (int i = 0; i < MAX_SLIDES; i++) {
-        p2_encounter_t met = p2_mover_advance(mover, motion, P2_SEE_STATIC);
+        p2_mover_hit_t met = p2_mover_advance(mover, motion, P2_SEE_STATIC);
         if (!met.found) return;
         p2_vec2_t along = p2_perp(met.separation.normal);
         motion = p2_scale(along, p2_dot(motion, along) * (1 - met.fraction));
@@ -22,10 +22,10 @@ static p2_vec2_t way_out(const p2_mover_t *mover, p2_vec2_t normal, float depth)
     return p2_scale(mover->up, depth / p2_max(p2_dot(normal, mover->up), 0.5f));
 }
 
-p2_encounter_t p2_mover_give_way(p2_mover_t *mover) {
-    p2_encounter_t last = {.found = false};
+p2_mover_hit_t p2_mover_give_way(p2_mover_t *mover) {
+    p2_mover_hit_t last = {.found = false};
     for (int i = 0; i < MAX_PUSHERS; i++) {
-        p2_encounter_t met = p2_mover_cast(mover, &mover->hull, mover->at, P2_SEE_KINEMATIC | P2_SEE_MOTION);
+        p2_mover_hit_t met = p2_mover_cast(mover, &mover->hull, mover->at, P2_SEE_KINEMATIC | P2_SEE_MOTION);
         if (!met.found) break;
         float closing = p2_dot(p2_sub(met.shift, mover->at), met.separation.normal);
         float depth = closing * (1 - met.fraction) + mover->skin - mover->margin;
@@ -41,9 +41,9 @@ static void try_escape(const p2_mover_t *mover, p2_vec2_t offset, p2_vec2_t *bes
     p2_hull_t hull;
     trial.at = p2_add(mover->at, offset);
     p2_mover_hull(mover, trial.at, &hull);
-    p2_encounter_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_BACKS);
+    p2_mover_hit_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_BACKS);
     if (nearest.found && nearest.separation.distance < 0) return;
-    p2_encounter_t back = p2_mover_advance(&trial, p2_neg(offset), P2_SEE_STATIC | P2_SEE_BACKS);
+    p2_mover_hit_t back = p2_mover_advance(&trial, p2_neg(offset), P2_SEE_STATIC | P2_SEE_BACKS);
     if (back.found) offset = p2_sub(trial.at, mover->at);
     if (p2_is_zero(*best) || p2_norm(offset) < p2_norm(*best) - mover->margin) *best = offset;
 }
@@ -70,12 +70,12 @@ static bool escape(p2_mover_t *mover, p2_separation_t deepest) {
 /* Dynamic bodies are left to the solver, or one that leant on a character would push it along. A tenth of the skin may
  * stay lost, so that rounding moves nothing. Over three skins deep in the level, the nearest face may be an internal
  * edge, so it searches for a way out. */
-void p2_mover_recover(p2_mover_t *mover) {
+void p2_mover_depenetrate(p2_mover_t *mover) {
     p2_vec2_t last_normal = {0, 0};
     for (int i = 0; i < MAX_NUDGES; i++) {
         p2_hull_t hull;
         p2_mover_hull(mover, mover->at, &hull);
-        p2_encounter_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_KINEMATIC | P2_SEE_PRESSING);
+        p2_mover_hit_t nearest = p2_mover_nearest(mover, &hull, P2_SEE_STATIC | P2_SEE_KINEMATIC | P2_SEE_PRESSING);
         float depth = mover->skin - nearest.separation.distance;
         if (!nearest.found || depth < 0.1f * mover->skin) return;
         /* Between surfaces within 8 degrees of opposite, it shares the room out. */

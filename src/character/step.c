@@ -3,7 +3,7 @@
 #include "character/joints.h"
 #include "character/momentum.h"
 
-enum { MAX_TOWER = 64 }; /* characters on each other that move in order; it also ends a ring of them */
+enum { MAX_STACK = 64 }; /* characters on each other that move in order; it also ends a ring of them */
 
 /* The character that one stood on in the last step, or P2_NONE. */
 static uint32_t bearer_of(const p2_world_t *world, uint32_t character) {
@@ -11,10 +11,10 @@ static uint32_t bearer_of(const p2_world_t *world, uint32_t character) {
     return ground == P2_NONE ? P2_NONE : world->bodies.details.at[ground].character;
 }
 
-static uint32_t storey_of(const p2_world_t *world, uint32_t character) {
-    uint32_t storey = 0;
-    while (storey < MAX_TOWER && (character = bearer_of(world, character)) != P2_NONE) storey++;
-    return storey;
+static uint32_t level_in_stack(const p2_world_t *world, uint32_t character) {
+    uint32_t level = 0;
+    while (level < MAX_STACK && (character = bearer_of(world, character)) != P2_NONE) level++;
+    return level;
 }
 
 static bool list_turns(const p2_world_t *world, p2_arena_t *arena, p2_character_step_t *step) {
@@ -25,7 +25,7 @@ static bool list_turns(const p2_world_t *world, p2_arena_t *arena, p2_character_
     for (uint32_t i = 0; i < all; i++) {
         uint32_t body = world->characters.at[i].body;
         step->moves[i].headroom = P2_HUGE;
-        if (p2_bits_has(&world->bodies.awake, body)) keys[count++] = (p2_keyed_t){storey_of(world, i), body, 0, i};
+        if (p2_bits_has(&world->bodies.awake, body)) keys[count++] = (p2_keyed_t){level_in_stack(world, i), body, 0, i};
     }
     keys = p2_sort(keys, keys + all, count);
     for (const p2_keyed_t *key = keys; key < keys + count; key++) {
@@ -60,14 +60,14 @@ static void set_velocity(const p2_world_t *world, p2_body_t *body, p2_vec2_t vel
 static bool bears_down(const p2_world_t *world, const p2_character_step_t *step, uint32_t character) {
     uint32_t bearer = bearer_of(world, character);
     return world->characters.at[character].state.flags & P2_CHARACTER_GROUNDED &&
-           p2_ground_touch(&step->moves[character]) &&
+           p2_ground_contact(&step->moves[character]) &&
            (bearer == P2_NONE || step->moves[bearer].state.flags & P2_CHARACTER_GROUNDED);
 }
 
 /* The lane solver's soft constraints would spring back under it, so it asks for the direct solver. */
 static bool loads_a_body(const p2_character_move_t *move) {
-    for (uint32_t i = 0; i < move->touch_count; i++)
-        if (move->touches[i].is_dynamic && move->touches[i].kind != P2_TOUCH_PASSED) return true;
+    for (uint32_t i = 0; i < move->contact_count; i++)
+        if (move->contacts[i].is_dynamic && move->contacts[i].kind != P2_CONTACT_PASSED) return true;
     return false;
 }
 
@@ -115,16 +115,17 @@ void p2_undo_characters(p2_world_t *world, const p2_character_step_t *step) {
 
 /* What the step has done to the point of a contact. */
 typedef struct {
-    p2_vec2_t surprise; /* how much further it has gone than the move expected */
+    p2_vec2_t deviation; /* how much further it has gone than the move expected */
     p2_vec2_t velocity;
 } outcome_t;
 
-static outcome_t outcome_of(const p2_world_t *world, p2_point_t start, const p2_touch_t *touch) {
-    const p2_body_t *body = &world->bodies.all.at[touch->body];
+static outcome_t outcome_of(const p2_world_t *world, p2_point_t start, const p2_character_contact_t *contact) {
+    const p2_body_t *body = &world->bodies.all.at[contact->body];
     if (!(body->state & (P2_IS_DYNAMIC | P2_IS_CHARACTER))) return (outcome_t){{0, 0}, {0, 0}};
-    p2_vec2_t center = p2_sub(p2_point_sub(p2_center_of(&world->scene, touch->body), start), body->delta_position);
-    p2_vec2_t r = p2_sub(touch->point, center), shift = p2_mul_add(body->delta_position, p2_perp(r), body->delta_angle);
-    return (outcome_t){p2_sub(shift, touch->shift), p2_velocity_at(body, r)};
+    p2_vec2_t center = p2_sub(p2_point_sub(p2_center_of(&world->scene, contact->body), start), body->delta_position);
+    p2_vec2_t r = p2_sub(contact->point, center),
+              shift = p2_mul_add(body->delta_position, p2_perp(r), body->delta_angle);
+    return (outcome_t){p2_sub(shift, contact->shift), p2_velocity_at(body, r)};
 }
 
 static void slide(p2_world_t *world, const p2_character_step_t *step, uint32_t character, p2_vec2_t from,
@@ -142,27 +143,28 @@ static void finish_with_mass(p2_world_t *world, const p2_character_step_t *step,
     p2_character_t *character = &world->characters.at[turn->character];
     p2_character_move_t *move = &step->moves[turn->character];
     p2_body_t *body = body_of(world, turn);
-    p2_vec2_t off_course = p2_sub(body->delta_position, move->translation);
-    slide(world, step, turn->character, p2_neg(off_course), off_course);
+    p2_vec2_t solver_offset = p2_sub(body->delta_position, move->translation);
+    slide(world, step, turn->character, p2_neg(solver_offset), solver_offset);
     p2_solved_t solved = {step->dt, p2_sub(body->velocity, turn->solver_velocity), .lift = P2_HUGE};
-    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++) {
-        if (!p2_may_bear(touch)) continue;
-        outcome_t outcome = outcome_of(world, start, touch);
-        if (touch->kind == P2_TOUCH_GROUND) solved.ground_velocity = outcome.velocity;
-        solved.lift =
-            p2_min(solved.lift, p2_dot(p2_sub(off_course, outcome.surprise), touch->normal) + p2_slack_of(move, touch));
+    for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
+         contact++) {
+        if (!p2_may_bear(contact)) continue;
+        outcome_t outcome = outcome_of(world, start, contact);
+        if (contact->kind == P2_CONTACT_GROUND) solved.ground_velocity = outcome.velocity;
+        solved.lift = p2_min(solved.lift, p2_dot(p2_sub(solver_offset, outcome.deviation), contact->normal) +
+                                              p2_slack_of(move, contact));
     }
     set_velocity(world, body, p2_take_knock(world, character, solved, move));
     /* A landing is no load to start from, so it grows by one weight in a step at most. */
-    float load = p2_ground_touch(move) ? world->joints.all.at[turn->ground_joint].load.motor_load : 0;
+    float load = p2_ground_contact(move) ? world->joints.all.at[turn->ground_joint].load.motor_load : 0;
     move->momentum.load = p2_clamp(load, 0, p2_min(move->momentum.load + p2_weight_of(world, turn), P2_HUGE));
     character->momentum = move->momentum;
 }
 
 /* It keeps its speed against a body that is still gathering some, so that a crate on its head does not end a jump. */
-static void keep_pushing(const p2_touch_t *touch, outcome_t outcome, p2_character_move_t *move) {
-    p2_vec2_t into = p2_neg(touch->normal);
-    float wished = p2_dot(move->wish, into), gain = p2_dot(outcome.velocity, into) - touch->start_speed;
+static void keep_pushing(const p2_character_contact_t *contact, outcome_t outcome, p2_character_move_t *move) {
+    p2_vec2_t into = p2_neg(contact->normal);
+    float wished = p2_dot(move->wish, into), gain = p2_dot(outcome.velocity, into) - contact->start_speed;
     if (gain <= 1e-3f * fabsf(wished)) return;
     bool is_grounded = move->state.flags & P2_CHARACTER_GROUNDED;
     p2_vec2_t lost = p2_sub(p2_sub(move->wish, move->state.ground_velocity), move->state.velocity);
@@ -175,23 +177,26 @@ static void finish_without_mass(p2_world_t *world, const p2_character_step_t *st
                                 p2_point_t start) {
     p2_character_move_t *move = &step->moves[character];
     p2_vec2_t correction = {0, 0};
-    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++) {
-        outcome_t outcome = outcome_of(world, start, touch);
-        if (touch->kind == P2_TOUCH_GROUND) correction = outcome.surprise;
-        if (touch->kind != P2_TOUCH_PUSHED) continue;
-        keep_pushing(touch, outcome, move);
-        p2_vec2_t way = p2_is_zero(move->heading) ? touch->normal : move->heading;
-        float lack = p2_dot(p2_sub(outcome.surprise, correction), touch->normal) - p2_slack_of(move, touch),
-              share = p2_dot(way, touch->normal);
-        if (p2_counts_on_clearing(touch) && lack > 0 && fabsf(share) > P2_LEANING)
-            correction = p2_mul_add(correction, way, p2_min(lack, -p2_dot(touch->shift, touch->normal)) / share);
+    for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
+         contact++) {
+        outcome_t outcome = outcome_of(world, start, contact);
+        if (contact->kind == P2_CONTACT_GROUND) correction = outcome.deviation;
+        if (contact->kind != P2_CONTACT_PUSHED) continue;
+        keep_pushing(contact, outcome, move);
+        p2_vec2_t way = p2_is_zero(move->heading) ? contact->normal : move->heading;
+        float lack = p2_dot(p2_sub(outcome.deviation, correction), contact->normal) - p2_slack_of(move, contact),
+              share = p2_dot(way, contact->normal);
+        if (p2_counts_on_clearing(contact) && lack > 0 && fabsf(share) > P2_LEANING)
+            correction = p2_mul_add(correction, way, p2_min(lack, -p2_dot(contact->shift, contact->normal)) / share);
     }
     slide(world, step, character, p2_vec2(0, 0), correction);
 }
 
 static bool passes_a_character(const p2_world_t *world, const p2_character_move_t *move) {
-    for (const p2_touch_t *touch = move->touches; touch < move->touches + move->touch_count; touch++)
-        if (touch->kind == P2_TOUCH_PASSED && world->bodies.all.at[touch->body].state & P2_IS_CHARACTER) return true;
+    for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
+         contact++)
+        if (contact->kind == P2_CONTACT_PASSED && world->bodies.all.at[contact->body].state & P2_IS_CHARACTER)
+            return true;
     return false;
 }
 

@@ -4,7 +4,7 @@
 
 /* Each costs a cast. Too few slides cut a move short in a corner, and too few segments launch a fast character off a
  * crest. */
-enum { MAX_SLIDES = 5, MAX_STRIDES = 16 };
+enum { MAX_SLIDES = 5, MAX_SEGMENTS = 16 };
 /* 30 degrees. Keeping a fall's speed on a slope takes cot(slope) times as much sideways: here 1.7. */
 #define GENTLE_COSINE 0.87f
 #define SAME_SURFACE 1e-3f /* radians between normals that differ only by rounding */
@@ -16,7 +16,7 @@ static float feet_height(const p2_walker_t *walker) {
 
 /* A round foot meets the edge of a stair at a steep angle. It is ground all the same if it is walkable just past
  * the edge, and then that surface's normal is the one to report. */
-static bool is_ground(const p2_walker_t *walker, p2_encounter_t *met) {
+static bool is_ground(const p2_walker_t *walker, p2_mover_hit_t *met) {
     const p2_mover_t *mover = &walker->mover;
     if (!met->found || p2_mover_can_stand(mover, met->separation.normal)) return met->found;
     /* A normal within 3 degrees of level is a wall's. */
@@ -29,7 +29,7 @@ static bool is_ground(const p2_walker_t *walker, p2_encounter_t *met) {
     p2_hull_t dot;
     p2_hull_set_circle(&dot, p2_mul_add(p2_mul_add(met->separation.point, mover->side, inward), mover->up, height), 0);
     if (p2_mover_nearest(mover, &dot, P2_SEE_ALL).separation.distance < 0) return false;
-    p2_encounter_t top = p2_mover_cast(mover, &dot, p2_scale(mover->up, -2 * height), P2_SEE_ALL);
+    p2_mover_hit_t top = p2_mover_cast(mover, &dot, p2_scale(mover->up, -2 * height), P2_SEE_ALL);
     if (!top.found || !p2_mover_can_stand(mover, top.separation.normal)) return false;
     met->separation.normal = top.separation.normal;
     return true;
@@ -69,7 +69,7 @@ void p2_note_obstacle(p2_walker_t *walker, p2_part_t part, p2_vec2_t normal) {
 }
 
 /* Meets what it cannot stand on. Returns the velocity at which that gives way, which it may go on following. */
-static p2_vec2_t press_on(p2_walker_t *walker, const p2_encounter_t *met) {
+static p2_vec2_t press_on(p2_walker_t *walker, const p2_mover_hit_t *met) {
     p2_vec2_t normal = met->separation.normal;
     p2_note_obstacle(walker, met->part, normal);
     float yielding = p2_dot(p2_mul_add(walker->carried_at, met->shift, -1 / walker->mover.dt), normal);
@@ -98,10 +98,10 @@ static p2_vec2_t deflect(const p2_walker_t *walker, p2_vec2_t vector, p2_vec2_t 
 }
 
 /* Up, forward and down. It goes further than `run` if it must, to get a foot over the edge or past a slanted riser. */
-static bool step_up(p2_walker_t *walker, const p2_encounter_t *wall, float run) {
+static bool step_up(p2_walker_t *walker, const p2_mover_hit_t *wall, float run) {
     p2_mover_t *mover = &walker->mover;
     const p2_vec2_t start = mover->at, forward = p2_scale(mover->side, run > 0 ? 1 : -1);
-    const p2_encounter_t ground = walker->ground;
+    const p2_mover_hit_t ground = walker->ground;
     float base = p2_max(p2_rise_of(walker, ground.separation.point), feet_height(walker));
     float lift =
         walker->step_height * p2_mover_advance(mover, p2_scale(mover->up, walker->step_height), P2_SEE_ALL).fraction;
@@ -124,11 +124,11 @@ static bool step_up(p2_walker_t *walker, const p2_encounter_t *wall, float run) 
 }
 
 /* Follows the ground sideways. Returns whether it went all the way. */
-static bool stride(p2_walker_t *walker, float run) {
+static bool follow_ground(p2_walker_t *walker, float run) {
     p2_mover_t *mover = &walker->mover;
     p2_vec2_t slope = walker->ground.separation.normal;
     for (int i = 0; i < MAX_SLIDES; i++) {
-        p2_encounter_t met = p2_mover_advance(mover, p2_along_ground(walker, slope, run), P2_SEE_ALL);
+        p2_mover_hit_t met = p2_mover_advance(mover, p2_along_ground(walker, slope, run), P2_SEE_ALL);
         if (!met.found) return true;
         run *= 1 - met.fraction;
         p2_vec2_t normal = met.separation.normal;
@@ -149,7 +149,7 @@ static bool stride(p2_walker_t *walker, float run) {
 /* A slope that steepens by a little is met so flatly that a segment of a walk gets onto it before it is within the
  * margin. */
 static bool is_on_steep_rise(const p2_walker_t *walker, float run, float reach) {
-    const p2_encounter_t *under = &walker->ground;
+    const p2_mover_hit_t *under = &walker->ground;
     return under->fraction * reach < walker->mover.skin && p2_run_of(walker, under->separation.normal) * run < 0;
 }
 
@@ -157,15 +157,15 @@ static bool is_on_steep_rise(const p2_walker_t *walker, float run, float reach) 
 static float walk(p2_walker_t *walker, float run) {
     float snap = p2_max(walker->snap_distance, 2 * walker->mover.skin);
     float needed = walker->snap_distance > 0 ? fabsf(run) * 2 * walker->steepest / snap : 0;
-    int strides = 1 + (int)p2_min(needed, MAX_STRIDES - 1);
-    float each = run / (float)strides;
+    int segments = 1 + (int)p2_min(needed, MAX_SEGMENTS - 1);
+    float each = run / (float)segments;
     float reach = snap + walker->mover.margin;
-    while (strides--) {
+    while (segments--) {
         const p2_vec2_t start = walker->mover.at;
-        const p2_encounter_t ground = walker->ground;
-        if (!stride(walker, each)) strides = 0;
+        const p2_mover_hit_t ground = walker->ground;
+        if (!follow_ground(walker, each)) segments = 0;
         if (p2_find_ground(walker, reach)) continue;
-        if (!is_on_steep_rise(walker, run, reach)) return each * (float)strides;
+        if (!is_on_steep_rise(walker, run, reach)) return each * (float)segments;
         walker->velocity = p2_scale(walker->mover.side, p2_run_of(walker, press_on(walker, &walker->ground)));
         walker->mover.at = start, walker->ground = ground;
         break;
@@ -174,7 +174,7 @@ static float walk(p2_walker_t *walker, float run) {
 }
 
 /* Two steep slopes that face each other hold it up, and it must be able to jump out. The flatter is its ground. */
-static void stop_in_crease(p2_walker_t *walker, const p2_encounter_t *met, const p2_encounter_t *other) {
+static void stop_in_crease(p2_walker_t *walker, const p2_mover_hit_t *met, const p2_mover_hit_t *other) {
     p2_vec2_t normal = met->separation.normal, other_normal = other->separation.normal;
     walker->velocity = p2_vec2(0, 0);
     if (p2_run_of(walker, normal) * p2_run_of(walker, other_normal) >= 0 ||
@@ -185,7 +185,7 @@ static void stop_in_crease(p2_walker_t *walker, const p2_encounter_t *met, const
 }
 
 /* What is left of a motion along a surface that it does not land on. Its velocity is cut likewise. */
-static p2_vec2_t slide_along(p2_walker_t *walker, const p2_encounter_t *met, p2_vec2_t motion, p2_vec2_t velocity) {
+static p2_vec2_t slide_along(p2_walker_t *walker, const p2_mover_hit_t *met, p2_vec2_t motion, p2_vec2_t velocity) {
     p2_vec2_t normal = met->separation.normal;
     if (p2_mover_can_stand(&walker->mover, normal)) return p2_along_ground(walker, normal, p2_run_of(walker, motion));
     walker->velocity = velocity;
@@ -201,12 +201,12 @@ static p2_vec2_t slide_along(p2_walker_t *walker, const p2_encounter_t *met, p2_
  * was asked for, and not the last slide, which would lead out of a corner again. If that leads into the surface before,
  * the two are a crease. */
 static float fly(p2_walker_t *walker, p2_vec2_t asked) {
-    p2_encounter_t last = {.found = false};
+    p2_mover_hit_t last = {.found = false};
     p2_vec2_t motion = asked, velocity = walker->velocity;
     bool rising = p2_rise_of(walker, velocity) > 0;
     walker->ground.found = false;
     for (int i = 0; i < MAX_SLIDES; i++) {
-        p2_encounter_t met = p2_mover_advance(&walker->mover, motion, P2_SEE_ALL);
+        p2_mover_hit_t met = p2_mover_advance(&walker->mover, motion, P2_SEE_ALL);
         if (!met.found) break;
         asked = p2_scale(asked, 1 - met.fraction);
         if (!rising && is_ground(walker, &met)) {

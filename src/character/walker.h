@@ -11,7 +11,7 @@ typedef struct {
     p2_vec2_t velocity;
     p2_vec2_t carried_at; /* the velocity that `velocity` is relative to */
     p2_vec2_t head_start; /* how far things that ran into it have pushed it */
-    p2_encounter_t ground;
+    p2_mover_hit_t ground;
     p2_character_move_t *move;
 } p2_walker_t;
 

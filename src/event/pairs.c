@@ -19,7 +19,7 @@ typedef struct {
     p2_touching_pair_t *all;
     const p2_keyed_t *keys;
     uint32_t count;
-} folded_t;
+} merged_t;
 
 static void flip(p2_touching_pair_t *touched) {
     uint32_t shape = touched->shape_a, collider = touched->collider_a;
@@ -39,7 +39,7 @@ static p2_keyed_t *sort_by_shapes(p2_touching_t *touching) {
 }
 
 /* Merges the touching pairs of the same two shapes into the strongest. */
-static folded_t fold(p2_touching_t *touching) {
+static merged_t merge_by_shapes(p2_touching_t *touching) {
     p2_keyed_t *keys = sort_by_shapes(touching);
     uint32_t count = 0;
     for (uint32_t i = 0; i < touching->count;) {
@@ -56,7 +56,7 @@ static folded_t fold(p2_touching_t *touching) {
         best->impulse = sum.impulse, best->begins = sum.begins, best->lasts = sum.lasts, best->blow = sum.blow;
         keys[count++] = key;
     }
-    return (folded_t){touching->at, keys, count};
+    return (merged_t){touching->at, keys, count};
 }
 
 static p2_event_t *emit_for_pair(p2_event_room_t *room, p2_event_type_t type, const p2_reported_pair_t *pair) {
@@ -110,7 +110,7 @@ static bool is_all_edited(const p2_shapes_t *shapes, const p2_bits_t *edited, ui
 
 /* For two shapes that exist, and that the step did not find together. While they sleep it looks only at the sensor
  * pairs of edited colliders. An edit that changes a shape's form always marks its first. */
-static bool have_parted(const p2_scene_t *scene, p2_step_scope_t scope, const p2_reported_pair_t *pair) {
+static bool have_separated(const p2_scene_t *scene, p2_step_scope_t scope, const p2_reported_pair_t *pair) {
     if (was_looked_at(scene, scope.awake, pair)) return true;
     if (!scope.edited) return false;
     uint32_t a = p2_id_index(pair->sides.shape_a.bits), b = p2_id_index(pair->sides.shape_b.bits);
@@ -121,7 +121,7 @@ static bool have_parted(const p2_scene_t *scene, p2_step_scope_t scope, const p2
     if (pair->is_sensor && (is_all_edited(shapes, scope.edited, a) || is_all_edited(shapes, scope.edited, b)))
         return true;
     bool a_moves = p2_first_collider(shapes, a)->traits & (pair->is_sensor ? P2_COLLIDER_MOBILE : P2_COLLIDER_DYNAMIC);
-    return !are_within(scene, a_moves ? a : b, a_moves ? b : a, pair->is_sensor ? P2_GRAZE : P2_LASTS);
+    return !are_within(scene, a_moves ? a : b, a_moves ? b : a, pair->is_sensor ? P2_SENSOR_SLOP : P2_END_SEPARATION);
 }
 
 /* `touched` is this step's touching pair for the same shapes, or null. If the reported pair goes on, it clears `begins`
@@ -132,7 +132,7 @@ static p2_reason_t reason_to_end(const p2_pair_rules_t *rules, p2_step_scope_t s
     if (reason) return reason;
     if (pair->has_left) return P2_REASON_SEPARATED;
     if (touched) touched->begins = false;
-    if (pair->stays || (touched && touched->lasts) || !have_parted(rules->scene, scope, pair)) return P2_REASON_NONE;
+    if (pair->stays || (touched && touched->lasts) || !have_separated(rules->scene, scope, pair)) return P2_REASON_NONE;
     reason = scope.edited ? ended_by_edit(rules, pair, true) : P2_REASON_NONE;
     return reason ? reason : P2_REASON_SEPARATED;
 }
@@ -143,7 +143,7 @@ static void refresh_user_data(const p2_scene_t *scene, p2_reported_pair_t *pair)
     if (a != P2_NONE && b != P2_NONE) pair->sides = p2_sides_of(scene, a, b);
 }
 
-static void emit_ends(p2_event_room_t *room, folded_t touching, const p2_pair_rules_t *rules, p2_step_scope_t scope) {
+static void emit_ends(p2_event_room_t *room, merged_t touching, const p2_pair_rules_t *rules, p2_step_scope_t scope) {
     p2_events_t *events = room->events;
     uint32_t kept = 0, next = 0;
     for (uint32_t i = 0; i < events->reported.count; i++) {
@@ -197,7 +197,7 @@ static void emit_loads(p2_event_room_t *room, p2_touching_pair_t touched, const 
 }
 
 /* Returns how many begin. */
-static uint32_t emit_begins_and_hits(p2_event_room_t *room, folded_t touching, const p2_scene_t *scene,
+static uint32_t emit_begins_and_hits(p2_event_room_t *room, merged_t touching, const p2_scene_t *scene,
                                      float hit_speed) {
     uint32_t begun = 0;
     for (uint32_t i = 0; i < touching.count; i++) {
@@ -215,7 +215,7 @@ static uint32_t emit_begins_and_hits(p2_event_room_t *room, folded_t touching, c
 }
 
 /* Merges from the back, in place. */
-static void remember_begins(p2_events_t *events, folded_t touching, const p2_scene_t *scene, uint32_t begun) {
+static void remember_begins(p2_events_t *events, merged_t touching, const p2_scene_t *scene, uint32_t begun) {
     p2_reported_pair_t *reported = events->reported.at;
     uint32_t old = events->reported.count, end = old + begun;
     events->reported.count = end;
@@ -231,11 +231,11 @@ static void remember_begins(p2_events_t *events, folded_t touching, const p2_sce
 
 void p2_emit_pair_events(p2_event_room_t *room, p2_touching_t *touching, const p2_pair_rules_t *rules,
                          p2_step_scope_t scope, float hit_speed) {
-    folded_t folded = fold(touching);
-    emit_ends(room, folded, rules, scope);
-    for (uint32_t i = 0; i < folded.count; i++) {
-        const p2_touching_pair_t *touched = &folded.all[folded.keys[i].value];
+    merged_t merged = merge_by_shapes(touching);
+    emit_ends(room, merged, rules, scope);
+    for (uint32_t i = 0; i < merged.count; i++) {
+        const p2_touching_pair_t *touched = &merged.all[merged.keys[i].value];
         if (touched->impulse > 0 || touched->blow.gave_way > 0) emit_loads(room, *touched, rules->scene, scope);
     }
-    remember_begins(room->events, folded, rules->scene, emit_begins_and_hits(room, folded, rules->scene, hit_speed));
+    remember_begins(room->events, merged, rules->scene, emit_begins_and_hits(room, merged, rules->scene, hit_speed));
 }

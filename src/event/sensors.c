@@ -23,9 +23,9 @@ p2_toi_t p2_time_of_overlap(const p2_scene_t *scene, const p2_sweep_t *a, const 
     p2_hull_t hull_a, hull_b;
     p2_hull_place(&hull_a, &a->hull, p2_sweep_frame(a, from));
     p2_hull_place(&hull_b, &b->hull, p2_sweep_frame(b, from));
-    float graze = p2_metres(scene, P2_GRAZE);
-    if (p2_separation(&hull_a, &hull_b).distance < -graze / 2) return (p2_toi_t){from, true};
-    return p2_time_of_impact(a, b, &(p2_toi_query_t){from, to, .slop = graze});
+    float slop = p2_metres(scene, P2_SENSOR_SLOP);
+    if (p2_separation(&hull_a, &hull_b).distance < -slop / 2) return (p2_toi_t){from, true};
+    return p2_time_of_impact(a, b, &(p2_toi_query_t){from, to, .slop = slop});
 }
 
 /* Back from where the step has left the part. */
@@ -60,7 +60,7 @@ static p2_overlap_t find_overlap(const p2_scene_t *scene, const p2_pair_t *pair,
     float distance = p2_separation(&first.hull, &second.hull).distance;
     float travel = p2_norm(p2_sub(a->delta_position, b->delta_position)) + fabsf(a->delta_angle) * a->max_extent +
                    fabsf(b->delta_angle) * b->max_extent;
-    p2_overlap_t overlap = {distance < 0, distance < p2_metres(scene, P2_GRAZE), P2_HUGE};
+    p2_overlap_t overlap = {distance < 0, distance < p2_metres(scene, P2_SENSOR_SLOP), P2_HUGE};
     if ((!overlap.begins || pair->cell != P2_NONE) && distance < travel && horizon > 0) {
         sweep_of(scene, p2_part_a(pair), origin, horizon, &first);
         sweep_of(scene, p2_part_b(pair), origin, horizon, &second);
@@ -103,8 +103,8 @@ static p2_overlap_t find_overlap_with_map(const p2_scene_t *scene, const p2_pair
     p2_hull_of(scene, p2_part_a(pair), origin, &hull);
     p2_vec2_t middle = p2_hull_middle(&hull);
     /* A turn moves a point by at most its angle times its radius, and never by more than twice the radius. */
-    float margin =
-        p2_metres(scene, 2 * P2_GRAZE) + p2_min(fabsf(body->delta_angle), 2) * p2_hull_max_extent(&hull, p2_vec2(0, 0));
+    float margin = p2_metres(scene, 2 * P2_SENSOR_SLOP) +
+                   p2_min(fabsf(body->delta_angle), 2) * p2_hull_max_extent(&hull, p2_vec2(0, 0));
     float reach = p2_hull_max_extent(&hull, middle) + hull.radius + margin + p2_norm(body->delta_position) +
                   2 * p2_norm(p2_map_of(scene->shapes, pair->b)->cell_size);
     p2_vec2_t local = p2_unrotate(map.rotation, p2_add(p2_point_sub(origin, map.position), middle));
@@ -136,18 +136,19 @@ void p2_keep_deep_overlaps(p2_events_t *events, const p2_scene_t *scene, const p
                  shape = p2_shape_index(scene->shapes, pair->sides.shape_b);
         if (!pair->is_sensor || pair->has_left || sensor == P2_NONE || shape == P2_NONE) continue;
         p2_visitor_t *visitor = p2_visitor_of(settings, scene->shapes->all.at[shape].body);
-        if (!visitor || visitor->holder != sensor) continue;
+        if (!visitor || visitor->steady_sensor != sensor) continue;
         const p2_body_t *body = p2_body_at(scene, scene->shapes->all.at[shape].body),
                         *carrier = p2_body_at(scene, scene->shapes->all.at[sensor].body);
         p2_vec2_t travel = p2_sub(body->delta_position, carrier->delta_position);
-        pair->stays = visitor->stays_in_holder =
-            fabsf(travel.x) + fabsf(travel.y) + fabsf(carrier->delta_angle) * carrier->max_extent < visitor->room / 2;
+        pair->stays = visitor->stays_in_sensor =
+            fabsf(travel.x) + fabsf(travel.y) + fabsf(carrier->delta_angle) * carrier->max_extent <
+            visitor->clearance / 2;
     }
 }
 
 static bool is_known_to_stay(const p2_scene_t *scene, const p2_solver_settings_t *settings, const p2_pair_t *pair) {
     const p2_visitor_t *visitor = p2_visitor_of(settings, pair->body_a);
-    return visitor && visitor->stays_in_holder && visitor->holder == p2_collider_at(scene, pair->b)->shape;
+    return visitor && visitor->stays_in_sensor && visitor->steady_sensor == p2_collider_at(scene, pair->b)->shape;
 }
 
 void p2_find_sensor_overlaps(p2_touching_t *touching, const p2_scene_t *scene, const p2_contacts_t *contacts,

@@ -14,7 +14,7 @@ typedef struct {
 /* Writes a touching pair for each of the two that is a sensor, and returns how many. */
 uint32_t p2_describe_overlap(const p2_shapes_t *shapes, uint32_t a, p2_part_t b, p2_overlap_t overlap,
                              p2_touching_pair_t *to);
-/* When the two first overlap by more than P2_GRAZE. */
+/* When the two first overlap by more than P2_SENSOR_SLOP. */
 p2_toi_t p2_time_of_overlap(const p2_scene_t *scene, const p2_sweep_t *a, const p2_sweep_t *b, double from, double to);
 
 /* Marks the reported overlaps of bodies that have moved less than their clearance in a field. Those need no test. */

@@ -4,7 +4,7 @@
 
 /* Metres. A wider separation makes an impact new, even under load. If less, a resting body's jitter reports hits; if
  * more, small bounces do not. */
-#define CLOSED 0.0005f
+#define CLOSED_SEPARATION 0.0005f
 
 p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider, p2_part_t part) {
     p2_touching_pair_t touched = {shapes->colliders.at[collider].shape, shapes->colliders.at[part.collider].shape,
@@ -15,7 +15,7 @@ p2_touching_pair_t p2_touching_pair(const p2_shapes_t *shapes, uint32_t collider
 
 void p2_judge_touching(const p2_scene_t *scene, const p2_contact_manifold_t *manifold, p2_touching_pair_t *touched) {
     touched->begins = p2_is_touching(scene, manifold, &(p2_contact_load_t){.force = touched->impulse});
-    touched->lasts = touched->begins || p2_min_separation(manifold) < p2_metres(scene, P2_LASTS);
+    touched->lasts = touched->begins || p2_min_separation(manifold) < p2_metres(scene, P2_END_SEPARATION);
 }
 
 /* The speed at which the faster point will meet, counting gravity over the separation. */
@@ -30,12 +30,12 @@ static void note_approach(const p2_collide_job_t *job, p2_vec2_t gravity, const 
     float separation = second ? manifold->second_separation : manifold->separation, speed = p2_max(speeds[second], 0);
     float falling = pair->flags & P2_PAIR_B_DYNAMIC ? 0 : a->gravity_scale * p2_dot(gravity, manifold->normal);
     touched->speed = sqrtf(p2_max(speed * speed + 2 * falling * p2_max(separation, 0), 0));
-    touched->closes = separation > p2_metres(scene, CLOSED) || pair->contact == P2_NONE ||
+    touched->closes = separation > p2_metres(scene, CLOSED_SEPARATION) || pair->contact == P2_NONE ||
                       job->loads[pair->contact].force == 0 || manifold->restitution > 0;
 
     /* Two faces that meet flat do so at their middle. */
-    bool flat =
-        manifold->span != 0 && fabsf(manifold->second_separation - manifold->separation) < p2_metres(scene, CLOSED);
+    bool flat = manifold->span != 0 &&
+                fabsf(manifold->second_separation - manifold->separation) < p2_metres(scene, CLOSED_SEPARATION);
     p2_vec2_t r = p2_mul_add(p2_manifold_anchor_a(manifold), p2_perp(manifold->normal),
                              manifold->span * (flat ? 0.5f : (float)second));
     float wait = separation > 0 && speed > 0 ? p2_min(separation / speed, job->dt) : 0;
@@ -92,12 +92,13 @@ void p2_collect_blows(p2_touching_t *touching, const uint32_t *manifold_of, cons
 }
 
 /* An impact at the very end of a step is finished by the next. */
-static float impulse_to_come(const p2_scene_t *scene, const p2_touching_pair_t *touched,
-                             const p2_contact_manifold_t *manifold) {
+static float remaining_impulse(const p2_scene_t *scene, const p2_touching_pair_t *touched,
+                               const p2_contact_manifold_t *manifold) {
     const p2_body_t *a = p2_body_at(scene, scene->shapes->all.at[touched->shape_a].body);
     const p2_body_t *b = p2_body_at(scene, scene->shapes->all.at[touched->shape_b].body);
     /* Two points that are both closed act as one between them, as near as may be to the line of the centres of mass. */
-    float closed = p2_metres(scene, CLOSED), span = manifold->second_separation < closed ? manifold->span : 0;
+    float closed = p2_metres(scene, CLOSED_SEPARATION),
+          span = manifold->second_separation < closed ? manifold->span : 0;
     float turning = a->inverse_inertia + b->inverse_inertia;
     float best =
         turning > 0 ? (manifold->rn_a * a->inverse_inertia + manifold->rn_b * b->inverse_inertia) / turning : 0;
@@ -123,7 +124,7 @@ void p2_complete_touching_pairs(p2_touching_t *touching, const p2_scene_t *scene
         bool is_counted =
             counted && counted->shape_a == touched->shape_a && p2_dot(counted->normal, touched->normal) > 0.99f;
         float rest = touched->impulse > 0 && !is_counted && touched->blow.gave_way == 0
-                         ? impulse_to_come(scene, touched, manifold)
+                         ? remaining_impulse(scene, touched, manifold)
                          : 0;
         if (rest > 0) touched->impulse += rest, counted = touched;
         p2_judge_touching(scene, manifold, touched);

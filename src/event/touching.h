@@ -8,10 +8,10 @@
 
 /* Metres apart at which a contact ends. If less, jitter ends and begins it again; if more, a small hop goes
  * unreported. */
-#define P2_LASTS 0.005f
+#define P2_END_SEPARATION 0.005f
 /* Metres: a pass through a sensor must be about this deep, and an overlap lasts this far out. If less, a shape that
  * slides along the edge flickers; if more, shallow passes are missed. */
-#define P2_GRAZE 0.001f
+#define P2_SENSOR_SLOP 0.001f
 
 /* Of one collider with one part. Of several between two shapes, events report the strongest. */
 typedef struct {

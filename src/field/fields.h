@@ -48,24 +48,24 @@ typedef struct {
     /* Steady fields need no visit: they have only gravity, hold the whole body, and are nearly the same all along the
      * step's path. */
     p2_vec2_t steady_gravity;
-    float steady_replaced; /* how many of them replace the world's */
-    uint32_t holder;       /* the shape of the last of them */
-    float room;            /* from the body's centre to that one's edge, less the body's reach; 0 if there is none */
+    float steady_replaced;  /* how many of them replace the world's */
+    uint32_t steady_sensor; /* the shape of the last of them */
+    float clearance;        /* from the body's centre to that one's edge, less the body's reach; 0 if there is none */
     p2_spatial_t acceleration; /* what all fields add to the world's gravity, in the middle of the step */
     p2_vec2_t gravity;         /* there, with the world's, before `gravity_scale` */
     p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
     float drag;                /* the sum of the fields' rates, per second */
     bool varies;               /* too much for one acceleration to serve the whole step */
-    bool is_stirred;           /* one of the fields moves */
-    bool stays_in_holder;      /* for events, which find that out after the solve */
+    bool in_moving_field;      /* one of the fields moves */
+    bool stays_in_sensor;      /* for events, which find that out after the solve */
 } p2_visitor_t;
 
-P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) { return visitor->visits || visitor->room > 0; }
+P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) { return visitor->visits || visitor->clearance > 0; }
 
 struct p2_fields {
     p2_visitor_t *visitors; /* by awake index */
     p2_awake_bodies_t awake;
-    bool any_varies, any_stirred;
+    bool any_varies, any_moves;
 };
 
 /* Null unless the body is awake and in a field. */
@@ -89,7 +89,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
 uint32_t p2_sleeper_in_moving_field(const p2_scene_t *scene, const p2_pair_t *pair, const p2_bits_t *awake,
                                     float sleep_speed);
 /* After the solve: nothing falls asleep in a moving field. */
-void p2_keep_stirred_awake(const p2_fields_t *fields, p2_bodies_t *bodies);
+void p2_keep_awake_in_moving_fields(const p2_fields_t *fields, p2_bodies_t *bodies);
 
 /* forces.c. Fills in what follows from a visitor's visits. */
 void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor);

@@ -26,7 +26,7 @@ typedef struct {
     p2_triple_t drag;    /* an acceleration */
     double drag_rate;
     double nearest; /* the distance to the centre of a pull */
-    bool is_stirred;
+    bool in_moving_field;
 } sum_t;
 
 /* From products and square roots alone, since libm's pow differs between platforms. It takes the exponent's bits in
@@ -116,7 +116,7 @@ static void add_visit(const p2_visit_t *visit, const moment_t *now, sum_t *sum) 
     }
     add_gravity(visit, now, share, sum);
     if (visit->def->drag > 0) add_drag(visit, now, share, lever, sum);
-    sum->is_stirred |= visit->is_moving;
+    sum->in_moving_field |= visit->is_moving;
 }
 
 /* Neither the speed cap nor the range of a float may be passed in a sub-step. */
@@ -171,7 +171,7 @@ bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t
     add_gravity(field, &middle, 1, &sum);
     if (nears_center(&middle, p2_wide_scale(sum.gravity, (double)body->gravity_scale), sum.nearest)) return false;
     visitor->steady_gravity = as_gravity(p2_wide_add(p2_widened(visitor->steady_gravity), sum.gravity));
-    visitor->steady_replaced += (float)sum.replaced, visitor->is_stirred |= field->is_moving;
+    visitor->steady_replaced += (float)sum.replaced, visitor->in_moving_field |= field->is_moving;
     return true;
 }
 
@@ -195,7 +195,7 @@ void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *bo
     sum_t sum;
     visitor->acceleration = acceleration_at(visitor, &middle, &sum);
     visitor->gravity = as_gravity(sum.gravity);
-    visitor->drag = (float)sum.drag_rate, visitor->is_stirred |= sum.is_stirred;
+    visitor->drag = (float)sum.drag_rate, visitor->in_moving_field |= sum.in_moving_field;
     visitor->varies = sum.drag_rate > 0 || nears_center(&middle, p2_widened(visitor->acceleration.linear), sum.nearest);
     for (const p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
         visitor->varies |= visit->straddlers && !visit->is_deep;

@@ -4,7 +4,7 @@
 #include "body/bounds.h"
 #include "narrowphase/distance.h"
 
-#define HAIR 0.001f /* metres given to a bare segment, so that it has an area; too few to see */
+#define SEGMENT_RADIUS 0.001f /* metres given to a bare segment, so that it has an area; too few to see */
 
 /* A part of a sensor, as all of its visitors see it. */
 typedef struct {
@@ -41,7 +41,7 @@ P2_INLINE bool find_sides(const p2_scene_t *scene, const p2_pair_t *pair, sides_
 
 static void visitor_hull(const p2_scene_t *scene, uint32_t collider, const p2_body_t *body, p2_hull_t *hull) {
     p2_part_hull(scene->shapes, (p2_part_t){collider, P2_NONE}, (p2_frame_t){body->to_origin, body->rotation}, hull);
-    if (hull->count < 3 && hull->radius == 0) hull->radius = p2_metres(scene, HAIR);
+    if (hull->count < 3 && hull->radius == 0) hull->radius = p2_metres(scene, SEGMENT_RADIUS);
 }
 
 static p2_area_t area_let_in(const p2_scene_t *scene, uint32_t body, const p2_shape_t *sensor) {
@@ -115,12 +115,12 @@ static void add_straddler(p2_arena_t *arena, p2_visit_t *visit, const p2_hull_t 
 
 /* How far buoyancy may lift the body in the step. The local gravity is not yet known, and is taken for the Earth's at
  * least. */
-static float greatest_lift(const gathering_t *gathering, const p2_visit_t *visit, const p2_body_t *body) {
+static float max_lift(const gathering_t *gathering, const p2_visit_t *visit, const p2_body_t *body) {
     const p2_solver_settings_t *settings = gathering->settings;
     float gravity = p2_max(p2_norm(settings->gravity), p2_metres(gathering->scene, P2_EARTH_GRAVITY));
-    float lightness = p2_tidied((double)visit->def->fluid_density * visit->whole.area *
-                                (double)p2_max(body->inverse_mass.x, body->inverse_mass.y));
-    return p2_min(lightness, P2_MAX_COEFFICIENT) * gravity * settings->dt * settings->dt / 2;
+    float density_ratio = p2_tidied((double)visit->def->fluid_density * visit->whole.area *
+                                    (double)p2_max(body->inverse_mass.x, body->inverse_mass.y));
+    return p2_min(density_ratio, P2_MAX_COEFFICIENT) * gravity * settings->dt * settings->dt / 2;
 }
 
 /* `travel` is how far the body's centre goes in the step, as the sensor sees it. */
@@ -132,7 +132,7 @@ static void add_collider(const gathering_t *gathering, p2_visit_t *visit, sides_
     p2_hull_of(scene, sides.zone, p2_center_of(scene, sides.body), &zone);
     if (visit->whole.area == 0) visit->whole = area_let_in(scene, sides.body, &scene->shapes->all.at[visit->sensor]);
     travel += fabsf(body->angular_velocity - visit->spin) * body->max_extent * gathering->settings->dt +
-              greatest_lift(gathering, visit, body);
+              max_lift(gathering, visit, body);
     p2_vec2_t middle = p2_hull_middle(&hull);
     if (p2_depth_in_zone(&zone, middle) > p2_hull_max_extent(&hull, middle) + hull.radius + travel)
         visit->inside = p2_area_sum(visit->inside, p2_hull_area(&hull));
@@ -146,19 +146,19 @@ static void add_pair(const gathering_t *gathering, p2_visitor_t *visitor, sides_
     const zone_t *zone = zone_of(gathering, sides);
     const p2_body_t *body = p2_body_at(gathering->scene, sides.body);
     float travel = p2_norm(p2_sub(body->velocity, p2_sensor_velocity(&zone->visit))) * gathering->settings->dt;
-    float room = zone->visit.def->fluid_density > 0
-                     ? 0
-                     : p2_depth_in_zone(&zone->hull, p2_neg(zone->visit.frame.offset)) - body->max_extent;
+    float clearance = zone->visit.def->fluid_density > 0
+                          ? 0
+                          : p2_depth_in_zone(&zone->hull, p2_neg(zone->visit.frame.offset)) - body->max_extent;
     bool is_whole =
         !(p2_collider_at(gathering->scene, sides.collider)->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_COMPOUND));
-    if (room > travel && zone->is_plain && is_whole &&
+    if (clearance > travel && zone->is_plain && is_whole &&
         p2_add_steady_gravity(gathering->settings, body, &zone->visit, visitor)) {
-        visitor->holder = zone->visit.sensor, visitor->room = room;
+        visitor->steady_sensor = zone->visit.sensor, visitor->clearance = clearance;
         return;
     }
     p2_visit_t *visit = find_visit(gathering->arena, visitor, zone);
     if (!visit || visit->is_deep) return;
-    visit->is_deep = room > travel;
+    visit->is_deep = clearance > travel;
     if (!visit->is_deep) add_collider(gathering, visit, sides, travel);
 }
 
@@ -186,7 +186,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
     for (uint32_t i = 0; fields && i < awake->list.count; i++) {
         p2_visitor_t *visitor = &fields->visitors[i];
         if (p2_is_in_field(visitor)) p2_predict_fields(settings, p2_body_at(scene, awake->list.at[i]), visitor);
-        fields->any_varies |= visitor->varies, fields->any_stirred |= visitor->is_stirred;
+        fields->any_varies |= visitor->varies, fields->any_moves |= visitor->in_moving_field;
     }
     settings->fields = fields;
     return !arena->failed;
@@ -203,7 +203,7 @@ uint32_t p2_sleeper_in_moving_field(const p2_scene_t *scene, const p2_pair_t *pa
     return p2_separation(&hull, &zone).distance < 0 ? sides.body : P2_NONE;
 }
 
-void p2_keep_stirred_awake(const p2_fields_t *fields, p2_bodies_t *bodies) {
-    for (uint32_t i = 0; fields && fields->any_stirred && i < fields->awake.list.count; i++)
-        if (fields->visitors[i].is_stirred) bodies->all.at[fields->awake.list.at[i]].rest_time = 0;
+void p2_keep_awake_in_moving_fields(const p2_fields_t *fields, p2_bodies_t *bodies) {
+    for (uint32_t i = 0; fields && fields->any_moves && i < fields->awake.list.count; i++)
+        if (fields->visitors[i].in_moving_field) bodies->all.at[fields->awake.list.at[i]].rest_time = 0;
 }

@@ -25,7 +25,7 @@ typedef struct {
     float offset;
 } plane_t;
 
-static float height(plane_t plane, p2_vec2_t point) { return p2_dot(plane.normal, point) - plane.offset; }
+static float signed_distance(plane_t plane, p2_vec2_t point) { return p2_dot(plane.normal, point) - plane.offset; }
 
 /* MAX_CORNERS is enough, unless rounding adds corners; those are dropped. */
 static void add_corner(boundary_t *to, p2_vec2_t point, uint32_t center) {
@@ -49,19 +49,21 @@ static void trace(const p2_hull_t *hull, boundary_t *to) {
 }
 
 /* The edge's distance from the plane must only rise or only fall. */
-static p2_vec2_t crossing(const p2_hull_t *hull, plane_t plane, p2_vec2_t from, p2_vec2_t to, uint32_t center) {
-    float a = height(plane, from), b = height(plane, to), r = hull->radius;
+static p2_vec2_t intersection(const p2_hull_t *hull, plane_t plane, p2_vec2_t from, p2_vec2_t to, uint32_t center) {
+    float a = signed_distance(plane, from), b = signed_distance(plane, to), r = hull->radius;
     if (center == STRAIGHT) return p2_mul_add(from, p2_sub(to, from), a / (a - b));
-    float depth = p2_clamp(-height(plane, hull->points[center]), -r, r), half_chord = sqrtf((r - depth) * (r + depth));
+    float depth = p2_clamp(-signed_distance(plane, hull->points[center]), -r, r),
+          half_chord = sqrtf((r - depth) * (r + depth));
     return p2_mul_add(p2_mul_add(hull->points[center], plane.normal, depth), p2_perp(plane.normal),
                       b > a ? -half_chord : half_chord);
 }
 
 static void clip_edge(const clipper_t *clipper, plane_t plane, p2_vec2_t from, p2_vec2_t to, uint32_t center) {
-    bool starts_inside = height(plane, from) <= 0;
+    bool starts_inside = signed_distance(plane, from) <= 0;
     if (starts_inside) add_corner(clipper->spare, from, center);
-    if (starts_inside != (height(plane, to) <= 0))
-        add_corner(clipper->spare, crossing(clipper->hull, plane, from, to, center), starts_inside ? STRAIGHT : center);
+    if (starts_inside != (signed_distance(plane, to) <= 0))
+        add_corner(clipper->spare, intersection(clipper->hull, plane, from, to, center),
+                   starts_inside ? STRAIGHT : center);
 }
 
 /* Clips an arc as far as its highest or lowest point, if it has that, and returns where the rest begins. */

@@ -22,7 +22,7 @@ typedef struct {
     /* Sums over its bodies after the solve, if it is slow. */
     float square_speed, net_rim_speed;
     p2_vec2_t net_velocity;
-    float headway; /* this step's moves dotted with the last one's */
+    float move_dot; /* this step's moves dotted with the last one's */
 } p2_island_t;
 
 typedef struct {

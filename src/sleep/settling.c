@@ -11,7 +11,7 @@
  * body that turns round is that slow for the whole watch only on a slope under 0.03 degrees. */
 #define STILL 0.01f
 /* The factor that counts as a rise, a fall, or lagging behind a drive. Any would do that is well above rounding. */
-#define MARKED 2.0f
+#define SIGNIFICANT 2.0f
 
 static p2_island_t *island_at(const p2_settling_input_t *input, uint32_t awake_index) {
     return &input->islands->all[input->islands->island_of[awake_index]];
@@ -64,7 +64,7 @@ static void sum_speeds(const p2_settling_input_t *input, const p2_bodies_t *bodi
         if (p2_root_of(input->parents, i) == ground) continue;
         float speed = speed_of(input, body), radius = p2_sleep_radius(body, input->units);
         p2_spatial_t last = input->last_moves[i];
-        island->headway +=
+        island->move_dot +=
             p2_dot(last.linear, body->delta_position) + last.angular * radius * body->delta_angle * radius;
         island->square_speed += speed * speed;
         island->net_velocity = p2_mul_add(island->net_velocity, body->delta_position, 1 / input->dt);
@@ -77,7 +77,7 @@ static bool keeps_pace(const p2_settling_input_t *input, const p2_joint_t *joint
     const p2_joint_kind_t *kind = p2_joint_kind(joint->type);
     p2_joint_pose_t pose = p2_joint_pose(joint, bodies, input->units);
     float speed = (kind->motor_cap == P2_TORQUE_CAP ? p2_measure_angle : kind->measure)(&pose).speed;
-    return MARKED * speed / joint->motor_speed > 1;
+    return SIGNIFICANT * speed / joint->motor_speed > 1;
 }
 
 static void find_driven(const p2_settling_input_t *input, const p2_bodies_t *bodies) {
@@ -91,9 +91,9 @@ static void find_driven(const p2_settling_input_t *input, const p2_bodies_t *bod
     for (const p2_constraint_t *c = contacts.at; c < contacts.at + contacts.count; c++) {
         p2_island_t *island = island_at(input, p2_dynamic_index(c));
         if (!p2_island_is_watched(island, input->sleep_time)) continue;
-        float belt = fabsf(input->contacts->manifolds.at[input->manifold_of[c->index]].surface_speed);
+        float surface_speed = fabsf(input->contacts->manifolds.at[input->manifold_of[c->index]].surface_speed);
         const p2_body_t *body = &bodies->all.at[input->graph->bodies.list.at[p2_dynamic_index(c)]];
-        if (belt > 0 && MARKED * speed_of(input, body) > belt) island->rest_time = 0;
+        if (surface_speed > 0 && SIGNIFICANT * speed_of(input, body) > surface_speed) island->rest_time = 0;
     }
 }
 
@@ -105,12 +105,12 @@ static bool has_settled(const p2_settling_input_t *input, const p2_island_t *isl
     float net = (p2_norm(island->net_velocity) + fabsf(island->net_rim_speed)) / sqrtf(count);
     if (island->rest_time <= seen->moving_at || seen->moving_at == 0) *seen = (p2_settling_t){0, -net};
     /* To turn round between two steps, it passed through a speed of 0. Jitter may do so unseen in every step. */
-    bool has_turned = island->headway < 0;
-    if (seen->extreme > (has_turned ? 0 : MARKED * net)) return true;
+    bool has_turned = island->move_dot < 0;
+    if (seen->extreme > (has_turned ? 0 : SIGNIFICANT * net)) return true;
     if (island->square_speed <= count * still * still)
         return island->rest_time - seen->moving_at >= (1 - P2_WATCHED_FROM) * input->sleep_time;
     seen->moving_at = island->rest_time;
-    bool has_risen = seen->extreme > 0 || has_turned || net > MARKED * p2_max(-seen->extreme, still);
+    bool has_risen = seen->extreme > 0 || has_turned || net > SIGNIFICANT * p2_max(-seen->extreme, still);
     seen->extreme = p2_max(seen->extreme, has_risen ? net : -net);
     return false;
 }

@@ -90,14 +90,14 @@ static void insert_contact(run_t *sorted, p2_sleeping_contact_t contact) {
     *at = contact;
 }
 
-void p2_sleeping_reattach(p2_sleeping_t *sleeping, uint32_t island, uint32_t collider, p2_heir_fn *heir_of,
-                          void *context) {
+void p2_sleeping_reattach(p2_sleeping_t *sleeping, uint32_t island, uint32_t collider,
+                          p2_replacement_fn *replacement_of, void *context) {
     run_t run = contacts_of(sleeping, island, collider), kept = {run.begin, run.begin};
     for (const p2_sleeping_contact_t *next = run.begin; next != run.end; next++) {
         p2_sleeping_contact_t contact = *next;
         if (contact.pair.b == P2_NONE) {
-            p2_part_t heir = heir_of(context, &contact);
-            contact.pair.b = heir.collider, contact.pair.cell = heir.cell;
+            p2_part_t replacement = replacement_of(context, &contact);
+            contact.pair.b = replacement.collider, contact.pair.cell = replacement.cell;
         }
         if (contact.pair.b != P2_NONE) insert_contact(&kept, contact);
     }

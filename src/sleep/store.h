@@ -38,9 +38,9 @@ bool p2_sleeping_has_contact(const p2_sleeping_t *sleeping, uint32_t island, p2_
  * given no collider is dropped, and those that get the same are merged. */
 void p2_sleeping_detach(p2_sleeping_t *sleeping, const p2_shapes_t *shapes, uint32_t island, uint32_t collider,
                         uint32_t shape);
-typedef p2_part_t p2_heir_fn(void *context, const p2_sleeping_contact_t *contact);
-void p2_sleeping_reattach(p2_sleeping_t *sleeping, uint32_t island, uint32_t collider, p2_heir_fn *heir_of,
-                          void *context);
+typedef p2_part_t p2_replacement_fn(void *context, const p2_sleeping_contact_t *contact);
+void p2_sleeping_reattach(p2_sleeping_t *sleeping, uint32_t island, uint32_t collider,
+                          p2_replacement_fn *replacement_of, void *context);
 
 /* Adds the body and the rest of its island to `awake`, and the island to `woken`. */
 void p2_wake_island(const p2_sleeping_t *sleeping, const p2_bodies_t *bodies, uint32_t body, p2_bits_t *awake,

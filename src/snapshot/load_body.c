@@ -2,14 +2,14 @@
 
 /* The bounds are the public limits with room for rounding and for diagonals, or else far beyond what a run can reach.
  * They keep a damaged file from overflowing the arithmetic. */
-static bool is_sound_body(const p2_world_t *world, const p2_saved_body_t *saved) {
+static bool is_valid_body(const p2_world_t *world, const p2_saved_body_t *saved) {
     const p2_body_t *body = &saved->body;
     double metre = (double)world->units.metre, extent = 4 * P2_MAX_EXTENT * metre,
            fastest = 1.01 * P2_MAX_SPEED * metre;
     bool dynamic = saved->def.type == P2_BODY_DYNAMIC,
          can_move = saved->def.type != P2_BODY_STATIC && !(saved->def.flags & P2_BODY_DISABLED);
     const uint32_t moving = P2_SAVED_AWAKE | P2_SAVED_WAS_AWAKE | P2_SAVED_TARGET | P2_SAVED_DROPPING;
-    return p2_is_sound_position(world, body->position) && p2_within(body->angle.rest, -3.2, 3.2) &&
+    return p2_is_valid_position(world, body->position) && p2_within(body->angle.rest, -3.2, 3.2) &&
            p2_within(body->angle.turns, -1e15, 1e15) &&
            p2_within(p2_norm(p2_vec2(body->rotation.c, body->rotation.s)), 0.99999, 1.00001) &&
            p2_within(p2_norm(body->local_center), 0, extent / 2) && p2_within(p2_norm(body->velocity), 0, fastest) &&
@@ -25,9 +25,9 @@ static bool is_sound_body(const p2_world_t *world, const p2_saved_body_t *saved)
            (saved->def.type == P2_BODY_KINEMATIC || !(saved->saved_state & (P2_SAVED_CHARACTER | P2_SAVED_TARGET)));
 }
 
-static bool is_sound_momentum(const p2_momentum_t *m, float metre) {
-    float speeds = p2_norm(m->velocity) + p2_norm(m->knock) + p2_norm(m->blow) + p2_norm(m->frame) + fabsf(m->rise) +
-                   p2_norm(m->earned);
+static bool is_valid_momentum(const p2_momentum_t *m, float metre) {
+    float speeds = p2_norm(m->velocity) + p2_norm(m->knock) + p2_norm(m->delta_velocity) + p2_norm(m->frame) +
+                   fabsf(m->rise) + p2_norm(m->limited_velocity);
     return p2_within(speeds, 0, 1e6 * P2_MAX_SPEED * (double)metre) && p2_within(m->debt, -1e30, 1e30) &&
            p2_norm(m->held) < 1.001f && p2_within(m->load, 0, 1e30);
 }
@@ -45,7 +45,7 @@ static bool load_character(p2_loader_t *loader, uint32_t body) {
     /* Format 1 has it in the world's own unit of force. */
     if (stream->format == 1) character->def.push_force = p2_min(character->def.push_force / metre, 1e30f);
     if (!p2_def_check(&p2_character_def_table, &character->def, metre, loader->error) ||
-        !p2_require(loader, is_sound_momentum(&character->momentum, metre), "a character's momentum is impossible"))
+        !p2_require(loader, is_valid_momentum(&character->momentum, metre), "a character's momentum is impossible"))
         return false;
     if (character->def.mass > 0) p2_bodies_set_character_mass(&world->bodies, body, character->def.mass);
     return true;
@@ -81,7 +81,7 @@ static bool load_body(p2_loader_t *loader, uint32_t index) {
     if (stream->format == 1) saved.details.time_to_target = (double)saved.short_time_to_target;
     saved.def.position = saved.details.given_position;
     if (!p2_def_check(&p2_body_def_table, &saved.def, world->units.metre, loader->error) ||
-        !p2_require(loader, is_sound_body(world, &saved), "a body's state is impossible"))
+        !p2_require(loader, is_valid_body(world, &saved), "a body's state is impossible"))
         return false;
     restore_state(&world->bodies, &world->units, index, &saved);
     if ((saved.saved_state & P2_SAVED_CHARACTER) && !load_character(loader, index)) return false;

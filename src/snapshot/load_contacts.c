@@ -56,13 +56,13 @@ static bool get_contact(p2_loader_t *loader, p2_saved_contact_t *contact, p2_key
     p2_pair_t saved = contact->pair;
     const p2_contact_manifold_t *manifold = &contact->manifold;
     p2_keyed_t key = p2_pair_key(&saved);
-    bool sound = has_proxy(world, p2_part_a(&saved)) && has_proxy(world, p2_part_b(&saved)) &&
-                 p2_keyed_before(last, &key) && (world->shapes.colliders.at[saved.a].traits & P2_COLLIDER_DYNAMIC) &&
-                 p2_within(saved.friction, 0, 1e6) && p2_within(saved.restitution, 0, P2_MAX_RESTITUTION) &&
-                 p2_within(p2_norm(manifold->normal), 0, 1.01) && p2_within(manifold->friction, 0, 1e6) &&
-                 p2_within(manifold->restitution, 0, P2_MAX_RESTITUTION) && manifold->rolling_coefficient >= 0 &&
-                 contact->load.reusable <= 1;
-    if (!p2_require(loader, sound, "a contact is impossible")) return false;
+    bool is_valid = has_proxy(world, p2_part_a(&saved)) && has_proxy(world, p2_part_b(&saved)) &&
+                    p2_keyed_before(last, &key) && (world->shapes.colliders.at[saved.a].traits & P2_COLLIDER_DYNAMIC) &&
+                    p2_within(saved.friction, 0, 1e6) && p2_within(saved.restitution, 0, P2_MAX_RESTITUTION) &&
+                    p2_within(p2_norm(manifold->normal), 0, 1.01) && p2_within(manifold->friction, 0, 1e6) &&
+                    p2_within(manifold->restitution, 0, P2_MAX_RESTITUTION) && manifold->rolling_coefficient >= 0 &&
+                    contact->load.reusable <= 1;
+    if (!p2_require(loader, is_valid, "a contact is impossible")) return false;
     *last = key;
     contact->pair = p2_make_pair(&world->shapes, key, P2_MIX_MIN, P2_MIX_MIN);
     contact->pair.friction = saved.friction, contact->pair.restitution = saved.restitution;

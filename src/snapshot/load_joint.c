@@ -2,10 +2,10 @@
 #include "joint/pose.h"
 #include "snapshot/loading.h"
 
-static bool is_sound_joint(const p2_world_t *world, const p2_joint_t *joint) {
+static bool is_valid_joint(const p2_world_t *world, const p2_joint_t *joint) {
     uint32_t a = joint->bodies[0], b = joint->bodies[1];
     return p2_slots_has(&world->bodies.slots, a) && p2_slots_has(&world->bodies.slots, b) && a != b && b != P2_GROUND &&
-           p2_is_sound_position(world, joint->position_a) && p2_is_sound_position(world, joint->position_b);
+           p2_is_valid_position(world, joint->position_a) && p2_is_valid_position(world, joint->position_b);
 }
 
 /* Format 1 has no mean loads. A joint is taken to have borne its last load steadily. */
@@ -22,7 +22,7 @@ static bool load_joint(p2_loader_t *loader, uint32_t index) {
     p2_world_t *world = loader->world;
     p2_saved_joint_t saved = {.def = p2_joint_def_defaults};
     p2_stream_record(stream, P2_RECORD_JOINT, &saved);
-    if (!p2_require(loader, is_sound_joint(world, &saved.joint), "a joint's state is impossible")) return false;
+    if (!p2_require(loader, is_valid_joint(world, &saved.joint), "a joint's state is impossible")) return false;
     saved.def.body_a = p2_body_id_of(&world->bodies, saved.joint.bodies[0]);
     if (stream->format == 1) p2_check_flags(loader->error, "flags", saved.def.flags, P2_JOINT_LOSS_EVENT - 1);
     if (!p2_check_joint_def(loader->error, &saved.def, world->units.metre)) return false;

@@ -16,12 +16,12 @@ static bool load_running_mass(p2_loader_t *loader, p2_stream_t *stream, uint32_t
     p2_running_mass_t *running = p2_edit_running_mass(&world->bodies, &world->shapes, body);
     p2_stream_record(stream, P2_RECORD_RUNNING_MASS, running);
     const p2_mass_sum_t *sum = &running->sum;
-    bool is_sound = sum->mass >= 0 && sum->mass <= running->max_mass && running->max_mass < 1e100 &&
+    bool is_valid = sum->mass >= 0 && sum->mass <= running->max_mass && running->max_mass < 1e100 &&
                     sum->inertia >= 0 && sum->inertia <= running->max_inertia && running->max_inertia < 1e100 &&
                     running->travel >= 0 &&
                     p2_wide_length(sum->center) <= 2 * P2_MAX_EXTENT * (double)world->units.metre &&
                     running->is_uniform <= 1 && (world->bodies.all.at[body].state & P2_IS_MOBILE);
-    return p2_require(loader, !running->edits_left || is_sound, "a body's running mass is impossible");
+    return p2_require(loader, !running->edits_left || is_valid, "a body's running mass is impossible");
 }
 
 static bool load_body_caches(p2_loader_t *loader, p2_stream_t *stream) {

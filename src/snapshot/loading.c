@@ -19,7 +19,7 @@ void *p2_get_array(p2_loader_t *loader, p2_stream_t *stream, int64_t words) {
     return array;
 }
 
-bool p2_is_sound_position(const p2_world_t *world, p2_position_t position) {
+bool p2_is_valid_position(const p2_world_t *world, p2_position_t position) {
     const int32_t limit = P2_MAX_QUANTA - 20000000; /* room for a body's reach and a step's travel */
     return position.x >= -limit && position.x <= limit && position.y >= -limit && position.y <= limit &&
            p2_max(fabsf(position.remainder.x), fabsf(position.remainder.y)) <= 2 * world->units.quantum;

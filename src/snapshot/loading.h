@@ -35,7 +35,7 @@ P2_INLINE bool p2_within(float value, double low, double high) { return (double)
 uint32_t p2_get_count(p2_stream_t *stream, uint32_t words, uint32_t max_count);
 /* Reads so many words into the arena, with the same care. Null on failure. */
 void *p2_get_array(p2_loader_t *loader, p2_stream_t *stream, int64_t words);
-bool p2_is_sound_position(const p2_world_t *world, p2_position_t position);
+bool p2_is_valid_position(const p2_world_t *world, p2_position_t position);
 
 bool p2_load_bodies(p2_loader_t *loader);
 bool p2_load_shape(p2_loader_t *loader, uint32_t body);

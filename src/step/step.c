@@ -253,8 +253,8 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
 }
 
 static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
-    uint32_t most = p2_max_u(world->bodies.slots.end, world->shapes.collider_slots.end);
-    if (!p2_bits_stock(&world->arena, USUAL_SETS, most) ||
+    uint32_t max_index = p2_max_u(world->bodies.slots.end, world->shapes.collider_slots.end);
+    if (!p2_bits_stock(&world->arena, USUAL_SETS, max_index) ||
         !p2_start_controllers(world, step->dt, &world->arena, &step->controlled) || !wake_and_find_pairs(world, step))
         return false;
     p2_assert_awake_set(&world->scene, &step->awake);
@@ -299,7 +299,7 @@ static void solve(p2_world_t *world, step_t *step) {
         p2_collect_blows(&step->touching, step->contacts.manifold_of, failures->blows, &world->shapes,
                          &failures->broken_shapes);
     p2_commit_taken(&step->continuous, &world->bodies, &world->joints, &world->contacts, step->contacts.manifold_of);
-    p2_keep_stirred_awake(step->settings.fields, &world->bodies);
+    p2_keep_awake_in_moving_fields(step->settings.fields, &world->bodies);
     if (step->islands.is_reviewed) p2_remember_islands(&step->islands.islands, &world->bodies);
 }
 

@@ -93,7 +93,7 @@ static void place_node(carving_t *carving, const p2_carve_node_t *node) {
 
 /* A piece's centre takes the velocity that the whole had at that point, and its last step's motion, for
  * interpolation. */
-static void carry_on(const carving_t *carving, uint32_t body) {
+static void take_motion_of_whole(const carving_t *carving, uint32_t body) {
     p2_world_t *world = carving->world;
     const p2_body_t *old = &carving->old;
     p2_body_t *record = &world->bodies.all.at[body];
@@ -106,12 +106,12 @@ static void carry_on(const carving_t *carving, uint32_t body) {
     if (p2_can_move(record)) p2_bits_add(&world->bodies.dirty, body);
 }
 
-static float share_of(float given, double part, double whole, double least, double most) {
-    return given > 0 && whole > 0 ? (float)p2_clamp_d((double)given * part / whole, least, most) : given;
+static float share_of(float given, double part, double whole, double low, double high) {
+    return given > 0 && whole > 0 ? (float)p2_clamp_d((double)given * part / whole, low, high) : given;
 }
 
 /* A mass or inertia that the def gives is shared out as the shapes' own would be. */
-static void weigh_again(carving_t *carving, uint32_t body) {
+static void update_mass(carving_t *carving, uint32_t body) {
     p2_world_t *world = carving->world;
     p2_body_details_t *details = &world->bodies.details.at[body];
     p2_body_t *record = p2_bodies_edit(&world->bodies, body);
@@ -122,7 +122,7 @@ static void weigh_again(carving_t *carving, uint32_t body) {
             share_of(details->given_inertia, own.inertia, carving->old_mass.inertia, 0, P2_MAX_INERTIA);
     }
     p2_after_shapes_change(world, body, false);
-    if (record->state & P2_IS_MOBILE) carry_on(carving, body);
+    if (record->state & P2_IS_MOBILE) take_motion_of_whole(carving, body);
 }
 
 static void move_joints(carving_t *carving) {
@@ -146,7 +146,7 @@ static void commit(carving_t *carving, p2_error_t *error) {
     p2_wake(world, plan->body);
     add_bodies(carving, error);
     for (uint32_t i = 0; i < plan->nodes.count; i++) place_node(carving, &plan->nodes.at[i]);
-    for (uint32_t i = 0; i <= plan->new_body_count; i++) weigh_again(carving, carving->bodies[i]);
+    for (uint32_t i = 0; i <= plan->new_body_count; i++) update_mass(carving, carving->bodies[i]);
     move_joints(carving);
 }
 

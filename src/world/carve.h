@@ -40,8 +40,8 @@ typedef struct {
 
 /* carve_plan.c. Takes the first two fields, and the cutter's arena and error. */
 bool p2_plan_carve(p2_carve_plan_t *plan, const p2_geometry_t *cutter, p2_transform_t transform);
-/* carve_parting.c. Fills the nodes from the cuts, and the last two fields. False for lack of memory. */
-bool p2_find_parting(p2_carve_plan_t *plan);
+/* carve_components.c. Fills the nodes from the cuts, and the last two fields. False for lack of memory. */
+bool p2_find_components(p2_carve_plan_t *plan);
 /* A node's convex pieces. They are listed when first asked for: a crater in one large outline needs none. */
 const p2_compound_t *p2_carve_compound(const p2_carve_plan_t *plan, uint32_t node);
 

@@ -75,15 +75,15 @@ static bool cut_shapes(p2_carve_plan_t *plan, const p2_bits_t *met) {
 }
 
 /* If what is near the cutter still holds together, so does all the rest. */
-static bool find_parting(p2_carve_plan_t *plan, const p2_bits_t *met) {
-    if (!p2_find_parting(plan)) return false;
+static bool find_components(p2_carve_plan_t *plan, const p2_bits_t *met) {
+    if (!p2_find_components(plan)) return false;
     if (!plan->new_body_count && !plan->is_empty) return true;
     uint32_t near_count = plan->cuts.count;
     P2_EACH_SHAPE(shape, &plan->world->bodies, &plan->world->shapes, plan->body) {
         if (!p2_bits_has(met, shape) && !P2_PUSH(plan->cutter.arena, &plan->cuts, (p2_cut_t){.shape = shape}))
             return false;
     }
-    return plan->cuts.count == near_count || p2_find_parting(plan);
+    return plan->cuts.count == near_count || p2_find_components(plan);
 }
 
 typedef struct {
@@ -167,5 +167,5 @@ bool p2_plan_carve(p2_carve_plan_t *plan, const p2_geometry_t *cutter, p2_transf
                          "body has no area to carve: sensors, segments, chains and tile maps are not cut");
     p2_bits_t met = find_near_shapes(plan);
     if (!p2_bits_any(&met)) return !plan->cutter.arena->failed;
-    return cut_shapes(plan, &met) && find_parting(plan, &met) && place_joints(plan);
+    return cut_shapes(plan, &met) && find_components(plan, &met) && place_joints(plan);
 }

@@ -127,37 +127,39 @@ void p2_wake_newly_overlapped(p2_world_t *world, uint32_t shape, const p2_survey
     wake_overlapped(world, shape, &survey->colliders);
 }
 
-static p2_nearest_part_t sound(const p2_world_t *world, uint32_t shape, const p2_sounding_t *sounding) {
-    if (!sounding->is_point) return p2_nearest_part_to(&world->scene, shape, sounding->collider, reach_in(world));
+static p2_nearest_part_t nearest_to_sample(const p2_world_t *world, uint32_t shape,
+                                           const p2_distance_sample_t *sample) {
+    if (!sample->is_point) return p2_nearest_part_to(&world->scene, shape, sample->collider, reach_in(world));
     p2_hull_t dot;
-    p2_hull_set_circle(&dot, sounding->point, 0);
-    return p2_nearest_part(&world->scene, shape, &dot, p2_center_of(&world->scene, body_of(world, sounding->collider)),
+    p2_hull_set_circle(&dot, sample->point, 0);
+    return p2_nearest_part(&world->scene, shape, &dot, p2_center_of(&world->scene, body_of(world, sample->collider)),
                            reach_in(world));
 }
 
-static void add_sounding(visit_t *visit, bool is_point, p2_vec2_t point) {
-    p2_sounding_t sounding = {visit->sleeper, is_point, point, 0};
-    sounding.distance =
-        sound(visit->world, visit->world->shapes.colliders.at[visit->part.collider].shape, &sounding).distance;
-    (void)P2_PUSH(visit->arena, &visit->survey->soundings, sounding);
+static void add_sample(visit_t *visit, bool is_point, p2_vec2_t point) {
+    p2_distance_sample_t sample = {visit->sleeper, is_point, point, 0};
+    sample.distance =
+        nearest_to_sample(visit->world, visit->world->shapes.colliders.at[visit->part.collider].shape, &sample)
+            .distance;
+    (void)P2_PUSH(visit->arena, &visit->survey->samples, sample);
 }
 
 /* Samples at the manifold's points show whether support is removed, and one of the whole collider whether any is added.
  * The points are moved back to the surface, since a depth would be measured to an internal edge. */
-static void take_soundings(visit_t *visit) {
+static void take_samples(visit_t *visit) {
     const p2_hull_manifold_t *m = &visit->manifold;
-    if (!p2_bits_has(&visit->survey->colliders, visit->sleeper)) add_sounding(visit, false, m->point);
+    if (!p2_bits_has(&visit->survey->colliders, visit->sleeper)) add_sample(visit, false, m->point);
     p2_bits_add(&visit->survey->colliders, visit->sleeper);
-    add_sounding(visit, true, p2_mul_add(m->point, m->normal, p2_min(m->separation, 0)));
+    add_sample(visit, true, p2_mul_add(m->point, m->normal, p2_min(m->separation, 0)));
     if (m->span == 0) return;
     p2_vec2_t second = p2_mul_add(m->point, p2_perp(m->normal), m->span);
-    add_sounding(visit, true, p2_mul_add(second, m->normal, m->separation - p2_max(m->second_separation, 0)));
+    add_sample(visit, true, p2_mul_add(second, m->normal, m->separation - p2_max(m->second_separation, 0)));
 }
 
 bool p2_survey_sleepers(p2_world_t *world, uint32_t shape, const p2_indices_t *colliders, p2_arena_t *arena,
                         p2_survey_t *survey) {
     *survey = (p2_survey_t){.colliders = p2_bits_empty_like(&world->broad.resting, arena)};
-    if (!arena->failed) visit_shape((visit_t){world, take_soundings, arena, survey, .only = colliders}, shape);
+    if (!arena->failed) visit_shape((visit_t){world, take_samples, arena, survey, .only = colliders}, shape);
     return !arena->failed;
 }
 
@@ -169,24 +171,25 @@ void p2_detach_sleepers(p2_world_t *world, uint32_t shape, const p2_survey_t *su
 typedef struct {
     const p2_world_t *world;
     uint32_t shape;
-} heirs_t;
+} replacement_search_t;
 
 /* The part that has taken the place of a contact's side b. */
-static p2_part_t find_heir(void *context, const p2_sleeping_contact_t *contact) {
-    const heirs_t *heirs = context;
+static p2_part_t find_replacement(void *context, const p2_sleeping_contact_t *contact) {
+    const replacement_search_t *search = context;
     const p2_contact_manifold_t *m = &contact->manifold;
     p2_vec2_t middle = p2_mul_add(p2_manifold_anchor_a(m), p2_perp(m->normal), m->span / 2);
-    return sound(heirs->world, heirs->shape, &(p2_sounding_t){contact->pair.a, true, middle, 0}).part;
+    return nearest_to_sample(search->world, search->shape, &(p2_distance_sample_t){contact->pair.a, true, middle, 0})
+        .part;
 }
 
 void p2_wake_unsettled(p2_world_t *world, uint32_t shape, const p2_survey_t *survey) {
     float flush = p2_metres(&world->scene, P2_FLUSH);
-    for (uint32_t i = 0; i < survey->soundings.count; i++) {
-        const p2_sounding_t *sounding = &survey->soundings.at[i];
-        float change = sound(world, shape, sounding).distance - sounding->distance;
-        if ((sounding->is_point ? change : -change) > flush) p2_wake(world, body_of(world, sounding->collider));
+    for (uint32_t i = 0; i < survey->samples.count; i++) {
+        const p2_distance_sample_t *sample = &survey->samples.at[i];
+        float change = nearest_to_sample(world, shape, sample).distance - sample->distance;
+        if ((sample->is_point ? change : -change) > flush) p2_wake(world, body_of(world, sample->collider));
     }
     P2_EACH_BIT(collider, &survey->colliders)
-        p2_sleeping_reattach(&world->sleeping, island_of(world, collider), collider, find_heir,
-                             &(heirs_t){world, shape});
+        p2_sleeping_reattach(&world->sleeping, island_of(world, collider), collider, find_replacement,
+                             &(replacement_search_t){world, shape});
 }

@@ -18,10 +18,10 @@ typedef struct {
     bool is_point;
     p2_vec2_t point; /* from its body's centre of mass */
     float distance;
-} p2_sounding_t;
+} p2_distance_sample_t;
 
 typedef struct {
-    P2_ARRAY(p2_sounding_t) soundings;
+    P2_ARRAY(p2_distance_sample_t) samples;
     p2_bits_t colliders; /* that have any */
 } p2_survey_t;
 

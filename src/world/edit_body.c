@@ -90,16 +90,16 @@ static bool reserve_proxies(p2_world_t *world, uint32_t body, bool mobile) {
 /* Gaining or losing a mass changes the body's type as the step sees it, so its proxies are inserted again. */
 bool p2_make_character(p2_world_t *world, uint32_t body, const p2_character_def_t *def, p2_error_t *error) {
     p2_bodies_t *bodies = &world->bodies;
-    bool recast = (def->mass > 0) != (bodies->details.at[body].character_mass > 0);
-    if (recast && !reserve_proxies(world, body, true)) return p2_refuse_memory(error);
+    bool changes_type = (def->mass > 0) != (bodies->details.at[body].character_mass > 0);
+    if (changes_type && !reserve_proxies(world, body, true)) return p2_refuse_memory(error);
     p2_character_t *character = p2_characters_add(&world->heap, &world->characters, bodies, body);
     if (!character) return p2_refuse_memory(error);
     bodies->all.at[body].state &= ~(uint32_t)P2_HAS_TARGET;
     p2_def_copy(&p2_character_def_table, &character->def, def);
     p2_wake(world, body);
-    if (recast) remove_body_proxies(world, body);
+    if (changes_type) remove_body_proxies(world, body);
     p2_bodies_set_character_mass(bodies, body, def->mass);
-    if (!recast) return true;
+    if (!changes_type) return true;
     insert_body_proxies(world, body, true);
     character->momentum = (p2_momentum_t){character->state.velocity, .frame = character->state.ground_velocity};
     return true;
@@ -127,20 +127,20 @@ bool p2_change_body(p2_world_t *world, uint32_t body, const p2_body_def_t *def, 
     p2_body_def_t old = p2_bodies_get_def(bodies, &world->units, body);
     old.struct_size = def->struct_size, old.user_data = def->user_data;
     if (memcmp(&old, def, sizeof old) == 0) return p2_bodies_store_def(bodies, body, def), true;
-    bool recast = def->type != old.type || ((def->flags ^ old.flags) & P2_BODY_DISABLED),
+    bool changes_type = def->type != old.type || ((def->flags ^ old.flags) & P2_BODY_DISABLED),
          mass_changed = mass_inputs_differ(def, &old);
     bool teleported = def->position.x != old.position.x || def->position.y != old.position.y || def->angle != old.angle;
     bool redirected = !p2_same(def->velocity, old.velocity) || def->angular_velocity != old.angular_velocity;
-    if (recast && !reserve_proxies(world, body, def->type != P2_BODY_STATIC)) return p2_refuse_memory(error);
+    if (changes_type && !reserve_proxies(world, body, def->type != P2_BODY_STATIC)) return p2_refuse_memory(error);
 
     p2_wake(world, body);
-    if (recast) remove_body_proxies(world, body);
+    if (changes_type) remove_body_proxies(world, body);
     if (def->type != P2_BODY_KINEMATIC) p2_characters_remove(&world->characters, &world->bodies, body);
     p2_bodies_configure(bodies, &world->units, body, def);
     if (mass_changed) p2_bodies_update_mass(bodies, &world->shapes, &world->units, body);
     p2_body_t *record = &bodies->all.at[body];
-    if (recast) set_membership(world, body, p2_can_move(record));
-    if (recast) insert_body_proxies(world, body, true);
+    if (changes_type) set_membership(world, body, p2_can_move(record));
+    if (changes_type) insert_body_proxies(world, body, true);
     else if (mass_changed) p2_refilter_body(world, body);
     if (teleported) p2_teleport(world, body, def->position, def->angle);
     if (mass_changed || def->max_speed != old.max_speed)

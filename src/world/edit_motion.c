@@ -21,7 +21,9 @@ void p2_add_impulse(p2_world_t *world, uint32_t body, p2_point_t impulse, double
     p2_set_velocity(world, body, velocity,
                     (double)record->angular_velocity + angular_impulse * (double)record->inverse_inertia);
     p2_character_t *character = p2_character_of(&world->characters, &world->bodies, body);
-    if (character) character->momentum.blow = p2_add(character->momentum.blow, p2_sub(record->velocity, before));
+    if (character)
+        character->momentum.delta_velocity =
+            p2_add(character->momentum.delta_velocity, p2_sub(record->velocity, before));
 }
 
 void p2_set_body_target(p2_world_t *world, uint32_t body, p2_point_t position, float angle, float seconds) {

@@ -104,10 +104,10 @@ void p2_change_shape(p2_world_t *world, uint32_t shape, const p2_shape_def_t *de
         return;
     }
     p2_remove_proxies(world, shape);
-    bool weighs_anew = def->density != old.density || ((def->flags ^ old.flags) & P2_SHAPE_SENSOR);
-    if (weighs_anew) p2_count_mass_out(&world->bodies, &world->shapes, shape);
+    bool changes_mass = def->density != old.density || ((def->flags ^ old.flags) & P2_SHAPE_SENSOR);
+    if (changes_mass) p2_count_mass_out(&world->bodies, &world->shapes, shape);
     p2_shapes_set_def(&world->shapes, shape, def);
-    if (weighs_anew) count_in(world, shape);
+    if (changes_mass) count_in(world, shape);
     p2_insert_proxies(world, shape, false);
 }
 

@@ -8,40 +8,40 @@ typedef struct {
     p2_mass_sum_t mass; /* its centre is in the world */
     p2_wide_t velocity; /* of that centre */
     double spin;
-} lump_t;
+} moving_mass_t;
 
 /* Some of the body's mass, which is given in its frame. */
-static lump_t lump_of(const p2_world_t *world, uint32_t body, p2_mass_sum_t sum) {
+static moving_mass_t moving_mass_of(const p2_world_t *world, uint32_t body, p2_mass_sum_t sum) {
     const p2_body_t *record = p2_body_at(&world->scene, body);
     p2_vec2_t r = p2_rotate(record->rotation, p2_sub(p2_narrowed(sum.center), record->local_center));
     sum.center = p2_point_add(p2_center_of(&world->scene, body), r);
-    return (lump_t){sum, p2_widened(p2_velocity_at(record, r)), (double)record->angular_velocity};
+    return (moving_mass_t){sum, p2_widened(p2_velocity_at(record, r)), (double)record->angular_velocity};
 }
 
 /* Only a dynamic body's mass matters. */
-static lump_t whole_lump(const p2_world_t *world, uint32_t body) {
+static moving_mass_t whole_moving_mass(const p2_world_t *world, uint32_t body) {
     const p2_running_mass_t *running = p2_running_mass(&world->bodies, &world->shapes, body);
     p2_mass_sum_t sum = {0};
     if (running && running->edits_left) sum = running->is_uniform ? sum : running->sum;
     else if (world->bodies.details.at[body].type == P2_BODY_DYNAMIC)
         sum = p2_bodies_sum_mass(&world->bodies, &world->shapes, body, false);
-    return lump_of(world, body, sum);
+    return moving_mass_of(world, body, sum);
 }
 
 /* As a plastic collision: momentum and angular momentum are kept. */
-static lump_t joined(lump_t a, lump_t b) {
+static moving_mass_t joined(moving_mass_t a, moving_mass_t b) {
     double mass = a.mass.mass + b.mass.mass, share = b.mass.mass / mass, reduced = a.mass.mass * share;
     p2_wide_t apart = p2_wide_sub(b.mass.center, a.mass.center), slip = p2_wide_sub(b.velocity, a.velocity);
     double inertia = a.mass.inertia + b.mass.inertia + reduced * p2_wide_dot(apart, apart);
     double angular = a.mass.inertia * a.spin + b.mass.inertia * b.spin + reduced * p2_wide_cross(apart, slip);
-    return (lump_t){{mass, p2_wide_mul_add(a.mass.center, apart, share), inertia},
-                    p2_wide_mul_add(a.velocity, slip, share),
-                    inertia > 0 ? angular / inertia : 0};
+    return (moving_mass_t){{mass, p2_wide_mul_add(a.mass.center, apart, share), inertia},
+                           p2_wide_mul_add(a.velocity, slip, share),
+                           inertia > 0 ? angular / inertia : 0};
 }
 
-static void move_as(p2_world_t *world, uint32_t body, lump_t lump) {
-    p2_wide_t r = p2_wide_sub(p2_center_of(&world->scene, body), lump.mass.center);
-    p2_set_velocity(world, body, p2_wide_mul_add(lump.velocity, p2_wide_perp(r), lump.spin), lump.spin);
+static void move_as(p2_world_t *world, uint32_t body, moving_mass_t moving) {
+    p2_wide_t r = p2_wide_sub(p2_center_of(&world->scene, body), moving.mass.center);
+    p2_set_velocity(world, body, p2_wide_mul_add(moving.velocity, p2_wide_perp(r), moving.spin), moving.spin);
 }
 
 /* Places the first body's frame in the second's. */
@@ -73,8 +73,8 @@ static bool prepare_placed(const p2_world_t *world, p2_frame_t frame, p2_prepare
  * double's limit. */
 static p2_vec2_t turned(p2_rot_t rotation, p2_vec2_t v, double limit) {
     v = p2_rotate(rotation, v);
-    float most = (float)(limit * (1 - 1e-6));
-    return p2_vec2(p2_clamp(v.x, -most, most), p2_clamp(v.y, -most, most));
+    float bound = (float)(limit * (1 - 1e-6));
+    return p2_vec2(p2_clamp(v.x, -bound, bound), p2_clamp(v.y, -bound, bound));
 }
 
 typedef struct {
@@ -96,8 +96,8 @@ static bool list_own_materials(const p2_shapes_t *shapes, uint32_t shape, p2_are
     return !arena->failed;
 }
 
-static void restate(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, own_materials_t materials,
-                    p2_rot_t rotation) {
+static void transform_shape(p2_world_t *world, uint32_t shape, const p2_prepared_t *geometry, own_materials_t materials,
+                            p2_rot_t rotation) {
     p2_shapes_t *shapes = &world->shapes;
     p2_shape_def_t def = p2_shapes_get_def(shapes, shape);
     def.one_way = turned(rotation, def.one_way, P2_MAX_DIRECTION);
@@ -140,13 +140,13 @@ bool p2_move_shape(p2_world_t *world, uint32_t shape, uint32_t body, p2_arena_t 
 
     p2_mass_sum_t moved = {0};
     p2_shapes_add_mass(&world->shapes, shape, world->shapes.all.at[shape].density, &moved);
-    lump_t gift = lump_of(world, from, moved);
-    lump_t rest = whole_lump(world, from), own = whole_lump(world, body);
-    if (world->bodies.details.at[body].first_shape == P2_NONE) own = gift;
-    else if (gift.mass.mass > 0) own = joined(own, gift);
+    moving_mass_t transferred = moving_mass_of(world, from, moved);
+    moving_mass_t rest = whole_moving_mass(world, from), own = whole_moving_mass(world, body);
+    if (world->bodies.details.at[body].first_shape == P2_NONE) own = transferred;
+    else if (transferred.mass.mass > 0) own = joined(own, transferred);
     p2_count_mass_out(&world->bodies, &world->shapes, shape);
     p2_relink_shape(world, shape, body);
-    if (!is_aligned) restate(world, shape, &geometry, materials, frame.rotation);
+    if (!is_aligned) transform_shape(world, shape, &geometry, materials, frame.rotation);
     p2_consider_running_mass(&world->bodies, &world->shapes, body);
     p2_count_mass_in(&world->bodies, &world->shapes, &world->units, shape);
     p2_after_shapes_change(world, from, true), p2_after_shapes_change(world, body, true);
