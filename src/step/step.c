@@ -6,7 +6,6 @@
 
 #include "body/refit.h"
 #include "ccd/backstop.h"
-#include "core/os.h"
 #include "event/objects.h"
 #include "event/pairs.h"
 #include "event/sensors.h"
@@ -17,10 +16,9 @@
 #include "step/failures.h"
 #include "step/invariants.h"
 #include "step/island_plan.h"
+#include "step/timer.h"
 #include "world/edit.h"
 
-#define SHORT_STEP_MS 0.025f /* a hundred times what timing the phases takes */
-enum { TIMING_PERIOD = 16 }; /* of short steps */
 /* Bit sets of bodies, shapes or colliders that a step usually takes from its arena. */
 enum { USUAL_SETS = 12 };
 /* Awake bodies, pairs and joints. With too few, waking the threads costs more than they save. Above it, the tuner
@@ -32,8 +30,8 @@ typedef struct {
     float dt;
     float usual_dt;
     float horizon; /* dt, or 0 without continuous collision */
-    bool begins_frame, shares_groups, times_phases;
-    uint64_t lap_start;
+    bool begins_frame, shares_groups;
+    p2_step_timer_t timer;
 
     /* What each phase made. */
     p2_controlled_t controlled;
@@ -62,32 +60,6 @@ typedef struct {
     p2_event_room_t pair_events, sleep_events, loss_events;
     p2_failures_t failures;
 } step_t;
-
-static float read_lap(step_t *step) {
-    uint64_t now = p2_nanoseconds(), start = step->lap_start;
-    step->lap_start = now;
-    return (float)(int64_t)(now - start) * 1e-6f;
-}
-
-static void lap(step_t *step, p2_stats_t *stats, float *phase_ms) {
-    if (!step->times_phases) return;
-    float ms = read_lap(step);
-    *phase_ms += ms, stats->step_ms += ms;
-}
-
-/* Reading the clock after each phase would be a tenth of a step of a few bodies. */
-static bool is_worth_timing(const p2_world_t *world) {
-    float last = world->stats.step_ms;
-    return !(last > 0 && last < SHORT_STEP_MS) || world->clock.step_count % TIMING_PERIOD == 0;
-}
-
-static void share_out_time(p2_stats_t *stats, float ms, const p2_stats_t *last) {
-    float scale = ms / last->step_ms;
-    stats->step_ms = ms, stats->pairs_ms = scale * last->pairs_ms, stats->collide_ms = scale * last->collide_ms;
-    stats->plan_ms = scale * last->plan_ms, stats->solve_ms = scale * last->solve_ms;
-    stats->sweep_ms = scale * last->sweep_ms, stats->events_ms = scale * last->events_ms;
-    stats->bounds_ms = scale * last->bounds_ms;
-}
 
 void p2_begin_frame(p2_world_t *world) {
     world->events.list.count = 0;
@@ -259,15 +231,15 @@ static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
         return false;
     p2_assert_awake_set(&world->scene, &step->awake);
     p2_assert_pairs(&world->scene, step->pairs);
-    lap(step, stats, &stats->pairs_ms);
+    p2_lap(&step->timer, stats, &stats->pairs_ms);
     if (!collide(world, step) || !gather_fields(world, step)) return false;
     p2_note_dropping(&step->controlled, &world->bodies, &step->contacts);
-    lap(step, stats, &stats->collide_ms);
+    p2_lap(&step->timer, stats, &stats->collide_ms);
     if (!solve_continuous(world, step)) return false;
-    lap(step, stats, &stats->sweep_ms);
+    p2_lap(&step->timer, stats, &stats->sweep_ms);
     if (!plan_solve(world, step) || !reserve_for_commit(world, step)) return false;
     p2_assert_groups(&step->plan);
-    lap(step, stats, &stats->plan_ms);
+    p2_lap(&step->timer, stats, &stats->plan_ms);
     return true;
 }
 
@@ -339,21 +311,21 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     if (step->begins_frame) p2_begin_frame(world);
     store_staged(world, step);
     solve(world, step);
-    lap(step, stats, &stats->solve_ms);
+    p2_lap(&step->timer, stats, &stats->solve_ms);
 
     if (step->horizon > 0)
         stats->swept_bodies =
             (int32_t)(step->continuous.taken_count + p2_hold_back(&step->backstop, &world->bodies, &world->contacts));
     p2_finish_characters(world, &step->controlled.characters);
-    lap(step, stats, &stats->sweep_ms);
+    p2_lap(&step->timer, stats, &stats->sweep_ms);
     p2_refit_moving(&world->broad, &world->scene, step->horizon, threads, &step->refit);
-    lap(step, stats, &stats->bounds_ms);
+    p2_lap(&step->timer, stats, &stats->bounds_ms);
 
     emit_pair_events(world, step);
     p2_break_joints(world, step->joints.constraints, step->plan.broken_joints, &step->failures);
     sleep_islands(world, step);
     finish_continuous(world, step);
-    lap(step, stats, &stats->events_ms);
+    p2_lap(&step->timer, stats, &stats->events_ms);
 
     p2_finish_refit(&world->broad, step->sleep.sleeps_as != NULL, threads, &step->refit);
     p2_finish_controllers(world, &step->controlled, step->dt);
@@ -365,7 +337,7 @@ static void commit(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     p2_broad_rebalance(&world->broad);
     world->clock.step_count++;
     world->clock.horizon = step->horizon, world->clock.usual_dt = step->usual_dt;
-    lap(step, stats, &stats->bounds_ms);
+    p2_lap(&step->timer, stats, &stats->bounds_ms);
 }
 
 static void count_work(const step_t *step, p2_stats_t *stats) {
@@ -386,12 +358,12 @@ static void count_work(const step_t *step, p2_stats_t *stats) {
 
 static bool run_phases(p2_world_t *world, step_t *step) {
     p2_stats_t stats = {0};
-    step->times_phases = is_worth_timing(world), step->lap_start = p2_nanoseconds();
+    step->timer = (p2_step_timer_t){p2_is_worth_timing(world), p2_nanoseconds()};
     bool prepared = prepare(world, step, &stats);
     uint64_t allocations = world->heap.allocations;
     if (prepared) commit(world, step, &stats), count_work(step, &stats);
     else undo(world, step);
-    if (prepared && !step->times_phases) share_out_time(&stats, read_lap(step), &world->stats);
+    if (prepared && !step->timer.times_phases) p2_share_out_time(&stats, p2_read_lap(&step->timer), &world->stats);
     if (prepared) world->stats = stats;
     P2_ASSERT(world->heap.allocations == allocations);
     p2_clear_awake_map(&world->awake_map, step->awake_bodies.list);
