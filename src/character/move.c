@@ -160,8 +160,9 @@ static bool take_shape(p2_mover_t *mover) {
     return false;
 }
 
-bool p2_mover_start(p2_mover_t *mover, const p2_world_t *world, const p2_character_move_t *moves, uint32_t character,
-                    float dt) {
+/* False if the body has no shape to move. */
+static bool start_mover(p2_mover_t *mover, const p2_world_t *world, const p2_character_move_t *moves,
+                        uint32_t character, float dt) {
     const p2_character_def_t *def = &world->characters.at[character].def;
     *mover = (p2_mover_t){world, moves, dt, world->characters.at[character].body, .carrier = P2_NONE};
     mover->origin = p2_transform_of(&world->scene, mover->body).position;
@@ -198,7 +199,7 @@ void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint
                           .snap_distance = p2_metres(&world->scene, character->def.snap_distance),
                           .move = move};
     p2_mover_t *mover = &walker.mover;
-    bool has_shape = p2_mover_start(mover, world, moves, index, dt);
+    bool has_shape = start_mover(mover, world, moves, index, dt);
     walker.steepest = p2_rotation_by(character->def.max_slope).s / mover->min_cosine;
     move->state = P2_NOTHING_MET, move->footing = P2_NONE, move->up = mover->up, move->side = mover->side,
     move->skin = mover->skin;
@@ -211,7 +212,7 @@ void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint
 /* No step lifts it by more than its size. */
 float p2_find_headroom(const p2_world_t *world, const p2_character_move_t *moves, uint32_t character, float dt) {
     p2_mover_t mover;
-    if (!p2_mover_start(&mover, world, moves, character, dt)) return P2_HUGE;
+    if (!start_mover(&mover, world, moves, character, dt)) return P2_HUGE;
     p2_mover_hit_t ceiling = p2_mover_advance(&mover, p2_scale(mover.up, mover.size), P2_SEE_STATIC | P2_SEE_KINEMATIC);
     return ceiling.found ? ceiling.fraction * mover.size : P2_HUGE;
 }
@@ -219,7 +220,7 @@ float p2_find_headroom(const p2_world_t *world, const p2_character_move_t *moves
 p2_vec2_t p2_character_slide(const p2_world_t *world, const p2_character_move_t *moves, uint32_t character,
                              p2_vec2_t from, p2_vec2_t motion) {
     p2_mover_t mover;
-    if (!p2_mover_start(&mover, world, moves, character, 0)) return p2_add(from, motion);
+    if (!start_mover(&mover, world, moves, character, 0)) return p2_add(from, motion);
     mover.at = from;
     p2_mover_shove(&mover, motion);
     return mover.at;

@@ -51,10 +51,6 @@ typedef struct {
     p2_vec2_t shift; /* how far the step moves that point of the body */
 } p2_mover_hit_t;
 
-/* False if the body has no shape to move. */
-bool p2_mover_start(p2_mover_t *mover, const p2_world_t *world, const p2_character_move_t *moves, uint32_t character,
-                    float dt);
-
 /* Where the probe would first come within the margin of something. */
 p2_mover_hit_t p2_mover_cast(const p2_mover_t *mover, const p2_hull_t *probe, p2_vec2_t motion, uint32_t see);
 /* The nearest or deepest thing within the skin of the probe. */

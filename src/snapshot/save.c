@@ -66,20 +66,18 @@ static void put_shape(p2_stream_t *stream, const p2_world_t *world, uint32_t sha
 
 static uint32_t state_of(const p2_world_t *world, uint32_t body, bool for_hash) {
     uint32_t state = world->bodies.all.at[body].state;
-    /* In the order of the P2_SAVED_* bits. */
-    const bool bits[] = {state & P2_IS_AS_GIVEN,
-                         state & P2_HAS_TARGET,
-                         state & P2_IS_DROPPING,
-                         state & P2_IS_CHARACTER,
-                         p2_bits_has(&world->bodies.awake, body),
-                         p2_bits_has(&world->bodies.was_awake, body),
-                         p2_bits_has(&world->bodies.dirty, body),
-                         !for_hash && p2_bits_has(&world->bodies.moved, body),
-                         !for_hash && p2_bits_has(&world->bodies.placed, body),
-                         !for_hash && (state & P2_WAS_TELEPORTED)};
-    uint32_t saved = 0;
-    for (uint32_t i = 0; i < P2_LENGTH(bits); i++) saved |= (uint32_t)bits[i] << i;
-    return saved;
+    const p2_bodies_t *bodies = &world->bodies;
+    uint32_t saved = p2_flag_if(state & P2_IS_AS_GIVEN, P2_SAVED_AS_GIVEN) |
+                     p2_flag_if(state & P2_HAS_TARGET, P2_SAVED_TARGET) |
+                     p2_flag_if(state & P2_IS_DROPPING, P2_SAVED_DROPPING) |
+                     p2_flag_if(state & P2_IS_CHARACTER, P2_SAVED_CHARACTER) |
+                     p2_flag_if(p2_bits_has(&bodies->awake, body), P2_SAVED_AWAKE) |
+                     p2_flag_if(p2_bits_has(&bodies->was_awake, body), P2_SAVED_WAS_AWAKE) |
+                     p2_flag_if(p2_bits_has(&bodies->dirty, body), P2_SAVED_DIRTY);
+    if (for_hash) return saved;
+    return saved | p2_flag_if(p2_bits_has(&bodies->moved, body), P2_SAVED_MOVED) |
+           p2_flag_if(p2_bits_has(&bodies->placed, body), P2_SAVED_PLACED) |
+           p2_flag_if(state & P2_WAS_TELEPORTED, P2_SAVED_TELEPORTED);
 }
 
 static void put_body(p2_stream_t *stream, const p2_world_t *world, uint32_t index) {
