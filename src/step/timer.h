@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 #define P2_SHORT_STEP_MS 0.025f /* a hundred times what timing the phases takes */
-enum { P2_TIMING_PERIOD = 16 }; /* one short step in so many is timed; more would leave the shares staler */
+enum { P2_TIMING_PERIOD = 16 }; /* short steps between timed ones; a longer period leaves the shares staler */
 
 typedef struct {
     bool times_phases;

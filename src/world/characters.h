@@ -18,15 +18,14 @@ P2_DECLARE_DEF(p2_character_def);
 
 /* What a character with a mass keeps from step to step, whatever velocity the game sets. */
 typedef struct {
-    p2_vec2_t velocity; /* the state's, as the last step left it */
-    p2_vec2_t knock;    /* the part of that which came from outside, and which only grip takes away; across `up` */
-    p2_vec2_t delta_velocity; /* the change of velocity from impulses since the last step */
-    p2_vec2_t
-        frame;      /* the velocity that it has from its ground; a dynamic ground's differs until they trade momentum */
-    float rise;     /* its speed off ground that is not dynamic, while it is still within its skin */
-    float debt;     /* the sideways momentum that its feet have yet to take from dynamic ground */
-    float load;     /* on its feet in the last step, as a warm start */
-    p2_vec2_t held; /* the direction in which a joint has held it back, or zero */
+    p2_vec2_t velocity;         /* the state's, as the last step left it */
+    p2_vec2_t knock;            /* the sideways part of that which came from outside; only grip takes it away */
+    p2_vec2_t delta_velocity;   /* the change of velocity from impulses since the last step */
+    p2_vec2_t frame;            /* the velocity from its ground; a dynamic one's differs until they trade */
+    float rise;                 /* its speed off ground that is not dynamic, while still within its skin */
+    float debt;                 /* the sideways momentum that its feet have yet to take from dynamic ground */
+    float load;                 /* on its feet in the last step, as a warm start */
+    p2_vec2_t held;             /* the direction in which a joint has held it back, or zero */
     p2_vec2_t limited_velocity; /* while `is_force_limited`: the velocity that `push_force` alone would have given it */
     uint32_t is_force_limited;
     uint32_t is_pushing;
