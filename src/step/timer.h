@@ -5,39 +5,17 @@
 #include "core/os.h"
 #include "world/world.h"
 
-#define P2_SHORT_STEP_MS 0.025f /* a hundred times what timing the phases takes */
-enum { P2_TIMING_PERIOD = 16 }; /* short steps between timed ones; a longer period leaves the shares staler */
-
 typedef struct {
     bool times_phases;
     uint64_t lap_start; /* nanoseconds */
 } p2_step_timer_t;
 
-static inline float p2_read_lap(p2_step_timer_t *timer) {
-    uint64_t now = p2_nanoseconds(), start = timer->lap_start;
-    timer->lap_start = now;
-    return (float)(int64_t)(now - start) * 1e-6f;
-}
-
-static inline void p2_lap(p2_step_timer_t *timer, p2_stats_t *stats, float *phase_ms) {
-    if (!timer->times_phases) return;
-    float ms = p2_read_lap(timer);
-    *phase_ms += ms, stats->step_ms += ms;
-}
-
-/* Reading the clock after each phase would be a tenth of a step of a few bodies. */
-static inline bool p2_is_worth_timing(const p2_world_t *world) {
-    float last = world->stats.step_ms;
-    return !(last > 0 && last < P2_SHORT_STEP_MS) || world->clock.step_count % P2_TIMING_PERIOD == 0;
-}
-
+/* Returns the milliseconds since the last lap, and starts the next. */
+float p2_read_lap(p2_step_timer_t *timer);
+/* Adds a lap to the phase and to the whole step, if phases are timed. */
+void p2_lap(p2_step_timer_t *timer, p2_stats_t *stats, float *phase_ms);
+bool p2_is_worth_timing(const p2_world_t *world);
 /* For a step whose phases were not timed: they keep the shares that they last had. */
-static inline void p2_share_out_time(p2_stats_t *stats, float ms, const p2_stats_t *last) {
-    float scale = ms / last->step_ms;
-    stats->step_ms = ms, stats->pairs_ms = scale * last->pairs_ms, stats->collide_ms = scale * last->collide_ms;
-    stats->plan_ms = scale * last->plan_ms, stats->solve_ms = scale * last->solve_ms;
-    stats->sweep_ms = scale * last->sweep_ms, stats->events_ms = scale * last->events_ms;
-    stats->bounds_ms = scale * last->bounds_ms;
-}
+void p2_share_out_time(p2_stats_t *stats, float ms, const p2_stats_t *last);
 
 #endif
