@@ -226,7 +226,10 @@ bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_m
     *manifold = best.owner == a ? m
                                 : (p2_hull_manifold_t){p2_neg(m.normal), p2_mul_add(m.point, m.normal, m.separation),
                                                        -m.span, m.separation, m.second_separation};
-    return best.meets && (best.separation > -MAX_DEPTH * a->flush || p2_separation(a->hull, b->hull).distance < 0);
+    /* Two parts that barely overlap came in through the neighbours of one, which hold the contact, or only touch at
+     * hidden corners. A face that is far behind them is no way out. */
+    float deep = -MAX_DEPTH * a->flush;
+    return best.meets && (best.separation > deep || p2_separation(a->hull, b->hull).distance < deep / 2);
 }
 
 /* The least overlap will not do: beside a join it is sideways, however deep the hull is. */

@@ -1,7 +1,7 @@
 #include "shape/field.h"
 
 #define ROWS(X)                                                                                                        \
-    X(flags, (0), P2_IN_DEF(2), P2_BITS(P2_FIELD_REPLACES_GRAVITY))                                                    \
+    X(flags, (0), P2_IN_DEF(2), P2_BITS(P2_FIELD_REPLACES_GRAVITY | P2_FIELD_NO_REACTION))                             \
     X(acceleration, ({0, 0}), P2_IN_DEF(2), P2_METRES_WITHIN(P2_MAX_COEFFICIENT))                                      \
     X(pull, (0), P2_IN_DEF(2), P2_METRES_WITHIN(P2_MAX_COEFFICIENT))                                                   \
     X(pull_radius, (1), P2_IN_DEF(2), P2_METRES(0, P2_MAX_EXTENT))                                                     \

@@ -1,5 +1,6 @@
 /* Carrying out the plan of a carve. */
 #include "world/carve.h"
+#include "body/integrate.h"
 #include "body/mass.h"
 #include "event/objects.h"
 #include "world/disturb.h"
@@ -106,6 +107,28 @@ static void take_motion_of_whole(const carving_t *carving, uint32_t body) {
     if (p2_can_move(record)) p2_bits_add(&world->bodies.dirty, body);
 }
 
+/* A force and torque on the whole become those that give the piece the same accelerations. */
+static void share_force(const carving_t *carving, uint32_t body, p2_spatial_t whole, p2_vec2_t *force, float *torque) {
+    const p2_body_t *old = &carving->old;
+    const p2_body_details_t *details = &carving->world->bodies.details.at[body];
+    p2_wide_t r = p2_widened(p2_sub(old->to_origin, carving->world->bodies.all.at[body].to_origin));
+    double alpha = (double)whole.angular * (double)old->inverse_inertia, mass = (double)details->mass;
+    p2_wide_t a = p2_wide_mul_add(p2_wide_scale(p2_widened(whole.linear), 1 / (double)carving->old_details.mass),
+                                  p2_wide_perp(r), alpha);
+    *force = p2_vec2(p2_tidied(mass * a.x), p2_tidied(mass * a.y)),
+    *torque = p2_tidied(alpha * (double)details->inertia);
+}
+
+static void share_forces(const carving_t *carving, uint32_t body) {
+    p2_body_t *record = &carving->world->bodies.all.at[body];
+    p2_body_details_t *details = &carving->world->bodies.details.at[body];
+    const p2_body_details_t *old = &carving->old_details;
+    share_force(carving, body, (p2_spatial_t){carving->old.force, carving->old.torque}, &record->force,
+                &record->torque);
+    share_force(carving, body, (p2_spatial_t){old->held_force, old->held_torque}, &details->held_force,
+                &details->held_torque);
+}
+
 static float share_of(float given, double part, double whole, double low, double high) {
     return given > 0 && whole > 0 ? (float)p2_clamp_d((double)given * part / whole, low, high) : given;
 }
@@ -123,6 +146,7 @@ static void update_mass(carving_t *carving, uint32_t body) {
     }
     p2_after_shapes_change(world, body, false);
     if (record->state & P2_IS_MOBILE) take_motion_of_whole(carving, body);
+    if ((record->state & P2_IS_DYNAMIC) && carving->plan.new_body_count) share_forces(carving, body);
 }
 
 static void move_joints(carving_t *carving) {

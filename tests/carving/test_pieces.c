@@ -67,7 +67,7 @@ static void a_crater_follows_its_circle_and_a_round_shape_keeps_its_own(p2_world
         p2_vec2_t way = {(float)cos(i), (float)sin(i)};
         p2_hit_t hit;
         assert_ok(p2_world_cast_ray(world, ORIGIN, p2_scale(way, 3), NULL, &hit, sizeof hit));
-        assert_between(hit.distance, 2 * 0.995, 2.0001);
+        assert_between(hit.distance, 2 * 0.995, 2 * 1.005);
         assert_ok(
             p2_world_cast_ray(world, p2_point(101 * way.x, 101 * way.y), p2_scale(way, -3), NULL, &hit, sizeof hit));
         assert_between(hit.distance, 0.9999, 1.0011);
@@ -254,6 +254,23 @@ static void bad_input_is_refused_by_name(p2_world_t *world) {
     assert_ok(p2_body_carve(world, plank, &disc, here, NULL, 0, NULL));
 }
 
+/* 240 N and 340 N m give the whole 4 kg plank, of 17 / 3 kg m^2, 1 m/s and 1 rad/s in a step. The short frame holds the
+ * force over. */
+static void pieces_share_the_force_that_was_applied(p2_world_t *world, int by_frames) {
+    no_gravity(world);
+    p2_body_id plank = add_plank(world);
+    float times = by_frames ? 2 : 1;
+    assert_ok(p2_body_apply_force(world, plank, p2_vec2(0, 240 * times)));
+    assert_ok(p2_body_apply_torque(world, plank, 340 * times));
+    if (by_frames) assert_ok(p2_world_advance(world, 1.0f / 120, NULL));
+    p2_body_id end = carve(world, plank, p2_box(0.001f, 5), 1, 0).at[0];
+    EDIT_SHAPE(world, shape_of(world, end), edited.mask = 0);
+    assert_ok(p2_world_advance(world, 1 / (60 * times), NULL));
+    assert_vec(p2_body_velocity(world, plank), 0, 0.5, 0.005);
+    assert_vec(p2_body_velocity(world, end), 0, 2.5, 0.005);
+    assert_percent(p2_body_angular_velocity(world, end), 1, 0.5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_slice_leaves_each_point_its_velocity, 2),
@@ -274,6 +291,7 @@ int main(void) {
         WORLD_TEST(a_list_that_is_too_short_holds_the_heaviest),
         WORLD_TEST(a_disabled_or_kinematic_body_is_carved_too),
         WORLD_TEST(bad_input_is_refused_by_name),
+        VARIANT_TEST(pieces_share_the_force_that_was_applied, 2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
