@@ -2,8 +2,8 @@
  * Fields: gravity, wind and water inside a sensor.
  *
  * A field acts on each dynamic body by the share of its area that is inside, counting the shapes that are
- * not sensors and that pass the sensor's filter. Fields add up, and move and turn with their body, which
- * feels nothing in return. They do not move characters. */
+ * not sensors and that pass the sensor's filter. Fields add up, and move and turn with their body. If that is
+ * dynamic, it feels the opposite force, but from a body whose own field it is in. They do not move characters. */
 #ifndef P2D_FIELD_H
 #define P2D_FIELD_H
 
@@ -11,7 +11,8 @@
 
 /** Flags of a #p2_field_def_t. */
 enum {
-    P2_FIELD_REPLACES_GRAVITY = 1 << 0 /**< The world's gravity does not act inside. */
+    P2_FIELD_REPLACES_GRAVITY = 1 << 0, /**< The world's gravity does not act inside. */
+    P2_FIELD_NO_REACTION = 1 << 1       /**< The sensor's body feels nothing in return, as suits a magnet for coins. */
 };
 
 /** What a field does. The default does nothing. `acceleration` and `pull` are gravity: a body's

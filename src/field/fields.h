@@ -34,7 +34,8 @@ typedef struct p2_visit {
     p2_vec2_t velocity;      /* of that body's origin */
     float spin;
     uint32_t sensor;
-    bool is_deep; /* the body stays wholly inside, and its areas were not measured */
+    uint32_t carrier; /* the sensor's body if it feels a reaction, or P2_NONE */
+    bool is_deep;     /* the body stays wholly inside, and its areas were not measured */
     bool is_moving;
 } p2_visit_t;
 
@@ -53,14 +54,19 @@ typedef struct {
     float clearance;        /* from the body's centre to that one's edge, less the body's reach; 0 if there is none */
     p2_spatial_t acceleration; /* what all fields add to the world's gravity, in the middle of the step */
     p2_vec2_t gravity;         /* there, with the world's, before `gravity_scale` */
+    p2_spatial_t reaction;     /* the part of that acceleration that comes from the fields that it carries */
+    float reaction_rate;       /* per second, at which their drag changes its velocity */
     p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
     float drag;                /* the sum of the fields' rates, per second */
+    bool carries;              /* a field that has visitors, and feels the reaction */
     bool varies;               /* too much for one acceleration to serve the whole step */
     bool in_moving_field;      /* one of the fields moves */
     bool stays_in_sensor;      /* for events, which find that out after the solve */
 } p2_visitor_t;
 
-P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) { return visitor->visits || visitor->clearance > 0; }
+P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) {
+    return visitor->visits || visitor->clearance > 0 || visitor->carries;
+}
 
 struct p2_fields {
     p2_visitor_t *visitors; /* by awake index */
@@ -85,14 +91,20 @@ P2_INLINE p2_vec2_t p2_gravity_at(const p2_solver_settings_t *settings, uint32_t
 /* gather.c. Sets `settings->fields`, unless no pair has one. False for lack of memory. */
 bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_bodies_t *awake, p2_arena_t *arena,
                       p2_solver_settings_t *settings);
-/* The body of a sensor's pair that its field wakes, or P2_NONE. */
-uint32_t p2_sleeper_in_moving_field(const p2_scene_t *scene, const p2_pair_t *pair, const p2_bits_t *awake,
-                                    float sleep_speed);
+/* The body that a sensor's pair wakes, or P2_NONE: a visitor that a moving field reaches within the step, or a carrier
+ * that would feel a moving visitor. */
+uint32_t p2_sleeper_of_field(const p2_scene_t *scene, const p2_pair_t *pair, const p2_bits_t *awake, float sleep_speed,
+                             float dt);
 /* After the solve: nothing falls asleep in a moving field. */
 void p2_keep_awake_in_moving_fields(const p2_fields_t *fields, p2_bodies_t *bodies);
 
 /* forces.c. Fills in what follows from a visitor's visits. */
 void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor);
+/* Newton's third law, once every visitor has been predicted. The first gives each awake carrier the opposite of what
+ * its field does to this body, and the second makes an acceleration of the sum. */
+void p2_add_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t body,
+                      const p2_visitor_t *visitor);
+void p2_finish_reaction(const p2_solver_settings_t *settings, p2_visitor_t *visitor);
 /* Adds a field's gravity to the visitor's steady one, unless it varies too much. */
 bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t *body, const p2_visit_t *field,
                            p2_visitor_t *visitor);

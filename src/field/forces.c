@@ -138,7 +138,7 @@ static p2_spatial_t acceleration_at(const p2_visitor_t *visitor, const moment_t 
                      scale * added.y + up.y * sum->displaced.area * (double)body->inverse_mass.y,
                      p2_wide_cross(sum->displaced.moment, up) * (double)body->inverse_inertia};
     double easing = sum->drag_rate > now->per_h ? now->per_h / sum->drag_rate : 1;
-    a = p2_triple_mul_add(a, sum->drag, easing);
+    a = p2_triple_mul_add(p2_triple_mul_add(a, sum->drag, easing), p2_spatial_widened(visitor->reaction), 1);
     sum->drag_rate *= easing;
     return (p2_spatial_t){{bounded(a.x, body->inverse_mass.x, limit), bounded(a.y, body->inverse_mass.y, limit)},
                           bounded(a.angle, body->inverse_inertia, P2_MAX_SPIN * now->per_h)};
@@ -203,6 +203,64 @@ void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *bo
 
 P2_INLINE p2_spatial_t mul_add(p2_spatial_t a, p2_spatial_t b, float factor) {
     return (p2_spatial_t){p2_mul_add(a.linear, b.linear, factor), a.angular + b.angular * factor};
+}
+
+/* The force of one field on the body, and its torque about the body's centre. */
+static p2_triple_t force_of(const p2_visit_t *visit, const moment_t *now, const p2_visitor_t *visitor,
+                            const p2_body_details_t *details, double *drag_rate) {
+    sum_t sum = {.nearest = (double)P2_HUGE};
+    add_visit(visit, now, &sum);
+    double scale = (double)now->body->gravity_scale, mass = (double)details->mass;
+    /* Over a step, drag at the rate c takes (1 - exp(-c dt)) / (c dt) of what it would at the first velocity. */
+    double x = (double)visitor->drag * now->time, easing = 1 / (1 + x * (1 + x / 3));
+    if (sum.drag_rate > now->per_h) easing *= now->per_h / sum.drag_rate;
+    p2_wide_t up = p2_wide_scale(p2_widened(visitor->gravity), -scale);
+    p2_wide_t a = p2_wide_mul_add(p2_wide_scale(sum.gravity, scale), p2_linear(sum.drag), easing);
+    p2_wide_t force = p2_wide_mul_add(p2_wide_scale(a, mass), up, sum.displaced.area);
+    *drag_rate = sum.drag_rate * easing;
+    return (p2_triple_t){force.x, force.y,
+                         p2_wide_cross(sum.displaced.moment, up) + sum.drag.angle * easing * (double)details->inertia};
+}
+
+static bool is_in_field_of(const p2_visitor_t *visitor, uint32_t body) {
+    const p2_visit_t *visit = visitor->visits;
+    while (visit && visit->carrier != body) visit = visit->next;
+    return visit;
+}
+
+/* Of two bodies in each other's fields, as two planets are, each field is the other's reaction. */
+void p2_add_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t body,
+                      const p2_visitor_t *visitor) {
+    const p2_body_details_t *details = &scene->bodies->details.at[body];
+    moment_t middle = middle_of_step(settings, p2_body_at(scene, body));
+    for (const p2_visit_t *visit = visitor->visits; visit; visit = visit->next) {
+        uint32_t index =
+            visit->carrier != P2_NONE ? p2_awake_index(settings->fields->awake.map, visit->carrier) : P2_NONE;
+        if (!p2_is_dynamic_index(index) || is_in_field_of(&settings->fields->visitors[index], body)) continue;
+        const p2_body_t *carrier = p2_body_at(scene, visit->carrier);
+        double rate, limit = (double)settings->max_speed * middle.per_h;
+        p2_triple_t force = force_of(visit, &middle, visitor, details, &rate);
+        p2_wide_t r = p2_wide_sub(p2_center_of(scene, body), p2_center_of(scene, visit->carrier));
+        r = p2_wide_mul_add(p2_wide_add(r, p2_linear(middle.pose)), p2_widened(carrier->velocity), -middle.time);
+        double torque = force.angle + p2_wide_cross(r, p2_linear(force));
+        p2_visitor_t *to = &settings->fields->visitors[index];
+        p2_vec2_t inverse = carrier->inverse_mass;
+        p2_spatial_t own = {
+            {bounded(force.x * (double)inverse.x, 1, limit), bounded(force.y * (double)inverse.y, 1, limit)},
+            bounded(torque * (double)carrier->inverse_inertia, 1, P2_MAX_SPIN * middle.per_h)};
+        double mobility = (double)p2_max(inverse.x, inverse.y) + (double)carrier->inverse_inertia * p2_wide_dot(r, r);
+        to->reaction = mul_add(to->reaction, own, -1), to->carries = true;
+        to->reaction_rate += bounded(rate * (double)details->mass * mobility, 1, P2_MAX_DIRECTION);
+    }
+}
+
+/* The reaction is held for a step. Where drag would take a light carrier past its visitors' velocity, it is cut. */
+void p2_finish_reaction(const p2_solver_settings_t *settings, p2_visitor_t *visitor) {
+    if (!visitor->carries) return;
+    if (!visitor->visits && visitor->clearance == 0) visitor->gravity = settings->gravity;
+    visitor->reaction =
+        mul_add((p2_spatial_t){0}, visitor->reaction, 1 / p2_max(visitor->reaction_rate * settings->dt, 1));
+    visitor->acceleration = mul_add(visitor->acceleration, visitor->reaction, 1);
 }
 
 /* Null unless the solver body is in a field, and takes part in the solve: one whose forces overflow does not. */

@@ -12,7 +12,7 @@ typedef struct {
     p2_visit_t visit; /* of which only the frame's offset is each visitor's own */
     p2_point_t origin;
     p2_hull_t hull; /* measured from `origin` */
-    bool is_plain;  /* it is the whole sensor, and has only gravity */
+    bool is_plain;  /* it is the whole sensor, and has only gravity, with no reaction */
 } zone_t;
 
 enum { KEPT_ZONES = 4 }; /* pairs come by visitor, so zones that overlap alternate; a miss costs only time */
@@ -64,6 +64,11 @@ static bool is_moving(const p2_body_t *body, float sleep_speed) {
     return p2_norm(body->velocity) + fabsf(body->angular_velocity) * body->max_extent > sleep_speed;
 }
 
+static bool feels_reaction(const p2_scene_t *scene, const p2_collider_t *sensor) {
+    return (sensor->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_WALKER)) == P2_COLLIDER_DYNAMIC &&
+           !(p2_field_of(scene->shapes, sensor->shape)->flags & P2_FIELD_NO_REACTION);
+}
+
 static void load_zone(const gathering_t *gathering, p2_part_t part, zone_t *zone) {
     const p2_scene_t *scene = gathering->scene;
     const p2_collider_t *collider = p2_collider_at(scene, part.collider);
@@ -76,10 +81,11 @@ static void load_zone(const gathering_t *gathering, p2_part_t part, zone_t *zone
                                .velocity = p2_velocity_at(carrier, carrier->to_origin),
                                .spin = carrier->angular_velocity,
                                .sensor = collider->shape,
+                               .carrier = feels_reaction(scene, collider) ? collider->body : P2_NONE,
                                .is_moving = is_moving(carrier, gathering->settings->sleep_speed)};
     p2_part_hull(scene->shapes, part, zone->visit.frame, &zone->hull);
-    zone->is_plain =
-        !(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) && def->fluid_density == 0 && def->drag == 0;
+    zone->is_plain = !(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) && def->fluid_density == 0 &&
+                     def->drag == 0 && zone->visit.carrier == P2_NONE;
 }
 
 static const zone_t *zone_of(const gathering_t *gathering, sides_t sides) {
@@ -174,6 +180,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
     for (uint32_t i = 0; i < KEPT_ZONES; i++) zones[i].part = (p2_part_t){P2_NONE, P2_NONE};
     const gathering_t gathering = {zones, scene, settings, arena};
     p2_fields_t *fields = NULL;
+    bool any_reacts = false;
     for (const p2_pair_t *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
         sides_t sides = {0};
         if (!(pair->flags & P2_PAIR_SENSOR) || !find_sides(scene, pair, &sides)) continue;
@@ -182,6 +189,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
         if (!fields) fields = take_fields(awake, arena);
         if (arena->failed) return false;
         add_pair(&gathering, &fields->visitors[index], sides);
+        any_reacts |= fields->visitors[index].visits && fields->visitors[index].visits->carrier != P2_NONE;
     }
     for (uint32_t i = 0; fields && i < awake->list.count; i++) {
         p2_visitor_t *visitor = &fields->visitors[i];
@@ -189,18 +197,30 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
         fields->any_varies |= visitor->varies, fields->any_moves |= visitor->in_moving_field;
     }
     settings->fields = fields;
+    for (uint32_t i = 0; fields && any_reacts && i < awake->list.count; i++)
+        p2_add_reactions(scene, settings, awake->list.at[i], &fields->visitors[i]);
+    for (uint32_t i = 0; fields && any_reacts && i < awake->list.count; i++)
+        p2_finish_reaction(settings, &fields->visitors[i]);
     return !arena->failed;
 }
 
-uint32_t p2_sleeper_in_moving_field(const p2_scene_t *scene, const p2_pair_t *pair, const p2_bits_t *awake,
-                                    float sleep_speed) {
+uint32_t p2_sleeper_of_field(const p2_scene_t *scene, const p2_pair_t *pair, const p2_bits_t *awake, float sleep_speed,
+                             float dt) {
     sides_t sides;
-    if (!find_sides(scene, pair, &sides) || p2_bits_has(awake, sides.body)) return P2_NONE;
-    if (!is_moving(p2_body_at(scene, p2_collider_at(scene, sides.zone.collider)->body), sleep_speed)) return P2_NONE;
+    if (!find_sides(scene, pair, &sides)) return P2_NONE;
+    const p2_collider_t *sensor = p2_collider_at(scene, sides.zone.collider);
+    bool is_awake = p2_bits_has(awake, sides.body);
+    if (is_awake && (p2_bits_has(awake, sensor->body) || !feels_reaction(scene, sensor))) return P2_NONE;
+    uint32_t mover = is_awake ? sides.body : sensor->body;
+    if (!is_moving(p2_body_at(scene, mover), sleep_speed)) return P2_NONE;
+    p2_point_t center = p2_center_of(scene, sides.body);
+    p2_vec2_t velocity = p2_velocity_at(p2_body_at(scene, mover), p2_point_sub(center, p2_center_of(scene, mover)));
     p2_hull_t hull, zone;
     visitor_hull(scene, sides.collider, p2_body_at(scene, sides.body), &hull);
-    p2_hull_of(scene, sides.zone, p2_center_of(scene, sides.body), &zone);
-    return p2_separation(&hull, &zone).distance < 0 ? sides.body : P2_NONE;
+    p2_hull_of(scene, sides.zone, center, &zone);
+    bool meets = p2_separation(&hull, &zone).distance < 0 ||
+                 p2_cast(&hull, p2_scale(velocity, is_awake ? dt : -dt), 1, &zone, &(p2_impact_t){0});
+    return !meets ? P2_NONE : is_awake ? sensor->body : sides.body;
 }
 
 void p2_keep_awake_in_moving_fields(const p2_fields_t *fields, p2_bodies_t *bodies) {

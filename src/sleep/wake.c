@@ -75,7 +75,8 @@ P2_INLINE uint32_t sleeper_in(const spread_t *spread, const p2_pair_t *pair) {
     const p2_bits_t *awake = &spread->awake->bodies;
     const p2_pair_rules_t *rules = spread->narrow->rules;
     if (pair->flags & P2_PAIR_SENSOR)
-        return p2_sleeper_in_moving_field(rules->scene, pair, awake, p2_metres(rules->scene, rules->def->sleep_speed));
+        return p2_sleeper_of_field(rules->scene, pair, awake, p2_metres(rules->scene, rules->def->sleep_speed),
+                                   spread->narrow->dt);
     if (p2_bits_has(awake, pair->body_a))
         return (pair->flags & P2_PAIR_B_DYNAMIC) && !p2_bits_has(awake, pair->body_b) ? pair->body_b : P2_NONE;
     return can_disturb(p2_body_at(spread->waking->scene, pair->body_b)) ? pair->body_a : P2_NONE;

@@ -132,6 +132,17 @@ static void the_strongest_field_leaves_a_body_finite(p2_world_t *world) {
     for (int i = 0; i < COUNT_OF(balls); i++) assert_finite(radius_of(world, balls[i]));
 }
 
+/* Drag c over a width w passes on the speed v (1 - exp(-c w / v)), give or take the ball's own motion. */
+static void a_fast_beam_moves_a_sleeper_as_it_does_any_body(p2_world_t *world, int variant) {
+    no_gravity(world);
+    p2_body_id beam = add_body(world, P2_BODY_KINEMATIC, -3 - 0.27 * variant, 0), ore = add_ball(world, 0, 0, 0.1);
+    add_field(world, beam, p2_box(1, 20), fluid(0, 4));
+    step_until_asleep(world);
+    launch(world, beam, 80, 0);
+    step(world, 20);
+    assert_percent(p2_body_velocity(world, ore).x, 4, 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_raft_wakes_when_its_water_goes_and_others_sleep_on, CHANGES),
@@ -143,6 +154,7 @@ int main(void) {
         cmocka_unit_test(pixels_and_far_places_float_alike),
         WORLD_TEST(bad_fields_are_refused),
         WORLD_TEST(the_strongest_field_leaves_a_body_finite),
+        VARIANT_TEST(a_fast_beam_moves_a_sleeper_as_it_does_any_body, 5),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,92 @@
+/* What a dynamic body feels of the field that it carries. */
+#include "zones.h"
+
+static p2_field_def_t magnet(double pull) {
+    p2_field_def_t field = p2_field_def();
+    field.pull = (float)pull;
+    return field;
+}
+
+static p2_vec2_t momentum_of(const p2_world_t *world, p2_body_id body) {
+    return p2_scale(p2_body_velocity(world, body), mass_of(world, body).mass);
+}
+
+static double angular_momentum_of(const p2_world_t *world, p2_body_id body) {
+    p2_vec2_t r = p2_point_sub(p2_body_position(world, body), ORIGIN);
+    return mass_of(world, body).inertia * p2_body_angular_velocity(world, body) + p2_cross(r, momentum_of(world, body));
+}
+
+static void a_magnet_on_a_rope_bears_what_it_holds(p2_world_t *world) {
+    p2_body_id head = add_crate(world, 0, 0), load = add_crate(world, 0, -1.05);
+    set_mass(world, load, 3);
+    add_field(world, head, disc(3), magnet(30));
+    p2_joint_def_t def = joint_between(world, P2_JOINT_DISTANCE, NO_BODY, head, p2_point(0, 4), ORIGIN);
+    def.flags = P2_JOINT_LIMIT;
+    p2_joint_id rope = add_joint(world, def);
+    step_until_asleep(world);
+    assert_point(p2_body_position(world, load), 0, -1, 0.01);
+    assert_percent(state_of(world, rope).force.y, 4 * GRAVITY, 1);
+}
+
+/* By a pull, by a uniform acceleration that passes the ship's centre, and by a current. The ship starts asleep. */
+static void a_ship_and_what_its_beam_moves_keep_their_momenta(p2_world_t *world, int variant) {
+    no_gravity(world);
+    p2_field_def_t beam = magnet(variant == 0);
+    if (variant == 1) beam.acceleration = p2_vec2(-1, 0);
+    if (variant == 2) beam.drag = 1, beam.flow = p2_vec2(-2, 0);
+    p2_body_id ship = add_box(world, P2_BODY_DYNAMIC, 0, 0, 4, 4);
+    add_field(world, ship, disc(50), beam);
+    step_until_asleep(world);
+    p2_body_id ore = add_crate(world, 8, 1);
+    launch(world, ore, -0.5, 0);
+    step(world, 60);
+    double gained = p2_length(p2_sub(momentum_of(world, ore), p2_vec2(-0.5f, 0)));
+    assert_above(gained, 0.5);
+    assert_vec(p2_add(momentum_of(world, ship), momentum_of(world, ore)), -0.5, 0, 0.01 * gained);
+    assert_near(angular_momentum_of(world, ship) + angular_momentum_of(world, ore), 0.5, 0.02 * gained);
+}
+
+static void a_tank_weighs_what_floats_in_it(p2_world_t *world) {
+    p2_body_id tank = add_box(world, P2_BODY_DYNAMIC, 0, -3, 10, 1);
+    p2_geometry_t water = p2_box(10, 3);
+    water.center = p2_vec2(0, 1.5f);
+    add_field(world, tank, water, fluid(2, 4));
+    p2_joint_id stand = add_joint(world, joint_at_body(world, P2_JOINT_WELD, NO_BODY, tank));
+    no_sleep(world);
+    add_box(world, P2_BODY_DYNAMIC, 2, 0, 2, 0.5);
+    step(world, 600);
+    assert_percent(state_of(world, stand).force.y, 11 * GRAVITY, 0.5);
+}
+
+static void a_light_carrier_is_not_thrown_by_its_own_drag(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id drone = add_ball(world, 0, 0, 0.1), rock = add_box(world, P2_BODY_DYNAMIC, 5, 0, 4, 4);
+    add_field(world, drone, disc(100), fluid(0, 20));
+    launch(world, rock, 1, 0);
+    for (int i = 0; i < 120; i++) {
+        step(world, 1);
+        assert_below(kinetic_energy(world, drone) + kinetic_energy(world, rock), 8);
+    }
+}
+
+static void a_field_can_do_without_a_reaction(p2_world_t *world) {
+    no_gravity(world);
+    p2_field_def_t field = magnet(2);
+    field.flags = P2_FIELD_NO_REACTION;
+    p2_body_id player = add_crate(world, 0, 0), coin = add_crate(world, 8, 0);
+    add_field(world, player, disc(20), field);
+    step(world, 60);
+    assert_vec(p2_body_velocity(world, coin), -2, 0, 0.01);
+    assert_point(p2_body_position(world, player), 0, 0, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_magnet_on_a_rope_bears_what_it_holds),
+        VARIANT_TEST(a_ship_and_what_its_beam_moves_keep_their_momenta, 3),
+        WORLD_TEST(a_tank_weighs_what_floats_in_it),
+        WORLD_TEST(a_light_carrier_is_not_thrown_by_its_own_drag),
+        WORLD_TEST(a_field_can_do_without_a_reaction),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
