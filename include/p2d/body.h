@@ -100,8 +100,8 @@ P2_API p2_status_t p2_body_set_angular_velocity(p2_world_t *world, p2_body_id bo
 P2_API p2_status_t p2_body_set_awake(p2_world_t *world, p2_body_id body, bool awake);
 
 /** Gives a kinematic body the velocity that takes it to the pose in `seconds`, #P2_MIN_STEP or more, turning the short
- * way, and stops it there. Setting a velocity or a pose cancels that. A character or other type gives
- * #P2_ERROR_WRONG_TYPE. */
+ * way, and stops it there. After p2_world_advance(), they count from the end of that frame. Setting a velocity or a
+ * pose cancels that. A character or other type gives #P2_ERROR_WRONG_TYPE. */
 P2_API p2_status_t p2_body_set_target(p2_world_t *world, p2_body_id body, p2_point_t position, float angle,
                                       float seconds);
 

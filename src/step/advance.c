@@ -9,11 +9,6 @@ static float blend(float held, float applied, float share) {
     return fabsf(average) < 1e-18f ? 0 : average;
 }
 
-/* Frames that sum to a step may round under it. The tolerance is about a hundred times a float's rounding. */
-static bool is_a_step(const p2_world_t *world, double seconds) {
-    return seconds >= (double)world->def.fixed_step * (1 - 1e-5);
-}
-
 static double after_a_step(const p2_world_t *world, double pending) {
     return p2_max_d(pending - (double)world->def.fixed_step, 0);
 }
@@ -22,7 +17,7 @@ static double after_a_step(const p2_world_t *world, double pending) {
  * impulse arrives whole, however frames and steps fall. */
 static void hold_forces(p2_world_t *world, double seconds) {
     float share = seconds > 0 ? (float)(seconds / (world->clock.pending + seconds)) : 0;
-    bool is_lent = is_a_step(world, world->clock.pending);
+    bool is_lent = p2_is_a_step(world, world->clock.pending);
     P2_EACH_BIT(index, &world->bodies.awake) {
         p2_body_t *body = &world->bodies.all.at[index];
         p2_body_details_t *details = &world->bodies.details.at[index];
@@ -39,7 +34,7 @@ static void hold_forces(p2_world_t *world, double seconds) {
 static void await_step(p2_world_t *world) {
     p2_clock_t *clock = &world->clock;
     clock->interpolation = (float)p2_min_d(clock->pending / (double)world->def.fixed_step, 1);
-    if (!is_a_step(world, clock->pending)) return;
+    if (!p2_is_a_step(world, clock->pending)) return;
     P2_EACH_BIT(index, &world->bodies.awake) {
         const p2_body_details_t *details = &world->bodies.details.at[index];
         p2_body_t *body = &world->bodies.all.at[index];
@@ -51,15 +46,15 @@ static void await_step(p2_world_t *world) {
 static int32_t count_due_steps(p2_world_t *world) {
     double fixed = (double)world->def.fixed_step, left = world->clock.pending;
     int32_t due = 0;
-    for (; due < world->def.max_steps && is_a_step(world, left); due++) left = after_a_step(world, left);
-    if (!is_a_step(world, left)) return due;
+    for (; due < world->def.max_steps && p2_is_a_step(world, left); due++) left = after_a_step(world, left);
+    if (!p2_is_a_step(world, left)) return due;
     left = fmod(left, fixed);
-    world->clock.pending = fixed * due + (is_a_step(world, left) ? 0 : left);
+    world->clock.pending = fixed * due + (p2_is_a_step(world, left) ? 0 : left);
     return due;
 }
 
 int32_t p2_add_frame(p2_world_t *world, float seconds) {
-    bool is_retry = seconds == 0 && is_a_step(world, world->clock.pending);
+    bool is_retry = seconds == 0 && p2_is_a_step(world, world->clock.pending);
     if (is_retry) return count_due_steps(world);
     hold_forces(world, (double)seconds);
     p2_begin_frame(world);
@@ -70,7 +65,7 @@ int32_t p2_add_frame(p2_world_t *world, float seconds) {
 }
 
 bool p2_take_due_step(p2_world_t *world, p2_error_t *error) {
-    if (!is_a_step(world, world->clock.pending)) return true;
+    if (!p2_is_a_step(world, world->clock.pending)) return true;
     if (!p2_step(world, world->def.fixed_step, false, error)) return false;
     world->clock.pending = after_a_step(world, world->clock.pending);
     await_step(world);

@@ -30,7 +30,9 @@ void p2_set_body_target(p2_world_t *world, uint32_t body, p2_point_t position, f
     p2_body_t *record = &world->bodies.all.at[body];
     p2_point_t from = p2_center_of(&world->scene, body),
                to = p2_point_add(position, p2_rotate(p2_rotation_by(angle), record->local_center));
-    double turn = (double)p2_angle_split((double)angle - (double)record->angle.rest).rest, time = (double)seconds;
+    double turn = (double)p2_angle_split((double)angle - (double)record->angle.rest).rest;
+    /* Between frames the game's clock is ahead of the world's, by the time that made no step. */
+    double time = (double)seconds + (p2_is_a_step(world, world->clock.pending) ? 0 : world->clock.pending);
     /* What is left of an earlier arrival is rounding, and must not keep the body awake. */
     double still = 1e-6 * (double)world->units.metre;
     if (fabs(to.x - from.x) < still && fabs(to.y - from.y) < still && fabs(turn) < 1e-6) to = from, turn = 0;

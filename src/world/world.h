@@ -78,4 +78,9 @@ void p2_world_derive(p2_world_t *world);
 /* Room for indices below `end`, in every array that has them. */
 bool p2_world_reserve_colliders(p2_world_t *world, uint32_t end, uint32_t more_static, uint32_t more_mobile);
 
+/* Frames that sum to a step may round under. */
+P2_INLINE bool p2_is_a_step(const p2_world_t *world, double seconds) {
+    return seconds >= (double)world->def.fixed_step * (1 - 1e-5);
+}
+
 #endif

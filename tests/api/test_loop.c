@@ -261,6 +261,22 @@ static void a_bulk_write_adds_forces_and_torques(p2_world_t *world) {
     assert_near(p2_body_angular_velocity(world, crate), 1, 1e-5);
 }
 
+static void a_target_that_is_set_in_every_frame_gives_a_steady_speed(p2_world_t *world, int variant) {
+    const float frames[][2] = {{1.0f / 144, 1.0f / 144}, {0.015f, 0.018f}, {0.004f, 0.05f}};
+    p2_body_id mallet = add_box(world, P2_BODY_KINEMATIC, 0, 0, 1, 1);
+    double time = 0;
+    for (int i = 0; i < 100; i++) {
+        float seconds = frames[variant][i % 2];
+        int32_t due;
+        assert_ok(p2_body_set_target(world, mallet, p2_point(3 * (time += seconds), 0), 0, seconds));
+        assert_ok(p2_world_begin_advance(world, seconds, &due));
+        while (due--) {
+            assert_percent(p2_body_velocity(world, mallet).x, 3, 0.1);
+            assert_ok(p2_world_advance_step(world));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(any_frame_rate_gives_the_same_steps_and_events, COUNT_OF(frame_rates)),
@@ -279,6 +295,7 @@ int main(void) {
         WORLD_TEST(an_old_wheel_is_drawn_moved_and_welded_exactly),
         WORLD_TEST(a_long_target_is_met),
         WORLD_TEST(a_bulk_write_adds_forces_and_torques),
+        VARIANT_TEST(a_target_that_is_set_in_every_frame_gives_a_steady_speed, 3),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
