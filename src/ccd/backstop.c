@@ -174,13 +174,21 @@ static bool hold_body_back(path_t *path, p2_body_t *body) {
     return true;
 }
 
-/* A body that is pressed deep into one that cannot yield may be through it, however little it has left its path. */
+/* Within 1%, for rounding. */
+static bool is_at_own_cap(const p2_body_t *body) {
+    return body->max_speed > 0 && p2_norm(body->velocity) > 0.99f * body->max_speed;
+}
+
+/* A body that is pressed deep into one that cannot yield may be through it, however little it has left its path. So
+ * may one whose own speed cap has taken back a kinematic body's push. */
 static void add_squeezed(p2_backstop_t *backstop, const p2_contacts_t *contacts) {
+    bool any_kinematic = backstop->awake->any_state & P2_IS_KINEMATIC;
     for (const p2_constraint_t *c = backstop->contacts.at; c < backstop->contacts.at + backstop->contacts.count; c++) {
         if (p2_both_dynamic(c)) continue;
         float depth = -p2_min_separation(&contacts->manifolds.at[backstop->manifold_of[c->index]]);
         uint32_t body = backstop->awake->list.at[p2_dynamic_index(c)];
-        if (depth > 0 && depth > SQUEEZED * p2_body_at(backstop->rules->scene, body)->thickness)
+        const p2_body_t *record = p2_body_at(backstop->rules->scene, body);
+        if ((depth > 0 && depth > SQUEEZED * record->thickness) || (any_kinematic && is_at_own_cap(record)))
             p2_bits_add(&backstop->moved, body);
     }
 }

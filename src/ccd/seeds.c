@@ -77,8 +77,8 @@ static void seed_spinning_pairs(p2_toi_loop_t *loop) {
     }
 }
 
-static float max_deviation(const p2_toi_loop_t *loop, const p2_body_t *body) {
-    return p2_max(MAX_DEVIATION * body->thickness, p2_metres(loop->scene, P2_MIN_MARGIN));
+static float max_deviation(const p2_toi_loop_t *loop, float thickness) {
+    return p2_max(MAX_DEVIATION * thickness, p2_metres(loop->scene, P2_MIN_MARGIN));
 }
 
 static void seed_forces(p2_toi_loop_t *loop) {
@@ -88,7 +88,7 @@ static void seed_forces(p2_toi_loop_t *loop) {
         p2_vec2_t linear = {body->force.x * body->inverse_mass.x, body->force.y * body->inverse_mass.y};
         double acceleration = p2_wide_norm(linear) + (double)p2_rim_speed(body, body->torque * body->inverse_inertia);
         double deviation = acceleration * loop->dt * loop->dt / 2;
-        if (deviation > (double)max_deviation(loop, body))
+        if (deviation > (double)max_deviation(loop, body->thickness))
             add_seed(loop, 0, P2_SEED_FLUNG, deviation <= (double)body->thickness, awake.at[i], 0);
     }
 }
@@ -98,25 +98,24 @@ static float arm_about(const p2_body_t *body, p2_vec2_t anchor) {
     return body->state & P2_IS_DYNAMIC ? p2_norm(p2_sub(anchor, body->local_center)) + p2_rim_speed(body, 1) : 0;
 }
 
-/* The speed that a motor or a spring may give within the step. A spring that is stretched by x gives up to omega x. */
-static float drive_speed(const p2_toi_loop_t *loop, const p2_joint_t *joint, const p2_body_t *a, const p2_body_t *b) {
+/* The mean speed that a spring may give within the step. Stretched by x, it moves its bodies by up to x. */
+static float spring_speed(const p2_toi_loop_t *loop, const p2_joint_t *joint, float arm) {
     const p2_joint_kind_t *kind = p2_joint_kind(joint->type);
-    bool has_spring = (joint->flags & P2_JOINT_SPRING) || kind->only_pulls;
-    float motor = joint->flags & P2_JOINT_MOTOR ? fabsf(joint->motor_speed) : 0;
-    if (motor == 0 && !has_spring) return 0;
-    float arm = p2_max(arm_about(a, joint->anchor_a), arm_about(b, joint->anchor_b)), speed = 0;
-    if (has_spring) {
-        p2_joint_pose_t pose = p2_joint_pose(joint, loop->scene->bodies, loop->scene->units);
-        float omega = (float)P2_TURN * joint->spring_hertz,
-              stretch = fabsf(kind->measure(&pose).value - joint->spring_target);
-        speed =
-            stretch * (kind->is_angular ? arm : 1) * p2_min(omega * omega * (float)loop->dt / 2, 1 / (float)loop->dt);
-    }
-    return speed + motor * (kind->motor_cap == P2_FORCE_CAP ? 1 : arm);
+    if (!(joint->flags & P2_JOINT_SPRING) && !(kind->only_pulls && !(joint->flags & P2_JOINT_MOTOR))) return 0;
+    p2_joint_pose_t pose = p2_joint_pose(joint, loop->scene->bodies, loop->scene->units);
+    float omega = (float)P2_TURN * joint->spring_hertz, dt = (float)loop->dt;
+    float stretch = fabsf(kind->measure(&pose).value - (kind->rests_at_length ? joint->length : joint->spring_target));
+    return stretch * (kind->is_angular ? arm : 1) * p2_min(omega * omega * dt / 2, 1 / dt);
 }
 
-/* A joint bends its bodies' paths by as much as they move against each other. A drive that has kept them at rest for
- * two steps is stalled: any change to it, or to the forces on them, begins their rest anew. */
+static float motor_speed(const p2_joint_t *joint, float arm) {
+    if (!(joint->flags & P2_JOINT_MOTOR)) return 0;
+    return fabsf(joint->motor_speed) * (p2_joint_kind(joint->type)->motor_cap == P2_FORCE_CAP ? 1 : arm);
+}
+
+/* A joint bends its bodies' paths by as much as they move against each other, and its spring does as a force would. A
+ * drive that has kept them at rest for two steps is stalled: any change to it, or to the forces on them, begins their
+ * rest anew. */
 static void seed_joints(p2_toi_loop_t *loop) {
     p2_constraints_t joints = loop->in.graph->joints;
     float dt = (float)loop->dt;
@@ -126,11 +125,13 @@ static void seed_joints(p2_toi_loop_t *loop) {
         bool has_a = p2_is_dynamic_index(c->body_a), has_b = p2_is_dynamic_index(c->body_b);
         float speed = p2_norm(p2_sub(a->velocity, b->velocity)) + (has_a ? p2_rim_speed(a, a->angular_velocity) : 0) +
                       (has_b ? p2_rim_speed(b, b->angular_velocity) : 0);
-        if (p2_variant_of(c) != P2_POINT_VARIANT &&
-            p2_min(has_a ? a->rest_time : P2_HUGE, has_b ? b->rest_time : P2_HUGE) < 2 * dt)
-            speed = p2_max(speed, drive_speed(loop, joint, a, b));
-        float thickness = p2_min(has_a ? a->thickness : P2_HUGE, has_b ? b->thickness : P2_HUGE);
-        if (speed * dt <= thickness) continue;
+        float thickness = p2_min(has_a ? a->thickness : P2_HUGE, has_b ? b->thickness : P2_HUGE), sprung = 0;
+        if (((joint->flags & (P2_JOINT_MOTOR | P2_JOINT_SPRING)) || p2_joint_kind(joint->type)->only_pulls) &&
+            p2_min(has_a ? a->rest_time : P2_HUGE, has_b ? b->rest_time : P2_HUGE) < 2 * dt) {
+            float arm = p2_max(arm_about(a, joint->anchor_a), arm_about(b, joint->anchor_b));
+            sprung = spring_speed(loop, joint, arm), speed = p2_max(speed, sprung + motor_speed(joint, arm));
+        }
+        if (speed * dt <= thickness && sprung * dt <= max_deviation(loop, thickness)) continue;
         if (has_a) add_seed(loop, 0, P2_SEED_FLUNG, speed * dt <= MILD * thickness, joint->bodies[0], speed);
         if (has_b) add_seed(loop, 0, P2_SEED_FLUNG, speed * dt <= MILD * thickness, joint->bodies[1], speed);
     }

@@ -13,9 +13,16 @@ static void fit(p2_joint_def_t *def, const p2_joint_rest_t *rest) {
     if (def->upper == 0 || def->upper == rest->old_length) def->upper = def->length;
 }
 
+/* Quanta, so 4 to 8 mm: where a motor that reels in stops. At 0 the row has no direction, and would throw its load to
+ * and fro through the other anchor. A load that hangs by this swings at 50 rad/s, which sub-steps follow. */
+#define SHORTEST 0.25f
+
 static void prepare(joint_lanes *j, const joint_inputs *in) {
     prepare_drive(&j->drive, in, in->strength.max_motor_force);
     lock_unless_driven(&j->drive, in, in->range.length);
+    vm reels_in = mask_and(has_drive(in, P2_JOINT_MOTOR), less(in->range.motor_speed, zero()));
+    vf shortest = vmin(splat(SHORTEST * in->quantum), j->drive.upper);
+    j->drive.lower = vselect(reels_in, vmax(j->drive.lower, shortest), j->drive.lower);
     j->drive.rest = in->range.length;
 }
 
@@ -33,6 +40,10 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
     p2_length_t length = p2_length_between(&frame->a, &frame->b, (p2_wide_t){1, 0});
     p2_drive_coordinate(frame->joint, length.along, frame->joint->max_motor_force, to);
     p2_lock_unless_driven(frame->joint, frame->joint->length, to);
+    if ((frame->joint->flags & P2_JOINT_MOTOR) && frame->joint->motor_speed < 0) {
+        if (!to->is_limited) to->is_limited = true, to->lower = 0, to->upper = P2_MAX_LIMIT;
+        to->lower = p2_max_d(to->lower, p2_min_d((double)(SHORTEST * frame->quantum), to->upper));
+    }
     to->rest = (double)frame->joint->length;
     to->strands[to->strand_count++] = (p2_strand_t){length.across, length.inverse_length};
 }
@@ -40,6 +51,7 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
 const p2_joint_kind_t P2_KERNEL(p2_distance_joint) = {
     .drives = P2_JOINT_DRIVES,
     .motor_cap = P2_FORCE_CAP,
+    .rests_at_length = true,
     .check = P2_NO_LANES(check),
     .fit = P2_NO_LANES(fit),
     .measure = p2_measure_distance,

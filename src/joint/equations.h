@@ -13,6 +13,7 @@ typedef struct {
     double angle_a, angle_b;          /* with whole turns; b's is less the reference angle */
     p2_triple_t inverse_a, inverse_b; /* masses and inertias */
     p2_wide_t pulley_a, pulley_b;
+    float quantum;
 } p2_joint_frame_t;
 
 /* A rod or rope, which under the tension T resists turning with the stiffness T `inverse_length` across it. */

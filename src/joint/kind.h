@@ -43,9 +43,10 @@ typedef struct {
     /* Rules. These two functions may be null. */
     uint32_t drives; /* those of P2_JOINT_DRIVES that it takes */
     p2_motor_cap_t motor_cap;
-    bool is_angular;     /* its coordinate is an angle */
-    bool has_no_anchors; /* it holds no point of its bodies */
-    bool has_pulleys;    /* the record's two positions are the def's pulleys, and not its target */
+    bool is_angular;      /* its coordinate is an angle */
+    bool rests_at_length; /* its spring does, and not at `spring_target` */
+    bool has_no_anchors;  /* it holds no point of its bodies */
+    bool has_pulleys;     /* the record's two positions are the def's pulleys, and not its target */
     void (*check)(const p2_joint_def_t *def, p2_error_t *error);
     void (*fit)(p2_joint_def_t *def, const p2_joint_rest_t *rest); /* after the usual anchors, angle and length */
 

@@ -31,7 +31,8 @@ p2_equations_t p2_equations_at(const p2_joint_pose_t *pose) {
                               pose->a.angle,
                               pose->b.angle,
                               .pulley_a = p2_position_point(pose->units, joint->position_a),
-                              .pulley_b = p2_position_point(pose->units, joint->position_b)};
+                              .pulley_b = p2_position_point(pose->units, joint->position_b),
+                              .quantum = pose->units->quantum};
     p2_equations_t equations = {0};
     p2_joint_kind(joint->type)->equations(&frame, &equations);
     return equations;

@@ -48,7 +48,7 @@ static void set_up_impact(p2_direct_t *island) {
         p2_row_t *row = &system->rows[i];
         const p2_row_role_t *role = &island->roles[i];
         bool touches =
-            row->c.value <= island->touching && p2_row_speed(row, island->velocity) * island->h <= island->touching;
+            p2_max_d(row->c.value, p2_row_speed(row, island->velocity) * island->h) <= island->touching * row->scale;
         bool is_on = !role->is_off && (role->kind == P2_ROW_EQUAL || (role->kind <= P2_ROW_CONTACT && touches));
         row->stiffness = p2_rigid_stiffness(island, row, P2_ROW_EQUAL), row->preload = 0, row->side = 0;
         row->lower = is_on && role->kind == P2_ROW_EQUAL ? -P2_UNBOUNDED : 0, row->upper = is_on ? P2_UNBOUNDED : 0;
@@ -181,7 +181,8 @@ void p2_apply_bounces(p2_direct_t *island) {
 
 /* Continuous collision passes only contacts that touch. */
 static bool is_closed(const p2_direct_t *island, uint32_t row) {
-    return !island->roles[row].is_off && (island->system.rows[row].c.value <= island->touching ||
+    const p2_row_t *own = &island->system.rows[row];
+    return !island->roles[row].is_off && (own->c.value <= island->touching * own->scale ||
                                           (island->is_instant && island->roles[row].kind == P2_ROW_CONTACT));
 }
 
@@ -205,7 +206,7 @@ static bool stop_or_break(p2_direct_t *island, double min_speed) {
         if ((role->kind != P2_ROW_CONTACT && role->kind != P2_ROW_LIMIT) || !is_closed(island, i)) continue;
         double speed = p2_row_speed(row, island->velocity);
         row->upper = P2_UNBOUNDED, row->preload = -row->stiffness * speed,
-        row->side = (int8_t)(speed > min_speed ? -1 : 0);
+        row->side = (int8_t)(speed > min_speed * row->scale ? -1 : 0);
     }
     for (uint32_t round = 1; find_impact(island); round++)
         if (round == MAX_FRICTION_ROUNDS || !bound_friction(island, 1)) return apply_impact(island, 1, 0) < 1;

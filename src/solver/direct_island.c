@@ -2,7 +2,9 @@
 #include "solver/direct_island.h"
 #include "solver/layout.h"
 
-#define TOLERANCE 1e-6 /* metres a second, of Newton's method: a thousandth of P2_SETTLED */
+#define MAX_GEARING 1e6   /* its square is past P2_MAX_STIFFNESS */
+enum { MAX_SWEEPS = 16 }; /* each follows a gear train for one stage at least */
+#define TOLERANCE 1e-6    /* metres a second, of Newton's method: a thousandth of P2_SETTLED */
 
 static uint64_t lay_out(p2_direct_t *island, const p2_direct_input_t *input, char *memory) {
     p2_layout_t layout = {memory, 0};
@@ -51,8 +53,8 @@ p2_direct_t *p2_lay_out_direct(const p2_direct_input_t *input, const p2_scene_t 
 
 void p2_load_direct_body(p2_direct_t *island, uint32_t index, const p2_body_t *record, p2_wide_t start,
                          p2_triple_t velocity) {
-    island->bodies[index] =
-        (p2_direct_body_t){record, start, .turn = {1, 0}, .start_velocity = velocity, .start_spin = velocity.angle};
+    island->bodies[index] = (p2_direct_body_t){
+        record, start, .turn = {1, 0}, .start_velocity = velocity, .start_spin = velocity.angle, .gearing = 1};
     island->velocity[index] = velocity, island->system.step[index] = (p2_triple_t){0, 0, 0};
 }
 
@@ -71,11 +73,37 @@ void p2_set_direct_mass(p2_direct_t *island, uint32_t index, p2_spatial_t invers
     island->zeros[index] = (p2_triple_t){0, 0, 0};
 }
 
+/* A rigid angular row turns b at -J_a / J_b times a's rate. Sweeps go both ways, so a train that was made in order
+ * takes two. Round a jammed loop the gearing would grow for ever. */
+static void find_gearing(p2_direct_t *island) {
+    uint32_t count = island->system.row_count;
+    for (uint32_t sweep = 0, changed = true; changed && sweep < MAX_SWEEPS; sweep++) {
+        changed = false;
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t i = sweep % 2 ? count - 1 - k : k;
+            const p2_row_t *row = &island->system.rows[i];
+            if (island->roles[i].kind != P2_ROW_EQUAL || !p2_is_angular(row) || row->block == P2_NONE) continue;
+            double *a = &island->bodies[row->a].gearing, *b = &island->bodies[row->b].gearing;
+            double ratio = fabs(row->c.a.angle / row->c.b.angle), before = *a + *b;
+            *a = p2_clamp_d(*b * ratio, *a, MAX_GEARING), *b = p2_clamp_d(*a / ratio, *b, MAX_GEARING);
+            changed |= *a + *b > before;
+        }
+    }
+}
+
+/* An angle's tolerance is in radians of the fastest wheel that turns with it. */
+static double scale_of(const p2_direct_t *island, const p2_row_t *row) {
+    if (!p2_is_angular(row)) return 1;
+    return 1 / (island->metre * p2_max_d(island->bodies[row->a].gearing, island->bodies[row->b].gearing));
+}
+
 void p2_finish_loading(p2_direct_t *island) {
     p2_find_row_masses(island);
+    if (island->any_gears) find_gearing(island);
     for (uint32_t i = 0; i < island->system.row_count; i++) {
         p2_row_role_t *role = &island->roles[i];
         role->start_value = island->system.rows[i].c.value;
+        island->system.rows[i].scale = scale_of(island, &island->system.rows[i]);
         if (role->kind == P2_ROW_STRAND) role->speed = p2_row_speed(&island->system.rows[i], island->velocity);
     }
 }

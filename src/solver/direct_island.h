@@ -61,6 +61,7 @@ typedef struct {
     p2_wide_t turn;                   /* by that angle */
     p2_triple_t kept, start_velocity; /* scratch, and as the sub-step began */
     double start_spin;                /* as the step began */
+    double gearing;                   /* how many times faster the fastest wheel of its gear train turns */
 } p2_direct_body_t;
 
 typedef struct {
@@ -120,7 +121,7 @@ struct p2_direct {
     double mean_speed;  /* that gives its mass its kinetic energy, as the step began */
     double load_factor; /* the strongest motor's force over its weight, or 1 */
     double inertia;     /* about its origin, so at least that about any body in it, give or take a factor of 4 */
-    bool any_motors, any_pulls, any_strands, any_elastic, any_breakable;
+    bool any_motors, any_gears, any_pulls, any_strands, any_elastic, any_breakable;
     bool is_instant; /* it belongs to continuous collision, whose impacts may cut a sub-step short */
     bool is_free;    /* nothing outside it, and no lock, can change its angular momentum */
     /* The present pass. */
@@ -162,10 +163,15 @@ P2_INLINE bool p2_is_angular(const p2_row_t *row) {
     return row->c.a.x == 0 && row->c.a.y == 0 && row->c.b.x == 0 && row->c.b.y == 0;
 }
 
-/* The row's stiffness, were it rigid. */
+P2_INLINE double p2_settled_speed(const p2_direct_t *island, const p2_row_t *row) {
+    return P2_SETTLED * island->metre * row->scale;
+}
+
+/* The row's stiffness, were it rigid. Through gears of ratio n, it stops n^2 times the inertia. */
 P2_INLINE double p2_rigid_stiffness(const p2_direct_t *island, const p2_row_t *row, p2_row_kind_t kind) {
     double ratio = p2_is_of_contact(kind) ? P2_CONTACT_STIFFNESS : P2_JOINT_STIFFNESS;
-    double mass = p2_is_angular(row) ? island->inertia : island->mass;
+    double radians = island->metre * row->scale;
+    double mass = p2_is_angular(row) ? island->inertia / (radians * radians) : island->mass;
     if (kind != P2_ROW_MOTOR) mass *= island->load_factor;
     return p2_min_d(ratio * mass, P2_MAX_STIFFNESS * row->mass);
 }

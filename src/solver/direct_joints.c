@@ -15,7 +15,8 @@ P2_INLINE p2_joint_frame_t frame_of(const p2_direct_t *island, const p2_direct_j
         a->inverse_mass,
         b->inverse_mass,
         joint->pulley_a,
-        joint->pulley_b};
+        joint->pulley_b,
+        island->scene->units->quantum};
 }
 
 P2_INLINE void find_equations(const p2_joint_frame_t *frame, p2_equations_t *equations) {
@@ -125,7 +126,8 @@ void p2_load_direct_joint(p2_direct_t *island, p2_direct_joint_t *joint) {
     if (e.has_coordinate && springs) add_row(island, joint, P2_ROW_SPRING, 0);
     for (uint32_t i = 0; i < e.strand_count; i++) add_row(island, joint, P2_ROW_STRAND, 0);
     island->any_pulls |= e.pulls, island->any_strands |= e.strand_count > 0;
-    island->is_free &= !e.pulls && !p2_joint_kind(joint->record->type)->reacts_on_world;
+    bool reacts_on_world = p2_joint_kind(joint->record->type)->reacts_on_world;
+    island->is_free &= !e.pulls && !reacts_on_world, island->any_gears |= reacts_on_world;
     place(island, joint, &frame, &e);
 }
 

@@ -6,10 +6,6 @@
  * squared over 24, which is one part in 10,000. */
 #define MAX_TURN 0.05
 
-static double slip_of(const p2_direct_t *island, const p2_row_t *row) {
-    return P2_SETTLED * (p2_is_angular(row) ? 1 : island->metre);
-}
-
 /* In radians a second, squared: the fastest that a Jacobian turns, a spring swings or a damper acts. */
 static double square_rate(const p2_direct_t *island) {
     double max_square = 0;
@@ -59,7 +55,7 @@ static bool expects_event(const p2_direct_t *island) {
         const p2_row_t *row = &island->system.rows[i];
         if (island->roles[i].kind != P2_ROW_CONTACT && island->roles[i].kind != P2_ROW_LIMIT) continue;
         double closing = -p2_row_speed(row, island->velocity);
-        if (closing > slip_of(island, row) && closing * dt > row->c.value) return true;
+        if (closing > p2_settled_speed(island, row) && closing * dt > row->c.value) return true;
     }
     for (uint32_t i = 0; island->context->broken_joints && i < island->joint_count; i++)
         if (p2_joint_is_breakable(island->joints[i].record)) return true;
@@ -87,7 +83,7 @@ static bool met_event(const p2_direct_t *island) {
         const p2_row_role_t *role = &island->roles[i];
         if (role->kind > P2_ROW_MOTOR || row->impulse == 0) continue;
         double slip = role->start_speed - role->speed,
-               tolerance = slip_of(island, row) + 2 * fabs(role->curvature_bias);
+               tolerance = p2_settled_speed(island, row) + 2 * fabs(role->curvature_bias);
         if (row->side ? slip * (row->speed - role->speed) < 0 && fabs(slip) > tolerance
                       : fabs(slip) > tolerance || -role->target > tolerance + fabs(role->speed))
             return true;

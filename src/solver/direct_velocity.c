@@ -101,7 +101,7 @@ static void set_up_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *
         /* A contact that curves away would dip and come back, which a sub-step that is cut short does not wait for. */
         if (island->is_instant && role->kind == P2_ROW_CONTACT)
             role->curvature_bias = p2_max_d(role->curvature_bias, 0);
-        if (!island->moves && separation > (double)P2_TOUCHING * island->metre) row->upper = 0;
+        if (!island->moves && separation > (double)P2_TOUCHING * island->metre * row->scale) row->upper = 0;
         break;
     case P2_ROW_SPRING: set_up_spring(island, row, role); /* fall through */
     case P2_ROW_MOTOR:
@@ -121,8 +121,8 @@ static void set_up_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *
  * friction or a motor is only stiff enough to reach its bound at a slip that counts as settled. The warm start takes
  * that away. */
 P2_INLINE void soften(const p2_direct_t *island, p2_row_t *row, double bound) {
-    row->stiffness = p2_min_d(row->stiffness, MIN_FRICTION_STIFFNESS * row->mass +
-                                                  bound / (P2_SETTLED * (p2_is_angular(row) ? 1 : island->metre)));
+    row->stiffness =
+        p2_min_d(row->stiffness, MIN_FRICTION_STIFFNESS * row->mass + bound / p2_settled_speed(island, row));
 }
 
 static void soften_friction(p2_direct_t *island) {
@@ -140,7 +140,7 @@ static void soften_friction(p2_direct_t *island) {
 static bool set_bound(const p2_direct_t *island, p2_row_t *row, double bound) {
     double miss = row->side ? fabs(bound - row->upper) : fabs(row->impulse) - bound;
     row->lower = -bound, row->upper = bound;
-    return miss > NEAR_BOUND * bound + P2_SETTLED * (p2_is_angular(row) ? 1 : island->metre) * row->mass;
+    return miss > NEAR_BOUND * bound + p2_settled_speed(island, row) * row->mass;
 }
 
 /* Coulomb's law ties one row's bounds to another's impulse, and so does a cap on the length of a pull. No cost has that
@@ -184,7 +184,7 @@ static bool any_unsettled(const p2_direct_t *island, double bias_weight) {
         const p2_row_t *row = &island->system.rows[i];
         const p2_row_role_t *role = &island->roles[i];
         if (is_rigid(role->kind) && !row->side &&
-            fabs(row->speed - role->target - bias_weight * role->curvature_bias) > P2_SETTLED * island->metre)
+            fabs(row->speed - role->target - bias_weight * role->curvature_bias) > p2_settled_speed(island, row))
             return true;
     }
     return false;

@@ -3,7 +3,7 @@
 #include "solver/needs.h"
 
 #include "field/fields.h"
-
+#include "joint/kind.h"
 #include "solver/structures.h"
 
 /* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
@@ -14,10 +14,10 @@
 
 typedef struct {
     float mass;
-    float heaviest, around; /* the greatest mass that it is in a constraint with, and their sum */
+    float load;             /* that, and what presses it: the mass that would weigh as much */
+    float heaviest, around; /* the greatest load that it is in a constraint with, and their sum */
     float force;            /* the most at one of its contacts, in the last step */
     uint32_t degree;
-
 } node_t;
 
 typedef struct {
@@ -45,9 +45,9 @@ static void note_constraint(node_t *nodes, const p2_constraint_t *c, float rise)
     if (!p2_both_dynamic(c)) return;
     nodes[p2_other_index(c)].degree++;
     node_t *a = &nodes[c->body_a], *b = &nodes[c->body_b];
-    if (rise > -UPRIGHT) a->heaviest = p2_max(a->heaviest, b->mass);
-    if (rise < UPRIGHT) b->heaviest = p2_max(b->heaviest, a->mass);
-    a->around += b->mass, b->around += a->mass;
+    if (rise > -UPRIGHT) a->heaviest = p2_max(a->heaviest, b->load);
+    if (rise < UPRIGHT) b->heaviest = p2_max(b->heaviest, a->load);
+    a->around += b->load, b->around += a->load;
 }
 
 static const p2_contact_manifold_t *manifold_of(const p2_choice_input_t *input, const p2_constraint_t *c) {
@@ -55,11 +55,36 @@ static const p2_contact_manifold_t *manifold_of(const p2_choice_input_t *input, 
     return p2_manifold_at(job, job->manifold_of[c->index]);
 }
 
+/* m omega^2 x, within its cap. One that only brakes has no pull. */
+static float pull_of(const p2_scene_t *scene, const p2_joint_t *joint, float mass) {
+    if ((joint->flags & (P2_JOINT_MOTOR | P2_JOINT_SPRING)) == P2_JOINT_MOTOR) return 0;
+    p2_joint_pose_t pose = p2_joint_pose(joint, scene->bodies, scene->units);
+    float omega = (float)P2_TURN * joint->spring_hertz;
+    return p2_min(mass * omega * omega * p2_measure_distance(&pose).value,
+                  joint->max_motor_force > 0 ? joint->max_motor_force : P2_HUGE);
+}
+
+/* Applied forces and the springs that pull bodies to a target press as a weight would. */
+static void find_loads(const survey_t *survey) {
+    const p2_scene_t *scene = survey->input->scene;
+    const p2_island_graph_t *island = survey->island;
+    float gravity = p2_metres(scene, P2_EARTH_GRAVITY);
+    for (uint32_t i = 0; i < island->bodies.count; i++)
+        survey->nodes[i].load =
+            survey->nodes[i].mass + p2_norm(p2_body_at(scene, island->bodies.at[i])->force) / gravity;
+    for (const p2_constraint_t *c = island->joints.at; c < island->joints.at + island->joints.count; c++) {
+        const p2_joint_t *joint = &survey->input->joints[c->index];
+        node_t *node = &survey->nodes[p2_dynamic_index(c)];
+        if (p2_joint_kind(joint->type)->only_pulls) node->load += pull_of(scene, joint, node->mass) / gravity;
+    }
+}
+
 /* A light body between a heavy one and something else. The heavy one is its neighbour, or is known by its weight. */
 static bool has_loaded_body(const survey_t *survey) {
     const p2_island_graph_t *island = survey->island;
     node_t *nodes = survey->nodes;
     p2_vec2_t down = down_of(survey->input, island);
+    find_loads(survey);
     for (const p2_constraint_t *c = island->joints.at; c < island->joints.at + island->joints.count; c++)
         note_constraint(nodes, c, 0);
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
@@ -69,12 +94,14 @@ static bool has_loaded_body(const survey_t *survey) {
         nodes[c->body_a].force = p2_max(nodes[c->body_a].force, force);
         if (p2_both_dynamic(c)) nodes[c->body_b].force = p2_max(nodes[c->body_b].force, force);
     }
+    bool is_pressed = false;
     float max_mass = 0, gravity = p2_norm(gravity_of(survey->input, island));
-    for (uint32_t i = 0; i < island->bodies.count; i++) max_mass = p2_max(max_mass, nodes[i].mass);
+    for (uint32_t i = 0; i < island->bodies.count; i++)
+        max_mass = p2_max(max_mass, nodes[i].load), is_pressed |= nodes[i].load > 2 * nodes[i].mass;
     for (const node_t *node = nodes; node < nodes + island->bodies.count; node++) {
         float bearable = P2_MAX_LANE_RATIO * node->mass;
         bool bears = p2_max(max_mass, node->around) >= bearable && node->force > bearable * gravity;
-        if (node->degree > 1 && (node->heaviest >= bearable || bears)) return true;
+        if (node->degree > 1 ? node->heaviest >= bearable || bears : is_pressed && bears) return true;
     }
     return false;
 }
@@ -139,6 +166,14 @@ static bool is_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
     float closing = -p2_normal_velocity(manifold, a, b, false);
     return closing * LANE_REBOUND > settings->bounce_threshold &&
            p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < settings->bounce_threshold;
+}
+
+bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c) {
+    const p2_pair_t *pair = &input->contacts->pairs[c->index];
+    const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
+    float inverse_mass = p2_max(a->inverse_mass.x, a->inverse_mass.y) + p2_max(b->inverse_mass.x, b->inverse_mass.y);
+    return p2_max(p2_norm(a->force), p2_norm(b->force)) * inverse_mass >=
+           P2_MAX_LANE_RATIO * p2_metres(input->scene, P2_EARTH_GRAVITY);
 }
 
 bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {

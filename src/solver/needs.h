@@ -15,6 +15,9 @@ bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *islan
  * contact together, but take two contacts in turn, and the body comes away spinning. */
 bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c);
 
+/* Whether a force that is applied to either side could sink the contact in lanes. */
+bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c);
+
 /* Whether side a is a turning circle that is off its body's centre of mass by over 1% of its radius. Less would send
  * balls to the direct solver for a rounding error, and more would leave some rocking. */
 P2_INLINE bool p2_rolls_off_center(const p2_choice_input_t *input, const p2_constraint_t *c) {

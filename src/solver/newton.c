@@ -65,9 +65,9 @@ static bool active_set_holds(p2_system_t *system) {
         row->change = p2_row_speed(row, system->step);
         double unclamped = row->preload - row->stiffness * (row->speed + row->change),
                impulse = impulse_on_side(row, unclamped);
-        const double scales[] = {row->mass, row->stiffness};
-        hold &=
-            fabs(p2_clamp_d(unclamped, row->lower, row->upper) - impulse) <= system->tolerance * scales[row->side != 0];
+        const double masses[] = {row->mass, row->stiffness};
+        hold &= fabs(p2_clamp_d(unclamped, row->lower, row->upper) - impulse) <=
+                system->tolerance * row->scale * masses[row->side != 0];
     }
     return hold;
 }

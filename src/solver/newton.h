@@ -18,6 +18,7 @@ typedef struct {
     bool is_in_matrix;
     double stiffness, preload, lower, upper;
     double mass;           /* effective, of its two bodies alone */
+    double scale;          /* turns a tolerance that is a length into one of C, which may be an angle */
     double speed, impulse; /* the result: J x, and the above */
     double change;         /* of J x along the line search */
 } p2_row_t;
@@ -27,7 +28,7 @@ typedef struct {
     bool is_factored; /* clear it on changing a Jacobian, a stiffness or G */
     p2_row_t *rows;
     uint32_t row_count;
-    double tolerance; /* of x */
+    double tolerance; /* of x, as a length or a speed */
     /* By body. */
     p2_triple_t *mass;           /* 0 along a locked axis */
     p2_triple_t *free, *step;    /* the latter is scratch */

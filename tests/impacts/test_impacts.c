@@ -249,6 +249,17 @@ static void a_slow_ball_that_is_knocked_on_stops_at_the_next(rig_t *rig, int var
     assert_point(velocity_of(rig, third), speed, 0, 0.01 * speed);
 }
 
+static void a_relaxed_spring_flings_nothing(rig_t *rig, int variant) {
+    no_gravity(rig->world);
+    block(rig, 0.25, 0, 0.2, 0.2, FIXED);
+    p2_joint_def_t def =
+        joint_def(rig, P2_JOINT_DISTANCE, NO_BODY, block(rig, 0, 0, 0.2, 0.2, 1), p2_point(0, 4 + variant), ORIGIN);
+    use_spring(&def, 5, 0.7);
+    add_joint(rig->world, def);
+    tick(rig);
+    assert_int_equal(stats_of(rig->world).swept_bodies, 0);
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_belt_drags_a_ball_at_its_second_impact, TAKES * 12, STEPPED),
@@ -264,6 +275,7 @@ int main(void) {
         RIG_TEST(a_dead_body_that_lands_askew_stays_down, TAKES * 18, FEW_SETTINGS),
         RIG_TEST(a_ball_keeps_its_speed_round_a_smooth_lane, TAKES * 8, FEW_SETTINGS),
         RIG_TEST(a_slow_ball_that_is_knocked_on_stops_at_the_next, TAKES * 6, STEPPED),
+        RIG_TEST(a_relaxed_spring_flings_nothing, 1, FEW_SETTINGS),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

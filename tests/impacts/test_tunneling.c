@@ -228,6 +228,36 @@ static void a_shot_into_a_large_pile_stops_at_its_top(rig_t *rig, int variant) {
     assert_above(bottom_of(rig, shot) - position_of(rig, top).y, 0.2 - MAX_SINKING);
 }
 
+/* The mallet is drawn back, and then swung at a puck that comes to meet it. */
+static void a_mallet_on_a_spring_never_swallows_a_puck(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    in_smooth_space(rig, 0.85);
+    p2_body_id puck = disc(rig, 0, 0.4 + 0.2 * take.phase, 0.032, 0.03), mallet = disc(rig, 0, 0, 0.05, 0.2);
+    shoot(rig, puck, take, 0, -9);
+    p2_joint_def_t hand = joint_at_body(rig->world, P2_JOINT_TARGET, NO_BODY, mallet);
+    hand.spring_hertz = 5.0f * (float)(1 + take.kind);
+    p2_joint_id joint = add_joint(rig->world, hand);
+    for (int i = 0; i < steps_in(rig, 0.2); i++) {
+        assert_ok(p2_joint_set_target(rig->world, joint, in_units(rig, p2_point(0, i * rig->dt < 0.03 ? -0.1 : 0.5))));
+        tick(rig);
+        assert_above(position_of(rig, puck).y - position_of(rig, mallet).y, 0.082 - MAX_SINKING);
+    }
+}
+
+static void a_paddle_pushes_a_ball_past_its_speed_cap(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    in_smooth_space(rig, 0.9);
+    p2_body_id paddle = empty_body(rig, P2_BODY_KINEMATIC, 0, -0.2 - 0.1 * take.phase, 0);
+    attach_box(rig, paddle, 0, 0, 0.5, 0.04);
+    p2_body_id ball = disc(rig, 0, 0, 0.032, 0.03);
+    EDIT_BODY(rig->world, ball, edited.max_speed = (float)(5 * rig->metre));
+    set_velocity(rig, paddle, 0, 5.5 + take.kind);
+    for (int i = 0; i < steps_in(rig, 0.4); i++) {
+        tick(rig);
+        assert_above(position_of(rig, ball).y - position_of(rig, paddle).y, 0.02);
+    }
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_thrown_body_stays_above_a_thin_floor, TAKES * MISSILE_KINDS * FLOOR_KINDS, FEW_SETTINGS),
@@ -241,6 +271,8 @@ int main(void) {
         RIG_TEST(fast_bodies_keep_their_order, TAKES * 12, FEW_SETTINGS),
         RIG_TEST(a_sleeping_body_takes_the_whole_blow, TAKES * 6, EVERY_SETTING),
         RIG_TEST(a_shot_into_a_large_pile_stops_at_its_top, TAKES * 2, FEW_SETTINGS),
+        RIG_TEST(a_mallet_on_a_spring_never_swallows_a_puck, TAKES * 4, EVERY_SETTING),
+        RIG_TEST(a_paddle_pushes_a_ball_past_its_speed_cap, TAKES * 3, FEW_SETTINGS),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

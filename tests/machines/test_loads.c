@@ -95,6 +95,21 @@ static void a_lopsided_wheel_rocks_without_loss_or_creep(rig_t *rig, int variant
     assert_near((high - low) / DEGREE, 180, 5);
 }
 
+/* Forty times a block's weight, from a force or from a spring of 10 Hz that is stretched by 0.1 m. Each of three
+ * contacts may keep the allowed penetration of 2 mm. */
+static void a_row_that_is_pressed_on_a_wall_is_rigid(rig_t *rig, int by_spring) {
+    no_gravity(rig->world);
+    p2_body_id last = block(rig, 0, 0, 0.3, 0.3, FIXED);
+    for (int i = 1; i <= 3; i++) last = block(rig, 0.3 * i, 0, 0.3, 0.3, 1);
+    if (by_spring) {
+        p2_joint_def_t drag = joint_at_body(rig->world, P2_JOINT_TARGET, NO_BODY, last);
+        drag.spring_hertz = 10, drag.target = in_units(rig, p2_point(0.8, 0));
+        add_joint(rig->world, drag);
+    } else push(rig, last, -40 * GRAVITY, 0);
+    run_for(rig, 2);
+    assert_point(position_of(rig, last), 0.9, 0, 0.006);
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(crates_at_its_foot_do_not_soften_a_loaded_stack, 6, FEW_SETTINGS | WITH_VERLET),
@@ -103,6 +118,7 @@ int main(void) {
         RIG_TEST(stacks_ride_a_rocking_platform, 6, FEW_SETTINGS),
         RIG_TEST(a_lopsided_wheel_rocks_without_loss_or_creep, 4, STANDARD | IN_PIXELS | WITH_VERLET),
         RIG_TEST(a_lopsided_wheel_rocks_without_loss_or_creep, 3, AT_30_HZ),
+        RIG_TEST(a_row_that_is_pressed_on_a_wall_is_rigid, 2, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }
