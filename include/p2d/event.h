@@ -88,7 +88,7 @@ typedef struct p2_event_t {
     p2_point_t point;      /**< Of a hit, a contact's begin, a force, a broken shape, or the broken joint's anchor b. */
     p2_vec2_t normal;      /**< Where two shapes met at `point`: unit, from a to b. */
     float speed;           /**< Likewise: how fast the surfaces closed. */
-    float impulse;         /**< Likewise: N s along the normal, with what it still takes to stop them. */
+    float impulse;         /**< Likewise: N s along the normal, of the whole impact. */
     float force;    /**< Newtons that the broken joint was asked to bear, or a force event's mean over the step. */
     float torque;   /**< That the broken joint was asked to bear, in N m. */
     int32_t column; /**< The cell, where a shape is a tile map; else -1. */
