@@ -31,7 +31,7 @@ enum { P2_VALIDATING = false };
 #else
 #define P2_INLINE static inline __attribute__((always_inline, unused))
 #endif
-#define P2_NOINLINE static __attribute__((noinline)) /* for a rare path that would slow the common one */
+#define P2_NOINLINE static __attribute__((noinline, unused)) /* for a rare path that would slow the common one */
 #define P2_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #define P2_PREFETCH(address) __builtin_prefetch(address)
 

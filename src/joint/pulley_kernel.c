@@ -34,9 +34,9 @@ static void prepare(joint_lanes *j, const joint_inputs *in) {
     prepare_drive(&j->drive, in, zero());
     j->drive.upper = in->range.length;
     pulley->from_pulley_a =
-        offset_between(gather_at(position_lanes, &in->joints->position_a, in->joint.at), in->center_a, in->quantum);
+        offset_between(fetch_at(position_lanes, &in->joints->position_a, in->joint.at), in->center_a, in->quantum);
     pulley->from_pulley_b =
-        offset_between(gather_at(position_lanes, &in->joints->position_b, in->joint.at), in->center_b, in->quantum);
+        offset_between(fetch_at(position_lanes, &in->joints->position_b, in->joint.at), in->center_b, in->quantum);
     pulley->ratio = in->frame.ratio;
 }
 

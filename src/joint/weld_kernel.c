@@ -5,7 +5,7 @@ static void prepare(joint_lanes *j, const joint_inputs *in) {
     prepare_drive(&j->drive, in, zero());
     lock_unless_driven(&j->drive, in, zero());
     P2_EXTENDED(driven_point_lanes, j)->start_angle = wrapped_relative_angle(in);
-    joint_linear_spring linear = gather_at(joint_linear_spring, in->joints, in->joint.at);
+    joint_linear_spring linear = fetch_at(joint_linear_spring, in->joints, in->joint.at);
     P2_EXTENDED(driven_point_lanes, j)->linear =
         spring_of(in->pass, linear.linear_hertz, linear.linear_damping_ratio, greater(linear.linear_hertz, zero()));
 }

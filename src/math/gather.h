@@ -64,6 +64,10 @@ P2_INLINE void scatter_adjacent(char *first, size_t stride, quad q) { SCATTER(AT
 P2_INLINE void scatter_pointed(void *const *records, size_t offset, quad q) { SCATTER(AT, q); }
 #undef AT
 
+P2_NOINLINE quad gather_by_call(const char *first, const uint32_t *offsets) {
+    return gather_indexed(first, 1, offsets);
+}
+
 P2_INLINE quad quad_select(vm mask, quad yes, quad no) {
     return (quad){vselect(mask, yes.w0, no.w0), vselect(mask, yes.w1, no.w1), vselect(mask, yes.w2, no.w2),
                   vselect(mask, yes.w3, no.w3)};
@@ -130,6 +134,8 @@ P2_INLINE quad quad_select(vm mask, quad yes, quad no) {
 /* Of the record that is `offsets[lane]` bytes after `first`. */
 #define gather_at(view, first, offsets) view##_unpack(gather_indexed(view##_from(first), 1, offsets))
 #define scatter_at(view, first, offsets, ...) scatter_indexed(view##_to(first), 1, offsets, P2_PACK(view, __VA_ARGS__))
+/* As gather_at, by a call. Inlined, one is up to 300 bytes, which is worth it only in what runs in every sub-step. */
+#define fetch_at(view, first, offsets) view##_unpack(gather_by_call(view##_from(first), offsets))
 /* Of `first[lane]`. */
 #define gather_run(view, first) view##_unpack(gather_adjacent(view##_from(first), sizeof *(first)))
 #define scatter_run(view, first, ...) scatter_adjacent(view##_to(first), sizeof *(first), P2_PACK(view, __VA_ARGS__))

@@ -46,8 +46,8 @@ P2_INLINE vi solver_body_offsets(vi index) {
 P2_INLINE vf load_body_pair(const p2_solver_context_t *context, constraint_lanes constraints, body_pair *bodies) {
     store_i(bodies->a, solver_body_offsets(constraints.body_a)),
         store_i(bodies->b, solver_body_offsets(constraints.body_b));
-    inverse_mass_lanes a = gather_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, bodies->a);
-    inverse_mass_lanes b = gather_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, bodies->b);
+    inverse_mass_lanes a = fetch_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, bodies->a);
+    inverse_mass_lanes b = fetch_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, bodies->b);
     bodies->inverse_mass = (spatial_pair){a.value, b.value};
     return vmax(vmax(a.inverse_thickness, b.inverse_thickness), splat(1e-12f));
 }

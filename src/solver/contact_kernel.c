@@ -86,8 +86,8 @@ static void soften(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     P2_EACH_BATCH(batch, context, begin, end) {
         contact_t *c = batch->data;
-        vf count = vmax(gather_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.a).contact_shares,
-                        gather_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.b).contact_shares);
+        vf count = vmax(fetch_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.a).contact_shares,
+                        fetch_at(velocity_lanes, context->solver_bodies.velocity, c->bodies.b).contact_shares);
         c->minus_bias_rate = mul(c->minus_bias_rate, bias_scale_for(count, P2_STABLE_SHARES));
     }
 }

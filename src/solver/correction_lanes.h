@@ -55,8 +55,8 @@ static void measure_overlaps(void *data, uint32_t begin, uint32_t end, uint32_t 
                           select_or_zero(is_deep, add(separation.second, c->allowance.second))};
         vf depth = neg(vmin(c->excess.first, c->excess.second));
         two shares = inverse_mass_shares(c, greater(depth, zero()));
-        crowding_lanes a = gather_at(crowding_lanes, crowding, c->bodies.a),
-                       b = gather_at(crowding_lanes, crowding, c->bodies.b);
+        crowding_lanes a = fetch_at(crowding_lanes, crowding, c->bodies.a),
+                       b = fetch_at(crowding_lanes, crowding, c->bodies.b);
         a.shares = add(a.shares, shares.first), a.max_depth = vmax(depth, a.max_depth);
         b.shares = add(b.shares, shares.second), b.max_depth = vmax(depth, b.max_depth);
         scatter_at(crowding_lanes, crowding, c->bodies.a, a);
@@ -67,7 +67,7 @@ static void measure_overlaps(void *data, uint32_t begin, uint32_t end, uint32_t 
 /* A body's contacts share the rate, so that together they cannot overshoot. At the speed limit all of its points slow
  * down alike, so the limit adds no turn. Both scale only the body's own move, and so leave the place of rest alone. */
 P2_INLINE spatial scaled_mobility(const p2_solver_context_t *context, spatial inverse_mass, const uint32_t *body) {
-    crowding_lanes crowding = gather_at(crowding_lanes, context->solver_bodies.crowding, body);
+    crowding_lanes crowding = fetch_at(crowding_lanes, context->solver_bodies.crowding, body);
     vf share = vmin(vdiv(splat(context->settings->correction_rate), vmax(crowding.shares, splat(1))),
                     vdiv(splat(context->settings->max_correction), vmax(crowding.max_depth, splat(1e-20f))));
     return (spatial){vec_scale(inverse_mass.linear, share), mul(inverse_mass.angular, share)};

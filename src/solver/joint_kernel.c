@@ -23,32 +23,32 @@ typedef struct {
 } body_offsets;
 
 P2_INLINE body_offsets load_anchors(const p2_solver_context_t *context, joint_lanes *j, joint_inputs *in) {
-    index_pair index = gather_at(joint_bodies, context->joints, in->joint.at).bodies;
-    joint_anchors anchors = gather_at(joint_anchors, context->joints, in->joint.at);
+    index_pair index = fetch_at(joint_bodies, context->joints, in->joint.at).bodies;
+    joint_anchors anchors = fetch_at(joint_anchors, context->joints, in->joint.at);
     body_offsets body = {offsets_of(index.a, sizeof(p2_body_t)), offsets_of(index.b, sizeof(p2_body_t))};
-    body_pose pose_a = gather_at(body_pose, context->bodies, body.a.at),
-              pose_b = gather_at(body_pose, context->bodies, body.b.at);
+    body_pose pose_a = fetch_at(body_pose, context->bodies, body.a.at),
+              pose_b = fetch_at(body_pose, context->bodies, body.b.at);
     j->r_a = vec_add(rotate(pose_a.rotation, anchors.anchor_a), pose_a.to_origin);
     j->r_b = vec_add(rotate(pose_b.rotation, anchors.anchor_b), pose_b.to_origin);
     in->rotation_a = pose_a.rotation;
 
-    in->center_a = gather_at(position_lanes, &context->bodies->position, body.a.at);
-    in->center_b = gather_at(position_lanes, &context->bodies->position, body.b.at);
+    in->center_a = fetch_at(position_lanes, &context->bodies->position, body.a.at);
+    in->center_b = fetch_at(position_lanes, &context->bodies->position, body.b.at);
     vm grounded = less_i(index.a, splat_i(P2_GROUND + 1));
     if (any(grounded))
         in->center_a = view_select(position_lanes, grounded,
-                                   gather_at(position_lanes, &context->joints->position_a, in->joint.at), in->center_a);
+                                   fetch_at(position_lanes, &context->joints->position_a, in->joint.at), in->center_a);
     j->offset = offset_between(in->center_a, in->center_b, in->quantum);
     return body;
 }
 
 P2_INLINE void load_settings(const p2_solver_context_t *context, const body_offsets *body, joint_inputs *in) {
-    in->angle_a = gather_at(body_angle, context->bodies, body->a.at).angle;
-    in->angle_b = gather_at(body_angle, context->bodies, body->b.at).angle;
-    in->frame = gather_at(joint_frame, context->joints, in->joint.at);
-    in->range = gather_at(joint_range, context->joints, in->joint.at);
-    in->spring = gather_at(joint_spring, context->joints, in->joint.at);
-    in->strength = gather_at(joint_strength, context->joints, in->joint.at);
+    in->angle_a = fetch_at(body_angle, context->bodies, body->a.at).angle;
+    in->angle_b = fetch_at(body_angle, context->bodies, body->b.at).angle;
+    in->frame = fetch_at(joint_frame, context->joints, in->joint.at);
+    in->range = fetch_at(joint_range, context->joints, in->joint.at);
+    in->spring = fetch_at(joint_spring, context->joints, in->joint.at);
+    in->strength = fetch_at(joint_strength, context->joints, in->joint.at);
 }
 
 P2_INLINE void prepare_breaking(const p2_solver_context_t *context, p2_batch_t *batch, const joint_inputs *in,
@@ -64,8 +64,8 @@ P2_INLINE void prepare_breaking(const p2_solver_context_t *context, p2_batch_t *
 }
 
 P2_INLINE spatial_pair last_load(const p2_solver_context_t *context, const uint32_t *joint) {
-    load_on_b on_b = gather_at(load_on_b, &context->joints->load, joint);
-    return (spatial_pair){{gather_at(load_on_a, &context->joints->load, joint).force_a, on_b.torque_a},
+    load_on_b on_b = fetch_at(load_on_b, &context->joints->load, joint);
+    return (spatial_pair){{fetch_at(load_on_a, &context->joints->load, joint).force_a, on_b.torque_a},
                           {on_b.force_b, on_b.torque_b}};
 }
 
@@ -79,8 +79,8 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
     in.joint = offsets_of(constraints.index, sizeof *context->joints);
     load_body_pair(context, constraints, &j->bodies);
     body_offsets body = load_anchors(context, j, &in);
-    j->bias_scale = bias_scale_for(vmax(gather_at(free_velocity_lanes, bodies->free_velocity, j->bodies.a).joint_count,
-                                        gather_at(free_velocity_lanes, bodies->free_velocity, j->bodies.b).joint_count),
+    j->bias_scale = bias_scale_for(vmax(fetch_at(free_velocity_lanes, bodies->free_velocity, j->bodies.a).joint_count,
+                                        fetch_at(free_velocity_lanes, bodies->free_velocity, j->bodies.b).joint_count),
                                    P2_STABLE_JOINTS);
 
     vf time = splat(context->pass.h * context->pass.weight);
@@ -92,7 +92,7 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
     limit_anisotropy(context, batch, kind);
     if (!kind) return;
     load_settings(context, &body, &in);
-    load_on_a on_a = gather_at(load_on_a, &context->joints->load, in.joint.at);
+    load_on_a on_a = fetch_at(load_on_a, &context->joints->load, in.joint.at);
     j->motor_impulse = mul(on_a.motor_load, time), j->drive.limit_bias = on_a.limit_bias;
     kind->prepare(j, &in);
     uint32_t index[LANES];

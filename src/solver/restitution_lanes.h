@@ -17,8 +17,8 @@ P2_INLINE vf time_of_impact(const p2_solver_context_t *context, vm is_fast, vf s
 }
 
 P2_INLINE spatial_pair read_free_velocities(const p2_free_velocity_t *array, const body_pair *bodies) {
-    return (spatial_pair){gather_at(free_velocity_lanes, array, bodies->a).value,
-                          gather_at(free_velocity_lanes, array, bodies->b).value};
+    return (spatial_pair){fetch_at(free_velocity_lanes, array, bodies->a).value,
+                          fetch_at(free_velocity_lanes, array, bodies->b).value};
 }
 
 P2_INLINE void apply_bounce(const p2_solver_bodies_t *to, const body_pair *bodies, spatial_pair free,

@@ -13,8 +13,8 @@
 P2_VIEW_1(hinge_softening, p2_joint_cache_t, vf, softening);
 
 P2_INLINE spatial_pair true_inverse_masses(const p2_solver_context_t *context, const joint_lanes *j) {
-    return (spatial_pair){gather_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, j->bodies.a).value,
-                          gather_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, j->bodies.b).value};
+    return (spatial_pair){fetch_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, j->bodies.a).value,
+                          fetch_at(inverse_mass_lanes, context->solver_bodies.inverse_mass, j->bodies.b).value};
 }
 
 P2_INLINE spatial isotropic(spatial inverse, vec r) {
