@@ -12,7 +12,7 @@ static bool weld_and_cross(p2_clipper_t *clipper) {
 }
 
 bool p2_clip(const p2_clip_input_t *input, float metre, p2_arena_t *arena, p2_outlines_t *outlines, p2_error_t *error) {
-    p2_clipper_t clipper = {.arena = arena, .error = error};
+    p2_clipper_t clipper = {.arena = arena, .error = error, .window = input->window};
     if (!p2_clip_to_grid(&clipper, input, metre) || !weld_and_cross(&clipper) || !p2_snap_round(&clipper) ||
         !p2_find_loops(&clipper, input->operation))
         return p2_refuse_memory(error);

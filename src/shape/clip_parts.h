@@ -83,6 +83,8 @@ typedef struct {
 typedef struct {
     p2_arena_t *arena;
     p2_error_t *error;
+    const p2_bounds_t *window; /* that the rings were cropped to, or null */
+
     uint32_t tests; /* searches find nothing once this passes P2_MAX_CLIP_TESTS */
     float cell;     /* in metres */
     P2_ARRAY(p2_segment_t) segments;

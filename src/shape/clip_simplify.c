@@ -1,5 +1,6 @@
 /* Dropping corners one at a time, the flattest first. A corner goes only if the triangle that it makes with its
  * neighbours holds no other, so no edge ever sweeps over a vertex, and the loops keep their topology. */
+#include "math/wide.h"
 #include "shape/clip_parts.h"
 
 enum {
@@ -13,11 +14,28 @@ enum {
  * it by four times that. A new edge passes no corner more closely than twice their sum. */
 #define CLEARANCE (1.0 / 64)
 
-/* Whether the chord across the corner is near to all the corners that it would stand for. */
+static bool is_on_border(const p2_clipper_t *clipper, p2_grid_point_t at) {
+    const p2_bounds_t *window = clipper->window;
+    p2_point_t point = {at.x * (double)clipper->cell, at.y * (double)clipper->cell};
+    return window && (point.x <= window->lower.x || point.x >= window->upper.x || point.y <= window->lower.y ||
+                      point.y >= window->upper.y);
+}
+
+/* Whether the chord across the corner is near to all the corners that it would stand for. An end on the window's border
+ * stands for a longer edge, from which a corner strays by up to the chord's length over its own distance from that
+ * end times as much, and which the crop has rounded by a cell. */
 static bool is_within(const p2_clipper_t *clipper, const p2_clip_side_t *corner, double tolerance) {
     p2_grid_point_t a = p2_side_start(clipper, corner->before), c = p2_side_start(clipper, corner->after);
-    for (uint32_t side = clipper->sides[corner->before].next; side != corner->after; side = clipper->sides[side].next)
-        if (p2_grid_distance2(a, c, p2_side_start(clipper, side)) > tolerance * tolerance) return false;
+    bool a_is_cropped = is_on_border(clipper, a), c_is_cropped = is_on_border(clipper, c);
+    for (uint32_t side = clipper->sides[corner->before].next; side != corner->after; side = clipper->sides[side].next) {
+        p2_grid_point_t b = p2_side_start(clipper, side);
+        double room = tolerance;
+        if (a_is_cropped || c_is_cropped) {
+            double share = (double)p2_grid_dot(a, c, b) / p2_max_d((double)p2_grid_dot(a, c, c), 1);
+            room = tolerance * (a_is_cropped ? share : 1) * (c_is_cropped ? 1 - share : 1) - 1;
+        }
+        if (room < 0 || p2_grid_distance2(a, c, b) > room * room) return false;
+    }
     return true;
 }
 

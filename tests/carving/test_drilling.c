@@ -57,11 +57,28 @@ static void the_halves_of_a_cratered_rock_part_quietly(p2_world_t *world, int va
     }
 }
 
+/* Each stroke starts where the last ended. The halves of y = a sin(k x) over -2 to 2 are equal. */
+static void a_saw_follows_a_curve(p2_world_t *world, int variant) {
+    const int strokes = 20 << variant % 4;
+    const double height = 0.1 + 0.04 * variant, waves = 1 + 0.23 * variant;
+    p2_body_id plank = add_box(world, P2_BODY_DYNAMIC, 0, 0, 4, 2);
+    p2_vec2_t last = p2_vec2(-2.2f, (float)(height * sin(-2.2 * waves)));
+    int pieces = 0;
+    for (int i = 1; i <= strokes && !pieces; i++) {
+        double x = 4.4 * i / strokes - 2.2;
+        p2_vec2_t next = p2_vec2((float)x, (float)(height * sin(waves * x)));
+        pieces = slice(world, plank, last, next).count, last = next;
+    }
+    assert_int_equal(pieces, 1);
+    assert_percent(mass_of(world, plank).mass, 4, 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_drill_that_turns_on_one_spot_adds_no_corners),
         VARIANT_TEST(a_shaft_has_corners_by_its_length_and_not_by_its_cuts, 5),
         VARIANT_TEST(the_halves_of_a_cratered_rock_part_quietly, 100),
+        VARIANT_TEST(a_saw_follows_a_curve, 12),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
