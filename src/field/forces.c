@@ -89,7 +89,7 @@ static void add_drag(const p2_visit_t *visit, const moment_t *now, double share,
     double inverse_mass = (double)p2_max(body->inverse_mass.x, body->inverse_mass.y);
     double k = inverse_mass > 0 ? (double)body->inverse_inertia / inverse_mass
                                 : 1 / (double)(body->max_extent * body->max_extent);
-    double leverage = k * p2_wide_dot(lever, lever), rate = (double)visit->def->drag * share;
+    double leverage = k * p2_wide_dot(lever, lever), rate = (double)visit->drag * share;
     if (share * leverage > 1) lever = p2_wide_scale(lever, 1 / sqrt(share * leverage)), leverage = 1 / share;
     p2_vec2_t flow = p2_add(p2_sensor_velocity(visit), p2_rotate(visit->frame.rotation, visit->def->flow));
     p2_wide_t slip = p2_wide_sub(p2_widened(flow), p2_linear(now->velocity));
@@ -115,13 +115,8 @@ static void add_visit(const p2_visit_t *visit, const moment_t *now, sum_t *sum) 
                                 p2_wide_rotate(turn, visit->whole.moment), -1 / visit->whole.area);
     }
     add_gravity(visit, now, share, sum);
-    if (visit->def->drag > 0) add_drag(visit, now, share, lever, sum);
+    if (visit->drag > 0) add_drag(visit, now, share, lever, sum);
     sum->in_moving_field |= visit->is_moving;
-}
-
-/* Neither the speed cap nor the range of a float may be passed in a sub-step. */
-P2_INLINE float bounded(double acceleration, float inverse_mass, double limit) {
-    return inverse_mass > 0 ? (float)p2_clamp_d(acceleration, -limit, limit) : 0;
 }
 
 /* Leaves in `sum` the whole gravity, and the rate of drag that it used: one of over 1 / h would overshoot the flow. */
@@ -140,8 +135,8 @@ static p2_spatial_t acceleration_at(const p2_visitor_t *visitor, const moment_t 
     double easing = sum->drag_rate > now->per_h ? now->per_h / sum->drag_rate : 1;
     a = p2_triple_mul_add(p2_triple_mul_add(a, sum->drag, easing), p2_spatial_widened(visitor->reaction), 1);
     sum->drag_rate *= easing;
-    return (p2_spatial_t){{bounded(a.x, body->inverse_mass.x, limit), bounded(a.y, body->inverse_mass.y, limit)},
-                          bounded(a.angle, body->inverse_inertia, P2_MAX_SPIN * now->per_h)};
+    return (p2_spatial_t){{p2_bounded(a.x, body->inverse_mass.x, limit), p2_bounded(a.y, body->inverse_mass.y, limit)},
+                          p2_bounded(a.angle, body->inverse_inertia, P2_MAX_SPIN * now->per_h)};
 }
 
 /* Euler's sub-steps feel forces at their starts, so the middle comes half a sub-step sooner. */
@@ -161,7 +156,7 @@ P2_INLINE bool nears_center(const moment_t *now, p2_wide_t acceleration, double 
 }
 
 P2_INLINE p2_vec2_t as_gravity(p2_wide_t gravity) {
-    return p2_vec2(bounded(gravity.x, 1, P2_MAX_DIRECTION), bounded(gravity.y, 1, P2_MAX_DIRECTION));
+    return p2_vec2(p2_bounded(gravity.x, 1, P2_MAX_DIRECTION), p2_bounded(gravity.y, 1, P2_MAX_DIRECTION));
 }
 
 bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t *body, const p2_visit_t *field,
@@ -182,8 +177,8 @@ static void predict_steady(const p2_solver_settings_t *settings, const p2_body_t
     double scale = (double)body->gravity_scale,
            limit = (double)(settings->max_speed * (float)settings->substeps / settings->dt);
     visitor->gravity = p2_add(settings->gravity, added);
-    visitor->acceleration.linear = p2_vec2(bounded(scale * (double)added.x, body->inverse_mass.x, limit),
-                                           bounded(scale * (double)added.y, body->inverse_mass.y, limit));
+    visitor->acceleration.linear = p2_vec2(p2_bounded(scale * (double)added.x, body->inverse_mass.x, limit),
+                                           p2_bounded(scale * (double)added.y, body->inverse_mass.y, limit));
 }
 
 void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor) {
@@ -201,66 +196,23 @@ void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *bo
         visitor->varies |= visit->straddlers && !visit->is_deep;
 }
 
-P2_INLINE p2_spatial_t mul_add(p2_spatial_t a, p2_spatial_t b, float factor) {
-    return (p2_spatial_t){p2_mul_add(a.linear, b.linear, factor), a.angular + b.angular * factor};
-}
-
-/* The force of one field on the body, and its torque about the body's centre. */
-static p2_triple_t force_of(const p2_visit_t *visit, const moment_t *now, const p2_visitor_t *visitor,
-                            const p2_body_details_t *details, double *drag_rate) {
+p2_field_force_t p2_field_force(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t body,
+                                const p2_visitor_t *visitor, const p2_visit_t *visit) {
+    const p2_body_details_t *details = &scene->bodies->details.at[body];
+    const moment_t middle = middle_of_step(settings, p2_body_at(scene, body)), *now = &middle;
     sum_t sum = {.nearest = (double)P2_HUGE};
     add_visit(visit, now, &sum);
     double scale = (double)now->body->gravity_scale, mass = (double)details->mass;
-    /* Over a step, drag at the rate c takes (1 - exp(-c dt)) / (c dt) of what it would at the first velocity. */
+    p2_wide_t up = p2_wide_scale(p2_widened(visitor->gravity), -scale);
+    p2_wide_t force = p2_wide_mul_add(p2_wide_scale(sum.gravity, scale * mass), up, sum.displaced.area);
+    /* Over a step, drag at the rate c gives (1 - exp(-c dt)) / (c dt) of what it would at the first velocity. */
     double x = (double)visitor->drag * now->time, easing = 1 / (1 + x * (1 + x / 3));
     if (sum.drag_rate > now->per_h) easing *= now->per_h / sum.drag_rate;
-    p2_wide_t up = p2_wide_scale(p2_widened(visitor->gravity), -scale);
-    p2_wide_t a = p2_wide_mul_add(p2_wide_scale(sum.gravity, scale), p2_linear(sum.drag), easing);
-    p2_wide_t force = p2_wide_mul_add(p2_wide_scale(a, mass), up, sum.displaced.area);
-    *drag_rate = sum.drag_rate * easing;
-    return (p2_triple_t){force.x, force.y,
-                         p2_wide_cross(sum.displaced.moment, up) + sum.drag.angle * easing * (double)details->inertia};
-}
-
-static bool is_in_field_of(const p2_visitor_t *visitor, uint32_t body) {
-    const p2_visit_t *visit = visitor->visits;
-    while (visit && visit->carrier != body) visit = visit->next;
-    return visit;
-}
-
-/* Of two bodies in each other's fields, as two planets are, each field is the other's reaction. */
-void p2_add_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t body,
-                      const p2_visitor_t *visitor) {
-    const p2_body_details_t *details = &scene->bodies->details.at[body];
-    moment_t middle = middle_of_step(settings, p2_body_at(scene, body));
-    for (const p2_visit_t *visit = visitor->visits; visit; visit = visit->next) {
-        uint32_t index =
-            visit->carrier != P2_NONE ? p2_awake_index(settings->fields->awake.map, visit->carrier) : P2_NONE;
-        if (!p2_is_dynamic_index(index) || is_in_field_of(&settings->fields->visitors[index], body)) continue;
-        const p2_body_t *carrier = p2_body_at(scene, visit->carrier);
-        double rate, limit = (double)settings->max_speed * middle.per_h;
-        p2_triple_t force = force_of(visit, &middle, visitor, details, &rate);
-        p2_wide_t r = p2_wide_sub(p2_center_of(scene, body), p2_center_of(scene, visit->carrier));
-        r = p2_wide_mul_add(p2_wide_add(r, p2_linear(middle.pose)), p2_widened(carrier->velocity), -middle.time);
-        double torque = force.angle + p2_wide_cross(r, p2_linear(force));
-        p2_visitor_t *to = &settings->fields->visitors[index];
-        p2_vec2_t inverse = carrier->inverse_mass;
-        p2_spatial_t own = {
-            {bounded(force.x * (double)inverse.x, 1, limit), bounded(force.y * (double)inverse.y, 1, limit)},
-            bounded(torque * (double)carrier->inverse_inertia, 1, P2_MAX_SPIN * middle.per_h)};
-        double mobility = (double)p2_max(inverse.x, inverse.y) + (double)carrier->inverse_inertia * p2_wide_dot(r, r);
-        to->reaction = mul_add(to->reaction, own, -1), to->carries = true;
-        to->reaction_rate += bounded(rate * (double)details->mass * mobility, 1, P2_MAX_DIRECTION);
-    }
-}
-
-/* The reaction is held for a step. Where drag would take a light carrier past its visitors' velocity, it is cut. */
-void p2_finish_reaction(const p2_solver_settings_t *settings, p2_visitor_t *visitor) {
-    if (!visitor->carries) return;
-    if (!visitor->visits && visitor->clearance == 0) visitor->gravity = settings->gravity;
-    visitor->reaction =
-        mul_add((p2_spatial_t){0}, visitor->reaction, 1 / p2_max(visitor->reaction_rate * settings->dt, 1));
-    visitor->acceleration = mul_add(visitor->acceleration, visitor->reaction, 1);
+    p2_triple_t masses = {mass * easing, mass * easing, (double)details->inertia * easing};
+    return (p2_field_force_t){{force.x, force.y, p2_wide_cross(sum.displaced.moment, up)},
+                              p2_triple_times(masses, sum.drag),
+                              sum.drag_rate * easing,
+                              now->time};
 }
 
 /* Null unless the solver body is in a field, and takes part in the solve: one whose forces overflow does not. */
@@ -272,7 +224,7 @@ static p2_visitor_t *visitor_at(const p2_integration_t *job, uint32_t index) {
 /* Replaces the acceleration that the solver body has from fields. */
 P2_INLINE void set_acceleration(const p2_integration_t *job, uint32_t index, p2_visitor_t *visitor, p2_spatial_t to) {
     p2_spatial_t *change = &job->solver_bodies->delta_velocity[index].value;
-    *change = mul_add(*change, mul_add(to, visitor->applied, -1), job->pass->h);
+    *change = p2_spatial_mul_add(*change, p2_spatial_mul_add(to, visitor->applied, -1), job->pass->h);
     visitor->applied = to;
 }
 
@@ -293,7 +245,7 @@ void p2_load_fields(void *context, uint32_t begin, uint32_t end, uint32_t worker
         }
         set_acceleration(job, i, visitor, acceleration);
         bodies->velocity[i].value = bodies->free_velocity[i].value =
-            mul_add(bodies->free_velocity[i].value, acceleration, job->pass->h * job->pass->weight);
+            p2_spatial_mul_add(bodies->free_velocity[i].value, acceleration, job->pass->h * job->pass->weight);
     }
 }
 

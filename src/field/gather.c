@@ -18,10 +18,17 @@ typedef struct {
 enum { KEPT_ZONES = 4 }; /* pairs come by visitor, so zones that overlap alternate; a miss costs only time */
 
 typedef struct {
+    uint32_t body;
+    p2_visitor_t visitor;
+} sleeper_t;
+
+typedef struct {
     zone_t *zones; /* the last that were used, by collider */
     const p2_scene_t *scene;
     const p2_solver_settings_t *settings;
     p2_arena_t *arena;
+    P2_ARRAY(sleeper_t) sleepers;
+    uint32_t *places; /* by body: its index among those, plus 1 */
 } gathering_t;
 
 typedef struct {
@@ -80,6 +87,7 @@ static void load_zone(const gathering_t *gathering, p2_part_t part, zone_t *zone
                                .frame.rotation = carrier->rotation,
                                .velocity = p2_velocity_at(carrier, carrier->to_origin),
                                .spin = carrier->angular_velocity,
+                               .drag = def->drag,
                                .sensor = collider->shape,
                                .carrier = feels_reaction(scene, collider) ? collider->body : P2_NONE,
                                .is_moving = is_moving(carrier, gathering->settings->sleep_speed)};
@@ -96,13 +104,18 @@ static const zone_t *zone_of(const gathering_t *gathering, sides_t sides) {
     return zone;
 }
 
-/* Null for lack of memory. */
-static p2_visit_t *find_visit(p2_arena_t *arena, p2_visitor_t *visitor, const zone_t *zone) {
+/* Null for lack of memory. A reaction is held for a step, so drag may at most bring the carrier to the body's velocity
+ * in that time. */
+static p2_visit_t *find_visit(const gathering_t *gathering, uint32_t body, p2_visitor_t *visitor, const zone_t *zone) {
     for (p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
         if (visit->sensor == zone->visit.sensor) return visit;
-    p2_visit_t *visit = P2_TAKE(arena, p2_visit_t, 1);
+    p2_visit_t *visit = P2_TAKE(gathering->arena, p2_visit_t, 1);
     if (!visit) return NULL;
     *visit = zone->visit, visit->next = visitor->visits;
+    if (visit->carrier != P2_NONE) {
+        double seconds = (double)gathering->settings->dt * p2_inertia_ratio(gathering->scene, body, visit->carrier);
+        if ((double)visit->drag * seconds > 1) visit->drag = p2_tidied(1 / seconds);
+    }
     return visitor->visits = visit;
 }
 
@@ -162,7 +175,7 @@ static void add_pair(const gathering_t *gathering, p2_visitor_t *visitor, sides_
         visitor->steady_sensor = zone->visit.sensor, visitor->clearance = clearance;
         return;
     }
-    p2_visit_t *visit = find_visit(gathering->arena, visitor, zone);
+    p2_visit_t *visit = find_visit(gathering, sides.body, visitor, zone);
     if (!visit || visit->is_deep) return;
     visit->is_deep = clearance > travel;
     if (!visit->is_deep) add_collider(gathering, visit, sides, travel);
@@ -174,22 +187,49 @@ static p2_fields_t *take_fields(const p2_awake_bodies_t *awake, p2_arena_t *aren
     return fields;
 }
 
+/* A body that sleeps still bears on an awake carrier, which would else jump each time that it fell asleep. Null if the
+ * field has no reaction, or for lack of memory. */
+static p2_visitor_t *sleeping_visitor(gathering_t *gathering, sides_t sides) {
+    const p2_scene_t *scene = gathering->scene;
+    if (!feels_reaction(scene, p2_collider_at(scene, sides.zone.collider))) return NULL;
+    if (!gathering->places) gathering->places = P2_TAKE_ZEROED(gathering->arena, uint32_t, scene->bodies->all.count);
+    if (!gathering->places) return NULL;
+    uint32_t *place = &gathering->places[sides.body];
+    if (!*place && P2_PUSH(gathering->arena, &gathering->sleepers, (sleeper_t){.body = sides.body}))
+        *place = gathering->sleepers.count;
+    return *place ? &gathering->sleepers.at[*place - 1].visitor : NULL;
+}
+
+static void add_reactions(const gathering_t *gathering, const p2_fields_t *fields) {
+    p2_indices_t awake = fields->awake.list;
+    for (uint32_t i = 0; i < gathering->sleepers.count; i++) {
+        sleeper_t *sleeper = &gathering->sleepers.at[i];
+        p2_predict_fields(gathering->settings, p2_body_at(gathering->scene, sleeper->body), &sleeper->visitor);
+        p2_add_reactions(gathering->scene, gathering->settings, sleeper->body, &sleeper->visitor);
+    }
+    for (uint32_t i = 0; i < awake.count; i++)
+        p2_add_reactions(gathering->scene, gathering->settings, awake.at[i], &fields->visitors[i]);
+    for (uint32_t i = 0; i < awake.count; i++) p2_finish_reaction(gathering->settings, &fields->visitors[i]);
+}
+
 bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_bodies_t *awake, p2_arena_t *arena,
                       p2_solver_settings_t *settings) {
     zone_t zones[KEPT_ZONES];
     for (uint32_t i = 0; i < KEPT_ZONES; i++) zones[i].part = (p2_part_t){P2_NONE, P2_NONE};
-    const gathering_t gathering = {zones, scene, settings, arena};
+    gathering_t gathering = {zones, scene, settings, .arena = arena};
     p2_fields_t *fields = NULL;
     bool any_reacts = false;
     for (const p2_pair_t *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
         sides_t sides = {0};
         if (!(pair->flags & P2_PAIR_SENSOR) || !find_sides(scene, pair, &sides)) continue;
         uint32_t index = p2_awake_index(awake->map, sides.body);
-        if (!p2_is_dynamic_index(index)) continue;
+        p2_visitor_t *visitor = p2_is_dynamic_index(index) ? NULL : sleeping_visitor(&gathering, sides);
+        if (!p2_is_dynamic_index(index) && !visitor) continue;
         if (!fields) fields = take_fields(awake, arena);
         if (arena->failed) return false;
-        add_pair(&gathering, &fields->visitors[index], sides);
-        any_reacts |= fields->visitors[index].visits && fields->visitors[index].visits->carrier != P2_NONE;
+        if (!visitor) visitor = &fields->visitors[index];
+        add_pair(&gathering, visitor, sides);
+        any_reacts |= visitor->visits && visitor->visits->carrier != P2_NONE;
     }
     for (uint32_t i = 0; fields && i < awake->list.count; i++) {
         p2_visitor_t *visitor = &fields->visitors[i];
@@ -197,10 +237,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
         fields->any_varies |= visitor->varies, fields->any_moves |= visitor->in_moving_field;
     }
     settings->fields = fields;
-    for (uint32_t i = 0; fields && any_reacts && i < awake->list.count; i++)
-        p2_add_reactions(scene, settings, awake->list.at[i], &fields->visitors[i]);
-    for (uint32_t i = 0; fields && any_reacts && i < awake->list.count; i++)
-        p2_finish_reaction(settings, &fields->visitors[i]);
+    if (any_reacts && !arena->failed) add_reactions(&gathering, fields);
     return !arena->failed;
 }
 

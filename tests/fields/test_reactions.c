@@ -80,6 +80,31 @@ static void a_field_can_do_without_a_reaction(p2_world_t *world) {
     assert_point(p2_body_position(world, player), 0, 0, 0);
 }
 
+static void a_magnet_with_drag_does_not_drive_itself(p2_world_t *world, int variant) {
+    no_gravity(world);
+    p2_body_id head = add_box(world, P2_BODY_DYNAMIC, 0, 1.9, 1.5, 0.4);
+    p2_body_id load = add_box(world, P2_BODY_DYNAMIC, 0.3, 0.5, 4, 1);
+    p2_field_def_t field = magnet(60);
+    field.drag = 2.0f * (float)(1 + 4 * variant);
+    add_field(world, head, disc(3), field);
+    step(world, 600);
+    /* They meet at about 25 m/s. */
+    assert_vec(p2_add(momentum_of(world, head), momentum_of(world, load)), 0, 0, 0.01 * 25 * 0.6);
+}
+
+/* The block is too heavy to lift, and falls asleep first. */
+static void what_sleeps_in_a_field_still_bears_on_its_carrier(p2_world_t *world) {
+    add_ground(world);
+    p2_body_id block = add_crate(world, 0, 0.5), head = add_crate(world, 0, 3);
+    set_mass(world, block, 10);
+    add_field(world, head, disc(5), magnet(5));
+    add_body_flags(world, head, P2_BODY_NO_SLEEP);
+    p2_joint_id mount = add_joint(world, joint_at_body(world, P2_JOINT_WELD, NO_BODY, head));
+    step(world, 120);
+    assert_false(p2_body_is_awake(world, block));
+    assert_percent(state_of(world, mount).force.y, GRAVITY + 50, 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_magnet_on_a_rope_bears_what_it_holds),
@@ -87,6 +112,8 @@ int main(void) {
         WORLD_TEST(a_tank_weighs_what_floats_in_it),
         WORLD_TEST(a_light_carrier_is_not_thrown_by_its_own_drag),
         WORLD_TEST(a_field_can_do_without_a_reaction),
+        VARIANT_TEST(a_magnet_with_drag_does_not_drive_itself, 3),
+        WORLD_TEST(what_sleeps_in_a_field_still_bears_on_its_carrier),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
