@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static const char usage[] = "Usage: platformer [--demo | --check] [MAP]\n"
-                            "Plays a Tiled map in JSON format, or the level that comes with the game.\n"
+                            "Plays a Tiled map or an LDtk project, or the level that comes with the game.\n"
                             "  --demo   let a script play that level\n"
                             "  --check  say what the map holds, without opening a window\n"
                             "Keys: " KEYS "\n";

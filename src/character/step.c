@@ -2,6 +2,7 @@
 
 #include "character/joints.h"
 #include "character/momentum.h"
+#include "joint/kind.h"
 
 enum { MAX_STACK = 64 }; /* characters on each other that move in order; it also ends a ring of them */
 
@@ -71,10 +72,32 @@ static bool loads_a_body(const p2_character_move_t *move) {
     return false;
 }
 
+static bool holds_what_swings(const p2_world_t *world, uint32_t body) {
+    P2_EACH_JOINT(edge, &world->bodies, &world->joints, body) {
+        const p2_joint_t *joint = &world->joints.all.at[edge / 2];
+        if (!(joint->flags & P2_JOINT_BROKEN) && !p2_joint_kind(joint->type)->is_solid_unless_driven) return true;
+    }
+    return false;
+}
+
+/* A step up or down is made within one step of the world. As a velocity it would fling what hangs from the character,
+ * so then it is added after the solve, and the joint closes by position correction. */
+static p2_vec2_t stair_of(const p2_world_t *world, const p2_character_t *character, const p2_character_move_t *move,
+                          float dt) {
+    const p2_character_state_t *state = &move->state;
+    if (!(character->state.flags & state->flags & P2_CHARACTER_GROUNDED) || !holds_what_swings(world, character->body))
+        return p2_vec2(0, 0);
+    p2_vec2_t walked = p2_mul_add(move->translation, state->ground_velocity, -dt);
+    float rise = p2_dot(p2_mul_add(walked, move->heading, -p2_dot(walked, move->side)), move->up);
+    return p2_scale(move->up, fabsf(rise) > move->skin ? rise : 0);
+}
+
 static void hand_to_solver(p2_world_t *world, p2_character_turn_t *turn, p2_character_step_t *step) {
     p2_character_move_t *move = &step->moves[turn->character];
     p2_body_t *body = body_of(world, turn);
     move->translation = p2_scale(body->velocity, step->dt);
+    turn->stair = stair_of(world, &world->characters.at[turn->character], move, step->dt);
+    body->velocity = p2_mul_add(body->velocity, turn->stair, -1 / step->dt);
     if (body->state & P2_IS_DYNAMIC) {
         p2_vec2_t extra = p2_restore_momentum(world, &world->characters.at[turn->character], step->dt, move);
         set_velocity(world, body, p2_add(body->velocity, extra));
@@ -207,6 +230,8 @@ void p2_finish_characters(p2_world_t *world, const p2_character_step_t *step) {
         const p2_character_turn_t *turn = &step->turns.at[i];
         p2_character_t *character = &world->characters.at[turn->character];
         p2_body_t *body = body_of(world, turn);
+        if (!p2_is_zero(turn->stair))
+            p2_body_move(body, &world->units, (p2_triple_t){(double)turn->stair.x, (double)turn->stair.y, 0});
         p2_point_t start =
             p2_point_add(p2_transform_of(&world->scene, character->body).position, p2_neg(body->delta_position));
         body->gravity_scale = turn->gravity_scale;

@@ -125,6 +125,23 @@ static void it_carries_a_sword_or_a_lantern_up_stairs(rig_t *rig, int variant) {
     assert_near(gap_in(rig, joint), is_sword ? 0 : 0.5, 0.005);
 }
 
+/* The rope is 0.7 m long, and the player starts gently. A jerk of 0.25 m in a step would throw it over its anchor. */
+static void a_step_up_does_not_fling_what_hangs_from_it(rig_t *rig, int variant) {
+    ground(rig);
+    block(rig, 7, 0, 10, 0.5, FIXED);
+    player_t player = add_player(rig, 0, SKIN, variant);
+    p2_body_id lantern = block(rig, 0, 0.8, 0.2, 0.2, 1);
+    p2_joint_def_t rope = joint_def(rig, P2_JOINT_DISTANCE, player.body, lantern, p2_point(0, 1.5), p2_point(0, 0.8));
+    rope.flags = P2_JOINT_LIMIT;
+    add_joint(rig->world, rope);
+    for (int i = 1; i <= 40; i++) {
+        player.stick.x = fmin(0.05 * i, 1);
+        play(rig, &player, 0.1);
+        assert_below(position_of(rig, lantern).y, 1.5);
+    }
+    assert_near(position_of(rig, player.body).y, 0.25 + SKIN, SKIN);
+}
+
 int main(void) {
     static const rig_test_t tests[] = {
         RIG_TEST(a_queue_behind_a_jammed_crate_neither_merges_nor_flies, 12, EVERY_SETTING),
@@ -135,6 +152,7 @@ int main(void) {
         RIG_TEST(those_spawned_on_one_spot_walk_apart_and_then_block_each_other, 4 * BUILDS, EVERY_SETTING),
         RIG_TEST(a_moving_wall_sweeps_a_row_along, BUILDS, EVERY_SETTING),
         RIG_TEST(it_carries_a_sword_or_a_lantern_up_stairs, 2 * BUILDS, EVERY_SETTING),
+        RIG_TEST(a_step_up_does_not_fling_what_hangs_from_it, BUILDS, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }
