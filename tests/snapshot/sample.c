@@ -1,7 +1,6 @@
 #include "sample.h"
 
 void sample_settings(p2_world_def_t *def) {
-    def->flags = P2_WORLD_NO_EXTRA_SUBSTEPS;
     def->gravity = p2_vec2(0, -SAMPLE_GRAVITY);
     def->length_unit = 2;
     def->substeps = 5;
@@ -148,8 +147,7 @@ static void hang(stage_t *stage, uint64_t name, float break_force) {
     add_joint(stage, def, anchor, anchor);
 }
 
-/* Returns the body that will be destroyed. */
-static p2_body_id add_living_part(stage_t *stage) {
+static void add_living_part(stage_t *stage) {
     p2_body_id doomed = add_living(stage, 0, P2_BODY_DYNAMIC, 0.5f, P2_SHAPE_CONTACT_EVENTS);
     p2_body_def_t def = body_at(stage, P2_BODY_STATIC, 0, -0.5f);
     def.user_data = SAMPLE_FLOOR;
@@ -173,7 +171,6 @@ static p2_body_id add_living_part(stage_t *stage) {
     p2_character_def_t character = sample_character();
     assert_ok(p2_character_set_def(stage->world, walker, &character));
     assert_ok(p2_character_set_velocity(stage->world, walker, p2_vec2(SAMPLE_WALKING_SPEED, -1)));
-    return doomed;
 }
 
 static void add_still_part(stage_t *stage) {
@@ -196,21 +193,34 @@ static void add_still_part(stage_t *stage) {
     }
 }
 
-host_t *sample_build(void) {
+host_t *sample_begin(uint32_t world_flags) {
     p2_world_def_t def = p2_world_def();
     sample_settings(&def);
+    def.flags = world_flags;
     host_t *host = host_open(&def);
-    stage_t *stage = &host->stage;
-    p2_world_t *world = host->world;
-    p2_body_id doomed = add_living_part(stage);
-    for (int32_t i = 1; i < SAMPLE_STEPS; i++) assert_ok(p2_world_step(world, SAMPLE_STEP));
+    add_living_part(&host->stage);
+    return host;
+}
+
+void run_sample(const stage_t *stage, int32_t steps) {
+    for (int32_t i = 0; i < steps; i++) assert_ok(p2_world_step(stage->world, SAMPLE_STEP));
+}
+
+void sample_finish(stage_t *stage) {
+    p2_world_t *world = stage->world;
     assert_ok(p2_world_advance(world, SAMPLE_STEP + SAMPLE_TIME_LEFT_OVER, NULL));
 
-    assert_ok(p2_body_destroy(world, doomed));
+    assert_ok(p2_body_destroy(world, find_body(stage, 0)));
     assert_ok(p2_body_drop_through(world, find_body(stage, SAMPLE_DROPPER)));
     assert_ok(p2_body_apply_force(world, find_body(stage, SAMPLE_PUSHED), p2_vec2(SAMPLE_FORCE, 0)));
     assert_ok(p2_body_apply_torque(world, find_body(stage, SAMPLE_PUSHED), -SAMPLE_FORCE));
     assert_ok(p2_body_set_target(world, find_body(stage, SAMPLE_MOVER), p2_point(31, 7), 1, 0.25f));
     add_still_part(stage);
+}
+
+host_t *sample_build(void) {
+    host_t *host = sample_begin(P2_WORLD_NO_EXTRA_SUBSTEPS);
+    run_sample(&host->stage, SAMPLE_STEPS - 1);
+    sample_finish(&host->stage);
     return host;
 }

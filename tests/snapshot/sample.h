@@ -27,13 +27,14 @@ enum {
     SAMPLE_FORCE = 6,
     SAMPLE_WALKING_SPEED = 1,
     SAMPLE_STILL_COUNT = 8, /* Bodies, each with the geometry of that type and a joint of that type. */
+    SAMPLE_END = SAMPLE_STILL + SAMPLE_STILL_COUNT, /* Later samples' names begin here. */
     SAMPLE_SLOPE_KIND = 2
 };
 
 #define SAMPLE_STEP 0.02f
 #define SAMPLE_TIME_LEFT_OVER 0.015f
 
-/* Sets all that is saved, and leaves the hosting. */
+/* Sets all that is saved but the flags, and leaves the hosting. */
 void sample_settings(p2_world_def_t *def);
 p2_character_def_t sample_character(void);
 p2_body_def_t sample_body(int32_t index);
@@ -42,5 +43,10 @@ p2_geometry_t sample_geometry(int32_t index);
 p2_joint_def_t sample_joint(int32_t index, const p2_body_id still[SAMPLE_STILL_COUNT]);
 
 host_t *sample_build(void);
+
+/* The same in stages, between which a later sample adds its own. Finishing takes the last of the steps. */
+host_t *sample_begin(uint32_t world_flags);
+void run_sample(const stage_t *stage, int32_t steps);
+void sample_finish(stage_t *stage);
 
 #endif
