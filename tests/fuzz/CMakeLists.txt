@@ -32,10 +32,13 @@ p2d_add_fuzzer(clip 3000)
 p2d_add_fuzzer(geometry 30000)
 p2d_add_fuzzer(load 2000)
 
-# No release writes format 1 any more, so its sample is compiled in.
-file(READ ../snapshot/format1.p2d format1 HEX)
-string(REGEX REPLACE "(..)" "0x\\1," format1 "${format1}")
-file(CONFIGURE OUTPUT format1.inc CONTENT "${format1}\n")
+# Each format's sample is compiled in.
+foreach(sample format1 format2)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../snapshot/${sample}.p2d)
+    file(READ ../snapshot/${sample}.p2d bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    file(CONFIGURE OUTPUT ${sample}.inc CONTENT "${bytes}\n")
+endforeach()
 target_include_directories(fuzz_load PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 if(TARGET p2d::level)

@@ -25,14 +25,21 @@ static p2_world_t *open_world(allocator_t *allocator) {
     return world;
 }
 
-/* The one after the moments is the sample of format 1. */
+/* After the moments come the samples of the formats. */
+enum { FORMAT_1 = MOMENT_COUNT, FORMAT_2, ORIGINAL_COUNT };
+
 static const save_t *original(int32_t moment) {
     static const uint8_t format1[] = {
 #include "format1.inc"
     };
-    static save_t saves[MOMENT_COUNT + 1];
+    static const uint8_t format2[] = {
+#include "format2.inc"
+    };
+    _Static_assert(sizeof format2 <= MAX_SAVE_SIZE, "the sample fits");
+    static save_t saves[ORIGINAL_COUNT];
     save_t *save = &saves[moment];
-    if (moment == MOMENT_COUNT) memcpy(save->bytes, format1, save->size = sizeof format1);
+    if (moment == FORMAT_1) memcpy(save->bytes, format1, save->size = sizeof format1);
+    if (moment == FORMAT_2) memcpy(save->bytes, format2, save->size = sizeof format2);
     if (save->size == 0)
         REQUIRE(p2_world_save(moment_world(moment), save->bytes, sizeof save->bytes, &save->size) == P2_OK);
     return save;
@@ -98,7 +105,8 @@ static void play(p2_world_t *world, input_t *input) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static save_t save;
     input_t input = {data, size, false};
-    const save_t *start = original(take_chance(&input, 8) ? MOMENT_COUNT : take_below(&input, MOMENT_COUNT));
+    const save_t *start = original(take_chance(&input, 4) ? FORMAT_1 + take_below(&input, ORIGINAL_COUNT - FORMAT_1)
+                                                          : take_below(&input, MOMENT_COUNT));
     save.size = start->size;
     memcpy(save.bytes, start->bytes, start->size);
     if (take_chance(&input, 4)) outdate_caches(save.bytes, save.size, take_byte(&input));
