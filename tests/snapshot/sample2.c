@@ -34,10 +34,10 @@ p2_shape_def_t sample_segment(void) {
     return def;
 }
 
-/* All but the rider are top-down. A metre is 2 units. */
+/* Those with no ground are top-down. A metre is 2 units. */
 p2_character_def_t sample_heavy_character(uint64_t name) {
     p2_character_def_t def = sample_character();
-    if (name != SAMPLE_RIDER) def.up = p2_vec2(0, 0);
+    if (name != SAMPLE_RIDER && name != SAMPLE_LIFTED) def.up = p2_vec2(0, 0);
     def.push_force = 0.5f * SAMPLE_PUSH;
     def.mass = name == SAMPLE_HOST || name == SAMPLE_GHOST ? 0 : SAMPLE_MASS;
     return def;
@@ -204,11 +204,18 @@ static void add_characters(stage_t *stage) {
     add_joint(stage, rope, sample_bay(SAMPLE_TETHERED, 0, 0), at);
     add_character(stage, SAMPLE_HOST, sample_bay(SAMPLE_HOST, 0, 0));
     add_character(stage, SAMPLE_GHOST, sample_bay(SAMPLE_HOST, 0, 0));
+    add_fixed(stage, SAMPLE_LEDGE, p2_box(4, 1));
+    add_character(stage, SAMPLE_LIFTED, sample_bay(SAMPLE_LEDGE, 0, 1.05));
+    walk(stage, SAMPLE_LIFTED, 0, -1);
 }
 
 static void knock(stage_t *stage, float x, float y) {
     p2_vec2_t impulse = p2_vec2(SAMPLE_MASS * x, SAMPLE_MASS * y);
     assert_ok(p2_body_apply_impulse(stage->world, find_body(stage, SAMPLE_KNOCKED), impulse));
+}
+
+void sample_lift(stage_t *stage) {
+    assert_ok(p2_body_apply_force(stage->world, find_body(stage, SAMPLE_LIFTED), p2_vec2(0, 2 * SAMPLE_WEIGHT)));
 }
 
 static void set_off(stage_t *stage) {
@@ -245,6 +252,7 @@ host_t *sample2_build(void) {
     set_off(stage);
     run_sample(stage, SAMPLE_STEPS - SAMPLE_EARLY_STEPS - 1);
     set_velocity(stage, SAMPLE_DART, 4 / SAMPLE_STEP, 0);
+    sample_lift(stage);
     sample_finish(stage);
     make_last_changes(stage);
     return host;

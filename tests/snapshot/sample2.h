@@ -39,6 +39,8 @@ enum {
     SAMPLE_TETHERED, /* A character that strains at a rope. */
     SAMPLE_HOST,     /* A character with no mass. */
     SAMPLE_GHOST,    /* Another, that was put inside it and is partway out. */
+    SAMPLE_LEDGE,
+    SAMPLE_LIFTED, /* A character that began to rise from it in the last step. */
     SAMPLE2_END
 };
 
@@ -72,6 +74,9 @@ p2_shape_def_t sample_surface(uint64_t name);
 p2_shape_def_t sample_segment(void);
 p2_character_def_t sample_heavy_character(uint64_t name);
 p2_joint_def_t sample_weld(uint64_t name, p2_body_id body);
+
+/* Pulls the lifted character up in the next step. */
+void sample_lift(stage_t *stage);
 
 host_t *sample2_build(void);
 

@@ -6,7 +6,7 @@ static const double GRIP = (double)SAMPLE_PUSH / SAMPLE_MASS;
 void character_defs(void **state) {
     stage_t *stage = *state;
     for (uint64_t name = SAMPLE_KNOCKED; name < SAMPLE2_END; name++) {
-        if (name == SAMPLE_WAGON || name == SAMPLE_CRATE) continue;
+        if (name == SAMPLE_WAGON || name == SAMPLE_CRATE || name == SAMPLE_LEDGE) continue;
         p2_character_def_t def, expected = sample_heavy_character(name);
         assert_ok(p2_character_get_def(stage->world, find_body(stage, name), &def, sizeof def));
         assert_memory_equal(&def, &expected, sizeof def);
@@ -35,12 +35,13 @@ void momentum_owed_to_the_ground(void **state) {
 
 /* It does not run into the crate anew, which would give that a tenth of the difference in speed at once. */
 void a_steady_push(void **state) {
-    enum { STEPS = 25 };
     stage_t *stage = *state;
     float before = velocity_of(stage, SAMPLE_CRATE).x;
-    run_sample(stage, STEPS);
-    double gain = SAMPLE_PUSH * STEPS * (double)SAMPLE_STEP / (SAMPLE_MASS + SAMPLE_CRATE_MASS);
-    assert_percent(velocity_of(stage, SAMPLE_CRATE).x - before, gain, 20);
+    double gain = SAMPLE_PUSH * (double)SAMPLE_STEP / (SAMPLE_MASS + SAMPLE_CRATE_MASS);
+    for (int32_t steps = 1; steps <= 25; steps++) {
+        run_sample(stage, 1);
+        assert_percent(velocity_of(stage, SAMPLE_CRATE).x - before, steps * gain, 25);
+    }
 }
 
 /* To start again at full speed would jerk the rope with a hundred times push_force. */
@@ -56,11 +57,21 @@ void a_taut_rope(void **state) {
     assert_near(position_of(stage, SAMPLE_TETHERED).x, def.upper, 0.02);
 }
 
-/* Neither holds the other's middle any more, yet they are not pushed apart. */
+/* Neither holds the other's middle any more, yet the ghost can turn back and go in again. */
 void merged_characters(void **state) {
+    enum { STEPS = 10 };
     stage_t *stage = *state;
-    run_sample(stage, 2);
-    double time = SAMPLE_LATE_TIME + 2 * (double)SAMPLE_STEP;
+    assert_ok(p2_character_set_velocity(stage->world, find_body(stage, SAMPLE_GHOST), p2_vec2(-SAMPLE_GHOST_SPEED, 0)));
+    run_sample(stage, STEPS);
+    double time = SAMPLE_LATE_TIME - STEPS * (double)SAMPLE_STEP;
     assert_near(position_of(stage, SAMPLE_GHOST).x, (double)SAMPLE_GHOST_SPEED * time, 0.005);
     assert_near(position_of(stage, SAMPLE_HOST).x, 0, 0.005);
+}
+
+/* Pulled up by twice its weight, it gains gravity's speed in each step, counting the one before the save. */
+void a_lift_off(void **state) {
+    stage_t *stage = *state;
+    sample_lift(stage);
+    run_sample(stage, 1);
+    assert_percent(velocity_of(stage, SAMPLE_LIFTED).y, 2 * SAMPLE_GRAVITY * SAMPLE_STEP, 10);
 }

@@ -33,6 +33,7 @@ void momentum_owed_to_the_ground(void **state);
 void a_steady_push(void **state);
 void a_taut_rope(void **state);
 void merged_characters(void **state);
+void a_lift_off(void **state);
 
 static inline p2_shape_id shape_of(stage_t *stage, uint64_t name) { return first_shape(stage, find_body(stage, name)); }
 

@@ -76,6 +76,7 @@ int main(void) {
         EVERY_WAY(a_steady_push),
         EVERY_WAY(a_taut_rope),
         EVERY_WAY(merged_characters),
+        EVERY_WAY(a_lift_off),
         WITH_CACHES(the_choice_of_solver),
         WITH_CACHES(cached_contacts),
         cmocka_unit_test(the_file_is_of_format_2),
