@@ -24,13 +24,13 @@ typedef enum {
 typedef enum { P2_RULE_ANY, P2_RULE_BITS, P2_RULE_RANGE, P2_RULE_METRES, P2_RULE_METRES_OR_RADIANS } p2_rule_t;
 
 typedef struct {
-    const char *name;
+    char name[24]; /* in place, since a pointer would cost a relocation as large */
     uint16_t offset, size;
-    p2_value_type_t type;
+    uint8_t type;   /* p2_value_type_t */
     uint8_t format; /* the first save format that holds it; 0 if the table does not copy, save or hash it */
     uint8_t record; /* counts from 1 among the owner's records; 0 if none keeps it */
+    uint8_t rule;   /* p2_rule_t */
     uint16_t record_offset, record_size;
-    p2_rule_t rule;
     double min, max;
 } p2_def_row_t;
 
@@ -80,7 +80,8 @@ typedef struct {
              : P2_VALUE_UINT64, default                                                                                \
              : P2_VALUE_OTHER)
 #define P2_ROW_DEFAULT(field, initial, kept, rule) .field = P2_UNWRAP initial,
-#define P2_ROW_SIZE(field, initial, kept, rule) +sizeof P2_DEF_MEMBER(field)
+#define P2_ROW_SIZE(field, initial, kept, rule)                                                                        \
+    +(sizeof #field <= sizeof((p2_def_row_t *)0)->name ? sizeof P2_DEF_MEMBER(field) : 0)
 #define P2_ROW(field, initial, kept, rule)                                                                             \
     {#field, offsetof(p2_this_def_t, field), sizeof P2_DEF_MEMBER(field), P2_VALUE_TYPE(P2_DEF_MEMBER(field)), kept,   \
      rule},
@@ -92,7 +93,8 @@ typedef struct {
     static const p2_def_row_t def##_rows[] = {ROWS(P2_ROW)};                                                           \
     const p2_def_table_t def##_table = {#def "_init", &def##_defaults, sizeof(def##_t), def##_rows,                    \
                                         def##_rows + P2_LENGTH(def##_rows)};                                           \
-    _Static_assert(sizeof(uint32_t) ROWS(P2_ROW_SIZE) == sizeof(def##_t), "each field of " #def "_t needs a row")
+    _Static_assert(sizeof(uint32_t) ROWS(P2_ROW_SIZE) == sizeof(def##_t),                                              \
+                   "each field of " #def "_t needs a row and a short name")
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* `metre` is the length unit. */
