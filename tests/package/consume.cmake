@@ -67,9 +67,13 @@ endfunction()
 
 # The prefix is moved after installing, to show that nothing in it holds an absolute path.
 function(install_and_consume shared)
-    build("${SOURCE}" "${WORK}/library" -DBUILD_SHARED_LIBS=${shared} -DCMAKE_BUILD_TYPE=Debug -DCMAKE_INSTALL_LIBDIR=lib
-          -DP2D_BUILD_LEVEL=${HAS_LEVEL} -DP2D_BUILD_TESTS=OFF -DP2D_BUILD_EXAMPLES=OFF -DP2D_BUILD_BENCH=OFF)
-    call("${CMAKE_COMMAND}" --install "${WORK}/library" --config Debug --prefix "${WORK}/staged")
+    if(shared OR NOT BUILT)
+        set(BUILT "${WORK}/library")
+        set(CONFIG Debug)
+        build("${SOURCE}" "${BUILT}" -DBUILD_SHARED_LIBS=${shared} -DCMAKE_BUILD_TYPE=Debug -DCMAKE_INSTALL_LIBDIR=lib
+              -DP2D_BUILD_LEVEL=${HAS_LEVEL} -DP2D_BUILD_TESTS=OFF -DP2D_BUILD_EXAMPLES=OFF -DP2D_BUILD_BENCH=OFF)
+    endif()
+    call("${CMAKE_COMMAND}" --install "${BUILT}" --config "${CONFIG}" --prefix "${WORK}/staged")
     file(RENAME "${WORK}/staged" "${WORK}/prefix")
     if(WIN32)
         set(ENV{PATH} "${WORK}/prefix/bin;$ENV{PATH}")
