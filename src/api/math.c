@@ -33,6 +33,6 @@ p2_mat22_t p2_mat22_invert(p2_mat22_t matrix) { RETURN_IN_DEFAULT_MODE(p2_mat22_
 float p2_length(p2_vec2_t vector) { RETURN_IN_DEFAULT_MODE(float, (float)p2_wide_norm(vector)); }
 p2_vec2_t p2_normalize(p2_vec2_t vector) { RETURN_IN_DEFAULT_MODE(p2_vec2_t, p2_unit_or_zero(vector)); }
 
-bool p2_bounds_overlap(p2_bounds_t a, p2_bounds_t b) { return p2_bounds_meet(a, b); }
+bool p2_bounds_overlap(p2_bounds_t a, p2_bounds_t b) { return p2_bounds_intersect(a, b); }
 
 p2_bounds_t p2_bounds_union(p2_bounds_t a, p2_bounds_t b) { return p2_bounds_enclosing(a, b); }

@@ -56,15 +56,16 @@ void p2_bodies_set_pose(p2_bodies_t *bodies, const p2_units_t *units, uint32_t i
 
 void p2_body_move(p2_body_t *body, const p2_units_t *units, p2_triple_t by) {
     p2_position_t offset = p2_position(units, p2_wide_add(p2_widened(body->position.remainder), p2_linear(by)));
-    body->position = (p2_position_t){body->position.x + offset.x,
-                                     body->position.y + offset.y,
-                                     {p2_tidied((double)offset.remainder.x), p2_tidied((double)offset.remainder.y)}};
+    body->position =
+        (p2_position_t){body->position.x + offset.x,
+                        body->position.y + offset.y,
+                        {p2_sanitized((double)offset.remainder.x), p2_sanitized((double)offset.remainder.y)}};
     p2_angle_t angle = p2_angle_split((double)body->angle.rest + by.angle);
-    body->angle = (p2_angle_t){p2_tidied((double)angle.rest), body->angle.turns + angle.turns};
+    body->angle = (p2_angle_t){p2_sanitized((double)angle.rest), body->angle.turns + angle.turns};
     body->rotation = p2_rotation_by(body->angle.rest);
     body->to_origin = p2_neg(p2_rotate(body->rotation, body->local_center));
-    body->delta_position = p2_add(body->delta_position, p2_vec2(p2_tidied(by.x), p2_tidied(by.y)));
-    body->delta_angle += p2_tidied(by.angle);
+    body->delta_position = p2_add(body->delta_position, p2_vec2(p2_sanitized(by.x), p2_sanitized(by.y)));
+    body->delta_angle += p2_sanitized(by.angle);
     body->state &= ~(uint32_t)P2_IS_AS_GIVEN;
 }
 

@@ -135,7 +135,7 @@ P2_INLINE uint32_t p2_traits_from_body(const p2_bodies_t *bodies, const p2_shape
     uint32_t state = bodies->all.at[record->body].state;
     return p2_flag_if(state & P2_IS_DYNAMIC, P2_COLLIDER_DYNAMIC) |
            p2_flag_if(state & P2_IS_KINEMATIC, P2_COLLIDER_KINEMATIC) |
-           p2_flag_if((state & P2_IS_DYNAMIC) && (state & P2_IS_CHARACTER), P2_COLLIDER_WALKER) |
+           p2_flag_if((state & P2_IS_DYNAMIC) && (state & P2_IS_CHARACTER), P2_COLLIDER_CHARACTER) |
            p2_flag_if((state & P2_IS_MOBILE) && record->next != shape, P2_COLLIDER_COMPOUND);
 }
 

@@ -3,7 +3,7 @@
 
 p2_leg_t p2_leg_of(const p2_toi_loop_t *loop, uint32_t body) {
     const p2_toi_body_t *known = p2_toi_body(loop, body);
-    return known ? known->leg : (p2_leg_t){.rate = p2_stored_velocity(p2_body_at(loop->scene, body))};
+    return known ? known->leg : (p2_leg_t){.velocity = p2_stored_velocity(p2_body_at(loop->scene, body))};
 }
 
 static p2_filter_bits_t filter_bits_of(const void *owner, uint32_t slot) {
@@ -27,7 +27,7 @@ static void enclose(p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     const p2_leg_t *leg = &body->leg;
     double seconds = body->leg_end - leg->start;
     p2_point_t from = p2_toi_center(loop, body, leg->start), to = p2_toi_center(loop, body, body->leg_end);
-    float sagitta = (float)(p2_wide_length(p2_linear(leg->curve)) * seconds * seconds / 8);
+    float sagitta = (float)(p2_wide_length(p2_linear(leg->acceleration)) * seconds * seconds / 8);
     p2_bounds_t bounds = p2_bounds_swept((p2_bounds_t){from, from}, p2_point_sub(to, from));
     p2_aabb_t aabb = p2_aabb_around(
         loop->scene->units, p2_bounds_grown(bounds, p2_body_at(loop->scene, body->index)->max_extent + sagitta));
@@ -61,7 +61,7 @@ static p2_toi_body_t *add_body(p2_toi_loop_t *loop, uint32_t index, bool is_gues
         return NULL;
     *body = (p2_toi_body_t){
         index, slot, is_guest, !p2_bits_has(loop->in.awake, index), .leg = p2_leg_of(loop, index), .leg_end = loop->dt};
-    body->velocity = p2_triple_mul_add(body->leg.rate, p2_velocity_lag(loop, body), 1);
+    body->velocity = p2_triple_mul_add(body->leg.velocity, p2_velocity_lag(loop, body), 1);
     body->parent = body->next_in_cascade = body;
     loop->slots[index] = slot + 1;
     return body;
@@ -74,7 +74,7 @@ void p2_restart_as_guest(p2_toi_loop_t *loop, p2_toi_body_t *body) {
     body->is_guest = true, body->waits = false, body->partner = NULL, body->past = NULL, body->pairs = NULL;
     body->velocity = p2_stored_velocity(p2_body_at(loop->scene, body->index)),
     body->acceleration = (p2_triple_t){0, 0, 0};
-    body->leg = (p2_leg_t){.rate = body->velocity}, body->leg_end = loop->dt, body->forces_end = 0;
+    body->leg = (p2_leg_t){.velocity = body->velocity}, body->leg_end = loop->dt, body->forces_end = 0;
 }
 
 /* The bodies that joints tie together. */

@@ -30,7 +30,7 @@ void p2_commit_guests(const p2_continuous_t *continuous, p2_bodies_t *bodies) {
 
 static p2_contact_load_t load_of(const p2_toi_loop_t *loop, const p2_toi_pair_t *record) {
     bool is_near = record->manifold.separation < P2_HUGE;
-    return (p2_contact_load_t){.force = is_near ? p2_tidied(record->impulse / loop->dt) : 0};
+    return (p2_contact_load_t){.force = is_near ? p2_sanitized(record->impulse / loop->dt) : 0};
 }
 
 void p2_commit_taken(const p2_continuous_t *continuous, p2_bodies_t *bodies, p2_joints_t *joints,

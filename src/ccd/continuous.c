@@ -27,7 +27,7 @@ static void report_pair(p2_toi_loop_t *loop, const p2_toi_pair_t *record) {
     touched->point = record->impact.point, touched->normal = record->impact.normal;
     touched->edge_a = record->impact.edge_a, touched->edge_b = record->impact.edge_b;
     touched->speed = record->impact.speed, touched->closes = record->impact.closes;
-    touched->impulse = p2_tidied(record->impulse), touched->blow = record->blow;
+    touched->impulse = p2_sanitized(record->impulse), touched->blow = record->blow;
     p2_judge_touching(loop->scene, &record->manifold, touched);
 }
 
@@ -65,8 +65,8 @@ static bool is_slow(const p2_toi_loop_t *loop, const p2_body_t *body) {
 static p2_body_t final_record(const p2_toi_loop_t *loop, const p2_toi_body_t *body) {
     p2_body_t record = *p2_body_at(loop->scene, body->index);
     p2_triple_t velocity = p2_triple_mul_add(p2_toi_velocity(body, loop->dt), p2_velocity_lag(loop, body), -1);
-    p2_body_store_velocity(&record, p2_point((double)p2_tidied(velocity.x), (double)p2_tidied(velocity.y)),
-                           (double)p2_tidied(velocity.angle), loop->in.settings->max_speed);
+    p2_body_store_velocity(&record, p2_point((double)p2_sanitized(velocity.x), (double)p2_sanitized(velocity.y)),
+                           (double)p2_sanitized(velocity.angle), loop->in.settings->max_speed);
     if (body->is_guest) return record;
     record.delta_position = record.force = p2_vec2(0, 0), record.delta_angle = record.torque = 0;
     p2_body_move(&record, loop->scene->units, p2_leg_pose(&body->leg, loop->dt));

@@ -18,7 +18,7 @@ static p2_instant_body_t instant_body(const p2_toi_loop_t *loop, const p2_gather
     p2_leg_t leg = p2_leg_of(loop, index);
     return (p2_instant_body_t){
         p2_body_at(loop->scene, index), p2_wide_sub(p2_center_of(loop->scene, index), gathering->instant.origin),
-        p2_leg_pose(&leg, gathering->time), .velocity = known ? p2_toi_velocity(known, gathering->time) : leg.rate};
+        p2_leg_pose(&leg, gathering->time), .velocity = known ? p2_toi_velocity(known, gathering->time) : leg.velocity};
 }
 
 /* Dynamic sides are known to the loop by now. */

@@ -19,8 +19,8 @@ static p2_wide_t mean_velocity(const p2_toi_loop_t *loop, const p2_gathering_t *
         const p2_instant_body_t *now = &gathering->instant.bodies[i];
         if (now->record->state & (P2_LOCKS_X | P2_LOCKS_Y)) return (p2_wide_t){0, 0};
         double mass = (double)loop->scene->bodies->details.at[body->index].mass;
-        momenta[body->is_guest] =
-            p2_wide_mul_add(momenta[body->is_guest], p2_linear(body->is_guest ? body->leg.rate : now->velocity), mass);
+        momenta[body->is_guest] = p2_wide_mul_add(momenta[body->is_guest],
+                                                  p2_linear(body->is_guest ? body->leg.velocity : now->velocity), mass);
         masses[body->is_guest] += mass;
     }
     return p2_wide_scale(momenta[masses[1] > 0], 1 / p2_max_d(masses[masses[1] > 0], 1e-30));
@@ -49,7 +49,8 @@ void p2_wait(p2_toi_loop_t *loop, const p2_gathering_t *gathering, bool may_drif
         body->velocity = p2_capped_velocity(loop, body, now->velocity), body->acceleration = (p2_triple_t){0, 0, 0};
         body->waits = !body->is_guest;
         p2_begin_leg(loop, body,
-                     (p2_leg_t){gathering->time, now->pose, .rate = body->is_guest ? body->leg.rate : drift}, loop->dt);
+                     (p2_leg_t){gathering->time, now->pose, .velocity = body->is_guest ? body->leg.velocity : drift},
+                     loop->dt);
     }
 }
 
@@ -113,7 +114,7 @@ void p2_take_substep(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t
         p2_triple_t change =
             p2_triple_mul_add(p2_triple_mul_add(rate, p2_velocity_lag(loop, body), 1), body->velocity, -1);
         body->acceleration = p2_triple_mul_add((p2_triple_t){0, 0, 0}, change, 1 / h);
-        p2_begin_leg(loop, body, (p2_leg_t){time, now->pose, .rate = rate}, end);
+        p2_begin_leg(loop, body, (p2_leg_t){time, now->pose, .velocity = rate}, end);
         body->partner = gathering->bodies.at[p2_after(i, gathering->bodies.count)];
     }
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {

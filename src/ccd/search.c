@@ -32,8 +32,8 @@ static p2_bounds_t start_of_sweep(const finder_t *finder, const p2_sweep_t *swee
     p2_hull_t hull;
     p2_hull_place(&hull, &sweep->hull, p2_sweep_frame(sweep, from));
     p2_triple_t change = p2_triple_mul_add(p2_leg_pose(leg, to), p2_leg_pose(leg, from), -1);
-    double sagitta = (to - from) * (to - from) / 8, turn = fabs(change.angle) + fabs(leg->curve.angle) * sagitta;
-    float reach = (float)(p2_wide_length(p2_linear(leg->curve)) * sagitta) + finder->loop->touching +
+    double sagitta = (to - from) * (to - from) / 8, turn = fabs(change.angle) + fabs(leg->acceleration.angle) * sagitta;
+    float reach = (float)(p2_wide_length(p2_linear(leg->acceleration)) * sagitta) + finder->loop->touching +
                   (float)p2_min_d(turn, 2) * p2_hull_max_extent(&sweep->hull, p2_vec2(0, 0));
     *travel = p2_narrowed(p2_linear(change));
     return p2_bounds_grown(p2_hull_bounds(&hull, finder->origin), reach);
@@ -46,7 +46,7 @@ static bool comes_near(const finder_t *finder, const p2_toi_body_t *body, uint32
     p2_vec2_t travel;
     p2_sweep_of(finder->loop, (p2_part_t){collider, P2_NONE}, &body->leg, finder->origin, &sweep);
     p2_bounds_t start = start_of_sweep(finder, &sweep, &travel);
-    return p2_bounds_meet(p2_bounds_swept(start, travel), finder->bounds);
+    return p2_bounds_intersect(p2_bounds_swept(start, travel), finder->bounds);
 }
 
 bool p2_toi_has_given_way(const p2_toi_loop_t *loop, const p2_collider_t *collider) {

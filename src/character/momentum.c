@@ -194,6 +194,6 @@ p2_vec2_t p2_take_knock(const p2_world_t *world, const p2_character_t *character
     /* What only slowed it, or what a wall has since taken, is no knock. */
     p2_vec2_t way = p2_direction(m->knock, p2_vec2(0, 0));
     m->velocity = move->state.velocity;
-    m->knock = p2_scale(way, p2_tidied((double)p2_clamp(p2_dot(m->velocity, way), 0, p2_norm(m->knock))));
+    m->knock = p2_scale(way, p2_sanitized((double)p2_clamp(p2_dot(m->velocity, way), 0, p2_norm(m->knock))));
     return velocity;
 }

@@ -14,7 +14,7 @@ bool p2_comes_first(const p2_shapes_t *shapes, uint32_t collider, uint32_t other
 bool p2_colliders_may_pair(const p2_shapes_t *shapes, uint32_t a, uint32_t b) {
     const p2_collider_t *first = &shapes->colliders.at[a], *second = &shapes->colliders.at[b];
     uint32_t either = first->traits | second->traits,
-             movers = either & P2_COLLIDER_WALKER ? first->traits & second->traits : either;
+             movers = either & P2_COLLIDER_CHARACTER ? first->traits & second->traits : either;
     return first->body != second->body &&
            (either & P2_COLLIDER_SENSOR ? either & P2_COLLIDER_MOBILE : movers & P2_COLLIDER_DYNAMIC) &&
            (!(either & P2_COLLIDER_FILTERED) ||
@@ -46,7 +46,7 @@ p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t 
     if (either & P2_COLLIDER_BREAKABLE) flags |= P2_PAIR_BREAKABLE | P2_PAIR_REPORTS;
     if (either & P2_COLLIDER_PRE_SOLVE) flags |= P2_PAIR_PRE_SOLVE;
     if (either & (P2_COLLIDER_SIDED | P2_COLLIDER_SURFACE)) flags |= P2_PAIR_SURFACE_RULES;
-    if (either & P2_COLLIDER_WALKER) flags |= P2_PAIR_WALKER;
+    if (either & P2_COLLIDER_CHARACTER) flags |= P2_PAIR_WALKER;
     if (b->traits & P2_COLLIDER_DYNAMIC) flags |= P2_PAIR_B_DYNAMIC;
     else if (kind_of(a, b) == P2_HULL_CIRCLE) flags |= P2_PAIR_ROCKS;
     if (p2_may_lie_flush(a) || p2_may_lie_flush(b)) flags |= P2_PAIR_GHOST_PRONE;

@@ -73,7 +73,7 @@ static bool visit_neighbor(void *context, p2_part_t part) {
     p2_hull_t hull;
     p2_hull_of(pair->rules->scene, part, pair->origin, &hull);
     p2_hull_place(&hull, &hull, own->motion);
-    if (!p2_bounds_meet(p2_hull_bounds(&hull, p2_point(0, 0)), search->region)) return true;
+    if (!p2_bounds_intersect(p2_hull_bounds(&hull, p2_point(0, 0)), search->region)) return true;
     uint32_t traits = p2_collider_at(pair->rules->scene, part.collider)->traits |
                       p2_collider_at(pair->rules->scene, pair->sides[1 - search->side].part.collider)->traits;
     bool must_ask = pair->any_gave_way || (traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE));

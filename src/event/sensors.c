@@ -36,8 +36,8 @@ static void sweep_of(const p2_scene_t *scene, p2_part_t part, p2_point_t origin,
     p2_hull_of(scene, part, center, &sweep->hull);
     sweep->center = p2_wide_sub(center, origin);
     sweep->leg =
-        (p2_leg_t){(double)dt, .rate = {(double)(body->delta_position.x / dt), (double)(body->delta_position.y / dt),
-                                        (double)(body->delta_angle / dt)}};
+        (p2_leg_t){(double)dt, .velocity = {(double)(body->delta_position.x / dt),
+                                            (double)(body->delta_position.y / dt), (double)(body->delta_angle / dt)}};
 }
 
 /* A cheap test that settles most of the pairs in a large round sensor. */

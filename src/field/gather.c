@@ -43,7 +43,7 @@ P2_INLINE bool find_sides(const p2_scene_t *scene, const p2_pair_t *pair, sides_
     bool is_a = b & P2_COLLIDER_FIELD;
     *sides =
         is_a ? (sides_t){pair->a, pair->body_a, p2_part_b(pair)} : (sides_t){pair->b, pair->body_b, p2_part_a(pair)};
-    return ((is_a ? a : b) & (P2_COLLIDER_SENSOR | P2_COLLIDER_DYNAMIC | P2_COLLIDER_WALKER)) == P2_COLLIDER_DYNAMIC;
+    return ((is_a ? a : b) & (P2_COLLIDER_SENSOR | P2_COLLIDER_DYNAMIC | P2_COLLIDER_CHARACTER)) == P2_COLLIDER_DYNAMIC;
 }
 
 static void visitor_hull(const p2_scene_t *scene, uint32_t collider, const p2_body_t *body, p2_hull_t *hull) {
@@ -72,7 +72,7 @@ static bool is_moving(const p2_body_t *body, float sleep_speed) {
 }
 
 static bool feels_reaction(const p2_scene_t *scene, const p2_collider_t *sensor) {
-    return (sensor->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_WALKER)) == P2_COLLIDER_DYNAMIC &&
+    return (sensor->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_CHARACTER)) == P2_COLLIDER_DYNAMIC &&
            !(p2_field_of(scene->shapes, sensor->shape)->flags & P2_FIELD_NO_REACTION);
 }
 
@@ -114,7 +114,7 @@ static p2_visit_t *find_visit(const gathering_t *gathering, uint32_t body, p2_vi
     *visit = zone->visit, visit->next = visitor->visits;
     if (visit->carrier != P2_NONE) {
         double seconds = (double)gathering->settings->dt * p2_inertia_ratio(gathering->scene, body, visit->carrier);
-        if ((double)visit->drag * seconds > 1) visit->drag = p2_tidied(1 / seconds);
+        if ((double)visit->drag * seconds > 1) visit->drag = p2_sanitized(1 / seconds);
     }
     return visitor->visits = visit;
 }
@@ -137,8 +137,8 @@ static void add_straddler(p2_arena_t *arena, p2_visit_t *visit, const p2_hull_t 
 static float max_lift(const gathering_t *gathering, const p2_visit_t *visit, const p2_body_t *body) {
     const p2_solver_settings_t *settings = gathering->settings;
     float gravity = p2_max(p2_norm(settings->gravity), p2_metres(gathering->scene, P2_EARTH_GRAVITY));
-    float density_ratio = p2_tidied((double)visit->def->fluid_density * visit->whole.area *
-                                    (double)p2_max(body->inverse_mass.x, body->inverse_mass.y));
+    float density_ratio = p2_sanitized((double)visit->def->fluid_density * visit->whole.area *
+                                       (double)p2_max(body->inverse_mass.x, body->inverse_mass.y));
     return p2_min(density_ratio, P2_MAX_COEFFICIENT) * gravity * settings->dt * settings->dt / 2;
 }
 

@@ -10,7 +10,7 @@ p2_bounds_t p2_bounds_enclosing(p2_bounds_t a, p2_bounds_t b);
 /* Of one point or more, in their own frame. */
 p2_bounds_t p2_points_bounds(const p2_vec2_t *points, uint32_t count);
 
-P2_INLINE bool p2_bounds_meet(p2_bounds_t a, p2_bounds_t b) {
+P2_INLINE bool p2_bounds_intersect(p2_bounds_t a, p2_bounds_t b) {
     return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y;
 }
 

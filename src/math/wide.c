@@ -1,3 +1,3 @@
 #include "math/wide.h"
 
-float p2_tidied(double x) { return p2_tidy(x); }
+float p2_sanitized(double x) { return p2_sanitize(x); }

@@ -48,10 +48,10 @@ P2_INLINE p2_wide_t p2_wide_rotation(double angle) {
 }
 
 /* For what outlives a step: never denormal, minus zero, infinite or NaN. The threshold is that of snapped(). */
-P2_INLINE float p2_tidy(double x) {
+P2_INLINE float p2_sanitize(double x) {
     return fabs(x) > 1e-18 ? (float)p2_clamp_d(x, -(double)P2_HUGE, (double)P2_HUGE) : 0;
 }
-float p2_tidied(double x); /* the same, not inlined, for size */
+float p2_sanitized(double x); /* the same, not inlined, for size */
 
 /* A velocity, displacement, impulse or mass: along x and y, and about the centre of mass. */
 typedef struct {

@@ -25,16 +25,17 @@ typedef struct {
 } sweep_state_t;
 
 static void begin_state(const p2_sweep_t *sweep, const p2_toi_query_t *query, sweep_state_t *state) {
-    state->acceleration = sweep->leg.curve, state->extent = (double)p2_hull_max_extent(&sweep->hull, p2_vec2(0, 0));
-    state->max_omega =
-        p2_max_d(fabs(p2_leg_rate(&sweep->leg, query->from).angle), fabs(p2_leg_rate(&sweep->leg, query->to).angle));
+    state->acceleration = sweep->leg.acceleration,
+    state->extent = (double)p2_hull_max_extent(&sweep->hull, p2_vec2(0, 0));
+    state->max_omega = p2_max_d(fabs(p2_leg_velocity(&sweep->leg, query->from).angle),
+                                fabs(p2_leg_velocity(&sweep->leg, query->to).angle));
     state->angular_bound = state->max_omega * state->max_omega + fabs(state->acceleration.angle);
 }
 
 static void set_state(const p2_sweep_t *sweep, double time, sweep_state_t *state) {
     p2_frame_t frame = p2_sweep_frame(sweep, time);
     p2_hull_place(&state->hull, &sweep->hull, frame);
-    state->center = p2_widened(frame.offset), state->velocity = p2_leg_rate(&sweep->leg, time);
+    state->center = p2_widened(frame.offset), state->velocity = p2_leg_velocity(&sweep->leg, time);
 }
 
 static p2_wide_t velocity_at(const sweep_state_t *state, p2_wide_t point) {

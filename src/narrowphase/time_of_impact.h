@@ -5,20 +5,20 @@
 #include "math/wide.h"
 #include "shape/hull.h"
 
-/* A stretch of a body's path, measured from where the step found it: pose + rate t + curve t^2 / 2, t seconds after
- * `start`. */
+/* A stretch of a body's path, measured from where the step found it: pose + velocity t + acceleration t^2 / 2, t
+ * seconds after `start`. */
 typedef struct {
     double start;
-    p2_triple_t pose, rate, curve;
+    p2_triple_t pose, velocity, acceleration;
 } p2_leg_t;
 
 P2_INLINE p2_triple_t p2_leg_pose(const p2_leg_t *leg, double time) {
     double t = time - leg->start;
-    return p2_triple_mul_add(p2_triple_mul_add(leg->pose, leg->rate, t), leg->curve, t * t / 2);
+    return p2_triple_mul_add(p2_triple_mul_add(leg->pose, leg->velocity, t), leg->acceleration, t * t / 2);
 }
 
-P2_INLINE p2_triple_t p2_leg_rate(const p2_leg_t *leg, double time) {
-    return p2_triple_mul_add(leg->rate, leg->curve, time - leg->start);
+P2_INLINE p2_triple_t p2_leg_velocity(const p2_leg_t *leg, double time) {
+    return p2_triple_mul_add(leg->velocity, leg->acceleration, time - leg->start);
 }
 
 /* A hull on a leg. It is measured from the point that it turns about, which the step found at `center`. */

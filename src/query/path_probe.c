@@ -26,7 +26,8 @@ bool p2_next_probe_edge(const p2_query_t *query, p2_bounds_t bounds, uint32_t *e
         uint32_t from = (*edge)++;
         probe->points[0] = point_of(query, from);
         probe->points[1] = point_of(query, is_chain ? p2_after(from, count) : p2_edge_end(path, from));
-        if (!p2_same(probe->points[0], probe->points[1]) && p2_bounds_meet(p2_points_bounds(probe->points, 2), bounds))
+        if (!p2_same(probe->points[0], probe->points[1]) &&
+            p2_bounds_intersect(p2_points_bounds(probe->points, 2), bounds))
             return true;
     }
     return false;

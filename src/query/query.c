@@ -88,7 +88,7 @@ static void set_box(p2_hull_t *probe, p2_bounds_t box, p2_point_t origin) {
 /* A hull whose core is outside the box is near its edge, so the box can be cut down to fit a float. */
 static p2_separation_t near_edge_of_bounds(p2_bounds_t box, p2_point_t origin, const p2_hull_t *hull) {
     p2_bounds_t near = p2_hull_bounds(hull, origin);
-    if (!p2_bounds_meet(box, near)) return (p2_separation_t){.distance = P2_HUGE};
+    if (!p2_bounds_intersect(box, near)) return (p2_separation_t){.distance = P2_HUGE};
     near = p2_bounds_grown(near, p2_norm(p2_point_sub(near.upper, near.lower)));
     box.lower = p2_point(fmax(box.lower.x, near.lower.x), fmax(box.lower.y, near.lower.y));
     box.upper = p2_point(fmin(box.upper.x, near.upper.x), fmin(box.upper.y, near.upper.y));

@@ -27,9 +27,9 @@ enum {
     P2_COLLIDER_DYNAMIC = 1 << 11,
     P2_COLLIDER_KINEMATIC = 1 << 12,
     P2_COLLIDER_MOBILE = P2_COLLIDER_DYNAMIC | P2_COLLIDER_KINEMATIC,
-    P2_COLLIDER_COMPOUND = 1 << 18, /* the body is mobile, and has other shapes */
-    P2_COLLIDER_WALKER = 1 << 19,   /* of a character with a mass: it is dynamic, but meets only what is too */
-    P2_TRAITS_FROM_BODY = P2_COLLIDER_MOBILE | P2_COLLIDER_COMPOUND | P2_COLLIDER_WALKER,
+    P2_COLLIDER_COMPOUND = 1 << 18,  /* the body is mobile, and has other shapes */
+    P2_COLLIDER_CHARACTER = 1 << 19, /* of a character with a mass: it is dynamic, but meets only what is too */
+    P2_TRAITS_FROM_BODY = P2_COLLIDER_MOBILE | P2_COLLIDER_COMPOUND | P2_COLLIDER_CHARACTER,
 
     /* From its geometry. */
     P2_COLLIDER_ONE_SIDED = 1 << 13, /* a segment that is solid from its left only */
@@ -61,7 +61,7 @@ typedef struct {
 
 /* By the body's public type: a character with a mass is dynamic only to the step. */
 P2_INLINE bool p2_is_of_dynamic_type(const p2_collider_t *collider) {
-    return (collider->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_WALKER)) == P2_COLLIDER_DYNAMIC;
+    return (collider->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_CHARACTER)) == P2_COLLIDER_DYNAMIC;
 }
 
 /* Whether it may share a face with other colliders of its body or, if that is static, of any static body. */

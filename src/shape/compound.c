@@ -60,11 +60,11 @@ static bool next_cell(const p2_shapes_t *shapes, uint32_t collider, p2_bounds_t 
 
 bool p2_next_piece(const p2_shapes_t *shapes, const p2_compound_t *compound, p2_bounds_t bounds, uint32_t *next,
                    p2_hull_t *hull) {
-    if (!p2_bounds_meet(bounds, compound->bounds)) return false;
+    if (!p2_bounds_intersect(bounds, compound->bounds)) return false;
     if (compound->map != P2_NONE) return next_cell(shapes, compound->map, bounds, next, hull);
     while (*next < compound->pieces.count) {
         const p2_convex_t *piece = &compound->pieces.at[(*next)++];
-        if (!p2_bounds_meet(bounds, piece->bounds)) continue;
+        if (!p2_bounds_intersect(bounds, piece->bounds)) continue;
         hull->count = piece->count, hull->radius = compound->radius;
         memcpy(hull->points, piece->points, hull->count * sizeof *hull->points);
         return true;

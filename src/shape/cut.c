@@ -138,7 +138,7 @@ static bool make_fragments(const p2_cutter_t *cutter, p2_rings_t rings, p2_bound
 
 /* An ambiguous window is widened, at the last until it holds the whole shape. */
 bool p2_finish_cut(const p2_cutter_t *cutter, p2_cut_t *cut) {
-    if (!p2_bounds_meet(p2_bounds_grown(cutter->bounds, P2_KERF * cutter->cell), cut->bounds)) return true;
+    if (!p2_bounds_intersect(p2_bounds_grown(cutter->bounds, P2_KERF * cutter->cell), cut->bounds)) return true;
     p2_splice_t result = P2_SPLICE_AMBIGUOUS;
     p2_bounds_t window;
     p2_rings_t left;

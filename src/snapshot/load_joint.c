@@ -14,7 +14,7 @@ static void infer_mean_load(p2_world_t *world, uint32_t index) {
     if (!p2_joint_is_breakable(joint)) return;
     p2_joint_state_t state = p2_joint_measure(joint, &world->bodies, &world->units);
     world->joints.caches.at[index].mean_force = state.force;
-    world->joints.caches.at[index].mean_torque = p2_tidied((double)state.torque);
+    world->joints.caches.at[index].mean_torque = p2_sanitized((double)state.torque);
 }
 
 static bool load_joint(p2_loader_t *loader, uint32_t index) {

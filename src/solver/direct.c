@@ -65,7 +65,7 @@ static double kinetic_energy(const p2_direct_t *island) {
 }
 
 P2_INLINE p2_spatial_t narrowed(p2_triple_t t) {
-    return (p2_spatial_t){{p2_tidy(t.x), p2_tidy(t.y)}, p2_tidy(t.angle)};
+    return (p2_spatial_t){{p2_sanitize(t.x), p2_sanitize(t.y)}, p2_sanitize(t.angle)};
 }
 
 /* So that the lane solver's first pass sees the patch bearing its load. */

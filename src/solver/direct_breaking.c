@@ -43,7 +43,7 @@ double p2_share_before_break(p2_direct_t *island, double factor) {
         if (own < share) share = own, first = contact;
     }
     for (p2_direct_contact_t *contact = island->contacts; contact < end; contact++) {
-        contact->blow.present += p2_tidied(share * impulse_of(island, contact, factor));
+        contact->blow.present += p2_sanitized(share * impulse_of(island, contact, factor));
         if (!first || contact->blow.limit == 0 || contact->blow.shape != first->blow.shape) continue;
         contact->is_gone = true;
         p2_switch_contact(island, contact, true);

@@ -190,7 +190,7 @@ void p2_place_contact(p2_direct_t *island, p2_direct_contact_t *contact) {
 }
 
 static void blend(float *old, double now, double share) {
-    *old = p2_tidied((double)*old + (now - (double)*old) * share);
+    *old = p2_sanitized((double)*old + (now - (double)*old) * share);
 }
 
 void p2_store_contact_forces(const p2_direct_t *island, const p2_direct_contact_t *contact, double share,
@@ -206,13 +206,13 @@ void p2_store_contact_forces(const p2_direct_t *island, const p2_direct_contact_
 void p2_store_direct_contact(const p2_direct_t *island, const p2_direct_contact_t *contact, double share) {
     p2_contact_manifold_t *m = &island->context->manifolds[contact->manifold];
     const p2_row_t *rows = island->system.rows + contact->rows.first, *slip = rows + contact->point_count;
-    m->normal = p2_vec2(p2_tidied(rows->c.b.x), p2_tidied(rows->c.b.y));
-    m->separation = p2_tidied(rows->c.value);
-    m->rn_a = p2_tidied(-rows->c.a.angle), m->rn_b = p2_tidied(rows->c.b.angle);
-    m->rt_a = p2_tidied(-slip->c.a.angle), m->rt_b = p2_tidied(slip->c.b.angle);
-    if (contact->point_count > 1) m->second_separation = p2_tidied(rows[1].c.value);
+    m->normal = p2_vec2(p2_sanitized(rows->c.b.x), p2_sanitized(rows->c.b.y));
+    m->separation = p2_sanitized(rows->c.value);
+    m->rn_a = p2_sanitized(-rows->c.a.angle), m->rn_b = p2_sanitized(rows->c.b.angle);
+    m->rt_a = p2_sanitized(-slip->c.a.angle), m->rt_b = p2_sanitized(slip->c.b.angle);
+    if (contact->point_count > 1) m->second_separation = p2_sanitized(rows[1].c.value);
     p2_store_contact_forces(island, contact, share, m);
     if (island->any_breakable) island->context->blows[contact->manifold] = contact->blow;
     island->context->loads[contact->manifold] =
-        (p2_contact_load_t){.force = p2_tidied(contact->impulse / (double)island->context->settings->dt)};
+        (p2_contact_load_t){.force = p2_sanitized(contact->impulse / (double)island->context->settings->dt)};
 }

@@ -163,7 +163,9 @@ static double overload(const p2_direct_t *island, const p2_direct_joint_t *joint
                     record->break_torque > 0 ? fabs(mean.angle) / (double)record->break_torque : 0);
 }
 
-static float blended(float old, double now, double share) { return p2_tidy((double)old + (now - (double)old) * share); }
+static float blended(float old, double now, double share) {
+    return p2_sanitize((double)old + (now - (double)old) * share);
+}
 
 static void store_load(const p2_direct_t *island, const p2_direct_joint_t *joint, double share) {
     p2_triple_t load[2];
@@ -203,8 +205,8 @@ void p2_average_loads(p2_direct_t *island) {
     for (p2_direct_joint_t *joint = island->joints; joint < island->joints + island->joint_count; joint++) {
         if (!p2_joint_is_breakable(joint->record)) continue;
         p2_triple_t mean = mean_load(island, joint);
-        joint->cache->mean_force = p2_vec2(p2_tidied(mean.x), p2_tidied(mean.y)),
-        joint->cache->mean_torque = p2_tidied(mean.angle);
+        joint->cache->mean_force = p2_vec2(p2_sanitized(mean.x), p2_sanitized(mean.y)),
+        joint->cache->mean_torque = p2_sanitized(mean.angle);
     }
 }
 

@@ -115,8 +115,8 @@ static void share_force(const carving_t *carving, uint32_t body, p2_spatial_t wh
     double alpha = (double)whole.angular * (double)old->inverse_inertia, mass = (double)details->mass;
     p2_wide_t a = p2_wide_mul_add(p2_wide_scale(p2_widened(whole.linear), 1 / (double)carving->old_details.mass),
                                   p2_wide_perp(r), alpha);
-    *force = p2_vec2(p2_tidied(mass * a.x), p2_tidied(mass * a.y)),
-    *torque = p2_tidied(alpha * (double)details->inertia);
+    *force = p2_vec2(p2_sanitized(mass * a.x), p2_sanitized(mass * a.y)),
+    *torque = p2_sanitized(alpha * (double)details->inertia);
 }
 
 static void share_forces(const carving_t *carving, uint32_t body) {

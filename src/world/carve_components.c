@@ -123,7 +123,7 @@ static bool join_nodes(components_t *components) {
         for (uint32_t k = i + 1; k < count; k++) {
             p2_bounds_t other = nodes[order[k].value].compound.bounds;
             if (along(other.lower, is_tall) > along(reach.upper, is_tall)) break;
-            if (p2_bounds_meet(reach, other)) join_if_touching(components, order[i].value, order[k].value);
+            if (p2_bounds_intersect(reach, other)) join_if_touching(components, order[i].value, order[k].value);
         }
     }
     return !components->arena->failed;

@@ -16,7 +16,7 @@ static bool note_if_near(void *context, uint32_t collider) {
     nearby_t *nearby = context;
     const p2_collider_t *record = p2_collider_at(nearby->scene, collider);
     if (record->body == nearby->body && (nearby->shape == P2_NONE || record->shape == nearby->shape) &&
-        p2_bounds_meet(p2_part_bounds(nearby->scene, (p2_part_t){collider, P2_NONE}), nearby->bounds))
+        p2_bounds_intersect(p2_part_bounds(nearby->scene, (p2_part_t){collider, P2_NONE}), nearby->bounds))
         p2_bits_add(&nearby->colliders, collider);
     return true;
 }
@@ -134,7 +134,7 @@ static bool place_joints(p2_carve_plan_t *plan) {
     P2_EACH_JOINT(edge, &world->bodies, &world->joints, plan->body) {
         const p2_joint_t *joint = &world->joints.all.at[edge / 2];
         p2_vec2_t anchor = edge % 2 ? joint->anchor_b : joint->anchor_a;
-        bool may_be_lost = p2_bounds_meet(p2_points_bounds(&anchor, 1), p2_bounds_grown(changed, flush));
+        bool may_be_lost = p2_bounds_intersect(p2_points_bounds(&anchor, 1), p2_bounds_grown(changed, flush));
         if (p2_joint_kind(joint->type)->has_no_anchors || (!may_be_lost && !plan->new_body_count)) continue;
         nearest_t after = nearest_after(plan, anchor, lost);
         if (may_be_lost && after.distance > lost && nearest_solid(plan, anchor, P2_BEFORE_CUT, flush).distance <= flush)

@@ -163,8 +163,8 @@ TEST(the_time_of_impact_is_the_first_touch) {
         for (int32_t side = 0; side < 2; side++) {
             sweeps[side].hull = random_hull(&random, 0);
             sweeps[side].center = p2_widened(random_vec2(&random, 2));
-            sweeps[side].leg = (p2_leg_t){.rate = random_triple(&random, 3, 6)};
-            sweeps[side].leg.curve = random_triple(&random, i % 2 * 4, i % 2 * 4);
+            sweeps[side].leg = (p2_leg_t){.velocity = random_triple(&random, 3, 6)};
+            sweeps[side].leg.acceleration = random_triple(&random, i % 2 * 4, i % 2 * 4);
         }
         if (swept_distance(sweeps, 0) < 3 * slop) continue;
         p2_toi_t toi = p2_time_of_impact(&sweeps[0], &sweeps[1], &(p2_toi_query_t){0, 1, slop, .on_touch = true});
