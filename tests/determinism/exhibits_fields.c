@@ -1,4 +1,4 @@
-/* A planet with an ocean and moons, a pond of tiles, and a fan that moves. */
+/* A planet with an ocean and moons, a pond of tiles, a fan that moves, and a magnet that falls on a sleeper. */
 #include "exhibits.h"
 
 static void add_field(stage_t *stage, const p2_body_def_t *carrier, p2_geometry_t geometry, p2_field_def_t field) {
@@ -40,8 +40,21 @@ static void build_pond(stage_t *stage) {
     for (int32_t kind = 0; kind < KIND_COUNT; kind++) drop_kind(stage, 0.5f + 1.1f * (float)kind, 2.4f, kind);
 }
 
+static void build_magnet(stage_t *stage) {
+    p2_body_def_t at = body_at(stage, P2_BODY_DYNAMIC, 11, 0.25f);
+    p2_body_id scrap = add_solid(stage, &at, NULL, p2_box(1, 0.5f));
+    MUST(stage, p2_body_set_awake(stage->world, scrap, false));
+    at = body_at(stage, P2_BODY_DYNAMIC, 11.2f, 1.5f);
+    p2_shape_def_t sensor = flagged_shape(P2_SHAPE_SENSOR);
+    p2_shape_id reach =
+        add_shape(stage, add_solid(stage, &at, NULL, p2_box(0.6f, 0.3f)), &sensor, p2_circle(p2_vec2(0, 0), 2));
+    p2_field_def_t field = p2_field_def();
+    field.pull = 6, field.drag = 8;
+    MUST(stage, p2_shape_set_field(stage->world, reach, &field));
+}
+
 void exhibit_fields(stage_t *stage, int32_t step) {
-    if (step == 0) build_planet(stage), build_pond(stage);
+    if (step == 0) build_planet(stage), build_pond(stage), build_magnet(stage);
     if (step != 30 && step != 55) return;
     p2_field_def_t current = water();
     current.flow = p2_vec2(-2, 0);

@@ -184,6 +184,7 @@ static p2_status_t change_segments(p2_world_t *world, input_t *input) {
     alter_shape(input, &def);
     int32_t first = take_below(input, 8) - take_chance(input, 16);
     int32_t count = take_below(input, 4) - take_chance(input, 16);
+    p2_shape_get_material(world, chain, first, &(p2_shape_def_t){0}, sizeof def);
     return p2_chain_set_material(world, chain, first, count, take_chance(input, 4) ? NULL : &def);
 }
 
@@ -195,7 +196,7 @@ static p2_status_t change_field(p2_world_t *world, input_t *input, p2_shape_id s
         return p2_shape_set_def(world, shape, &sensor);
     }
     p2_field_def_t def = p2_field_def();
-    def.flags = (uint32_t)take_below(input, 2);
+    def.flags = (uint32_t)take_below(input, 4);
     float *const numbers[] = {&def.acceleration.x, &def.acceleration.y, &def.pull,   &def.pull_radius, &def.falloff,
                               &def.fluid_density,  &def.flow.x,         &def.flow.y, &def.drag};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
