@@ -146,7 +146,7 @@ static void update_mass(carving_t *carving, uint32_t body) {
     }
     p2_after_shapes_change(world, body, false);
     if (record->state & P2_IS_MOBILE) take_motion_of_whole(carving, body);
-    if ((record->state & P2_IS_DYNAMIC) && carving->plan.new_body_count) share_forces(carving, body);
+    if (record->state & P2_IS_DYNAMIC) share_forces(carving, body);
 }
 
 static void move_joints(carving_t *carving) {

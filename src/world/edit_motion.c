@@ -32,7 +32,8 @@ void p2_set_body_target(p2_world_t *world, uint32_t body, p2_point_t position, f
                to = p2_point_add(position, p2_rotate(p2_rotation_by(angle), record->local_center));
     double turn = (double)p2_angle_split((double)angle - (double)record->angle.rest).rest;
     /* Between frames the game's clock is ahead of the world's, by the time that made no step. */
-    double time = (double)seconds + (p2_is_a_step(world, world->clock.pending) ? 0 : world->clock.pending);
+    bool is_between_frames = world->clock.interpolation < 1 && !p2_is_a_step(world, world->clock.pending);
+    double time = (double)seconds + (is_between_frames ? world->clock.pending : 0);
     /* What is left of an earlier arrival is rounding, and must not keep the body awake. */
     double still = 1e-6 * (double)world->units.metre;
     if (fabs(to.x - from.x) < still && fabs(to.y - from.y) < still && fabs(turn) < 1e-6) to = from, turn = 0;

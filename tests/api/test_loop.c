@@ -277,6 +277,15 @@ static void a_target_that_is_set_in_every_frame_gives_a_steady_speed(p2_world_t 
     }
 }
 
+static void a_target_ignores_a_frames_leftover_once_the_game_steps_by_itself(p2_world_t *world) {
+    p2_body_id lift = add_box(world, P2_BODY_KINEMATIC, 0, 0, 1, 1);
+    assert_ok(p2_world_advance(world, 0.015f, NULL));
+    step(world, 1);
+    assert_ok(p2_body_set_target(world, lift, p2_point(0, 1), 0, 1.0f / 60));
+    step(world, 1);
+    assert_point(p2_body_position(world, lift), 0, 1, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(any_frame_rate_gives_the_same_steps_and_events, COUNT_OF(frame_rates)),
@@ -296,6 +305,7 @@ int main(void) {
         WORLD_TEST(a_long_target_is_met),
         WORLD_TEST(a_bulk_write_adds_forces_and_torques),
         VARIANT_TEST(a_target_that_is_set_in_every_frame_gives_a_steady_speed, 3),
+        WORLD_TEST(a_target_ignores_a_frames_leftover_once_the_game_steps_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
