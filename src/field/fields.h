@@ -33,7 +33,6 @@ typedef struct p2_visit {
     p2_frame_t frame;        /* of the sensor's body */
     p2_vec2_t velocity;      /* of that body's origin */
     float spin;
-    float drag; /* the def's, or less */
     uint32_t sensor;
     uint32_t carrier; /* the sensor's body if it feels a reaction, or P2_NONE */
     bool is_deep;     /* the body stays wholly inside, and its areas were not measured */
@@ -53,17 +52,17 @@ typedef struct {
     float steady_replaced;  /* how many of them replace the world's */
     uint32_t steady_sensor; /* the shape of the last of them */
     float clearance;        /* from the body's centre to that one's edge, less the body's reach; 0 if there is none */
-    p2_spatial_t acceleration;  /* what all fields add to the world's gravity, in the middle of the step */
-    p2_vec2_t gravity;          /* there, with the world's, before `gravity_scale` */
-    p2_spatial_t reaction;      /* the part of that acceleration that comes from the fields that it carries */
-    p2_spatial_t drag_reaction; /* their drag's, before it is cut and added */
-    float reaction_rate;        /* per second, at which that changes its velocity */
-    p2_spatial_t applied;       /* the acceleration that the solver has for the present pass */
-    float drag;                 /* the sum of the fields' rates, per second */
-    bool carries;               /* a field that has visitors, and feels the reaction */
-    bool varies;                /* too much for one acceleration to serve the whole step */
-    bool in_moving_field;       /* one of the fields moves */
-    bool stays_in_sensor;       /* for events, which find that out after the solve */
+    p2_spatial_t acceleration;       /* what all fields add to the world's gravity, in the middle of the step */
+    p2_vec2_t gravity;               /* there, with the world's, before `gravity_scale` */
+    p2_spatial_t reaction;           /* the part of that acceleration that comes from the fields that it carries */
+    p2_spatial_t drag_reaction;      /* their drag's, before it is cut and added */
+    float linear_rate, angular_rate; /* per second, at which that changes its velocity and its spin */
+    p2_spatial_t applied;            /* the acceleration that the solver has for the present pass */
+    float drag;                      /* the sum of the fields' rates, per second */
+    bool carries;                    /* a field that has visitors, and feels the reaction */
+    bool varies;                     /* too much for one acceleration to serve the whole step */
+    bool in_moving_field;            /* one of the fields moves */
+    bool stays_in_sensor;            /* for events, which find that out after the solve */
 } p2_visitor_t;
 
 P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) {
@@ -114,7 +113,8 @@ void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *bo
 /* What one field does to a body that has been predicted: forces, and torques about its centre. */
 typedef struct {
     p2_triple_t steady, drag;
-    double drag_rate, time; /* the latter is when, in the step */
+    double drag_rate;
+    double share, time; /* of the body that is inside, and when in the step */
 } p2_field_force_t;
 
 p2_field_force_t p2_field_force(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t body,
@@ -126,9 +126,7 @@ bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t
  * follows the kernel that loads, and the second goes before the one that integrates. */
 p2_range_fn p2_load_fields, p2_update_fields;
 
-/* reaction.c. At most so many times the change in the body's velocity comes to the carrier's, at that point. */
-double p2_inertia_ratio(const p2_scene_t *scene, uint32_t body, uint32_t carrier);
-/* Once every visitor has been predicted. The first gives each awake carrier the opposite of what
+/* reaction.c. Once every visitor has been predicted. The first gives each awake carrier the opposite of what
  * its field does to this body, and the second makes an acceleration of the sum. */
 void p2_add_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t body,
                       const p2_visitor_t *visitor);

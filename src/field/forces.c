@@ -25,6 +25,7 @@ typedef struct {
     p2_area_t displaced; /* areas times the fluids' densities */
     p2_triple_t drag;    /* an acceleration */
     double drag_rate;
+    double share;   /* of the body that is in the last field */
     double nearest; /* the distance to the centre of a pull */
     bool in_moving_field;
 } sum_t;
@@ -89,7 +90,7 @@ static void add_drag(const p2_visit_t *visit, const moment_t *now, double share,
     double inverse_mass = (double)p2_max(body->inverse_mass.x, body->inverse_mass.y);
     double k = inverse_mass > 0 ? (double)body->inverse_inertia / inverse_mass
                                 : 1 / (double)(body->max_extent * body->max_extent);
-    double leverage = k * p2_wide_dot(lever, lever), rate = (double)visit->drag * share;
+    double leverage = k * p2_wide_dot(lever, lever), rate = (double)visit->def->drag * share;
     if (share * leverage > 1) lever = p2_wide_scale(lever, 1 / sqrt(share * leverage)), leverage = 1 / share;
     p2_vec2_t flow = p2_add(p2_sensor_velocity(visit), p2_rotate(visit->frame.rotation, visit->def->flow));
     p2_wide_t slip = p2_wide_sub(p2_widened(flow), p2_linear(now->velocity));
@@ -115,8 +116,8 @@ static void add_visit(const p2_visit_t *visit, const moment_t *now, sum_t *sum) 
                                 p2_wide_rotate(turn, visit->whole.moment), -1 / visit->whole.area);
     }
     add_gravity(visit, now, share, sum);
-    if (visit->drag > 0) add_drag(visit, now, share, lever, sum);
-    sum->in_moving_field |= visit->is_moving;
+    if (visit->def->drag > 0) add_drag(visit, now, share, lever, sum);
+    sum->share = share, sum->in_moving_field |= visit->is_moving;
 }
 
 /* Leaves in `sum` the whole gravity, and the rate of drag that it used: one of over 1 / h would overshoot the flow. */
@@ -212,6 +213,7 @@ p2_field_force_t p2_field_force(const p2_scene_t *scene, const p2_solver_setting
     return (p2_field_force_t){{force.x, force.y, p2_wide_cross(sum.displaced.moment, up)},
                               p2_triple_times(masses, sum.drag),
                               sum.drag_rate * easing,
+                              sum.share,
                               now->time};
 }
 

@@ -71,11 +71,6 @@ static bool is_moving(const p2_body_t *body, float sleep_speed) {
     return p2_norm(body->velocity) + fabsf(body->angular_velocity) * body->max_extent > sleep_speed;
 }
 
-static bool feels_reaction(const p2_scene_t *scene, const p2_collider_t *sensor) {
-    return (sensor->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_CHARACTER)) == P2_COLLIDER_DYNAMIC &&
-           !(p2_field_of(scene->shapes, sensor->shape)->flags & P2_FIELD_NO_REACTION);
-}
-
 static void load_zone(const gathering_t *gathering, p2_part_t part, zone_t *zone) {
     const p2_scene_t *scene = gathering->scene;
     const p2_collider_t *collider = p2_collider_at(scene, part.collider);
@@ -87,9 +82,9 @@ static void load_zone(const gathering_t *gathering, p2_part_t part, zone_t *zone
                                .frame.rotation = carrier->rotation,
                                .velocity = p2_velocity_at(carrier, carrier->to_origin),
                                .spin = carrier->angular_velocity,
-                               .drag = def->drag,
+
                                .sensor = collider->shape,
-                               .carrier = feels_reaction(scene, collider) ? collider->body : P2_NONE,
+                               .carrier = p2_feels_reaction(scene->shapes, collider) ? collider->body : P2_NONE,
                                .is_moving = is_moving(carrier, gathering->settings->sleep_speed)};
     p2_part_hull(scene->shapes, part, zone->visit.frame, &zone->hull);
     zone->is_plain = !(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) && def->fluid_density == 0 &&
@@ -104,18 +99,13 @@ static const zone_t *zone_of(const gathering_t *gathering, sides_t sides) {
     return zone;
 }
 
-/* Null for lack of memory. A reaction is held for a step, so drag may at most bring the carrier to the body's velocity
- * in that time. */
-static p2_visit_t *find_visit(const gathering_t *gathering, uint32_t body, p2_visitor_t *visitor, const zone_t *zone) {
+/* Null for lack of memory. */
+static p2_visit_t *find_visit(p2_arena_t *arena, p2_visitor_t *visitor, const zone_t *zone) {
     for (p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
         if (visit->sensor == zone->visit.sensor) return visit;
-    p2_visit_t *visit = P2_TAKE(gathering->arena, p2_visit_t, 1);
+    p2_visit_t *visit = P2_TAKE(arena, p2_visit_t, 1);
     if (!visit) return NULL;
     *visit = zone->visit, visit->next = visitor->visits;
-    if (visit->carrier != P2_NONE) {
-        double seconds = (double)gathering->settings->dt * p2_inertia_ratio(gathering->scene, body, visit->carrier);
-        if ((double)visit->drag * seconds > 1) visit->drag = p2_sanitized(1 / seconds);
-    }
     return visitor->visits = visit;
 }
 
@@ -175,7 +165,7 @@ static void add_pair(const gathering_t *gathering, p2_visitor_t *visitor, sides_
         visitor->steady_sensor = zone->visit.sensor, visitor->clearance = clearance;
         return;
     }
-    p2_visit_t *visit = find_visit(gathering, sides.body, visitor, zone);
+    p2_visit_t *visit = find_visit(gathering->arena, visitor, zone);
     if (!visit || visit->is_deep) return;
     visit->is_deep = clearance > travel;
     if (!visit->is_deep) add_collider(gathering, visit, sides, travel);
@@ -191,7 +181,7 @@ static p2_fields_t *take_fields(const p2_awake_bodies_t *awake, p2_arena_t *aren
  * field has no reaction, or for lack of memory. */
 static p2_visitor_t *sleeping_visitor(gathering_t *gathering, sides_t sides) {
     const p2_scene_t *scene = gathering->scene;
-    if (!feels_reaction(scene, p2_collider_at(scene, sides.zone.collider))) return NULL;
+    if (!p2_feels_reaction(scene->shapes, p2_collider_at(scene, sides.zone.collider))) return NULL;
     if (!gathering->places) gathering->places = P2_TAKE_ZEROED(gathering->arena, uint32_t, scene->bodies->all.count);
     if (!gathering->places) return NULL;
     uint32_t *place = &gathering->places[sides.body];
@@ -247,7 +237,7 @@ uint32_t p2_sleeper_of_field(const p2_scene_t *scene, const p2_pair_t *pair, con
     if (!find_sides(scene, pair, &sides)) return P2_NONE;
     const p2_collider_t *sensor = p2_collider_at(scene, sides.zone.collider);
     bool is_awake = p2_bits_has(awake, sides.body);
-    if (is_awake && (p2_bits_has(awake, sensor->body) || !feels_reaction(scene, sensor))) return P2_NONE;
+    if (is_awake && (p2_bits_has(awake, sensor->body) || !p2_feels_reaction(scene->shapes, sensor))) return P2_NONE;
     uint32_t mover = is_awake ? sides.body : sensor->body;
     if (!is_moving(p2_body_at(scene, mover), sleep_speed)) return P2_NONE;
     p2_point_t center = p2_center_of(scene, sides.body);

@@ -19,4 +19,7 @@ bool p2_reserve_field(p2_heap_t *heap, p2_shapes_t *shapes);
 /* A null `def` removes it. The pool has the room. */
 void p2_shapes_set_field(p2_shapes_t *shapes, uint32_t shape, const p2_field_def_t *def);
 
+/* Whether the collider has a field whose reaction moves its body. */
+bool p2_feels_reaction(const p2_shapes_t *shapes, const p2_collider_t *collider);
+
 #endif

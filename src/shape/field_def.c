@@ -19,6 +19,12 @@ bool p2_check_field(const p2_field_def_t *def, float metre, p2_error_t *error) {
                       (double)def->pull_radius));
 }
 
+bool p2_feels_reaction(const p2_shapes_t *shapes, const p2_collider_t *collider) {
+    const uint32_t needed = P2_COLLIDER_FIELD | P2_COLLIDER_DYNAMIC;
+    return (collider->traits & (needed | P2_COLLIDER_CHARACTER)) == needed &&
+           !(p2_field_of(shapes, collider->shape)->flags & P2_FIELD_NO_REACTION);
+}
+
 bool p2_reserve_field(p2_heap_t *heap, p2_shapes_t *shapes) {
     return p2_pool_reserve(heap, &shapes->pool, p2_pool_units(sizeof(p2_field_def_t)));
 }

@@ -5,6 +5,7 @@
 #include "body/search.h"
 #include "narrowphase/manifold.h"
 #include "narrowphase/surface.h"
+#include "shape/field.h"
 #include "world/edit.h"
 
 typedef struct visit visit_t;
@@ -88,7 +89,30 @@ static void visit_shape(visit_t visit, uint32_t shape) {
         P2_EACH_COLLIDER(collider, &world->shapes, shape) visit_collider(&visit, collider);
 }
 
-void p2_wake_supported(p2_world_t *world, uint32_t shape) { visit_shape((visit_t){world, .meet = wake}, shape); }
+static bool wake_carrier(void *world, uint32_t sensor) {
+    const p2_shapes_t *shapes = &((p2_world_t *)world)->shapes;
+    if (p2_feels_reaction(shapes, &shapes->colliders.at[sensor])) p2_wake(world, body_of(world, sensor));
+    return true;
+}
+
+/* A body may hang by the reaction of its own field on the shape, or of the shape's field on others. */
+static void wake_carriers(p2_world_t *world, uint32_t shape) {
+    const p2_collider_t *first = p2_first_collider(&world->shapes, shape);
+    wake_carrier(world, world->shapes.all.at[shape].first_collider);
+    if ((first->traits & (P2_COLLIDER_DYNAMIC | P2_COLLIDER_SENSOR)) != P2_COLLIDER_DYNAMIC) return;
+    P2_EACH_COLLIDER(collider, &world->shapes, shape) {
+        if (!p2_broad_has(&world->broad, collider)) continue;
+        p2_filter_bits_t ignored = p2_ignored_by(&world->shapes, collider);
+        ignored.types = P2_TYPE_DYNAMIC | P2_TYPE_OTHER;
+        p2_broad_query(&world->broad, P2_IN_RESTING, world->broad.proxies.at[collider].aabb, &ignored, wake_carrier,
+                       world);
+    }
+}
+
+void p2_wake_supported(p2_world_t *world, uint32_t shape) {
+    visit_shape((visit_t){world, .meet = wake}, shape);
+    if (world->shapes.had_sensors) wake_carriers(world, shape);
+}
 
 void p2_wake_on_collider(p2_world_t *world, uint32_t collider) {
     visit_shape((visit_t){world, wake, .only = &(p2_indices_t){&collider, 1}},

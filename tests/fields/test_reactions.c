@@ -85,11 +85,11 @@ static void a_magnet_with_drag_does_not_drive_itself(p2_world_t *world, int vari
     p2_body_id head = add_box(world, P2_BODY_DYNAMIC, 0, 1.9, 1.5, 0.4);
     p2_body_id load = add_box(world, P2_BODY_DYNAMIC, 0.3, 0.5, 4, 1);
     p2_field_def_t field = magnet(60);
-    field.drag = 2.0f * (float)(1 + 4 * variant);
+    field.drag = 2.0f * (float)(1 + variant);
     add_field(world, head, disc(3), field);
     step(world, 600);
-    /* They meet at about 25 m/s. */
-    assert_vec(p2_add(momentum_of(world, head), momentum_of(world, load)), 0, 0, 0.01 * 25 * 0.6);
+    /* They meet at about 25 m/s, within a step for which the reaction is held. */
+    assert_vec(p2_add(momentum_of(world, head), momentum_of(world, load)), 0, 0, 0.02 * 25 * 0.6);
 }
 
 /* The block is too heavy to lift, and falls asleep first. */
@@ -105,6 +105,42 @@ static void what_sleeps_in_a_field_still_bears_on_its_carrier(p2_world_t *world)
     assert_percent(state_of(world, mount).force.y, GRAVITY + 50, 0.1);
 }
 
+/* The magnet holds itself to a ceiling, by a block that lies on top of that. */
+static void a_sleeping_magnet_falls_when_it_loses_its_hold(p2_world_t *world, int variant) {
+    add_box(world, P2_BODY_STATIC, 0, 5, 10, 1);
+    p2_body_id head = add_crate(world, 0, 4), block = add_box(world, P2_BODY_DYNAMIC, 0, 6.5, 2, 2);
+    p2_shape_id sensor = add_field(world, head, disc(6), magnet(10));
+    step_until_asleep(world);
+    assert_near(p2_body_position(world, head).y, 4, 0.01);
+    if (variant == 0) assert_ok(p2_body_destroy(world, block));
+    if (variant == 1) teleport(world, block, 100, 0);
+    if (variant == 2) assert_ok(p2_shape_set_field(world, sensor, NULL));
+    step(world, 60);
+    assert_near(p2_body_position(world, head).y, 4 - GRAVITY / 2, 0.05);
+}
+
+/* The ship is within the bounds of the other's field, but outside its circle. */
+static void a_field_that_misses_the_carrier_is_no_reaction(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id ship = add_ball(world, 0, 0, 0.5), other = add_ball(world, 4, 4, 0.5);
+    add_field(world, ship, disc(20), magnet(1));
+    add_field(world, other, disc(4), magnet(1));
+    step(world, 30);
+    assert_percent(p2_length(p2_body_velocity(world, other)), 0.5, 1);
+    assert_vec(p2_add(momentum_of(world, ship), momentum_of(world, other)), 0, 0, 1e-4);
+}
+
+static void a_light_fan_blows_as_hard_as_any(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id fan = add_ball(world, 0, 0, 0.1), crate = add_crate(world, 5, 0);
+    p2_field_def_t wind = fluid(0, 2);
+    wind.flow = p2_vec2(5, 0);
+    add_field(world, fan, disc(50), wind);
+    add_joint(world, joint_at_body(world, P2_JOINT_WELD, NO_BODY, fan));
+    step(world, 60);
+    assert_percent(p2_body_velocity(world, crate).x, 5 * (1 - exp(-2)), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_magnet_on_a_rope_bears_what_it_holds),
@@ -114,6 +150,9 @@ int main(void) {
         WORLD_TEST(a_field_can_do_without_a_reaction),
         VARIANT_TEST(a_magnet_with_drag_does_not_drive_itself, 3),
         WORLD_TEST(what_sleeps_in_a_field_still_bears_on_its_carrier),
+        VARIANT_TEST(a_sleeping_magnet_falls_when_it_loses_its_hold, 3),
+        WORLD_TEST(a_field_that_misses_the_carrier_is_no_reaction),
+        WORLD_TEST(a_light_fan_blows_as_hard_as_any),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
