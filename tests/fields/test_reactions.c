@@ -88,8 +88,8 @@ static void a_magnet_with_drag_does_not_drive_itself(p2_world_t *world, int vari
     field.drag = 2.0f * (float)(1 + variant);
     add_field(world, head, disc(3), field);
     step(world, 600);
-    /* They meet at about 25 m/s, within a step for which the reaction is held. */
-    assert_vec(p2_add(momentum_of(world, head), momentum_of(world, load)), 0, 0, 0.02 * 25 * 0.6);
+    /* The pull passes 240 N for under 0.1 s before they meet. Drag on what it adds within a step has no reaction. */
+    assert_vec(p2_add(momentum_of(world, head), momentum_of(world, load)), 0, 0, 24 * field.drag / 120);
 }
 
 /* The block is too heavy to lift, and falls asleep first. */
