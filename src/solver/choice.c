@@ -85,7 +85,8 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     const p2_islands_t *islands = input->islands;
     uint32_t *numbers = P2_TAKE(arena, uint32_t, islands->count);
     if (!numbers) return NULL;
-    /* A lone body or pair needs nothing, unless it rolls off its centre of mass, lands flat or is pressed. */
+    /* A lone body or pair needs nothing, unless it rolls off its centre of mass, lands flat or is pressed. A larger
+     * island may land flat with no change to its contacts. */
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);
@@ -95,7 +96,8 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     for (const p2_constraint_t *c = contacts.at; input->is_review && c < contacts.at + contacts.count; c++) {
         uint32_t i = islands->island_of[c->body_a];
         const p2_island_t *island = &islands->all[i];
-        if (island->body_count > 2 || numbers[i]) continue;
+        bool shares_sides = c > contacts.at && p2_have_same_sides(c, c - 1);
+        if (island->body_count > (shares_sides ? MAX_STRUCK_BODIES : 2) || numbers[i]) continue;
         numbers[i] = (island->contact_count > 1 && p2_is_flat_blow(input, c)) ||
                      (island->body_count == 1 && needs_review(input, island) && p2_rolls_off_center(input, c)) ||
                      (input->graph->bodies.any_force && needs_review(input, island) && p2_is_pressed(input, c));

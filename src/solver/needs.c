@@ -185,11 +185,19 @@ bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
     return closing > input->settings->bounce_threshold && closing * input->settings->dt > m->separation;
 }
 
+/* On several faces of one body, or between a pair. A body's contacts are side by side in the list. In a heap, which has
+ * loops of contacts, nobody sees a spin, and the direct solver is dearest. */
 static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; island->bodies.count <= 2 && i < island->contacts.count; i++)
-        count += p2_is_flat_blow(input, &island->contacts.at[i]);
-    return count > 1;
+    const p2_constraint_t *last = NULL;
+    bool is_pair = island->bodies.count <= 2, lands = false;
+    uint32_t links = 0;
+    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
+        links += p2_both_dynamic(c) && (c == island->contacts.at || !p2_have_same_sides(c, c - 1));
+        if (!p2_is_flat_blow(input, c)) continue;
+        lands |= last && (is_pair || p2_have_same_sides(c, last));
+        last = c;
+    }
+    return lands && (is_pair || links < island->bodies.count);
 }
 
 /* An island that is all one row along the blow is as springy as a stack. */

@@ -34,10 +34,23 @@ static void two_ships_of_blocks_go_on_together(p2_world_t *world, int variant) {
     assert_moves_at(world, b, 10, 0.02);
 }
 
+static void a_box_with_others_behind_it_stops_as_dead(p2_world_t *world, int variant) {
+    double speed = 2 + 2 * (variant % 8);
+    no_gravity(world);
+    add_blocks(world, P2_BODY_STATIC, 1.1 + 0.013 * variant, 20);
+    p2_body_id box = add_box(world, P2_BODY_DYNAMIC, 0, 0.037 * variant, 1, 3);
+    launch(world, box, speed, 0);
+    for (int i = 0; i < 2 + variant % 3; i++)
+        launch(world, add_box(world, P2_BODY_DYNAMIC, -0.7 - 0.4 * i, 0.037 * variant, 0.4, 0.4), speed, 0);
+    step(world, 40);
+    assert_moves_at(world, box, 0, speed / 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_box_stops_at_a_wall_of_blocks, 4),
         VARIANT_TEST(two_ships_of_blocks_go_on_together, 4),
+        VARIANT_TEST(a_box_with_others_behind_it_stops_as_dead, 24),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
