@@ -132,8 +132,9 @@ P2_API p2_status_t p2_body_drop_through(p2_world_t *world, p2_body_id body);
  *
  * Where the body comes apart, the heaviest piece keeps its id, or the largest if it is not dynamic. The others are new
  * bodies with the same def and pose, which `pieces` lists from the heaviest, as far as they fit; `count` may be null.
- * Each point keeps its velocity, and its share of the applied forces. Shapes go with what they touch, and joints with what is nearest their anchors. A joint
- * whose anchor is cut away is destroyed, and so is a body with nothing solid left.
+ * Each point keeps its velocity, and its share of the applied forces. Shapes go with what they touch, and joints with
+ * what is nearest their anchors. A joint whose anchor is cut away is destroyed, and so is a body with nothing solid
+ * left.
  *
  * A curved cutter is followed within 1% of its radius. An outline that would pass #P2_MAX_PATH_POINTS gives
  * #P2_ERROR_LIMIT, and one with a corner past #P2_MAX_EXTENT gives #P2_ERROR_OUT_OF_RANGE. */

@@ -5,8 +5,6 @@
 #include <fenv.h>
 #include <string.h>
 
-#include <string.h>
-
 TEST(an_object_comes_with_its_name_class_and_body) {
     loaded_t *loaded =
         load_text(OBJECTS("{'id':4,'name':'Zo\\u00eb','class':'NPC','x':16,'y':32,'width':32,'height':16,"
