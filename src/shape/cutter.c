@@ -63,7 +63,7 @@ static bool add_round_cutter(p2_cutter_t *cutter, const p2_hull_t *hull) {
 static bool add_area(p2_cutter_t *cutter, const p2_geometry_t *geometry) {
     p2_hull_t hull;
     cutter->area.transform = cutter->placed;
-    if (p2_is_convex(geometry->type) && geometry->radius > 0) {
+    if (geometry->type != P2_GEOMETRY_OUTLINE && geometry->radius > 0) {
         if (!p2_geometry_to_hull(geometry, cutter->metre, &hull, cutter->error)) return false;
         if (p2_hull_max_extent(&hull, p2_hull_middle(&hull)) <= MAX_CORE * hull.radius)
             return add_round_cutter(cutter, &hull) || p2_refuse_memory(cutter->error);
