@@ -32,6 +32,7 @@ enum {
     P2_HOLD_SHIFT = 20, /* the steps for which its island stays with the direct solver */
     P2_HOLD_BITS = 31 << P2_HOLD_SHIFT,
     P2_WAS_TELEPORTED = 1 << 25, /* ever; with P2_IS_AS_GIVEN, it tells a teleported body from a new one */
+    P2_HAS_LENT_MASS = 1 << 26,  /* perhaps */
 
     P2_IS_MOBILE = P2_IS_DYNAMIC | P2_IS_KINEMATIC,
     P2_IS_CONTROLLED = P2_HAS_TARGET | P2_IS_DROPPING | P2_IS_CHARACTER
@@ -84,7 +85,10 @@ typedef struct {
     p2_settling_t settling; /* likewise */
     float character_mass;   /* if not 0, a step takes the body for dynamic, though its type is kinematic */
     uint32_t running_mass;  /* the block of the pool that holds its p2_running_mass_t, plus 1; or 0 */
+    float lent_mass;        /* what mass scaling adds, as a multiple of its own */
 } p2_body_details_t;
+
+#define P2_MAX_LENT_MASS 1e6f /* a float keeps a digit of the weight, beside the load that would need more */
 
 typedef struct {
     p2_slots_t slots;

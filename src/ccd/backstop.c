@@ -139,7 +139,9 @@ static bool find_first_impact(path_t *path) {
         if (p2_first_collider(scene->shapes, shape)->traits & P2_COLLIDER_SENSOR) continue;
         P2_EACH_COLLIDER(collider, scene->shapes, shape) follow_collider(path, collider);
     }
-    bool is_slow = p2_wide_length(p2_linear(path->travel)) < (double)p2_body_at(scene, path->body)->thickness / 2;
+    /* By its velocity, since position correction takes a small body further than that. */
+    const p2_body_t *body = p2_body_at(scene, path->body);
+    bool is_slow = p2_norm(body->velocity) * path->backstop->dt < body->thickness / 2;
     return path->fraction < P2_HUGE && !(path->is_buried && is_slow);
 }
 

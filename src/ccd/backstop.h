@@ -11,6 +11,7 @@ typedef struct {
     const p2_awake_bodies_t *awake;
     const p2_continuous_t *continuous;
     const p2_motion_t *motion;
+    float dt;
     p2_constraints_t contacts; /* the graph's */
     const uint32_t *manifold_of;
     const p2_bits_t *broken; /* shapes that gave way in this step; it has no words if none can */

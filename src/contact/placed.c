@@ -1,11 +1,14 @@
 #include "contact/placed.h"
 
 #include "body/bounds.h"
-#include "body/search.h"
+#include "body/solid.h"
 #include "math/wide.h"
-#include "narrowphase/distance.h"
 
 enum { FEW_SIBLINGS = 16 }; /* about as many AABBs as a query tests */
+/* Of a part's diagonal: how far off the surface is looked for. In a tile map that is 8,000 cells, and some 50
+ * microseconds. An outline's pieces all reach the surface. */
+#define MAX_BURIAL 32
+#define SAME_FACE 0.999f /* a cosine: normals that differ only by rounding, or by a tilt that rocking gives */
 
 static const p2_collider_t *collider_of(const p2_scene_t *scene, p2_part_t part) {
     return p2_collider_at(scene, p2_part_collider(scene->shapes, part));
@@ -65,6 +68,14 @@ static void add_neighbor(neighbor_search_t *search, p2_part_t part, const p2_hul
     search->parts[at] = part, p2_hull_copy(&surface->neighbors[at], hull);
 }
 
+static bool is_admitted(const neighbor_search_t *search, p2_part_t part) {
+    const p2_placed_pair_t *pair = search->pair;
+    uint32_t traits = p2_collider_at(pair->rules->scene, part.collider)->traits |
+                      p2_collider_at(pair->rules->scene, pair->sides[1 - search->side].part.collider)->traits;
+    bool must_ask = pair->any_gave_way || (traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE));
+    return !must_ask || pair->admits(pair->context, search->side, part);
+}
+
 static bool visit_neighbor(void *context, p2_part_t part) {
     neighbor_search_t *search = context;
     const p2_placed_pair_t *pair = search->pair;
@@ -74,11 +85,7 @@ static bool visit_neighbor(void *context, p2_part_t part) {
     p2_hull_of(pair->rules->scene, part, pair->origin, &hull);
     p2_hull_place(&hull, &hull, own->motion);
     if (!p2_bounds_intersect(p2_hull_bounds(&hull, p2_point(0, 0)), search->region)) return true;
-    uint32_t traits = p2_collider_at(pair->rules->scene, part.collider)->traits |
-                      p2_collider_at(pair->rules->scene, pair->sides[1 - search->side].part.collider)->traits;
-    bool must_ask = pair->any_gave_way || (traits & (P2_COLLIDER_FILTER_CALLBACK | P2_COLLIDER_PRE_SOLVE));
-    if (bears_other_side(search, part, &hull) && (!must_ask || pair->admits(pair->context, search->side, part)))
-        add_neighbor(search, part, &hull);
+    if (bears_other_side(search, part, &hull) && is_admitted(search, part)) add_neighbor(search, part, &hull);
     return true;
 }
 
@@ -99,8 +106,7 @@ static p2_bounds_t bounds_in_world(const neighbor_search_t *search) {
     p2_frame_t back = p2_frame_inverse(search->pair->sides[search->side].motion);
     p2_vec2_t lower = p2_narrowed(search->region.lower), upper = p2_narrowed(search->region.upper);
     p2_vec2_t half = p2_scale(p2_sub(upper, lower), 0.5f);
-    p2_point_t middle =
-        p2_point_add(search->pair->origin, p2_add(back.offset, p2_rotate(back.rotation, p2_add(lower, half))));
+    p2_point_t middle = p2_point_add(search->pair->origin, p2_frame_apply(back, p2_add(lower, half)));
     float c = fabsf(back.rotation.c), s = fabsf(back.rotation.s);
     half = p2_vec2(c * half.x + s * half.y, s * half.x + c * half.y);
     return (p2_bounds_t){p2_point_add(middle, p2_neg(half)), p2_point_add(middle, half)};
@@ -142,6 +148,58 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
                      bounds);
 }
 
+static bool buries(void *context, uint32_t collider) {
+    const neighbor_search_t *search = context;
+    return !(p2_collider_at(search->pair->rules->scene, collider)->traits & P2_COLLIDER_SIDED) &&
+           is_of_same_solid(context, collider) && is_admitted(search, (p2_part_t){collider, P2_NONE});
+}
+
+/* From a point inside one side to the nearest surface of all its solid, in the pair's frame. */
+static bool find_exit(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_t point, p2_separation_t *exit) {
+    const p2_placed_part_t *own = &pair->sides[side];
+    p2_solid_t solid = {pair->rules->scene, pair->origin, own->part.collider, buries,
+                        &(neighbor_search_t){pair, .side = side}};
+    p2_hull_t probe;
+    p2_hull_set_circle(&probe, p2_frame_apply(p2_frame_inverse(own->motion), point), 0);
+    float range = MAX_BURIAL * 2 * p2_hull_max_extent(own->hull, p2_hull_middle(own->hull));
+    if (!p2_find_exit(&solid, &probe, range, exit)) return false;
+    exit->normal = p2_rotate(own->motion.rotation, exit->normal);
+    return true;
+}
+
+static bool is_buried_in(const p2_placed_pair_t *pair, const p2_surface_t *surface, uint32_t side, p2_vec2_t point) {
+    const p2_scene_t *scene = pair->rules->scene;
+    uint32_t other = collider_of(scene, pair->sides[1 - side].part)->traits;
+    bool is_in = p2_is_sharp_polygon(surface->hull) && (other & P2_COLLIDER_DYNAMIC) &&
+                 !((collider_of(scene, pair->sides[side].part)->traits | other) & P2_COLLIDER_SIDED);
+    for (uint32_t i = 0; is_in && i < surface->hull->count; i++)
+        is_in = p2_dot(p2_sub(point, surface->hull->points[i]), p2_face_normal(surface->hull, i)) <= surface->flush;
+    return is_in;
+}
+
+/* The faces of a part and its neighbours do not show the way out to a hull whose middle is inside it: they may all be
+ * hidden, or on the far side of the solid. So the middle is led to the nearest surface, where faces take over. A piece
+ * of a larger body is left to the rest until it is deeper than any that slid in, and goes the way of the body's centre
+ * if that is sure to be inside too. */
+static void lead_out(const p2_placed_pair_t *pair, const p2_surface_t surfaces[2], uint32_t side, p2_fit_t *fit) {
+    const p2_scene_t *scene = pair->rules->scene;
+    const p2_placed_part_t *buried = &pair->sides[1 - side];
+    p2_vec2_t middle = p2_hull_middle(buried->hull);
+    p2_separation_t exit;
+    if (!is_buried_in(pair, &surfaces[side], side, middle) || !find_exit(pair, side, middle, &exit)) return;
+    const p2_collider_t *collider = p2_collider_at(scene, buried->part.collider);
+    if (p2_may_lie_flush(collider)) {
+        if (exit.distance > -p2_metres(scene, P2_MAX_MARGIN)) return;
+        p2_vec2_t center =
+            p2_frame_apply(buried->motion, p2_point_sub(p2_center_of(scene, collider->body), pair->origin));
+        if (p2_norm(p2_sub(center, middle)) < -exit.distance) find_exit(pair, side, center, &exit);
+    }
+    p2_vec2_t normal = side ? p2_neg(exit.normal) : exit.normal;
+    if (fit->verdict == P2_FIT_MOVED && p2_dot(fit->moved.normal, normal) > SAME_FACE) return;
+    p2_vec2_t point = side ? middle : p2_mul_add(middle, normal, -exit.distance);
+    fit->verdict = P2_FIT_MOVED, fit->moved = (p2_hull_manifold_t){normal, point, 0, exit.distance, P2_HUGE};
+}
+
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
     p2_fit_t fit = {.verdict = P2_FIT_DROPPED};
     p2_hull_t neighbors[2][P2_MAX_NEIGHBORS];
@@ -161,6 +219,7 @@ p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t wit
                             p2_separation(surfaces[0].hull, surfaces[1].hull).distance < 0);
     if (!is_ghost) fit.verdict = is_solid ? P2_FIT_KEPT : P2_FIT_DROPPED;
     else if (p2_collide_surfaces(&surfaces[0], &surfaces[1], &fit.moved)) fit.verdict = P2_FIT_MOVED;
+    for (uint32_t side = 0; is_ghost && side < 2; side++) lead_out(pair, surfaces, side, &fit);
     return fit;
 }
 

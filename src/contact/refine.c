@@ -57,9 +57,9 @@ static p2_vec2_t travel_of(const p2_collide_job_t *job, uint32_t body) {
 static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) {
     const p2_scene_t *scene = &refining->job->scene;
     const p2_pair_t *pair = &refining->job->pairs[refining->index];
-    bool b_is_alone = !p2_may_lie_flush(p2_collider_at(scene, pair->b)) || has_no_neighbor(refining);
     /* Halfway to its middle, from where the nearest face may be on the far side. */
     bool is_sunk = m->separation < -p2_body_at(scene, pair->body_a)->thickness / 4;
+    bool b_is_alone = !p2_may_lie_flush(p2_collider_at(scene, pair->b)) || (!is_sunk && has_no_neighbor(refining));
     if (b_is_alone && !is_sunk && !p2_may_lie_flush(p2_collider_at(scene, pair->a)) &&
         !(pair->flags & P2_PAIR_SURFACE_RULES))
         return (p2_fit_t){.verdict = P2_FIT_KEPT};

@@ -58,6 +58,7 @@ typedef struct {
     p2_spatial_t drag_reaction;      /* their drag's, before it is cut and added */
     float linear_rate, angular_rate; /* per second, at which that changes its velocity and its spin */
     p2_spatial_t applied;            /* the acceleration that the solver has for the present pass */
+    float lent_mass;                 /* by the solver, as a multiple of its own */
     float drag;                      /* the sum of the fields' rates, per second */
     bool carries;                    /* a field that has visitors, and feels the reaction */
     bool varies;                     /* too much for one acceleration to serve the whole step */

@@ -171,6 +171,13 @@ static bool lands_on(const p2_surface_t *owner, const face_t *face, const p2_sur
     return x > -owner->flush && x < face->length + owner->flush;
 }
 
+static bool is_pierced(const p2_surface_t *owner, const face_t *face, const p2_hull_t *other) {
+    p2_hull_t edge;
+    p2_hull_set_circle(&edge, face->start, owner->hull->radius);
+    edge.points[edge.count++] = from_face(face, face->length, 0);
+    return p2_separation(&edge, other).distance < 0;
+}
+
 typedef struct {
     float separation;
     const p2_surface_t *owner;
@@ -202,8 +209,15 @@ static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, floa
             continue;
         p2_hull_manifold_t m;
         bool meets = clip_to_face(owner, &face, hull, &m) || lands_on(owner, &face, other, &m);
+        p2_vec2_t point = p2_mul_add(m.point, m.normal, m.separation);
+        /* Neighbours are known only where the hulls overlap, so a deep face or corner that is elsewhere may be hidden.
+         * A slanted plank that is stuck through the face meets it, though its lowest corner is under a neighbour. */
+        if (m.separation < -MAX_DEPTH * owner->flush && owner->hull->count != 2 && hull->count != 2) {
+            if (other->neighbor_count && !touches(owner->hull, point, owner->flush)) continue;
+            if (owner->neighbor_count && !(meets = is_pierced(owner, &face, hull))) continue;
+        }
         /* Two surfaces that lie nearly flat on each other hide all of each other's corners, and must meet somewhere. */
-        float sine = overhang_at_contact(other, p2_mul_add(m.point, m.normal, m.separation), inward);
+        float sine = overhang_at_contact(other, point, inward);
         if (sine > NEARLY_FLAT)
             *left_to_neighbors =
                 p2_max(*left_to_neighbors, separation_with_neighbors(other, &face, owner->hull->radius));

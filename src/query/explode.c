@@ -2,7 +2,7 @@
  * solid where their projections across the blast overlap, so neither a cut nor a hidden shape adds anything. */
 #include "core/sort.h"
 #include "narrowphase/surface.h"
-#include "query/solid.h"
+#include "query/inside.h"
 #include "world/edit.h"
 
 enum { MAX_HULL_STEPS = 16 }; /* polygons take a few; on a curve each halves the angle that is left */
@@ -22,7 +22,9 @@ typedef struct {
 } push_t;
 
 static float place(const target_t *target, uint32_t index, p2_hull_t *hull) {
-    return p2_place_part(target->query, (p2_part_t){target->pieces[index].value, P2_NONE}, hull);
+    p2_part_t part = {target->pieces[index].value, P2_NONE};
+    p2_solid_t solid = p2_solid_of(target->query, part);
+    return p2_place_part(&solid, part, hull);
 }
 
 /* How far the pieces extend along a unit direction, and with what point. */
@@ -100,14 +102,25 @@ static push_t aim_from_inside(const target_t *target, p2_separation_t exit) {
     return (push_t){p2_direction(center, p2_vec2(0, 1)), center, 1};
 }
 
+static bool is_of_target(void *context, uint32_t collider) {
+    const target_t *target = context;
+    const p2_collider_t *record = p2_collider_at(&target->query->world->scene, collider);
+    return record->body == target->body && p2_filter_finds(target->query->world, &target->query->filter, record);
+}
+
+static void find_exit(target_t target, p2_separation_t *exit) {
+    const p2_query_t *query = target.query;
+    p2_find_exit(&(p2_solid_t){&query->world->scene, query->origin, target.pieces[0].value, is_of_target, &target},
+                 &query->probe, P2_HUGE, exit);
+}
+
 static push_t aim(const target_t *target) {
     p2_separation_t nearest;
     p2_hull_t hull;
     float tolerance = place(target, find_nearest(target, &nearest), &hull), distance = nearest.distance;
     if (distance >= target->radius) return (push_t){{0, 1}, {0, 0}, 0};
     if (distance <= tolerance) {
-        if (target->count > 1 && p2_is_sharp_polygon(&hull))
-            p2_find_exit(&(p2_solid_t){target->query, target->body, P2_NONE}, P2_HUGE, &nearest);
+        if (target->count > 1 && p2_is_sharp_polygon(&hull)) find_exit(*target, &nearest);
         return aim_from_inside(target, nearest);
     }
     push_t push = {p2_neg(nearest.normal), nearest.point, 1 - distance / target->radius};

@@ -2,7 +2,7 @@
  * or for a circle than that to the nearest face, so where that one is clear it is the answer. Otherwise the exact
  * answer needs the whole Minkowski sum. In its place the probe is slid out in several directions, and the best is
  * turned until it is a local minimum. */
-#include "query/solid.h"
+#include "query/inside.h"
 
 #include <float.h>
 
@@ -18,6 +18,7 @@ typedef struct {
 } translation_t;
 
 typedef struct {
+    const p2_query_t *query;
     p2_solid_t solid;
     p2_hull_t probe, moved;
     float travelled;
@@ -33,7 +34,7 @@ static bool keep_deeper(translation_t *kept, translation_t other) {
 
 static bool keep_deepest(void *context, p2_part_t part) {
     search_t *search = context;
-    const p2_query_t *query = search->solid.query;
+    const p2_query_t *query = search->query;
     p2_hull_t hull;
     p2_hull_of(&query->world->scene, part, query->origin, &hull);
     keep_deeper(&search->current, (translation_t){.separation = p2_separation(&query->probe, &hull), .part = part});
@@ -44,7 +45,7 @@ static bool keep_deepest(void *context, p2_part_t part) {
 static bool slide_past(void *context, p2_part_t part) {
     search_t *search = context;
     p2_hull_t hull, beyond;
-    float tolerance = p2_place_part(search->solid.query, part, &hull) +
+    float tolerance = p2_place_part(&search->solid, part, &hull) +
                       2 * FLT_EPSILON * (p2_hull_max_extent(&search->moved, p2_vec2(0, 0)) + search->moved.radius);
     if (p2_separation(&search->moved, &hull).distance >= -tolerance) return true;
     p2_vec2_t direction = search->current.separation.normal;
@@ -103,21 +104,21 @@ static void descend(search_t *search) {
 /* The minimum translation out of the deepest part. A wide probe's corner may be past the end of the face, so the point
  * is put back. */
 static p2_separation_t deepest_separation(search_t *search, p2_part_t part, p2_separation_t separation) {
-    const p2_query_t *query = search->solid.query;
+    const p2_query_t *query = search->query;
     search->current = (translation_t){.separation = separation, .part = part};
     p2_search_solid(&search->solid, &query->probe, 0, keep_deepest, search);
     p2_hull_t point_hull, hull;
     p2_hull_set_circle(&point_hull, search->current.separation.point, 0);
-    p2_place_part(query, search->current.part, &hull);
+    p2_place_part(&search->solid, search->current.part, &hull);
     search->current.separation.point = p2_separation(&point_hull, &hull).point;
     return search->current.separation;
 }
 
 static p2_separation_t find_for_hull(search_t *search, p2_part_t part, p2_separation_t separation, float tolerance) {
-    const p2_hull_t *probe = &search->solid.query->probe;
+    const p2_hull_t *probe = &search->query->probe;
     p2_separation_t guess = deepest_separation(search, part, separation);
     bool is_core_inside = guess.distance < tolerance - probe->radius;
-    if (is_core_inside && probe->count == 1) p2_find_exit(&search->solid, P2_HUGE, &guess);
+    if (is_core_inside && probe->count == 1) p2_find_exit(&search->solid, probe, P2_HUGE, &guess);
     /* A probe with no width would be clear along an internal edge. Up to 2 tolerances count as touching. */
     p2_hull_copy(&search->probe, probe);
     if (probe->count < 3) search->probe.radius = p2_max(probe->radius, 4 * tolerance);
@@ -125,7 +126,7 @@ static p2_separation_t find_for_hull(search_t *search, p2_part_t part, p2_separa
     if (slide_out(search, guess)) return search->best.separation;
 
     float limit = 2 * (tolerance + fabsf(guess.distance));
-    if (is_core_inside && probe->count > 1) p2_find_exit(&search->solid, P2_HUGE, &guess);
+    if (is_core_inside && probe->count > 1) p2_find_exit(&search->solid, probe, P2_HUGE, &guess);
     slide_in_all_directions(search, guess, limit);
     descend(search);
     return search->best.separation;
@@ -134,12 +135,12 @@ static p2_separation_t find_for_hull(search_t *search, p2_part_t part, p2_separa
 p2_separation_t p2_minimum_translation(const p2_query_t *query, p2_part_t part, p2_separation_t separation) {
     search_t search;
     p2_hull_t hull;
-    search.solid = p2_solid_of(query, part);
-    float tolerance = p2_place_part(query, part, &hull);
+    search.query = query, search.solid = p2_solid_of(query, part);
+    float tolerance = p2_place_part(&search.solid, part, &hull);
     if (separation.distance > tolerance) return separation;
     p2_separation_t result = separation;
     if (query->probe.count > 1 || query->probe.radius > 0) result = find_for_hull(&search, part, separation, tolerance);
-    else if (p2_is_sharp_polygon(&hull)) p2_find_exit(&search.solid, P2_HUGE, &result);
+    else if (p2_is_sharp_polygon(&hull)) p2_find_exit(&search.solid, &query->probe, P2_HUGE, &result);
     if (separation.distance < 0) result.distance = p2_min(result.distance, P2_BARELY_INSIDE);
     else if (result.distance >= -2 * tolerance) result.distance = separation.distance;
     return result;

@@ -1,6 +1,6 @@
 #include "query/path_probe.h"
 
-#include "query/solid.h"
+#include "body/solid.h"
 #include "shape/edge_tree.h"
 
 static p2_vec2_t point_of(const p2_query_t *query, uint32_t index) {

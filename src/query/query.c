@@ -1,8 +1,8 @@
 #include "query/query.h"
 
 #include "query/hit_list.h"
+#include "query/inside.h"
 #include "query/path_probe.h"
-#include "query/solid.h"
 
 #define NEAR_SURFACE 0.1f /* metres: over any rounding tolerance, which is 0.05 at the largest extent */
 
@@ -46,7 +46,7 @@ static bool is_on_internal_edge(finder_t *finder, p2_part_t part, const p2_hull_
     if (finder->measured_shape != collider->shape) {
         p2_solid_t solid = p2_solid_of(query, part);
         p2_separation_t exit = {.distance = -P2_HUGE};
-        p2_find_exit(&solid, p2_metres(&query->world->scene, NEAR_SURFACE), &exit);
+        p2_find_exit(&solid, &query->probe, p2_metres(&query->world->scene, NEAR_SURFACE), &exit);
         finder->measured_shape = collider->shape, finder->from_surface = -exit.distance;
     }
     return finder->from_surface > 2 * tolerance;
@@ -125,8 +125,9 @@ static bool test_path(const p2_query_t *query, p2_part_t part, const p2_hull_t *
     p2_query_t of_edge = *query;
     p2_bounds_t reach = p2_bounds_swept(p2_hull_bounds(hull, p2_point(0, 0)), p2_scale(query->translation, -limit));
     bool meets = false;
-    for (uint32_t edge = 0; p2_next_probe_edge(query, p2_bounds_grown(reach, p2_rounding_tolerance(query, part, hull)),
-                                               &edge, &of_edge.probe);) {
+    for (uint32_t edge = 0; p2_next_probe_edge(
+             query, p2_bounds_grown(reach, p2_rounding_tolerance(&query->world->scene, query->origin, part, hull)),
+             &edge, &of_edge.probe);) {
         p2_impact_t own;
         if (p2_cast(&of_edge.probe, query->translation, limit, hull, &own) &&
             (!meets || own.fraction < impact->fraction) && stops_cast(&of_edge, part, &own) &&
@@ -146,7 +147,7 @@ static bool test(finder_t *finder, p2_part_t part, float limit, p2_point_t *orig
     p2_hull_of(&query->world->scene, part, query->origin, &hull);
     if (query->path) return test_path(query, part, &hull, limit, impact);
     bool is_ray = p2_is_ray_at_edges(&query->probe, &hull), is_cast = query->kind == P2_QUERY_KIND_CAST;
-    float tolerance = is_ray ? p2_rounding_tolerance(query, part, &hull) : 0;
+    float tolerance = is_ray ? p2_rounding_tolerance(&query->world->scene, query->origin, part, &hull) : 0;
     /* A list of the cells at a point has only those that hold it. */
     bool lists_cells = !is_cast && part.cell != P2_NONE && finder->lists;
     bool on_internal_edge = is_ray && !lists_cells && is_on_internal_edge(finder, part, &hull, tolerance), meets;

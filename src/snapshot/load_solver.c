@@ -24,16 +24,25 @@ static bool load_running_mass(p2_loader_t *loader, p2_stream_t *stream, uint32_t
     return p2_require(loader, !running->edits_left || is_valid, "a body's running mass is impossible");
 }
 
+static bool load_lent_mass(p2_loader_t *loader, p2_stream_t *stream, uint32_t body) {
+    p2_bodies_t *bodies = &loader->world->bodies;
+    p2_stream_floats(stream, &bodies->details.at[body].lent_mass, 1);
+    p2_bodies_edit(bodies, body)->state |= P2_HAS_LENT_MASS;
+    return p2_require(loader, p2_within(bodies->details.at[body].lent_mass, 0, (double)P2_MAX_LENT_MASS),
+                      "a body's lent mass is impossible");
+}
+
 static bool load_body_caches(p2_loader_t *loader, p2_stream_t *stream) {
     p2_bodies_t *bodies = &loader->world->bodies;
     P2_EACH_BIT(body, &bodies->slots.used) {
         if (body == P2_GROUND) continue;
-        uint32_t word = p2_get(stream), hold = word & ~(uint32_t)P2_SAVED_RUNNING_MASS;
+        uint32_t word = p2_get(stream), hold = word & ~(uint32_t)(P2_SAVED_RUNNING_MASS | P2_SAVED_LENT_MASS);
         if (!p2_require(loader, hold <= P2_HOLD_BITS >> P2_HOLD_SHIFT, "a body's hold is impossible")) return false;
         p2_bodies_edit(bodies, body)->state |= hold << P2_HOLD_SHIFT;
         bodies->details.at[body].island_key = p2_get(stream);
         p2_stream_floats(stream, &bodies->details.at[body].settling, 2);
         if ((word & P2_SAVED_RUNNING_MASS) && !load_running_mass(loader, stream, body)) return false;
+        if ((word & P2_SAVED_LENT_MASS) && !load_lent_mass(loader, stream, body)) return false;
     }
     return true;
 }

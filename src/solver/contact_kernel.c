@@ -166,8 +166,9 @@ P2_INLINE void store_loads(const p2_solver_context_t *context, const contact_t *
     P2_EACH_LANE(lane) loads[manifold[lane]] = (p2_contact_load_t){forces[lane], reusable_lanes >> lane & 1};
 }
 
-P2_INLINE void store_forces(const p2_solver_context_t *context, const contact_t *c, const uint32_t *manifold,
-                            vf per_time) {
+/* Returns the normal force. */
+P2_INLINE vf store_forces(const p2_solver_context_t *context, const contact_t *c, const uint32_t *manifold,
+                          vf per_time) {
     vf first = mul(c->first.impulse, per_time), second = mul(c->second.impulse, per_time),
        friction = mul(c->friction_impulse, per_time);
     float share = p2_share_of_forces(context->settings);
@@ -178,6 +179,15 @@ P2_INLINE void store_forces(const p2_solver_context_t *context, const contact_t 
     }
     scatter(manifold_forces, context->manifolds, manifold,
             (manifold_forces){c->span, tidy(first), tidy(second), tidy(friction)});
+    return add(first, second);
+}
+
+/* Whether the lighter body needs more mass, and the other is dynamic and has more. */
+P2_INLINE vm is_crushed(const p2_solver_context_t *context, const contact_t *c, vf force) {
+    vec a = c->bodies.inverse_mass.a.linear, b = c->bodies.inverse_mass.b.linear;
+    vf lighter = vmax(vmax(a.x, a.y), vmax(b.x, b.y)), heavier = vmin(vmax(a.x, a.y), vmax(b.x, b.y));
+    return mask_and(greater(mul(mul_by(force, p2_mass_per_force(context->settings)), lighter), splat(1)),
+                    mask_and(greater(lighter, heavier), greater(heavier, zero())));
 }
 
 static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -200,7 +210,8 @@ static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t wo
                                  mul(c->rolling_impulse, per_time)};
         scatter(manifold_plane, manifolds, manifold,
                 (manifold_plane){c->normal.n, tidy(separation.first), tidy(separation.second)});
-        store_forces(context, c, manifold, per_time);
+        if (any(is_crushed(context, c, store_forces(context, c, manifold, per_time))))
+            batch->needs |= P2_NEEDS_MASS_SCALING;
         scatter(
             manifold_drift, manifolds, manifold,
             (manifold_drift){tidy(drift.slide), tidy(drift.turn_a), tidy(drift.turn_b), tidy(drift.rolling_torque)});

@@ -26,6 +26,10 @@
  * more isotropic the further past it is. */
 #define P2_MAX_ANISOTROPY 4.0f
 
+/* Metres that a contact may sag on one body's account: the overlap that is allowed anyway. At the defaults that is
+ * under 29 times the body's weight. */
+#define P2_MAX_SAG 0.002f
+
 typedef struct {
     const p2_solver_settings_t *settings;
     p2_pass_t pass;
@@ -48,6 +52,12 @@ P2_INLINE float p2_share_of_forces(const p2_solver_settings_t *settings) {
     return p2_min(settings->dt / settings->usual_dt * (float)settings->substeps, 1);
 }
 
+/* The mass that sags by P2_MAX_SAG under a unit force. */
+P2_INLINE float p2_mass_per_force(const p2_solver_settings_t *settings) {
+    float h = settings->usual_dt / (float)settings->substeps;
+    return h * h / (P2_STIFFNESS * P2_MAX_SAG * settings->units.metre);
+}
+
 P2_INLINE p2_batch_t *p2_context_batches(const p2_solver_context_t *context) {
     return context->batches->all + context->first;
 }
@@ -65,7 +75,8 @@ enum {
     P2_NEEDS_BREAK_CHECK = 1 << 4,
     P2_NEEDS_TRUE_MASSES = 1 << 5,
     P2_NEEDS_LOAD_CHECK = 1 << 6,
-    P2_NEEDS_RESTITUTION = 1 << 7
+    P2_NEEDS_RESTITUTION = 1 << 7,
+    P2_NEEDS_MASS_SCALING = 1 << 8
 };
 
 /* Each range function takes a p2_solver_context_t, and a range of batches. */

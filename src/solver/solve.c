@@ -1,5 +1,6 @@
 /* The order of work in one group: load, the sub-steps, position correction, store. */
 #include "field/fields.h"
+#include "solver/mass_scaling.h"
 #include "solver/workspace.h"
 
 /* The least for each task. Fewer cost more in scheduling, and more leave threads idle. */
@@ -17,6 +18,8 @@ typedef struct {
     uint32_t stride;        /* the sub-steps that a pass moves by: one, unless the direct solver has the whole group */
     uint32_t moves, passes; /* the latter has one more if forces are left over */
     p2_workspace_t workspace;
+    p2_mass_scaling_t scaling;
+    bool has_lent_mass;
     p2_direct_t *direct; /* null without a patch */
 } run_t;
 
@@ -185,6 +188,7 @@ static void store_constraints(run_t *run) {
 static void load_bodies(run_t *run, uint32_t stride) {
     set_stride(run, stride);
     over_bodies(run, run->body_kernels->load, run->workspace.moving_count);
+    run->has_lent_mass = run->has_lent_mass && p2_scale_masses(&run->scaling);
     over_fields(run, p2_load_fields);
 }
 
@@ -200,6 +204,8 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     correct_positions(run);
     if (run->direct) p2_finish_direct(run->direct);
     store_constraints(run);
+    if (run->has_lent_mass || any_needs(&run->workspace.contacts, P2_NEEDS_MASS_SCALING))
+        p2_update_mass_scales(&run->scaling, &run->workspace.contacts);
     return true;
 }
 
@@ -236,6 +242,9 @@ static void solve_group(const job_t *job, const p2_group_t *group, char *memory,
     run.context.solver_bodies = run.workspace.bodies;
     run.integration =
         (p2_integration_t){&in->settings, &run.context.pass, &run.workspace.bodies, job->output.bodies->all.at};
+    run.scaling = (p2_mass_scaling_t){&run.context, job->output.bodies, group->body_count,
+                                      group->direct.patch ? group->direct.patch->selection.zones : NULL};
+    run.has_lent_mass = in->graph.bodies.any_state & P2_HAS_LENT_MASS;
 
     if (!solve_constraints(&run, in, &group->direct, true)) solve_constraints(&run, in, &group->direct, false);
     over_bodies(&run, run.body_kernels->store, group->body_count);

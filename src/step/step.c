@@ -206,6 +206,7 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
                                      awake,
                                      continuous,
                                      &step->plan.motion,
+                                     step->settings.dt,
                                      step->graph.contacts,
                                      step->contacts.manifold_of,
                                      &step->failures.broken_shapes,

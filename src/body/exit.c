@@ -1,5 +1,5 @@
 /* The nearest exposed face of a solid, from inside. */
-#include "query/solid.h"
+#include "body/solid.h"
 
 #define FIRST_RANGE 0.125f /* metres: a shallow point takes one search, and only speed depends on it */
 
@@ -40,7 +40,7 @@ static bool lies_against(const p2_hull_t *hull, const candidate_t *face, float t
 static bool test_cover(void *context, p2_part_t part) {
     cover_t *cover = context;
     p2_hull_t hull;
-    float tolerance = p2_max(p2_place_part(cover->solid->query, part, &hull), cover->candidate->tolerance);
+    float tolerance = p2_max(p2_place_part(cover->solid, part, &hull), cover->candidate->tolerance);
     float distance = p2_separation(&cover->point_hull, &hull).distance;
     cover->is_hidden =
         distance < -tolerance || (distance <= tolerance && lies_against(&hull, cover->candidate, tolerance));
@@ -58,6 +58,7 @@ static bool is_hidden(const p2_solid_t *solid, const candidate_t *candidate) {
 
 typedef struct {
     const p2_solid_t *solid;
+    const p2_hull_t *probe;
     bool tests_each; /* for being hidden */
     candidate_t best;
 } finder_t;
@@ -72,7 +73,7 @@ static void offer(finder_t *finder, const candidate_t *candidate) {
 /* The foot of the perpendicular, and the ends. Where a stretch of the face is hidden, the nearest exposed point is at
  * a corner of what hides it, and so is the end of another face. */
 static void offer_face(finder_t *finder, p2_part_t part, p2_vec2_t from, p2_vec2_t to, float tolerance) {
-    const p2_hull_t *probe = &finder->solid->query->probe;
+    const p2_hull_t *probe = finder->probe;
     p2_vec2_t normal = p2_outward(from, to), corner = probe->points[p2_support_vertex(probe, p2_neg(normal))];
     float height = p2_dot(p2_sub(corner, from), normal), length = p2_cross(normal, p2_sub(to, from));
     if (fabsf(height) > finder->best.distance + tolerance || (probe->count > 1 && height > tolerance)) return;
@@ -102,10 +103,10 @@ static bool is_interior_cell(const p2_shapes_t *shapes, p2_part_t part) {
 
 static bool offer_part(void *context, p2_part_t part) {
     finder_t *finder = context;
-    const p2_shapes_t *shapes = &finder->solid->query->world->shapes;
+    const p2_shapes_t *shapes = finder->solid->scene->shapes;
     if (part.cell != P2_NONE && is_interior_cell(shapes, part)) return true;
     p2_hull_t hull;
-    float tolerance = p2_place_part(finder->solid->query, part, &hull);
+    float tolerance = p2_place_part(finder->solid, part, &hull);
     uint32_t internal =
         (shapes->colliders.at[part.collider].traits & P2_COLLIDER_INTERNAL_EDGES) >> P2_INTERNAL_EDGE_SHIFT;
     for (uint32_t i = 0; hull.radius == 0 && i < hull.count; i++, internal >>= 1)
@@ -115,23 +116,22 @@ static bool offer_part(void *context, p2_part_t part) {
 
 /* Searches ever wider, until the best so far is within what has been searched. */
 static bool search_outward(finder_t *finder, float range) {
-    const p2_query_t *query = finder->solid->query;
-    float margin = p2_metres(&query->world->scene, FIRST_RANGE);
+    float margin = p2_metres(finder->solid->scene, FIRST_RANGE);
     finder->best = (candidate_t){.distance = range, .part = {P2_NONE, P2_NONE}};
     for (bool is_last = false; !is_last; margin *= 2) {
-        p2_search_solid(finder->solid, &query->probe, p2_min(margin, finder->best.distance), offer_part, finder);
+        p2_search_solid(finder->solid, finder->probe, p2_min(margin, finder->best.distance), offer_part, finder);
         is_last = finder->best.distance <= margin;
     }
     return finder->best.part.collider != P2_NONE;
 }
 
 /* The test for being hidden is a search of its own, so it is made of each face only if the nearest fails it. */
-void p2_find_exit(const p2_solid_t *solid, float range, p2_separation_t *exit) {
-    finder_t finder = {.solid = solid};
-    range = p2_min(range, p2_metres(&solid->query->world->scene, 3 * (float)P2_MAX_EXTENT)); /* over any diagonal */
-    if (!search_outward(&finder, range)) return;
+bool p2_find_exit(const p2_solid_t *solid, const p2_hull_t *probe, float range, p2_separation_t *exit) {
+    finder_t finder = {.solid = solid, .probe = probe};
+    range = p2_min(range, p2_metres(solid->scene, 3 * (float)P2_MAX_EXTENT)); /* over any diagonal */
+    if (!search_outward(&finder, range)) return false;
     finder.tests_each = is_hidden(solid, &finder.best);
-    if (finder.tests_each && !search_outward(&finder, range)) return;
-    *exit =
-        (p2_separation_t){-finder.best.distance - solid->query->probe.radius, finder.best.direction, finder.best.point};
+    if (finder.tests_each && !search_outward(&finder, range)) return false;
+    *exit = (p2_separation_t){-finder.best.distance - probe->radius, finder.best.direction, finder.best.point};
+    return true;
 }

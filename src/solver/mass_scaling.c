@@ -1,0 +1,95 @@
+#include "solver/mass_scaling.h"
+
+#include "field/fields.h"
+
+/* Seconds in which a scale may grow by a factor of e. That lifts a sag s at s / T, which rings by 1 / (omega T) of s,
+ * with omega^2 = g / s. At 1 the load would hop, and be lifted again for ever; this gives a third for a metre's sag. */
+#define GROWTH_TIME 1.0f
+/* A scale that followed a swaying load would lift each side in turn, and pump energy in. So it falls only to this many
+ * times what the load needs. With 4, a tower that is close to buckling still sways itself over. */
+#define HYSTERESIS 16.0f
+/* A body grows only while it needs this many times its mass, so that a steady load leaves it quite alone. It is kept
+ * half as far below its heaviest neighbour, so that no two hold each other's scales up. */
+#define DEAD_BAND 0.1f
+
+/* Of a solver body, as multiples of its present mass. */
+typedef struct {
+    float need;     /* for the most demanding contact, as far as the other side has as much */
+    float for_load; /* for the greatest force */
+    float neighbor; /* the heaviest that is dynamic */
+    float padding;
+} demand_t;
+
+static bool is_in_patch(const p2_mass_scaling_t *scaling, uint32_t place) {
+    return scaling->zones && scaling->zones[place];
+}
+
+static p2_spatial_t scaled(p2_spatial_t s, float factor) {
+    return (p2_spatial_t){p2_scale(s.linear, factor), s.angular * factor};
+}
+
+/* The forces stay as they are, so the accelerations fall with the inverse masses. */
+static void scale_mass(const p2_solver_context_t *context, uint32_t place, float lent_mass) {
+    const p2_solver_bodies_t *bodies = &context->solver_bodies;
+    float share = 1 / (1 + lent_mass);
+    p2_spatial_t *change = &bodies->delta_velocity[place].value, *velocity = &bodies->velocity[place].value;
+    *velocity = bodies->free_velocity[place].value =
+        p2_spatial_mul_add(*velocity, *change, (share - 1) * context->pass.weight);
+    *change = scaled(*change, share);
+    bodies->inverse_mass[place].value = scaled(bodies->inverse_mass[place].value, share);
+    p2_visitor_t *visitor = p2_visitor_of(context->settings, bodies->body[place]);
+    if (visitor) visitor->lent_mass = lent_mass;
+}
+
+bool p2_scale_masses(const p2_mass_scaling_t *scaling) {
+    bool any = false;
+    for (uint32_t place = 0; place < scaling->count; place++) {
+        uint32_t body = scaling->context->solver_bodies.body[place];
+        if (!(scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS)) continue;
+        float lent = scaling->bodies->details.at[body].lent_mass;
+        if (lent > 0 && !is_in_patch(scaling, place)) scale_mass(scaling->context, place, lent);
+        any = true;
+    }
+    return any;
+}
+
+static void add_demand(demand_t *demand, float inverse_mass, float needed_mass, float other_inverse_mass) {
+    float for_load = needed_mass * inverse_mass, neighbor = inverse_mass / other_inverse_mass;
+    demand->need = p2_max(demand->need, p2_min(for_load, neighbor));
+    demand->for_load = p2_max(demand->for_load, for_load), demand->neighbor = p2_max(demand->neighbor, neighbor);
+}
+
+static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *contacts, demand_t *demands) {
+    const p2_inverse_mass_t *inverse = scaling->context->solver_bodies.inverse_mass;
+    float mass_per_force = p2_mass_per_force(scaling->context->settings);
+    memset(demands, 0, scaling->count * sizeof *demands);
+    for (const p2_constraint_t *c = contacts->constraints; c < contacts->constraints + contacts->count; c++) {
+        const p2_contact_manifold_t *m = &scaling->context->manifolds[c->index];
+        float a = p2_max(inverse[c->body_a].value.linear.x, inverse[c->body_a].value.linear.y),
+              b = p2_max(inverse[c->body_b].value.linear.x, inverse[c->body_b].value.linear.y);
+        if (a == 0 || b == 0) continue;
+        float needed_mass = (m->force + m->second_force) * mass_per_force;
+        add_demand(&demands[c->body_a], a, needed_mass, b), add_demand(&demands[c->body_b], b, needed_mass, a);
+    }
+}
+
+static float change_for(demand_t demand, float dt) {
+    if (demand.need > 1 + DEAD_BAND) return 1 + p2_min(dt / GROWTH_TIME, DEAD_BAND / 2);
+    return p2_min(p2_min(HYSTERESIS * demand.for_load, demand.neighbor / (1 + DEAD_BAND / 2)), 1);
+}
+
+void p2_update_mass_scales(const p2_mass_scaling_t *scaling, const p2_batches_t *contacts) {
+    const p2_solver_context_t *context = scaling->context;
+    _Static_assert(sizeof(demand_t) == sizeof(p2_crowding_t), "position correction has done with that array");
+    demand_t *demands = (demand_t *)(void *)context->solver_bodies.crowding;
+    find_demands(scaling, contacts, demands);
+    for (uint32_t place = 0; place < scaling->count; place++) {
+        uint32_t index = context->solver_bodies.body[place];
+        p2_body_t *body = &scaling->bodies->all.at[index];
+        float change = is_in_patch(scaling, place) ? 0 : change_for(demands[place], context->settings->dt);
+        if (change == 1 || (change < 1 && !(body->state & P2_HAS_LENT_MASS))) continue;
+        float *lent = &scaling->bodies->details.at[index].lent_mass;
+        *lent = p2_clamp((1 + *lent) * change - 1, 0, P2_MAX_LENT_MASS);
+        body->state = (body->state & ~(uint32_t)P2_HAS_LENT_MASS) | p2_flag_if(*lent > 0, P2_HAS_LENT_MASS);
+    }
+}

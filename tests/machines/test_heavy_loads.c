@@ -1,0 +1,104 @@
+/* A pile that is too large for the direct solver bears a heavy load. */
+#include "rig.h"
+
+#include <p2d/field.h>
+#include <p2d/snapshot.h>
+
+enum { ROWS = 14, BOXES = ROWS * (ROWS + 1) / 2 - 1 };
+#define VISIBLE 0.01 /* metres: left as it is, a box under 500 times its weight sinks by 34 mm */
+
+/* Lanes are a quarter as stiff at half the rate of steps. */
+static double load_for(const rig_t *rig) { return 1000 / fmax(1, pow(60 * rig->dt, 2)); }
+
+/* Boxes of 1 kg, and the load on top. Returns that. */
+static p2_body_id loaded_pyramid(rig_t *rig) {
+    for (int row = 0; row < ROWS - 1; row++)
+        for (int i = 0; i < ROWS - row; i++) block(rig, i + (row - ROWS + 1) / 2.0, row + 0.5, 0.98, 1, 1);
+    return block(rig, 0, ROWS - 0.5, 1, 1, load_for(rig));
+}
+
+static int contacts_of(const rig_t *rig, p2_body_id body, p2_contact_t contacts[ROWS]) {
+    int32_t count;
+    assert_ok(p2_body_contacts(rig->world, body, contacts, sizeof *contacts, ROWS, &count));
+    assert_in_range(count, 0, ROWS);
+    return count;
+}
+
+static double deepest_contact(const rig_t *rig) {
+    double deepest = 0;
+    p2_contact_t contacts[ROWS];
+    for (int body = 0; body < rig->body_count; body++)
+        for (int i = contacts_of(rig, rig->bodies[body], contacts); i-- > 0;)
+            deepest = max_or_nan(deepest, contacts[i].penetration / rig->metre);
+    return deepest;
+}
+
+static double force_on(const rig_t *rig, p2_body_id body) {
+    double sum = 0;
+    p2_contact_t contacts[ROWS];
+    for (int i = contacts_of(rig, body, contacts); i-- > 0;) sum += contacts[i].normal_force / rig->metre;
+    return sum;
+}
+
+static void replace_gravity_by_a_field(const rig_t *rig, p2_body_id floor) {
+    p2_shape_def_t sensor = p2_shape_def();
+    sensor.flags = P2_SHAPE_SENSOR;
+    p2_geometry_t everywhere = p2_box(100 * rig->metre, 100 * rig->metre);
+    p2_shape_id zone;
+    assert_ok(p2_shape_create(rig->world, floor, &sensor, &everywhere, &zone));
+    p2_field_def_t field = p2_field_def();
+    field.flags = P2_FIELD_REPLACES_GRAVITY, field.acceleration = p2_vec2(0, -GRAVITY / 2 * rig->metre);
+    assert_ok(p2_shape_set_field(rig->world, zone, &field));
+}
+
+/* The inertia that the boxes are lent weighs nothing. */
+static void it_does_not_sink_in(rig_t *rig, int in_field) {
+    p2_body_id floor = ground(rig);
+    loaded_pyramid(rig);
+    if (in_field) replace_gravity_by_a_field(rig, floor);
+    for (int i = 0; i < rig->body_count; i++) add_body_flags(rig->world, rig->bodies[i], P2_BODY_NO_SLEEP);
+    run_for(rig, 10);
+    assert_below(deepest_contact(rig), VISIBLE);
+    assert_percent(force_on(rig, floor), (load_for(rig) + BOXES) * GRAVITY / (1 + in_field), 0.5);
+    assert_below(top_speed(rig), 0.01);
+}
+
+/* A box that bore the load is taken out, and falls as any other. It has its own mass back after one step. */
+static void a_box_that_is_freed_has_its_own_mass(rig_t *rig, int variant) {
+    (void)variant;
+    ground(rig);
+    loaded_pyramid(rig);
+    run_for(rig, 5);
+    p2_body_id box = rig->bodies[BOXES - 1];
+    teleport(rig->world, box, 0, 100 * rig->metre);
+    tick(rig);
+    double before = velocity_of(rig, box).y;
+    tick(rig);
+    assert_percent(velocity_of(rig, box).y - before, -GRAVITY * rig->dt, 0.01);
+}
+
+static void a_save_goes_on_with_the_same_bits(rig_t *rig, int variant) {
+    (void)variant;
+    ground(rig);
+    loaded_pyramid(rig);
+    run_for(rig, 1.5);
+    size_t size;
+    assert_ok(p2_world_save(rig->world, NULL, 0, &size));
+    void *bytes = test_malloc(size);
+    assert_ok(p2_world_save(rig->world, bytes, size, &size));
+    run_for(rig, 0.5);
+    uint64_t expected = p2_world_hash(rig->world);
+    assert_ok(p2_world_load(rig->world, bytes, size));
+    test_free(bytes);
+    run_for(rig, 0.5);
+    assert_int_equal(p2_world_hash(rig->world), expected);
+}
+
+int main(void) {
+    const rig_test_t tests[] = {
+        RIG_TEST(it_does_not_sink_in, 2, EVERY_SETTING),
+        RIG_TEST(a_box_that_is_freed_has_its_own_mass, 1, STANDARD | IN_PIXELS),
+        RIG_TEST(a_save_goes_on_with_the_same_bits, 1, STANDARD),
+    };
+    return run_rig_tests(tests, COUNT_OF(tests));
+}
