@@ -161,21 +161,23 @@ static void stand_on(joiner_t *joiner, const p2_character_contact_t *contact) {
 }
 
 /* Adds the joints for one contact. The narrow phase's manifold is dropped where it would take a step up or down, or a
- * move into space that a body is yet to clear, for an impact. */
-static void join(joiner_t *joiner, const p2_character_contact_t *contact) {
+ * move into space that a body is yet to clear, for an impact. A move never ends in what it could keep out of, so a body
+ * that overlaps it has come in by itself, and needs the manifold to get out. Returns whether that is kept. */
+static bool join(joiner_t *joiner, const p2_character_contact_t *contact) {
     bool has_mass = joiner->character->def.mass > 0, keeps_manifold = !contact->is_dynamic;
     bool runs_up = has_mass && !joiner->character->momentum.is_pushing; /* its momentum does the pushing */
     switch (contact->kind) {
     case P2_CONTACT_GROUND:
     case P2_CONTACT_SUPPORT:
         if (has_mass) stand_on(joiner, contact);
+        keeps_manifold |= has_mass && contact->distance < 0;
         break;
     case P2_CONTACT_WALL:
         if (has_mass && !is_hidden(joiner->move, contact)) add_row(joiner, wall(joiner, contact));
         break;
     case P2_CONTACT_PUSHED:
         if (p2_first_pushed(joiner->move, contact->body) == contact && !runs_up) add_row(joiner, push(joiner, contact));
-        keeps_manifold = has_mass || !p2_counts_on_clearing(contact);
+        keeps_manifold = has_mass || contact->distance < 0 || !p2_counts_on_clearing(contact);
         break;
     case P2_CONTACT_BESIDE: keeps_manifold = true; break;
     default: break;
@@ -185,6 +187,7 @@ static void join(joiner_t *joiner, const p2_character_contact_t *contact) {
         p2_dot(contact->normal, joiner->move->up) > P2_CEILING_COSINE)
         override(joiner, contact->part.collider, P2_OVERRIDE_FRICTION);
     if (!keeps_manifold) override(joiner, contact->part.collider, P2_OVERRIDE_CONTACT);
+    return keeps_manifold;
 }
 
 bool p2_join_character(p2_world_t *world, p2_character_turn_t *turn, p2_arena_t *arena, p2_character_step_t *step) {
@@ -192,7 +195,11 @@ bool p2_join_character(p2_world_t *world, p2_character_turn_t *turn, p2_arena_t 
     const p2_character_move_t *move = &step->moves[turn->character];
     joiner_t joiner = {
         world, arena, step, turn, character, move, p2_transform_of(&world->scene, character->body).position, false};
-    for (uint32_t i = 0; i < move->contact_count; i++) join(&joiner, &move->contacts[i]);
-    if (move->footing != P2_NONE) override(&joiner, move->footing, P2_OVERRIDE_CONTACT);
+    bool drops_footing = move->footing != P2_NONE;
+    for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
+         contact++)
+        if (join(&joiner, contact) && contact->distance < 0 && contact->part.collider == move->footing)
+            drops_footing = false;
+    if (drops_footing) override(&joiner, move->footing, P2_OVERRIDE_CONTACT);
     return !joiner.failed;
 }

@@ -81,7 +81,8 @@ static bool holds_what_swings(const p2_world_t *world, uint32_t body) {
 }
 
 /* A step up or down is made within one step of the world. As a velocity it would fling what hangs from the character,
- * so then it is added after the solve, and the joint closes by position correction. */
+ * so then it is added after the solve, and the joint closes by position correction. That would leave what is welded on
+ * several steps behind, so any other character keeps the velocity. */
 static p2_vec2_t stair_of(const p2_world_t *world, const p2_character_t *character, const p2_character_move_t *move,
                           float dt) {
     const p2_character_state_t *state = &move->state;

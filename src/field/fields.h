@@ -27,13 +27,15 @@ typedef struct p2_straddler {
 /* One body in one field. */
 typedef struct p2_visit {
     struct p2_visit *next; /* of the same body */
+    const struct p2_visit *next_of_carrier;
+    const struct p2_visitor *visitor; /* this and `body` are set only for a reaction */
     const p2_field_def_t *def;
     p2_straddler_t *straddlers;
     p2_area_t whole, inside; /* all that the filter lets in, and the colliders that stay wholly inside */
     p2_frame_t frame;        /* of the sensor's body */
     p2_vec2_t velocity;      /* of that body's origin */
     float spin;
-    uint32_t sensor;
+    uint32_t sensor, body;
     uint32_t carrier; /* the sensor's body if it feels a reaction, or P2_NONE */
     bool is_deep;     /* the body stays wholly inside, and its areas were not measured */
     bool is_moving;
@@ -44,26 +46,25 @@ P2_INLINE p2_vec2_t p2_sensor_velocity(const p2_visit_t *visit) {
     return p2_mul_add(visit->velocity, p2_perp(visit->frame.offset), -visit->spin);
 }
 
-typedef struct {
+typedef struct p2_visitor {
     p2_visit_t *visits;
+    const p2_visit_t *hosted; /* the visits to those of its own fields that react */
     /* Steady fields need no visit: they have only gravity, hold the whole body, and are nearly the same all along the
      * step's path. */
     p2_vec2_t steady_gravity;
     float steady_replaced;  /* how many of them replace the world's */
     uint32_t steady_sensor; /* the shape of the last of them */
     float clearance;        /* from the body's centre to that one's edge, less the body's reach; 0 if there is none */
-    p2_spatial_t acceleration;       /* what all fields add to the world's gravity, in the middle of the step */
-    p2_vec2_t gravity;               /* there, with the world's, before `gravity_scale` */
-    p2_spatial_t reaction;           /* the part of that acceleration that comes from the fields that it carries */
-    p2_spatial_t drag_reaction;      /* their drag's, before it is cut and added */
-    float linear_rate, angular_rate; /* per second, at which that changes its velocity and its spin */
-    p2_spatial_t applied;            /* the acceleration that the solver has for the present pass */
-    float lent_mass;                 /* by the solver, as a multiple of its own */
-    float drag;                      /* the sum of the fields' rates, per second */
-    bool carries;                    /* a field that has visitors, and feels the reaction */
-    bool varies;                     /* too much for one acceleration to serve the whole step */
-    bool in_moving_field;            /* one of the fields moves */
-    bool stays_in_sensor;            /* for events, which find that out after the solve */
+    p2_spatial_t acceleration; /* what all fields add to the world's gravity, in the middle of the step */
+    p2_vec2_t gravity;         /* there, with the world's, before `gravity_scale` */
+    p2_spatial_t reaction;     /* the part of that acceleration that comes from the fields that it carries */
+    p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
+    float lent_mass;           /* by the solver, as a multiple of its own */
+    float drag;                /* the sum of the fields' rates, per second */
+    bool carries;              /* a field that has visitors, and feels the reaction */
+    bool varies;               /* too much for one acceleration to serve the whole step */
+    bool in_moving_field;      /* one of the fields moves */
+    bool stays_in_sensor;      /* for events, which find that out after the solve */
 } p2_visitor_t;
 
 P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) {
@@ -90,9 +91,11 @@ P2_INLINE p2_vec2_t p2_gravity_at(const p2_solver_settings_t *settings, uint32_t
     return visitor ? visitor->gravity : settings->gravity;
 }
 
-/* Neither the speed cap nor the range of a float may be passed in a sub-step. */
+P2_INLINE float p2_float_within(double value, double limit) { return (float)p2_clamp_d(value, -limit, limit); }
+
+/* Neither the speed cap nor the range of a float may be passed in a sub-step, and a locked axis takes nothing. */
 P2_INLINE float p2_bounded(double acceleration, float inverse_mass, double limit) {
-    return inverse_mass > 0 ? (float)p2_clamp_d(acceleration, -limit, limit) : 0;
+    return inverse_mass > 0 ? p2_float_within(acceleration, limit) : 0;
 }
 
 P2_INLINE p2_spatial_t p2_spatial_mul_add(p2_spatial_t a, p2_spatial_t b, float factor) {
@@ -127,10 +130,10 @@ bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t
  * follows the kernel that loads, and the second goes before the one that integrates. */
 p2_range_fn p2_load_fields, p2_update_fields;
 
-/* reaction.c. Once every visitor has been predicted. The first gives each awake carrier the opposite of what
- * its field does to this body, and the second makes an acceleration of the sum. */
-void p2_add_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t body,
-                      const p2_visitor_t *visitor);
-void p2_finish_reaction(const p2_solver_settings_t *settings, p2_visitor_t *visitor);
+/* reaction.c. Once every visitor has been predicted, the first lists each one's visits with their awake carriers. Then
+ * the second gives a carrier the opposite of what its fields do. `shares` is scratch by body, and is left zero. */
+void p2_list_with_carriers(const p2_fields_t *fields, uint32_t body, const p2_visitor_t *visitor);
+void p2_add_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t carrier,
+                      p2_visitor_t *visitor, float *shares);
 
 #endif

@@ -157,7 +157,7 @@ P2_INLINE bool nears_center(const moment_t *now, p2_wide_t acceleration, double 
 }
 
 P2_INLINE p2_vec2_t as_gravity(p2_wide_t gravity) {
-    return p2_vec2(p2_bounded(gravity.x, 1, P2_MAX_DIRECTION), p2_bounded(gravity.y, 1, P2_MAX_DIRECTION));
+    return p2_vec2(p2_float_within(gravity.x, P2_MAX_DIRECTION), p2_float_within(gravity.y, P2_MAX_DIRECTION));
 }
 
 bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t *body, const p2_visit_t *field,

@@ -12,7 +12,7 @@ typedef struct {
     p2_visit_t visit; /* of which only the frame's offset is each visitor's own */
     p2_point_t origin;
     p2_hull_t hull; /* measured from `origin` */
-    bool is_plain;  /* it is the whole sensor, and has only gravity, with no reaction */
+    bool is_plain;  /* it has only gravity, with no reaction */
 } zone_t;
 
 enum { KEPT_ZONES = 4 }; /* pairs come by visitor, so zones that overlap alternate; a miss costs only time */
@@ -82,13 +82,11 @@ static void load_zone(const gathering_t *gathering, p2_part_t part, zone_t *zone
                                .frame.rotation = carrier->rotation,
                                .velocity = p2_velocity_at(carrier, carrier->to_origin),
                                .spin = carrier->angular_velocity,
-
                                .sensor = collider->shape,
                                .carrier = p2_feels_reaction(scene->shapes, collider) ? collider->body : P2_NONE,
                                .is_moving = is_moving(carrier, gathering->settings->sleep_speed)};
     p2_part_hull(scene->shapes, part, zone->visit.frame, &zone->hull);
-    zone->is_plain = !(collider->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP)) && def->fluid_density == 0 &&
-                     def->drag == 0 && zone->visit.carrier == P2_NONE;
+    zone->is_plain = def->fluid_density == 0 && def->drag == 0 && zone->visit.carrier == P2_NONE;
 }
 
 static const zone_t *zone_of(const gathering_t *gathering, sides_t sides) {
@@ -99,9 +97,20 @@ static const zone_t *zone_of(const gathering_t *gathering, sides_t sides) {
     return zone;
 }
 
+/* Whether no other pair is of this body and this sensor. */
+static bool is_only_pair(const p2_scene_t *scene, sides_t sides) {
+    const p2_collider_t *own = p2_collider_at(scene, sides.collider);
+    if ((own->traits | p2_collider_at(scene, sides.zone.collider)->traits) & (P2_COLLIDER_PIECE | P2_COLLIDER_MAP))
+        return false;
+    P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, sides.body)
+        if (shape != own->shape && !(p2_first_collider(scene->shapes, shape)->traits & P2_COLLIDER_SENSOR))
+            return false;
+    return true;
+}
+
 /* Null for lack of memory. */
-static p2_visit_t *find_visit(p2_arena_t *arena, p2_visitor_t *visitor, const zone_t *zone) {
-    for (p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
+static p2_visit_t *find_visit(p2_arena_t *arena, p2_visitor_t *visitor, const zone_t *zone, bool is_new) {
+    for (p2_visit_t *visit = visitor->visits; visit && !is_new; visit = visit->next)
         if (visit->sensor == zone->visit.sensor) return visit;
     p2_visit_t *visit = P2_TAKE(arena, p2_visit_t, 1);
     if (!visit) return NULL;
@@ -158,14 +167,14 @@ static void add_pair(const gathering_t *gathering, p2_visitor_t *visitor, sides_
     float clearance = zone->visit.def->fluid_density > 0
                           ? 0
                           : p2_depth_in_zone(&zone->hull, p2_neg(zone->visit.frame.offset)) - body->max_extent;
-    bool is_whole =
-        !(p2_collider_at(gathering->scene, sides.collider)->traits & (P2_COLLIDER_PIECE | P2_COLLIDER_COMPOUND));
-    if (clearance > travel && zone->is_plain && is_whole &&
+    bool is_only = is_only_pair(gathering->scene, sides);
+    if (clearance > travel && zone->is_plain && is_only &&
+        !(p2_collider_at(gathering->scene, sides.collider)->traits & P2_COLLIDER_COMPOUND) &&
         p2_add_steady_gravity(gathering->settings, body, &zone->visit, visitor)) {
         visitor->steady_sensor = zone->visit.sensor, visitor->clearance = clearance;
         return;
     }
-    p2_visit_t *visit = find_visit(gathering->arena, visitor, zone);
+    p2_visit_t *visit = find_visit(gathering->arena, visitor, zone, is_only);
     if (!visit || visit->is_deep) return;
     visit->is_deep = clearance > travel;
     if (!visit->is_deep) add_collider(gathering, visit, sides, travel);
@@ -195,11 +204,12 @@ static void add_reactions(const gathering_t *gathering, const p2_fields_t *field
     for (uint32_t i = 0; i < gathering->sleepers.count; i++) {
         sleeper_t *sleeper = &gathering->sleepers.at[i];
         p2_predict_fields(gathering->settings, p2_body_at(gathering->scene, sleeper->body), &sleeper->visitor);
-        p2_add_reactions(gathering->scene, gathering->settings, sleeper->body, &sleeper->visitor);
+        p2_list_with_carriers(fields, sleeper->body, &sleeper->visitor);
     }
-    for (uint32_t i = 0; i < awake.count; i++)
-        p2_add_reactions(gathering->scene, gathering->settings, awake.at[i], &fields->visitors[i]);
-    for (uint32_t i = 0; i < awake.count; i++) p2_finish_reaction(gathering->settings, &fields->visitors[i]);
+    for (uint32_t i = 0; i < awake.count; i++) p2_list_with_carriers(fields, awake.at[i], &fields->visitors[i]);
+    float *shares = P2_TAKE_ZEROED(gathering->arena, float, gathering->scene->bodies->all.count);
+    for (uint32_t i = 0; shares && i < awake.count; i++)
+        p2_add_reactions(gathering->scene, gathering->settings, awake.at[i], &fields->visitors[i], shares);
 }
 
 bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_bodies_t *awake, p2_arena_t *arena,

@@ -102,6 +102,53 @@ static void a_fixed_dynamic_ceiling_ends_a_jump(rig_t *rig, int variant) {
     assert_true(player_state(rig, &player).flags & P2_CHARACTER_GROUNDED);
 }
 
+/* Up four stairs of 25 cm. */
+static void what_is_welded_on_climbs_stairs_with_it(rig_t *rig, int variant) {
+    ground(rig);
+    for (int i = 0; i < 4; i++) block(rig, 12 + i, 0.125 + 0.25 * i, 20, 0.25, FIXED);
+    player_t player = add_player(rig, 0, SKIN, variant);
+    p2_body_id sword = block(rig, 0.7, 1.2, 0.6, 0.1, 1);
+    p2_joint_id grip = add_joint(
+        rig->world, joint_def(rig, P2_JOINT_WELD, player.body, sword, p2_point(0.4, 1.2), p2_point(0.4, 1.2)));
+    player.stick.x = 3;
+    for (int i = steps_in(rig, 2); i > 0; i--) {
+        play(rig, &player, rig->dt);
+        assert_below(gap_in(rig, grip), SKIN);
+    }
+    assert_near(position_of(rig, player.body).y, 1, 2 * SKIN);
+}
+
+/* Each has one shape. */
+static double depth_between(const rig_t *rig, p2_body_id a, p2_body_id b) {
+    p2_body_id bodies[] = {a, b};
+    p2_geometry_t geometries[2];
+    for (int i = 0; i < 2; i++) {
+        p2_shape_id shape;
+        int32_t count;
+        assert_ok(p2_body_shapes(rig->world, bodies[i], &shape, 1, &count));
+        assert_ok(p2_shape_get_geometry(rig->world, shape, &geometries[i], sizeof geometries[i], NULL, 0, NULL));
+    }
+    p2_manifold_t manifold;
+    assert_ok(p2_collide(&geometries[0], p2_body_transform(rig->world, a), &geometries[1],
+                         p2_body_transform(rig->world, b), &manifold, sizeof manifold));
+    return manifold.penetration / rig->metre;
+}
+
+/* A plank leans over as the character walks into it, and comes down on its side or its head. It starts 2 cm in, as one
+ * does that has turned faster than was foreseen. */
+static void a_plank_does_not_fall_through_it(rig_t *rig, int variant) {
+    ground(rig);
+    player_t player = add_player(rig, 0, SKIN, variant % BUILDS);
+    int lean = variant / BUILDS;
+    p2_point_t foot = {1.1 + 0.1 * lean, 0.05}, tip = {HALF_WIDTH + 0.03, 1.1};
+    p2_body_id plank = bar(rig, foot, tip, 0.05, 30);
+    player.stick.x = 1;
+    for (int i = steps_in(rig, 1); i > 0; i--) {
+        play(rig, &player, rig->dt);
+        assert_below(depth_between(rig, player.body, plank), 0.03);
+    }
+}
+
 int main(void) {
     static const rig_test_t tests[] = {
         RIG_TEST(crates_keep_pace_and_never_outrun_it, 6 * BUILDS, EVERY_SETTING),
@@ -111,6 +158,8 @@ int main(void) {
         RIG_TEST(it_pushes_up_and_down_slopes, 2 * BUILDS, EVERY_SETTING),
         RIG_TEST(it_turns_a_turnstile, BUILDS, EVERY_SETTING),
         RIG_TEST(a_light_crate_on_its_head_does_not_end_a_jump, BUILDS, EVERY_SETTING),
+        RIG_TEST(what_is_welded_on_climbs_stairs_with_it, BUILDS, FEW_SETTINGS),
+        RIG_TEST(a_plank_does_not_fall_through_it, 4 * BUILDS, FEW_SETTINGS),
         RIG_TEST(a_fixed_dynamic_ceiling_ends_a_jump, BUILDS, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
