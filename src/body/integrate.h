@@ -37,10 +37,6 @@ typedef struct {
  * about a stack's sway. */
 #define P2_RELAXATION 15.0f
 #define P2_MAX_SOFTNESS 0.25f /* for long sub-steps, in which that rate would leave no warm start */
-/* Seconds. A loaded constraint that grew stiffer at once would throw off its load. Over a time T it lifts a sag s at
- * s / T, which rings by 1 / (omega T) of s, with omega^2 = g / s: here 3% of a metre's sag. That sets only the order of
- * T; the figure itself is a round one, and is not derived. */
-#define P2_STIFFENING_TIME 10.0f
 
 typedef struct {
     float hertz, damping_ratio;

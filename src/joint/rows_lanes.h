@@ -53,10 +53,10 @@ typedef struct p2_joint_lanes {
     vec current_r_b;   /* as it is in this sub-step */
     point_lanes point; /* for the types that have one */
     vf bias_scale;     /* under 1 on a body with many joints */
-    vf load_per_force; /* a bare hinge softens where its load passes 1 */
-    vec r_a, r_b;      /* from each centre of mass to its anchor, as the step began */
-    vec offset;        /* to b's centre of mass from a's, or from the target, as the step began */
-                       /* A batch of bare point constraints ends here. */
+
+    vec r_a, r_b; /* from each centre of mass to its anchor, as the step began */
+    vec offset;   /* to b's centre of mass from a's, or from the target, as the step began */
+    /* A batch of bare point constraints ends here. */
     drive_lanes drive;
     vf motor_impulse;
     vf break_force, break_torque;

@@ -46,7 +46,6 @@ enum { P2_LIMIT_MULTIPLIER = 2, P2_MOTOR_MULTIPLIER, P2_JOINT_MULTIPLIERS }; /* 
 typedef struct {
     p2_vec2_t mean_force; /* of a breakable one, over P2_BREAK_TIME */
     float mean_torque;
-    float softening; /* of a bare hinge in lanes, from 0 to 1 */
     /* The direct solver's warm start: two held rows, the limits and the motor. */
     float multipliers[P2_JOINT_MULTIPLIERS];
 } p2_joint_cache_t;

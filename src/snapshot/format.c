@@ -124,7 +124,7 @@ static const field_t JOINT[] = {DEF_THROUGH(flags),
                                 F_SINCE(2, cache.mean_force),
                                 F_SINCE(2, cache.mean_torque),
                                 {0}};
-static const field_t SOLVER_JOINT[] = {F(joint.load.limit_bias), F(cache.multipliers), F(cache.softening), {0}};
+static const field_t SOLVER_JOINT[] = {F(joint.load.limit_bias), F(cache.multipliers), {0}};
 #undef RECORD
 #define RECORD p2_lost_joint_t
 static const field_t LOST_JOINT[] = {D(joint), D(joint_data), D(bodies), D(body_data), {0}};

@@ -52,8 +52,6 @@ static bool load_warm_starts(p2_loader_t *loader, p2_stream_t *stream) {
     P2_EACH_BIT(index, &joints->slots.used) {
         p2_saved_joint_t saved = {.joint = joints->all.at[index], .cache = joints->caches.at[index]};
         p2_stream_record(stream, P2_RECORD_SOLVER_JOINT, &saved);
-        if (!p2_require(loader, p2_within(saved.cache.softening, 0, 1), "a joint's softening is impossible"))
-            return false;
         joints->all.at[index] = saved.joint, joints->caches.at[index] = saved.cache;
     }
     return !loader->error->status;

@@ -1,5 +1,6 @@
 /* Joints into batches, through the passes, and back. A batch holds one type of joint, whose kind has the rows, or
  * bare point constraints. */
+#include "joint/point_lanes.h"
 #include "solver/softening_lanes.h"
 
 enum { HUB_JOINTS = 3 }; /* one more than a link of a chain has */
@@ -89,7 +90,7 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
                      apply_impulse(read_velocities(bodies->velocity, &j->bodies), &j->bodies.inverse_mass, j->impulse));
 
     const p2_joint_kind_t *kind = kind_of(context, batch);
-    limit_anisotropy(context, batch, kind);
+    limit_anisotropy(batch, kind);
     if (!kind) return;
     load_settings(context, &body, &in);
     load_on_a on_a = fetch_at(load_on_a, &context->joints->load, in.joint.at);
@@ -135,7 +136,7 @@ static void update_batches(const p2_solver_context_t *context, const p2_batch_t 
     }
 }
 
-P2_INLINE void solve_batch(const p2_solver_context_t *context, const p2_pass_t *pass, p2_batch_t *batch,
+P2_INLINE void solve_batch(const p2_solver_context_t *context, const p2_pass_t *pass, const p2_batch_t *batch,
                            joint_motion *motion) {
     const p2_joint_kind_t *kind = kind_of(context, batch);
     joint_lanes *j = batch->data;
@@ -145,7 +146,6 @@ P2_INLINE void solve_batch(const p2_solver_context_t *context, const p2_pass_t *
     if (kind) kind->solve(j, &context->pass, motion);
     else j->impulse = impulse_at_point(j, point_impulse(j, pass, motion->velocity, motion->free), zero());
     if (batch->needs & P2_NEEDS_BREAK_CHECK) break_if_overloaded(j, &context->pass);
-    if (batch->needs & P2_NEEDS_LOAD_CHECK) soften_if_overloaded(context, pass, batch);
     if (!(batch->needs & P2_NEEDS_TRUE_MASSES)) {
         motion->velocity = apply_impulse(motion->free, &j->bodies.inverse_mass, j->impulse);
         return;

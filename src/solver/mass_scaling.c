@@ -20,10 +20,6 @@ typedef struct {
     float padding;
 } demand_t;
 
-static bool is_in_patch(const p2_mass_scaling_t *scaling, uint32_t place) {
-    return scaling->zones && scaling->zones[place];
-}
-
 static p2_spatial_t scaled(p2_spatial_t s, float factor) {
     return (p2_spatial_t){p2_scale(s.linear, factor), s.angular * factor};
 }
@@ -47,7 +43,7 @@ bool p2_scale_masses(const p2_mass_scaling_t *scaling) {
         uint32_t body = scaling->context->solver_bodies.body[place];
         if (!(scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS)) continue;
         float lent = scaling->bodies->details.at[body].lent_mass;
-        if (lent > 0 && !is_in_patch(scaling, place)) scale_mass(scaling->context, place, lent);
+        if (lent > 0 && !p2_is_in_patch(scaling, place)) scale_mass(scaling->context, place, lent);
         any = true;
     }
     return any;
@@ -86,7 +82,7 @@ void p2_update_mass_scales(const p2_mass_scaling_t *scaling, const p2_batches_t 
     for (uint32_t place = 0; place < scaling->count; place++) {
         uint32_t index = context->solver_bodies.body[place];
         p2_body_t *body = &scaling->bodies->all.at[index];
-        float change = is_in_patch(scaling, place) ? 0 : change_for(demands[place], context->settings->dt);
+        float change = p2_is_in_patch(scaling, place) ? 0 : change_for(demands[place], context->settings->dt);
         if (change == 1 || (change < 1 && !(body->state & P2_HAS_LENT_MASS))) continue;
         float *lent = &scaling->bodies->details.at[index].lent_mass;
         *lent = p2_clamp((1 + *lent) * change - 1, 0, P2_MAX_LENT_MASS);

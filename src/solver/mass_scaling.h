@@ -14,6 +14,10 @@ typedef struct {
     const uint8_t *zones; /* of its patch, whose bodies keep their true masses; or null */
 } p2_mass_scaling_t;
 
+P2_INLINE bool p2_is_in_patch(const p2_mass_scaling_t *scaling, uint32_t place) {
+    return scaling->zones && scaling->zones[place];
+}
+
 /* Once the bodies are loaded, and before their fields are. Returns whether any is scaled. */
 bool p2_scale_masses(const p2_mass_scaling_t *scaling);
 /* For the next step, from the forces that the contacts have stored. */

@@ -1,6 +1,6 @@
 /* The order of work in one group: load, the sub-steps, position correction, store. */
 #include "field/fields.h"
-#include "solver/mass_scaling.h"
+#include "solver/knots.h"
 #include "solver/workspace.h"
 
 /* The least for each task. Fewer cost more in scheduling, and more leave threads idle. */
@@ -119,15 +119,27 @@ static bool any_needs(const p2_batches_t *batches, uint32_t need) {
     return false;
 }
 
+static void prepare_constraints(run_t *run, p2_range_fn *work, const p2_batches_t *batches) {
+    if (batches->hubs->count) p2_share_masses(batches->hubs, batches->first_copy, run->workspace.bodies.inverse_mass);
+    over_colors(run, work, batches, VELOCITY);
+}
+
+/* Takes back the joints' warm start, and what their batches need. */
+static void unprepare_joints(const p2_workspace_t *workspace) {
+    for (uint32_t i = 0; i < workspace->moving_count; i++)
+        workspace->bodies.velocity[i].value = workspace->bodies.free_velocity[i].value;
+    for (uint32_t i = 0; i < p2_batch_count(&workspace->joints); i++) workspace->joints.all[i].needs = 0;
+}
+
 static void prepare(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
     count_joints(&workspace->joints, workspace->bodies.free_velocity);
-    const p2_batches_t *kinds[] = {&workspace->joints, &workspace->contacts};
-    for (size_t i = 0; i < P2_LENGTH(kinds); i++) {
-        if (kinds[i]->hubs->count)
-            p2_share_masses(kinds[i]->hubs, kinds[i]->first_copy, workspace->bodies.inverse_mass);
-        over_colors(run, i ? run->contact_kernels->prepare : run->joint_kernels->prepare, kinds[i], VELOCITY);
+    prepare_constraints(run, run->joint_kernels->prepare, &workspace->joints);
+    if (p2_scale_knots(&run->scaling, &workspace->joints)) {
+        unprepare_joints(workspace);
+        prepare_constraints(run, run->joint_kernels->prepare, &workspace->joints);
     }
+    prepare_constraints(run, run->contact_kernels->prepare, &workspace->contacts);
     if (any_needs(&workspace->contacts, P2_NEEDS_SOFTENING))
         over_all(run, run->contact_kernels->soften, &workspace->contacts);
 }

@@ -389,13 +389,18 @@ static float cost_per_item(const step_t *step, float step_ms) {
                              step->contacts.constraints.count + step->joints.constraints.count);
 }
 
+/* Seconds. A loaded constraint that grew stiffer at once would throw off its load. Over a time T it lifts a sag s at
+ * s / T, which rings by 1 / (omega T) of s, with omega^2 = g / s: here 3% of a metre's sag. That sets only the order of
+ * T; the figure itself is a round one, and is not derived. */
+#define STIFFENING_TIME 10.0f
+
 /* A constraint that grew stiffer in a short step would throw off its load. So stiffness follows the usual step: the
  * longest so far, up to `fixed_step`. Past that it is a mean over simulated time, to which a hitch or a hit-stop adds
  * little, and which changes too slowly to throw anything. */
 static float usual_step(float usual, float dt, float fixed_step) {
     if (usual == 0) return dt;
     return p2_max(p2_min(p2_max(usual, dt), fixed_step),
-                  usual + (p2_min(dt, 2 * usual) - usual) * dt / P2_STIFFENING_TIME);
+                  usual + (p2_min(dt, 2 * usual) - usual) * dt / STIFFENING_TIME);
 }
 
 bool p2_step(p2_world_t *world, float dt, bool begins_frame, p2_error_t *error) {

@@ -102,7 +102,7 @@ void exhibit_joints(stage_t *stage, int32_t step) {
     if (step == 40) repair(stage, only_joint(stage, find_body(stage, TAG_FRAGILE)));
 }
 
-/* Knots of many sizes, flung so hard that the hinges of the smallest soften. */
+/* Knots of many sizes, of which the smallest are lent inertia. */
 void exhibit_net(stage_t *stage, int32_t step) {
     enum { SIDE = 10 };
     if (step != 0) return;

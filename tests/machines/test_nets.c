@@ -28,7 +28,7 @@ static void assert_sags_by_its_weight(const rig_t *rig, p2_body_id lowest) {
 }
 
 static void sag_does_not_depend_on_the_size_of_the_knots(rig_t *rig, int variant) {
-    static const double radii[] = {0.2, 0.15, 0.1, 0.07};
+    static const double radii[] = {0.2, 0.1, 0.02, 0.002};
     p2_body_id lowest = net(rig, radii[variant]);
     run_for(rig, 5);
     assert_sags_by_its_weight(rig, lowest);
@@ -42,14 +42,14 @@ static void a_flung_net_gains_no_energy(rig_t *rig, int variant) {
     assert_below(peak_over(rig, 4, total_energy), 1.02 * energy);
 }
 
-/* The tug softens hinges by up to 47 times, and they stiffen by e in 10 s. */
-static void an_overloaded_net_recovers(rig_t *rig, int variant) {
+/* 300 times a knot's weight. */
+static void a_tugged_net_recovers(rig_t *rig, int variant) {
     (void)variant;
     p2_body_id lowest = net(rig, 0.05);
     push(rig, lowest, 0, -3000);
     run_for(rig, 0.5);
     push(rig, lowest, 0, 0);
-    for (int seconds = 0; seconds < 50; seconds++) {
+    for (int seconds = 0; seconds < 5; seconds++) {
         for (int i = 0; i < rig->body_count; i++) set_velocity(rig, rig->bodies[i], 0, 0); /* to stop it swinging */
         run_for(rig, 1);
     }
@@ -60,7 +60,7 @@ int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(sag_does_not_depend_on_the_size_of_the_knots, 4, FEW_SETTINGS | WITH_VERLET | BY_FRAMES),
         RIG_TEST(a_flung_net_gains_no_energy, 4, EVERY_SETTING),
-        RIG_TEST(an_overloaded_net_recovers, 1, STANDARD),
+        RIG_TEST(a_tugged_net_recovers, 1, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

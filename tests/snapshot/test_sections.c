@@ -154,15 +154,7 @@ static void assert_word_refused(int32_t steps, const char *tag, size_t index, ui
 }
 
 TEST(a_known_cache_is_not_trusted) {
-    enum {
-        PIECE_COUNT = 3,
-        FIRST_INDEX = 4,
-        SECOND_INDEX = 11,
-        REUSABLE = 28,
-        HOLD = 1,
-        MULTIPLIER = 10,
-        SOFTENING = 14
-    };
+    enum { PIECE_COUNT = 3, FIRST_INDEX = 4, SECOND_INDEX = 11, REUSABLE = 28, HOLD = 1, MULTIPLIER = 10 };
     assert_word_refused(5, "pcs1", PIECE_COUNT, 0, "too few pieces");
     assert_word_refused(5, "pcs1", PIECE_COUNT, UINT32_MAX, "a count in pcs1");
     assert_word_refused(5, "pcs1", FIRST_INDEX, 64, "a piece's index is wrong");
@@ -170,7 +162,15 @@ TEST(a_known_cache_is_not_trusted) {
     assert_word_refused(5, "con1", REUSABLE, 2, "a contact is impossible");
     assert_word_refused(5, "slv1", HOLD, 32, "hold is impossible");
     assert_word_refused(5, "slv1", MULTIPLIER, 0x7FC00000, "not finite");
-    assert_word_refused(5, "slv1", SOFTENING, 0x40000000, "softening is impossible");
+}
+
+/* With that bit set, the word after the first body's cache is taken for its lent mass. */
+TEST(a_lent_mass_is_not_negative) {
+    enum { HOLD = 1, LENT_MASS = 5, HAS_LENT_MASS = 1 << 17 };
+    bytes_t save = small_save(5);
+    set_word(save, content_at(save, "slv1") + HOLD * WORD, HAS_LENT_MASS);
+    set_float(save, content_at(save, "slv1") + LENT_MASS * WORD, -1);
+    assert_refused(save, P2_ERROR_DAMAGED, "lent mass is impossible");
 }
 
 TEST(the_usual_step_is_within_its_limits) {
@@ -221,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_section_must_hold_just_its_records),
         cmocka_unit_test(a_false_count_is_named),
         cmocka_unit_test(a_known_cache_is_not_trusted),
+        cmocka_unit_test(a_lent_mass_is_not_negative),
         cmocka_unit_test(the_usual_step_is_within_its_limits),
         cmocka_unit_test(a_body_in_a_sleeping_island_was_not_stepped),
         cmocka_unit_test(the_hash_notices_the_state_of_the_solver),
