@@ -1,7 +1,8 @@
 /* Bodies into solver bodies, through the sub-steps, and back. */
 #include "body/jacobian_lanes.h"
 
-#define MAX_DEVIATION 0.4f /* of a body's thickness in one step: more could take its centre through a wall */
+/* Of a body's thickness: the least that its middle is from a wall, unless it is squeezed. */
+#define MIDDLE_CLEARANCE (0.5f - P2_SQUEEZED)
 
 /* Bodies. Nearer, a record has not arrived when it is read; farther, it may have been evicted. */
 enum { PREFETCH_AHEAD = 16 };
@@ -192,7 +193,7 @@ static void note(const p2_integration_t *job, const uint32_t *solver_body, uint3
 P2_INLINE vm left_its_path(const p2_integration_t *job, body_motion start, spatial step, vf inverse_thickness) {
     vf elongation = vmax(sub(mul(start.max_extent, inverse_thickness), splat(1)), zero());
     vf deviation = length(vec_mul_add(step.linear, start.velocity, splat(-job->settings->dt)));
-    return greater(mul_add(mul(deviation, inverse_thickness), vabs(step.angular), elongation), splat(MAX_DEVIATION));
+    return greater(mul_add(mul(deviation, inverse_thickness), vabs(step.angular), elongation), splat(MIDDLE_CLEARANCE));
 }
 
 /* A faulty body keeps the pose and velocity that it had. */

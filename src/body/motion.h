@@ -4,6 +4,9 @@
 
 #include "body/store.h"
 
+/* Of a body's thickness: the depth in a wall from which the backstop looks at it, a fifth of the way to its middle. */
+#define P2_SQUEEZED 0.1f
+
 /* A body has one note at most. */
 enum {
     P2_NOTE_MAY_TUNNEL = 1, /* it left its predicted path, so its speculative contacts may not have held it */

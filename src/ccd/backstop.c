@@ -6,8 +6,6 @@
 
 /* The cosine between a surface's normal and a body's one free axis, under which the way out is ten times the depth. */
 #define MIN_FREEDOM 0.1f
-/* Of a body's thickness: the depth at which it is looked at, a fifth of the way to its middle. */
-#define SQUEEZED 0.1f
 
 /* Two surfaces make a corner, and the rest let a body settle into a sharp one. Kinematic ones have the first half. */
 enum { MAX_ROUNDS = 8 };
@@ -190,7 +188,7 @@ static void add_squeezed(p2_backstop_t *backstop, const p2_contacts_t *contacts)
         float depth = -p2_min_separation(&contacts->manifolds.at[backstop->manifold_of[c->index]]);
         uint32_t body = backstop->awake->list.at[p2_dynamic_index(c)];
         const p2_body_t *record = p2_body_at(backstop->rules->scene, body);
-        if ((depth > 0 && depth > SQUEEZED * record->thickness) || (any_kinematic && is_at_own_cap(record)))
+        if ((depth > 0 && depth > P2_SQUEEZED * record->thickness) || (any_kinematic && is_at_own_cap(record)))
             p2_bits_add(&backstop->moved, body);
     }
 }

@@ -108,14 +108,29 @@ static p2_toi_pair_t *collide(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2
     return record->is_disabled ? NULL : record;
 }
 
+/* A sharp nose that is a little under one link of a bend is much further under the next by the time that it touches
+ * that. So a new contact may be no deeper than one that the two bodies have already, or each link would add to it. */
+static float first_separation_of(const p2_gathering_t *gathering, uint32_t index) {
+    const p2_toi_pair_t *own = gathering->pairs.at[index];
+    if (own->first_separation != P2_HUGE) return own->first_separation;
+    float separation = p2_min(gathering->contacts.at[index].manifold.separation, 0), older = P2_HUGE;
+    for (uint32_t i = 0; separation < 0 && (own->pair.flags & P2_PAIR_GHOST_PRONE) && i < gathering->pairs.count; i++) {
+        const p2_toi_pair_t *other = gathering->pairs.at[i];
+        if (other->pair.body_a == own->pair.body_a && other->pair.body_b == own->pair.body_b)
+            older = p2_min(older, other->first_separation);
+    }
+    return older < P2_HUGE ? p2_max(separation, older) : separation;
+}
+
 /* A corner that is sunk in flush parts slides from one into the next, and is no deeper for that. So each part allows
  * what any that faces the same way began with. */
 static void share_first_separations(const p2_gathering_t *gathering) {
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {
-        const p2_instant_contact_t *contact = &gathering->contacts.at[i];
-        p2_toi_pair_t *record = gathering->pairs.at[i];
-        if (record->first_separation == P2_HUGE) record->first_separation = p2_min(contact->manifold.separation, 0);
+        p2_instant_contact_t *contact = &gathering->contacts.at[i];
+        contact->first_separation = (double)first_separation_of(gathering, i);
     }
+    for (uint32_t i = 0; i < gathering->contacts.count; i++)
+        gathering->pairs.at[i]->first_separation = (float)gathering->contacts.at[i].first_separation;
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {
         const p2_toi_pair_t *deep = gathering->pairs.at[i];
         bool is_shared = deep->first_separation < 0 && (deep->pair.flags & P2_PAIR_GHOST_PRONE);
@@ -132,11 +147,14 @@ static void note_sinking(const p2_toi_loop_t *loop, p2_gathering_t *gathering) {
     share_first_separations(gathering);
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {
         p2_instant_contact_t *contact = &gathering->contacts.at[i];
-        const p2_toi_pair_t *record = gathering->pairs.at[i];
+        p2_toi_pair_t *record = gathering->pairs.at[i];
+        bool was_met = record->is_met;
+        record->is_met = true;
         float sunk = record->first_separation - contact->manifold.separation;
         contact->first_separation = (double)record->first_separation;
         gathering->has_sunk |= sunk > loop->touching;
         gathering->is_jammed |=
+            was_met &&
             sunk > p2_max(CRUSHED * p2_pair_thickness(loop->scene->bodies, &record->pair), 4 * loop->touching);
     }
 }

@@ -62,6 +62,7 @@ struct p2_toi_pair {
     p2_toi_pair_t *next;
     uint32_t staged;                /* its index in the step's list if it has a manifold there, or P2_NONE */
     bool is_disabled, is_asked;     /* by a callback; the pre-solve callback has been asked */
+    bool is_met;                    /* it has touched in an event */
     bool bears_load;                /* to the end of the step */
     bool holds;                     /* a one-way side stays solid, at any depth */
     p2_contact_manifold_t manifold; /* its material, and its last forces */
