@@ -9,7 +9,17 @@
 #define NEARLY_FLAT 0.05f
 #define ON_FACE 1e-4f /* the sine between a face and a normal that was made from it, with room for rounding */
 
+/* Most points are well outside one face, or inside all, and need no distance. */
 static bool touches(const p2_hull_t *hull, p2_vec2_t point, float tolerance) {
+    float reach = 2 * tolerance + hull->radius;
+    bool is_inside = hull->count > 2;
+    for (uint32_t i = 0; hull->count > 1 && i < hull->count; i++) {
+        p2_vec2_t edge = p2_sub(hull->points[p2_after(i, hull->count)], hull->points[i]);
+        float outside = p2_cross(p2_sub(point, hull->points[i]), edge);
+        if (outside > 0 && outside * outside > reach * reach * p2_dot(edge, edge)) return false;
+        is_inside &= outside < 0;
+    }
+    if (is_inside) return true;
     p2_hull_t probe;
     p2_hull_set_circle(&probe, point, 0);
     return p2_separation(&probe, hull).distance <= tolerance;

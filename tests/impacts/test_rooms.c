@@ -29,7 +29,14 @@ TEST(nothing_leaks_and_energy_does_not_rise) {
     assert_int_equal(failures, 0);
 }
 
+/* In each, a sharp sliver slides fast round a chain of over 20 links. */
+TEST(a_sliver_does_not_work_its_way_under_a_bend) {
+    static const long seeds[] = {12132, 18876, 29058};
+    for (int i = 0; i < COUNT_OF(seeds); i++) assert_true(run_room(seeds[i]));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_leaks_and_energy_does_not_rise)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_leaks_and_energy_does_not_rise),
+                                       cmocka_unit_test(a_sliver_does_not_work_its_way_under_a_bend)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
