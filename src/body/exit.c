@@ -96,7 +96,9 @@ static bool is_interior_cell(const p2_shapes_t *shapes, p2_part_t part) {
     const uint32_t cells[] = {part.cell, part.cell - 1, part.cell + 1, part.cell - columns, part.cell + columns};
     for (size_t i = 0; i < P2_LENGTH(cells); i++) {
         uint32_t kind = p2_tile_kind(map, cells[i]);
-        if (!kind || !(shapes->colliders.at[p2_kind_collider(map, kind)].traits & P2_COLLIDER_FULL)) return false;
+        if (!kind || (shapes->colliders.at[p2_kind_collider(map, kind)].traits &
+                      (P2_COLLIDER_FULL | P2_COLLIDER_ONE_WAY)) != P2_COLLIDER_FULL)
+            return false;
     }
     return true;
 }

@@ -84,7 +84,7 @@ static void set_mass(p2_bodies_t *bodies, const p2_units_t *units, uint32_t inde
     /* With no area, it is a rod of that half length. */
     double gyration = sum.mass > 0 ? sum.inertia / sum.mass : reach * reach / 3;
     double inertia = details->given_inertia > 0 ? (double)details->given_inertia : mass * gyration;
-    details->mass = (float)mass;
+    details->mass = (float)mass, details->lent = (p2_lent_t){0, 0};
     details->inertia =
         dynamic && inertia > 0 ? (float)p2_clamp_d(inertia, mass * min_radius * min_radius, P2_MAX_INERTIA) : 0;
     p2_body_set_inverses(body, details->mass, details->inertia);

@@ -26,12 +26,14 @@ typedef struct {
 
 static bool belongs(void *context, uint32_t collider) {
     const p2_solid_t *solid = ((const relay_t *)context)->solid;
-    if (solid->holds) return solid->holds(solid->context, collider);
+    if (solid->holds) return solid->holds(solid->context, (p2_part_t){collider, P2_NONE});
     return p2_collider_at(solid->scene, collider)->shape == p2_collider_at(solid->scene, solid->collider)->shape;
 }
 
 static bool pass_on(void *context, p2_part_t part) {
     const relay_t *relay = context;
+    const p2_solid_t *solid = relay->solid;
+    if (part.cell != P2_NONE && solid->holds && !solid->holds(solid->context, part)) return true;
     return relay->visit(relay->context, part);
 }
 

@@ -5,12 +5,15 @@
 #include "body/search.h"
 #include "narrowphase/distance.h"
 
+/* Asked of a tile map as a whole, and then of each cell. */
+typedef bool p2_part_test_fn(void *context, p2_part_t part);
+
 /* Hulls, points and separations are measured from the origin. */
 typedef struct {
     const p2_scene_t *scene;
     p2_point_t origin;
-    uint32_t collider;          /* one of its own */
-    p2_collider_test_fn *holds; /* which others belong; if null, those of the same shape */
+    uint32_t collider;      /* one of its own */
+    p2_part_test_fn *holds; /* which others belong; if null, those of the same shape */
     void *context;
 } p2_solid_t;
 

@@ -32,7 +32,7 @@ enum {
     P2_HOLD_SHIFT = 20, /* the steps for which its island stays with the direct solver */
     P2_HOLD_BITS = 31 << P2_HOLD_SHIFT,
     P2_WAS_TELEPORTED = 1 << 25, /* ever; with P2_IS_AS_GIVEN, it tells a teleported body from a new one */
-    P2_HAS_LENT_MASS = 1 << 26,  /* perhaps */
+    P2_HAS_LENT_MASS = 1 << 26,  /* perhaps: either part of p2_lent_t */
 
     P2_IS_MOBILE = P2_IS_DYNAMIC | P2_IS_KINEMATIC,
     P2_IS_CONTROLLED = P2_HAS_TARGET | P2_IS_DROPPING | P2_IS_CHARACTER
@@ -66,6 +66,11 @@ typedef struct {
     float extreme;   /* the greatest speed since it began to rise; until then, minus the least */
 } p2_settling_t;
 
+/* What the lane solver's mass scaling adds, as multiples of the body's own: to both, and then to its inertia alone. */
+typedef struct {
+    float mass, inertia;
+} p2_lent_t;
+
 /* The cold record. */
 typedef struct {
     uint64_t user_data;
@@ -85,7 +90,7 @@ typedef struct {
     p2_settling_t settling; /* likewise */
     float character_mass;   /* if not 0, a step takes the body for dynamic, though its type is kinematic */
     uint32_t running_mass;  /* the block of the pool that holds its p2_running_mass_t, plus 1; or 0 */
-    float lent_mass;        /* what mass scaling adds, as a multiple of its own */
+    p2_lent_t lent;
 } p2_body_details_t;
 
 #define P2_MAX_LENT_MASS 1e6f /* a float keeps a digit of the weight, beside the load that would need more */

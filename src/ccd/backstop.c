@@ -21,9 +21,9 @@ typedef struct {
     /* The collider that is being followed. */
     uint32_t collider;
     p2_hull_t hull;
-    p2_vec2_t start, end; /* of its middle */
-    float skin;           /* the separation that the middle is put back at: half its depth in the collider */
-    bool is_buried;       /* it starts in a solid, and so is on its way out */
+    p2_vec2_t start, end;         /* of its middle */
+    float skin;                   /* the separation that the middle is put back at: half its depth in the collider */
+    bool in_static, in_kinematic; /* it starts in a solid, and so is on its way out */
     bool sees_kinematic;
     /* The first impact of that middle. */
     float fraction, depth;
@@ -91,8 +91,8 @@ static bool try_part(void *context, p2_part_t part) {
     p2_hull_set_circle(&middle, start, 0);
     p2_hull_of(path->scene, part, path->origin, &target);
     float distance = p2_separation(&middle, &target).distance;
-    path->is_buried |=
-        distance <= 0 && target.count > 2 && !(collider->traits & (P2_COLLIDER_MOBILE | P2_COLLIDER_ONE_WAY));
+    if (distance <= 0 && target.count > 2 && !(collider->traits & P2_COLLIDER_ONE_WAY))
+        *(collider->traits & P2_COLLIDER_MOBILE ? &path->in_kinematic : &path->in_static) = true;
     middle.radius = p2_min(distance, path->skin) / 2;
     p2_impact_t impact;
     if (!(distance > 0) || !p2_cast(&middle, translation, 1, &target, &impact)) return true;
@@ -132,15 +132,13 @@ static void follow_collider(path_t *path, uint32_t collider) {
 
 static bool find_first_impact(path_t *path) {
     const p2_scene_t *scene = path->scene;
-    path->origin = p2_center_of(scene, path->body), path->fraction = P2_HUGE, path->is_buried = false;
+    path->origin = p2_center_of(scene, path->body), path->fraction = P2_HUGE,
+    path->in_static = path->in_kinematic = false;
     P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, path->body) {
         if (p2_first_collider(scene->shapes, shape)->traits & P2_COLLIDER_SENSOR) continue;
         P2_EACH_COLLIDER(collider, scene->shapes, shape) follow_collider(path, collider);
     }
-    /* By its velocity, since position correction takes a small body further than that. */
-    const p2_body_t *body = p2_body_at(scene, path->body);
-    bool is_slow = p2_norm(body->velocity) * path->backstop->dt < body->thickness / 2;
-    return path->fraction < P2_HUGE && !(path->is_buried && is_slow);
+    return path->fraction < P2_HUGE;
 }
 
 static void move(path_t *path, p2_body_t *body, p2_triple_t by) {
@@ -161,14 +159,20 @@ static bool push_out(path_t *path, p2_body_t *body) {
     return true;
 }
 
+/* By its velocity, since position correction takes a small body further than that. */
+static bool is_slow(const path_t *path, const p2_body_t *body) {
+    return p2_norm(p2_sub(body->velocity, path->velocity)) * path->backstop->dt < body->thickness / 2;
+}
+
 /* Static surfaces are checked last, so a press goes through what it cannot move. A body that finds no room at all
  * goes back to where it began. Returns whether it moved. */
 static bool hold_body_back(path_t *path, p2_body_t *body) {
     uint32_t round = 0;
     for (; round < MAX_ROUNDS; round++) {
         path->sees_kinematic = round < MAX_ROUNDS / 2;
-        if (!find_first_impact(path)) return round > 0;
-        if (!push_out(path, body)) round = p2_max_u(round, path->sees_kinematic ? MAX_ROUNDS / 2 - 1 : MAX_ROUNDS);
+        if (!find_first_impact(path) || (path->in_static && is_slow(path, body))) return round > 0;
+        if ((path->in_kinematic && is_slow(path, body)) || !push_out(path, body))
+            round = p2_max_u(round, path->sees_kinematic ? MAX_ROUNDS / 2 - 1 : MAX_ROUNDS);
     }
     move(path, body, p2_triple_mul_add((p2_triple_t){0, 0, 0}, path->travel, -1));
     return true;

@@ -28,6 +28,16 @@ static void hand_back(p2_toi_loop_t *loop, p2_toi_body_t *body) {
     p2_restart_as_guest(loop, body);
 }
 
+/* Each leaves the ring, so that it is handed back once. */
+void p2_hand_back_cascade(p2_toi_loop_t *loop, p2_toi_body_t *member) {
+    p2_toi_body_t *root = root_of(member);
+    for (p2_toi_body_t *body = root->next_in_cascade, *next;; body = next) {
+        next = body->next_in_cascade, body->next_in_cascade = body;
+        hand_back(loop, body);
+        if (body == root) return;
+    }
+}
+
 bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
     p2_toi_body_t *root = root_of(gathering->bodies.at[0]);
     for (uint32_t i = 1; i < gathering->bodies.count; i++) merge(root, root_of(gathering->bodies.at[i]));
@@ -35,10 +45,6 @@ bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
     root->cascade_work += is_impact ? gathering->inner_contact_count : 0;
     uint32_t work = root->cascade_work;
     if (work <= MAX_WORK_IN_CROWD || (work <= MAX_WORK && !p2_is_in_crowd(loop, root->index))) return true;
-    /* Each leaves the ring, so that it is handed back once. */
-    for (p2_toi_body_t *body = root->next_in_cascade, *next;; body = next) {
-        next = body->next_in_cascade, body->next_in_cascade = body;
-        hand_back(loop, body);
-        if (body == root) return false;
-    }
+    p2_hand_back_cascade(loop, root);
+    return false;
 }

@@ -24,7 +24,15 @@ void p2_commit_guests(const p2_continuous_t *continuous, p2_bodies_t *bodies) {
     const p2_toi_loop_t *loop = continuous->loop;
     for (uint32_t slot = 0; loop && slot < loop->bodies.count; slot++) {
         const p2_toi_body_t *body = loop->bodies.at[slot];
-        if (body->is_guest && body->is_sound) bodies->all.at[body->index] = loop->records[slot];
+        if (!body->is_guest || !body->is_sound) continue;
+        p2_body_t *record = &bodies->all.at[body->index];
+        float spin = record->angular_velocity;
+        *record = loop->records[slot];
+        /* As for any impulse from outside the lanes. */
+        p2_lent_t *lent = &bodies->details.at[body->index].lent;
+        if (lent->inertia > 0)
+            record->angular_velocity = spin + (record->angular_velocity - spin) / (1 + lent->inertia);
+        lent->mass = 0;
     }
 }
 

@@ -121,14 +121,8 @@ static bool charge_work(const p2_gathering_t *gathering) {
 static bool is_given_up(const p2_gathering_t *gathering) { return gathering->bodies.at[0]->work >= 2 * MAX_WORK; }
 
 /* Returns whether the legs are a sub-step's, the last of which ends in an event that corrects positions. */
-static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
+static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t *island, bool must_wait) {
     p2_instant_t *instant = &gathering->instant;
-    bool must_wait = charge_work(gathering) || gathering->is_jammed;
-    p2_direct_t *island = NULL;
-    if (!gathering->is_jammed && !flies_free(instant)) {
-        island = p2_begin_instant(instant, loop->scratch);
-        must_wait |= !island;
-    }
     if (island) p2_solve_impacts(island, instant), note_impacts(loop, gathering);
     bool is_last = gathering->time == loop->dt;
     if (island && (is_last || gathering->has_sunk)) p2_solve_poses(island, instant, is_last);
@@ -139,8 +133,16 @@ static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
     return false;
 }
 
+/* A wait keeps the velocities, so what is too dense to factor, or a machine that is too much work, would be the same in
+ * every step, and hang in the air. The solver gets those. */
 static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
-    bool needs_end = solve(loop, gathering);
+    bool must_wait = charge_work(gathering), needs_island = !gathering->is_jammed && !flies_free(&gathering->instant);
+    p2_direct_t *island = needs_island ? p2_begin_instant(&gathering->instant, loop->scratch) : NULL;
+    if ((needs_island && !island) || (must_wait && gathering->joints.count > P2_TOI_MAX_LOADED)) {
+        p2_hand_back_cascade(loop, gathering->bodies.at[0]);
+        return;
+    }
+    bool needs_end = solve(loop, gathering, island, must_wait || gathering->is_jammed);
     for (uint32_t i = 0; i < gathering->joints.count; i++)
         gathering->joint_records.at[i]->is_broken = gathering->joints.at[i].is_broken;
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {

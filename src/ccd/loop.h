@@ -259,6 +259,7 @@ void p2_gather(p2_toi_loop_t *loop, p2_toi_body_t *first, double time, p2_gather
 
 /* cascade.c. Returns false if the gathered bodies have gone back to the solver. */
 bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering);
+void p2_hand_back_cascade(p2_toi_loop_t *loop, p2_toi_body_t *member);
 
 /* legs.c. To the end of the step, or for a sub-step under applied forces. */
 void p2_fly(p2_toi_loop_t *loop, const p2_gathering_t *gathering);

@@ -82,7 +82,7 @@ bool p2_counts_on_clearing(const p2_character_contact_t *contact) {
 /* It gets no nearer to the part than its move would take it, and than its skin. */
 static row_t barrier(const joiner_t *joiner, const p2_character_contact_t *contact, p2_vec2_t axis) {
     const p2_character_move_t *move = joiner->move;
-    p2_vec2_t planned = p2_sub(move->translation, joiner->turn->stair);
+    p2_vec2_t planned = p2_sub(move->translation, joiner->turn->leap);
     if (contact->is_dynamic) planned = p2_sub(planned, contact->shift);
     return (row_t){contact->is_dynamic ? contact->body : P2_GROUND,
                    joiner->character->body,

@@ -206,7 +206,7 @@ void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint
     walker.velocity = move->state.velocity = p2_start_velocity(world, character, dt, move);
     if (has_shape) run_move(&walker, character);
     move->translation = has_shape ? mover->at : p2_scale(walker.velocity, dt);
-    move->has_moved = true;
+    move->escaped = mover->escaped, move->has_moved = true;
 }
 
 /* No step lifts it by more than its size. */

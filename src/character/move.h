@@ -42,6 +42,7 @@ typedef struct {
     float headroom; /* how far it can be lifted, with those that stand on it; P2_HUGE unless it stands on a character */
 
     p2_vec2_t translation;
+    p2_vec2_t escaped; /* the part of that which took it out of the level, and is no velocity */
     p2_character_state_t state;
     p2_momentum_t momentum;
     p2_vec2_t up, side;

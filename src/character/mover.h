@@ -23,6 +23,7 @@ typedef struct {
     float min_cosine;  /* between up and a walkable normal */
     uint32_t carrier;  /* the body that it began the step on, or P2_NONE */
     p2_vec2_t carried; /* how far that takes it */
+    p2_vec2_t escaped; /* how far it has leapt to get out of the level */
     bool ahead;        /* bodies are seen where the step will leave them */
     bool passing;      /* it is part of the way through a one-way piece */
 } p2_mover_t;

@@ -51,6 +51,7 @@ static void predict(const p2_mover_t *mover, p2_obstacle_t *obstacle) {
     obstacle->center = p2_point_sub(p2_center_of(&mover->world->scene, index), mover->origin);
     obstacle->travel =
         p2_scale(is_unknown ? character_of(mover, index)->state.ground_velocity : body->velocity, mover->dt);
+    if (move && move->has_moved) obstacle->travel = p2_add(obstacle->travel, move->escaped);
     if (p2_is_rider(mover, index)) obstacle->travel = p2_scale(mover->up, move->headroom);
     obstacle->turn =
         body->angular_velocity != 0 ? p2_rotation_by(body->angular_velocity * mover->dt) : (p2_rot_t){1, 0};

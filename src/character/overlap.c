@@ -63,7 +63,7 @@ static bool escape(p2_mover_t *mover, p2_separation_t deepest) {
         if (!p2_is_zero(best) && p2_norm(best) <= radius) break;
         radius *= eighth_turn.c * 2;
     }
-    mover->at = p2_add(mover->at, best);
+    mover->at = p2_add(mover->at, best), mover->escaped = p2_add(mover->escaped, best);
     return !p2_is_zero(best);
 }
 

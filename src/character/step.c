@@ -88,7 +88,7 @@ static p2_vec2_t stair_of(const p2_world_t *world, const p2_character_t *charact
     const p2_character_state_t *state = &move->state;
     if (!(character->state.flags & state->flags & P2_CHARACTER_GROUNDED) || !holds_what_swings(world, character->body))
         return p2_vec2(0, 0);
-    p2_vec2_t walked = p2_mul_add(move->translation, state->ground_velocity, -dt);
+    p2_vec2_t walked = p2_mul_add(p2_sub(move->translation, move->escaped), state->ground_velocity, -dt);
     float rise = p2_dot(p2_mul_add(walked, move->heading, -p2_dot(walked, move->side)), move->up);
     return p2_scale(move->up, fabsf(rise) > move->skin ? rise : 0);
 }
@@ -96,9 +96,10 @@ static p2_vec2_t stair_of(const p2_world_t *world, const p2_character_t *charact
 static void hand_to_solver(p2_world_t *world, p2_character_turn_t *turn, p2_character_step_t *step) {
     p2_character_move_t *move = &step->moves[turn->character];
     p2_body_t *body = body_of(world, turn);
-    move->translation = p2_scale(body->velocity, step->dt);
-    turn->stair = stair_of(world, &world->characters.at[turn->character], move, step->dt);
-    body->velocity = p2_mul_add(body->velocity, turn->stair, -1 / step->dt);
+    move->translation = p2_mul_add(move->escaped, body->velocity, step->dt);
+    p2_vec2_t stair = stair_of(world, &world->characters.at[turn->character], move, step->dt);
+    body->velocity = p2_mul_add(body->velocity, stair, -1 / step->dt);
+    turn->leap = p2_add(stair, move->escaped);
     if (body->state & P2_IS_DYNAMIC) {
         p2_vec2_t extra = p2_restore_momentum(world, &world->characters.at[turn->character], step->dt, move);
         set_velocity(world, body, p2_add(body->velocity, extra));
@@ -120,7 +121,8 @@ bool p2_start_characters(p2_world_t *world, float dt, p2_arena_t *arena, p2_char
     p2_character_turn_t *turns = step->turns.at, *end = turns + step->turns.count;
     for (p2_character_turn_t *turn = turns; turn < end; turn++) {
         p2_character_move(world, step->moves, turn->character, dt);
-        set_velocity(world, body_of(world, turn), p2_scale(step->moves[turn->character].translation, 1 / dt));
+        const p2_character_move_t *move = &step->moves[turn->character];
+        set_velocity(world, body_of(world, turn), p2_scale(p2_sub(move->translation, move->escaped), 1 / dt));
     }
     for (p2_character_turn_t *turn = turns; turn < end; turn++) hand_to_solver(world, turn, step);
     for (p2_character_turn_t *turn = turns; turn < end; turn++)
@@ -231,8 +233,8 @@ void p2_finish_characters(p2_world_t *world, const p2_character_step_t *step) {
         const p2_character_turn_t *turn = &step->turns.at[i];
         p2_character_t *character = &world->characters.at[turn->character];
         p2_body_t *body = body_of(world, turn);
-        if (!p2_is_zero(turn->stair))
-            p2_body_move(body, &world->units, (p2_triple_t){(double)turn->stair.x, (double)turn->stair.y, 0});
+        if (!p2_is_zero(turn->leap))
+            p2_body_move(body, &world->units, (p2_triple_t){(double)turn->leap.x, (double)turn->leap.y, 0});
         p2_point_t start =
             p2_point_add(p2_transform_of(&world->scene, character->body).position, p2_neg(body->delta_position));
         body->gravity_scale = turn->gravity_scale;

@@ -12,7 +12,7 @@ typedef struct {
     float gravity_scale;
     uint32_t hold;
     p2_vec2_t solver_velocity;
-    p2_vec2_t stair;       /* the part of its move that the solver does not see */
+    p2_vec2_t leap;        /* the part of its move that the solver does not see */
     uint32_t ground_joint; /* that bears it, if it has a mass and stands */
 } p2_character_turn_t;
 

@@ -5,9 +5,9 @@
 #include "math/wide.h"
 
 enum { FEW_SIBLINGS = 16 }; /* about as many AABBs as a query tests */
-/* Of a part's diagonal: how far off the surface is looked for. In a tile map that is 8,000 cells, and some 50
- * microseconds. An outline's pieces all reach the surface. */
-#define MAX_BURIAL 32
+/* How far off the surface is looked for, in a part's sizes. An outline's pieces all reach the surface. For a tile the
+ * size is the root of its area, so that a search covers 8,100 cells at most. */
+#define MAX_BURIAL 45
 #define SAME_FACE 0.999f /* a cosine: normals that differ only by rounding, or by a tilt that rocking gives */
 
 static const p2_collider_t *collider_of(const p2_scene_t *scene, p2_part_t part) {
@@ -133,7 +133,7 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
     const p2_placed_part_t *own = &pair->sides[side];
     const p2_collider_t *collider = p2_collider_at(scene, own->part.collider);
     surface->hull = own->hull, surface->flush = p2_metres(scene, P2_FLUSH), surface->neighbor_count = 0;
-    surface->travel = own->travel;
+    surface->travel = own->travel, surface->is_ground = !(collider->traits & P2_COLLIDER_DYNAMIC);
     if (own->is_alone || !p2_may_lie_flush(collider)) return;
     neighbor_search_t search = {pair,
                                 side,
@@ -148,10 +148,11 @@ static void gather_surface(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_
                      bounds);
 }
 
-static bool buries(void *context, uint32_t collider) {
+/* No callback is asked about cells that are too far off to have pairs, so they go as their map does. */
+static bool buries(void *context, p2_part_t part) {
     const neighbor_search_t *search = context;
-    return !(p2_collider_at(search->pair->rules->scene, collider)->traits & P2_COLLIDER_SIDED) &&
-           is_of_same_solid(context, collider) && is_admitted(search, (p2_part_t){collider, P2_NONE});
+    return !(collider_of(search->pair->rules->scene, part)->traits & P2_COLLIDER_SIDED) &&
+           (part.cell != P2_NONE || (is_of_same_solid(context, part.collider) && is_admitted(search, part)));
 }
 
 /* From a point inside one side to the nearest surface of all its solid, in the pair's frame. */
@@ -161,20 +162,26 @@ static bool find_exit(const p2_placed_pair_t *pair, uint32_t side, p2_vec2_t poi
                         &(neighbor_search_t){pair, .side = side}};
     p2_hull_t probe;
     p2_hull_set_circle(&probe, p2_frame_apply(p2_frame_inverse(own->motion), point), 0);
-    float range = MAX_BURIAL * 2 * p2_hull_max_extent(own->hull, p2_hull_middle(own->hull));
+    p2_bounds_t bounds = p2_hull_bounds(own->hull, p2_point(0, 0));
+    p2_vec2_t size = p2_point_sub(bounds.upper, bounds.lower);
+    float range = MAX_BURIAL * (own->part.cell != P2_NONE ? sqrtf(size.x * size.y) : p2_max(size.x, size.y));
     if (!p2_find_exit(&solid, &probe, range, exit)) return false;
     exit->normal = p2_rotate(own->motion.rotation, exit->normal);
     return true;
 }
 
-static bool is_buried_in(const p2_placed_pair_t *pair, const p2_surface_t *surface, uint32_t side, p2_vec2_t point) {
+static bool may_bury(const p2_placed_pair_t *pair, const p2_surface_t *surface, uint32_t side) {
     const p2_scene_t *scene = pair->rules->scene;
     uint32_t other = collider_of(scene, pair->sides[1 - side].part)->traits;
-    bool is_in = p2_is_sharp_polygon(surface->hull) && (other & P2_COLLIDER_DYNAMIC) &&
-                 !((collider_of(scene, pair->sides[side].part)->traits | other) & P2_COLLIDER_SIDED);
-    for (uint32_t i = 0; is_in && i < surface->hull->count; i++)
-        is_in = p2_dot(p2_sub(point, surface->hull->points[i]), p2_face_normal(surface->hull, i)) <= surface->flush;
-    return is_in;
+    return p2_is_sharp_polygon(surface->hull) && (other & P2_COLLIDER_DYNAMIC) &&
+           !((collider_of(scene, pair->sides[side].part)->traits | other) & P2_COLLIDER_SIDED);
+}
+
+static bool holds_point(const p2_surface_t *surface, p2_vec2_t point) {
+    for (uint32_t i = 0; i < surface->hull->count; i++)
+        if (p2_dot(p2_sub(point, surface->hull->points[i]), p2_face_normal(surface->hull, i)) > surface->flush)
+            return false;
+    return true;
 }
 
 /* The faces of a part and its neighbours do not show the way out to a hull whose middle is inside it: they may all be
@@ -186,7 +193,9 @@ static void lead_out(const p2_placed_pair_t *pair, const p2_surface_t surfaces[2
     const p2_placed_part_t *buried = &pair->sides[1 - side];
     p2_vec2_t middle = p2_hull_middle(buried->hull);
     p2_separation_t exit;
-    if (!is_buried_in(pair, &surfaces[side], side, middle) || !find_exit(pair, side, middle, &exit)) return;
+    if (!may_bury(pair, &surfaces[side], side) || !holds_point(&surfaces[side], middle) ||
+        !find_exit(pair, side, middle, &exit))
+        return;
     const p2_collider_t *collider = p2_collider_at(scene, buried->part.collider);
     if (p2_may_lie_flush(collider)) {
         if (exit.distance > -p2_metres(scene, P2_MAX_MARGIN)) return;
@@ -197,7 +206,25 @@ static void lead_out(const p2_placed_pair_t *pair, const p2_surface_t surfaces[2
     p2_vec2_t normal = side ? p2_neg(exit.normal) : exit.normal;
     if (fit->verdict == P2_FIT_MOVED && p2_dot(fit->moved.normal, normal) > SAME_FACE) return;
     p2_vec2_t point = side ? middle : p2_mul_add(middle, normal, -exit.distance);
-    fit->verdict = P2_FIT_MOVED, fit->moved = (p2_hull_manifold_t){normal, point, 0, exit.distance, P2_HUGE};
+    fit->verdict = P2_FIT_MOVED, fit->leads_out = true;
+    fit->moved = (p2_hull_manifold_t){normal, point, 0, exit.distance, P2_HUGE};
+}
+
+/* A plank that lies right through a slab meets both of its surfaces, and leaves by the one that its middle is nearer.
+ */
+static bool is_on_far_surface(const p2_placed_pair_t *pair, const p2_surface_t surfaces[2], uint32_t side,
+                              p2_witness_t on) {
+    p2_vec2_t middle = p2_hull_middle(surfaces[1 - side].hull);
+    p2_separation_t exit;
+    return surfaces[side].neighbor_count &&
+           p2_dot(p2_sub(on.point, middle), on.outward) > p2_metres(pair->rules->scene, P2_MAX_MARGIN) &&
+           may_bury(pair, &surfaces[side], side) && find_exit(pair, side, middle, &exit) &&
+           p2_dot(exit.normal, on.outward) < 0;
+}
+
+static p2_witness_t witness_of(const p2_hull_manifold_t *m, uint32_t side) {
+    return side ? (p2_witness_t){p2_neg(m->normal), p2_mul_add(m->point, m->normal, m->separation)}
+                : (p2_witness_t){m->normal, m->point};
 }
 
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
@@ -219,6 +246,9 @@ p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t wit
                             p2_separation(surfaces[0].hull, surfaces[1].hull).distance < 0);
     if (!is_ghost) fit.verdict = is_solid ? P2_FIT_KEPT : P2_FIT_DROPPED;
     else if (p2_collide_surfaces(&surfaces[0], &surfaces[1], &fit.moved)) fit.verdict = P2_FIT_MOVED;
+    for (uint32_t side = 0; fit.verdict != P2_FIT_DROPPED && side < 2; side++)
+        if (is_on_far_surface(pair, surfaces, side, is_ghost ? witness_of(&fit.moved, side) : witnesses[side]))
+            fit.verdict = P2_FIT_DROPPED;
     for (uint32_t side = 0; is_ghost && side < 2; side++) lead_out(pair, surfaces, side, &fit);
     return fit;
 }

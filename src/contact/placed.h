@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     enum { P2_FIT_DROPPED, P2_FIT_KEPT, P2_FIT_MOVED } verdict;
     p2_hull_manifold_t moved; /* to the face that it belongs on */
+    bool leads_out;           /* it is on no face, but on the middle of a buried side */
     float depth_beside;       /* in the neighbours of a one-way side */
 } p2_fit_t;
 

@@ -81,6 +81,7 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
     p2_fit_t fit = p2_fit_to_surfaces(&placed, witnesses);
     if (fit.verdict == P2_FIT_MOVED)
         move_manifold(m, p2_make_manifold(scene->shapes, pair, &fit.moved, center_a, center_b));
+    if (fit.leads_out) m->slide = P2_HUGE; /* so that it is never reused, where a face should take over */
     return fit;
 }
 

@@ -59,7 +59,7 @@ typedef struct p2_visitor {
     p2_vec2_t gravity;         /* there, with the world's, before `gravity_scale` */
     p2_spatial_t reaction;     /* the part of that acceleration that comes from the fields that it carries */
     p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
-    float lent_mass;           /* by the solver, as a multiple of its own */
+    p2_lent_t lent;            /* by the solver, in this step */
     float drag;                /* the sum of the fields' rates, per second */
     bool carries;              /* a field that has visitors, and feels the reaction */
     bool varies;               /* too much for one acceleration to serve the whole step */

@@ -226,8 +226,9 @@ static p2_visitor_t *visitor_at(const p2_integration_t *job, uint32_t index) {
 /* Replaces the acceleration that the solver body has from fields. */
 P2_INLINE void set_acceleration(const p2_integration_t *job, uint32_t index, p2_visitor_t *visitor, p2_spatial_t to) {
     p2_spatial_t *change = &job->solver_bodies->delta_velocity[index].value;
-    *change = p2_spatial_mul_add(*change, p2_spatial_mul_add(to, visitor->applied, -1),
-                                 job->pass->h / (1 + visitor->lent_mass));
+    p2_spatial_t added = p2_spatial_mul_add(to, visitor->applied, -1);
+    added.angular /= 1 + visitor->lent.inertia;
+    *change = p2_spatial_mul_add(*change, added, job->pass->h / (1 + visitor->lent.mass));
     visitor->applied = to;
 }
 
@@ -248,7 +249,7 @@ void p2_load_fields(void *context, uint32_t begin, uint32_t end, uint32_t worker
         }
         set_acceleration(job, i, visitor, acceleration);
         bodies->velocity[i].value = bodies->free_velocity[i].value = p2_spatial_mul_add(
-            bodies->free_velocity[i].value, acceleration, job->pass->h * job->pass->weight / (1 + visitor->lent_mass));
+            bodies->free_velocity[i].value, acceleration, job->pass->h * job->pass->weight / (1 + visitor->lent.mass));
     }
 }
 

@@ -181,6 +181,8 @@ static bool lands_on(const p2_surface_t *owner, const face_t *face, const p2_sur
     return x > -owner->flush && x < face->length + owner->flush;
 }
 
+static bool is_segment(const p2_hull_t *hull) { return hull->count == 2 && hull->radius == 0; }
+
 static bool is_pierced(const p2_surface_t *owner, const face_t *face, const p2_hull_t *other) {
     p2_hull_t edge;
     p2_hull_set_circle(&edge, face->start, owner->hull->radius);
@@ -188,10 +190,31 @@ static bool is_pierced(const p2_surface_t *owner, const face_t *face, const p2_h
     return p2_separation(&edge, other).distance < 0;
 }
 
+/* Of a face and the corner that is deep behind it. Each side's neighbours are known only within the other's bounds, so
+ * a face or corner that is elsewhere may be hidden. That does no harm for a corner that is still inside the solid. */
+static bool is_known_to_be_exposed(const p2_surface_t *owner, const face_t *face, const p2_surface_t *other,
+                                   p2_vec2_t corner) {
+    bool is_inside = !other->neighbor_count || touches(owner->hull, corner, owner->flush);
+    for (uint32_t i = 0; !is_inside && i < owner->neighbor_count; i++)
+        is_inside = touches(&owner->neighbors[i], corner, owner->flush);
+    if (!is_inside || !owner->neighbor_count) return is_inside;
+    p2_bounds_t bounds = p2_hull_bounds(other->hull, p2_point(0, 0));
+    p2_hull_t box;
+    p2_hull_set_box(&box, p2_narrowed(bounds.lower), p2_narrowed(bounds.upper));
+    return is_pierced(owner, face, &box);
+}
+
+/* As a stake is into the ground, which may go on for any distance past the neighbours that are known. */
+static bool is_driven_into(const p2_surface_t *owner, const face_t *face, const p2_surface_t *other) {
+    return owner->is_ground && !other->neighbor_count &&
+           to_face(face, p2_hull_middle(other->hull)).y > -MAX_DEPTH * owner->flush;
+}
+
 typedef struct {
     float separation;
     const p2_surface_t *owner;
     bool meets;
+    bool is_entry; /* the face is the one that the other side came in by */
     p2_hull_manifold_t manifold;
 } axis_t;
 
@@ -220,12 +243,13 @@ static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, floa
         p2_hull_manifold_t m;
         bool meets = clip_to_face(owner, &face, hull, &m) || lands_on(owner, &face, other, &m);
         p2_vec2_t point = p2_mul_add(m.point, m.normal, m.separation);
-        /* Neighbours are known only where the hulls overlap, so a deep face or corner that is elsewhere may be hidden.
-         * A slanted plank that is stuck through the face meets it, though its lowest corner is under a neighbour. */
-        if (m.separation < -MAX_DEPTH * owner->flush && owner->hull->count != 2 && hull->count != 2) {
-            if (other->neighbor_count && !touches(owner->hull, point, owner->flush)) continue;
-            if (owner->neighbor_count && !(meets = is_pierced(owner, &face, hull))) continue;
+        bool is_stuck = false;
+        if (m.separation < -MAX_DEPTH * owner->flush && !is_segment(owner->hull) && !is_segment(hull)) {
+            if (!is_known_to_be_exposed(owner, &face, other, point)) continue;
+            is_stuck = owner->neighbor_count && is_pierced(owner, &face, hull);
         }
+        meets |= is_stuck; /* a slanted plank has its lowest corner under a neighbour */
+        bool is_entry = is_stuck && is_driven_into(owner, &face, other);
         /* Two surfaces that lie nearly flat on each other hide all of each other's corners, and must meet somewhere. */
         float sine = overhang_at_contact(other, point, inward);
         if (sine > NEARLY_FLAT)
@@ -234,7 +258,7 @@ static void try_faces(const p2_surface_t *owner, const p2_surface_t *other, floa
         if (sine > 0)
             separation = p2_min(separation, 0) - sine * p2_min(face.length, p2_hull_max_extent(hull, deepest));
         if (sine <= NEARLY_FLAT && separation > to_beat)
-            *best = (axis_t){separation, owner, meets, m}, to_beat = separation;
+            *best = (axis_t){separation, owner, meets, is_entry, m}, to_beat = separation;
     }
 }
 
@@ -245,7 +269,7 @@ bool p2_collide_surfaces(const p2_surface_t *a, const p2_surface_t *b, p2_hull_m
     try_faces(a, b, a->flush, &best, &left_to_neighbors);
     /* Else a piece that is sunk beside a deeper one would be sent out by the far side. More may lie past the
      * neighbours, so they are taken for twice as deep. */
-    if (best.separation < 2 * left_to_neighbors - MAX_DEPTH * a->flush) return false;
+    if (!best.is_entry && best.separation < 2 * left_to_neighbors - MAX_DEPTH * a->flush) return false;
     p2_hull_manifold_t m = best.manifold;
     *manifold = best.owner == a ? m
                                 : (p2_hull_manifold_t){p2_neg(m.normal), p2_mul_add(m.point, m.normal, m.separation),

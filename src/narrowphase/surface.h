@@ -20,6 +20,7 @@ typedef struct {
     p2_sidedness_t sidedness;
     float flush;      /* in the world's units */
     p2_vec2_t travel; /* in the time that a speculative contact looks ahead */
+    bool is_ground;   /* it is not dynamic */
     uint32_t neighbor_count;
     p2_hull_t *neighbors;
 } p2_surface_t;

@@ -102,9 +102,9 @@ static push_t aim_from_inside(const target_t *target, p2_separation_t exit) {
     return (push_t){p2_direction(center, p2_vec2(0, 1)), center, 1};
 }
 
-static bool is_of_target(void *context, uint32_t collider) {
+static bool is_of_target(void *context, p2_part_t part) {
     const target_t *target = context;
-    const p2_collider_t *record = p2_collider_at(&target->query->world->scene, collider);
+    const p2_collider_t *record = p2_collider_at(&target->query->world->scene, part.collider);
     return record->body == target->body && p2_filter_finds(target->query->world, &target->query->filter, record);
 }
 

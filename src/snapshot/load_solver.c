@@ -26,10 +26,12 @@ static bool load_running_mass(p2_loader_t *loader, p2_stream_t *stream, uint32_t
 
 static bool load_lent_mass(p2_loader_t *loader, p2_stream_t *stream, uint32_t body) {
     p2_bodies_t *bodies = &loader->world->bodies;
-    p2_stream_floats(stream, &bodies->details.at[body].lent_mass, 1);
+    p2_lent_t *lent = &bodies->details.at[body].lent;
+    p2_stream_floats(stream, lent, 2);
     p2_bodies_edit(bodies, body)->state |= P2_HAS_LENT_MASS;
-    return p2_require(loader, p2_within(bodies->details.at[body].lent_mass, 0, (double)P2_MAX_LENT_MASS),
-                      "a body's lent mass is impossible");
+    return p2_require(
+        loader, p2_within(lent->mass, 0, (double)P2_MAX_LENT_MASS) && p2_within(lent->inertia, 0, (double)P2_HUGE),
+        "a body's lent mass is impossible");
 }
 
 static bool load_body_caches(p2_loader_t *loader, p2_stream_t *stream) {

@@ -69,13 +69,14 @@ void p2_put_solver_cache(p2_stream_t *stream, const p2_world_t *world) {
     P2_EACH_BIT(body, &world->bodies.slots.used) {
         if (body == P2_GROUND) continue;
         const p2_running_mass_t *running = p2_running_mass(&world->bodies, &world->shapes, body);
-        const float *lent = &world->bodies.details.at[body].lent_mass;
+        const p2_lent_t *lent = &world->bodies.details.at[body].lent;
+        bool has_lent = lent->mass + lent->inertia > 0;
         p2_put(stream, p2_hold_of(&world->bodies.all.at[body]) | p2_flag_if(running, P2_SAVED_RUNNING_MASS) |
-                           p2_flag_if(*lent > 0, P2_SAVED_LENT_MASS));
+                           p2_flag_if(has_lent, P2_SAVED_LENT_MASS));
         p2_put(stream, world->bodies.details.at[body].island_key);
         p2_put_words(stream, &world->bodies.details.at[body].settling, 2);
         if (running) p2_put_record(stream, P2_RECORD_RUNNING_MASS, running);
-        if (*lent > 0) p2_put_words(stream, lent, 1);
+        if (has_lent) p2_put_words(stream, lent, 2);
     }
     P2_EACH_BIT(joint, &world->joints.slots.used) {
         p2_saved_joint_t saved = {.joint = world->joints.all.at[joint], .cache = world->joints.caches.at[joint]};

@@ -1,6 +1,7 @@
 #include "solver/knots.h"
 
 #include "core/sets.h"
+#include "field/fields.h"
 
 /* Each knot gains m r^2 / 4, and a square of n of them, 2 r apart, has 2 n m r^2 / 3 for each. From this count on, that
  * adds under 1% to the net's inertia. The direct solver takes smaller nets. */
@@ -29,16 +30,18 @@ static bool scale_knot(const p2_mass_scaling_t *scaling, nets_t nets, uint32_t p
     if (place >= scaling->count || p2_is_in_patch(scaling, place) || bodies->free_velocity[place].joint_count < 2 ||
         nets.sizes[p2_root_of(nets.parents, place)] < MIN_KNOTS)
         return false;
-    const p2_body_t *body = &context->bodies[bodies->body[place]];
+    p2_body_t *body = &scaling->bodies->all.at[bodies->body[place]];
     p2_vec2_t r = p2_sub(anchor, body->local_center);
     float limit = P2_MAX_ANISOTROPY * p2_min(body->inverse_mass.x, body->inverse_mass.y);
     if (!(limit > 0 && p2_dot(r, r) * body->inverse_inertia > 1.01f * limit)) return false;
-    p2_spatial_t *inverse = &bodies->inverse_mass[place].value;
+    const p2_spatial_t *inverse = &bodies->inverse_mass[place].value;
     float share = 0.99f * P2_MAX_ANISOTROPY * inverse->linear.x / (p2_dot(r, r) * inverse->angular);
     if (!(share < 1)) return false;
-    float *change = &bodies->delta_velocity[place].value.angular;
-    bodies->free_velocity[place].value.angular += *change * (share - 1) * context->pass.weight;
-    *change *= share, inverse->angular *= share;
+    p2_scale_solver_body(context, place, 1, share);
+    p2_lent_t *lent = &scaling->bodies->details.at[bodies->body[place]].lent;
+    lent->inertia = p2_min((1 + lent->inertia) / share - 1, P2_HUGE), body->state |= P2_HAS_LENT_MASS;
+    p2_visitor_t *visitor = p2_visitor_of(context->settings, bodies->body[place]);
+    if (visitor) visitor->lent = *lent;
     return true;
 }
 

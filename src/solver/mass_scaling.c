@@ -12,6 +12,11 @@
  * half as far below its heaviest neighbour, so that no two hold each other's scales up. */
 #define DEAD_BAND 0.1f
 
+/* Metres a second. Lent mass would carry momentum, so a body that moves gives it back: the error is then at most this
+ * times what was lent. Growth waits for half of it, and so the lift that growth gives cannot undo it. That half is well
+ * over the speed at which a pile would sleep before it had stiffened. */
+#define MAX_SPEED 0.25f
+
 /* Of a solver body, as multiples of its present mass. */
 typedef struct {
     float need;     /* for the most demanding contact, as far as the other side has as much */
@@ -20,31 +25,32 @@ typedef struct {
     float padding;
 } demand_t;
 
-static p2_spatial_t scaled(p2_spatial_t s, float factor) {
-    return (p2_spatial_t){p2_scale(s.linear, factor), s.angular * factor};
+static p2_spatial_t scaled(p2_spatial_t s, float linear, float angular) {
+    return (p2_spatial_t){p2_scale(s.linear, linear), s.angular * angular};
 }
 
-/* The forces stay as they are, so the accelerations fall with the inverse masses. */
-static void scale_mass(const p2_solver_context_t *context, uint32_t place, float lent_mass) {
+/* The forces stay as they are, so the accelerations and the rates of damping fall with the inverse masses. */
+void p2_scale_solver_body(const p2_solver_context_t *context, uint32_t place, float linear, float angular) {
     const p2_solver_bodies_t *bodies = &context->solver_bodies;
-    float share = 1 / (1 + lent_mass);
-    p2_spatial_t *change = &bodies->delta_velocity[place].value, *velocity = &bodies->velocity[place].value;
-    *velocity = bodies->free_velocity[place].value =
-        p2_spatial_mul_add(*velocity, *change, (share - 1) * context->pass.weight);
-    *change = scaled(*change, share);
-    bodies->inverse_mass[place].value = scaled(bodies->inverse_mass[place].value, share);
-    p2_visitor_t *visitor = p2_visitor_of(context->settings, bodies->body[place]);
-    if (visitor) visitor->lent_mass = lent_mass;
+    p2_spatial_t *change = &bodies->delta_velocity[place].value, *free = &bodies->free_velocity[place].value;
+    *free = p2_spatial_mul_add(*free, scaled(*change, linear - 1, angular - 1), context->pass.weight);
+    bodies->velocity[place].value = *free, *change = scaled(*change, linear, angular);
+    bodies->inverse_mass[place].value = scaled(bodies->inverse_mass[place].value, linear, angular);
+    if (bodies->damping) bodies->damping[place].value = scaled(bodies->damping[place].value, linear, angular);
 }
 
+/* A knot's inertia is found anew in each step. */
 bool p2_scale_masses(const p2_mass_scaling_t *scaling) {
     bool any = false;
     for (uint32_t place = 0; place < scaling->count; place++) {
         uint32_t body = scaling->context->solver_bodies.body[place];
         if (!(scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS)) continue;
-        float lent = scaling->bodies->details.at[body].lent_mass;
-        if (lent > 0 && !p2_is_in_patch(scaling, place)) scale_mass(scaling->context, place, lent);
-        any = true;
+        p2_lent_t *lent = &scaling->bodies->details.at[body].lent;
+        lent->inertia = 0, any = true;
+        if (lent->mass == 0 || p2_is_in_patch(scaling, place)) continue;
+        p2_scale_solver_body(scaling->context, place, 1 / (1 + lent->mass), 1 / (1 + lent->mass));
+        p2_visitor_t *visitor = p2_visitor_of(scaling->context->settings, body);
+        if (visitor) visitor->lent = *lent;
     }
     return any;
 }
@@ -69,8 +75,11 @@ static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *c
     }
 }
 
-static float change_for(demand_t demand, float dt) {
-    if (demand.need > 1 + DEAD_BAND) return 1 + p2_min(dt / GROWTH_TIME, DEAD_BAND / 2);
+static float change_for(const p2_solver_context_t *context, uint32_t place, demand_t demand) {
+    float dt = context->settings->dt, limit = MAX_SPEED * context->settings->units.metre * dt;
+    float travel = p2_norm(context->solver_bodies.delta_pose[place].value.linear);
+    if (travel > limit) return 0;
+    if (demand.need > 1 + DEAD_BAND && travel < limit / 2) return 1 + p2_min(dt / GROWTH_TIME, DEAD_BAND / 2);
     return p2_min(p2_min(HYSTERESIS * demand.for_load, demand.neighbor / (1 + DEAD_BAND / 2)), 1);
 }
 
@@ -82,10 +91,11 @@ void p2_update_mass_scales(const p2_mass_scaling_t *scaling, const p2_batches_t 
     for (uint32_t place = 0; place < scaling->count; place++) {
         uint32_t index = context->solver_bodies.body[place];
         p2_body_t *body = &scaling->bodies->all.at[index];
-        float change = p2_is_in_patch(scaling, place) ? 0 : change_for(demands[place], context->settings->dt);
+        float change = p2_is_in_patch(scaling, place) ? 0 : change_for(context, place, demands[place]);
         if (change == 1 || (change < 1 && !(body->state & P2_HAS_LENT_MASS))) continue;
-        float *lent = &scaling->bodies->details.at[index].lent_mass;
-        *lent = p2_clamp((1 + *lent) * change - 1, 0, P2_MAX_LENT_MASS);
-        body->state = (body->state & ~(uint32_t)P2_HAS_LENT_MASS) | p2_flag_if(*lent > 0, P2_HAS_LENT_MASS);
+        p2_lent_t *lent = &scaling->bodies->details.at[index].lent;
+        lent->mass = p2_clamp((1 + lent->mass) * change - 1, 0, P2_MAX_LENT_MASS);
+        body->state =
+            (body->state & ~(uint32_t)P2_HAS_LENT_MASS) | p2_flag_if(lent->mass + lent->inertia > 0, P2_HAS_LENT_MASS);
     }
 }

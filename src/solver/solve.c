@@ -66,8 +66,9 @@ static void over_bodies(run_t *run, p2_range_fn *work, uint32_t count) {
     run_in_blocks(run, work, &run->integration, count, BODY_GRAIN);
 }
 
+/* Not over the copies of hubs, which share their visitors. */
 static void over_fields(run_t *run, p2_range_fn *work) {
-    if (run->context.settings->fields) over_bodies(run, work, run->workspace.moving_count);
+    if (run->context.settings->fields) over_bodies(run, work, run->scaling.count);
 }
 
 P2_INLINE void over_batches(run_t *run, p2_range_fn *work, const p2_batches_t *batches, uint32_t first, uint32_t end) {
@@ -136,6 +137,7 @@ static void prepare(run_t *run) {
     count_joints(&workspace->joints, workspace->bodies.free_velocity);
     prepare_constraints(run, run->joint_kernels->prepare, &workspace->joints);
     if (p2_scale_knots(&run->scaling, &workspace->joints)) {
+        run->has_lent_mass = true;
         unprepare_joints(workspace);
         prepare_constraints(run, run->joint_kernels->prepare, &workspace->joints);
     }

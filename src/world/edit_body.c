@@ -74,6 +74,7 @@ void p2_teleport(p2_world_t *world, uint32_t body, p2_point_t position, float an
     remove_body_proxies(world, body);
     p2_bodies_set_pose(&world->bodies, &world->units, body, position, angle);
     world->bodies.all.at[body].state |= P2_WAS_TELEPORTED;
+    world->bodies.details.at[body].lent.mass = 0;
     p2_character_t *character = p2_character_of(&world->characters, &world->bodies, body);
     if (character) character->momentum = (p2_momentum_t){.velocity = character->state.velocity};
     if (world->bodies.all.at[body].state & P2_HAS_TARGET) p2_set_velocity(world, body, p2_point(0, 0), 0);

@@ -8,6 +8,8 @@ void p2_set_velocity(p2_world_t *world, uint32_t body, p2_point_t velocity, doub
     record->state &= ~(uint32_t)P2_HAS_TARGET;
     p2_body_store_velocity(record, velocity, angular_velocity, p2_speed_cap(world));
     if (!p2_can_move(record) || (!was_moving && !p2_is_moving(record))) return;
+    /* Lent mass would multiply the momentum that it has been given. */
+    if (record->state & P2_HAS_LENT_MASS) world->bodies.details.at[body].lent.mass = 0;
     p2_wake(world, body);
     p2_bits_add(&world->bodies.dirty, body);
 }
@@ -17,6 +19,7 @@ void p2_add_impulse(p2_world_t *world, uint32_t body, p2_point_t impulse, double
     if (!(record->state & P2_IS_DYNAMIC) || !p2_can_move(record)) return;
     p2_point_t velocity = {(double)record->velocity.x + impulse.x * (double)record->inverse_mass.x,
                            (double)record->velocity.y + impulse.y * (double)record->inverse_mass.y};
+    if (record->state & P2_HAS_LENT_MASS) angular_impulse /= 1 + (double)world->bodies.details.at[body].lent.inertia;
     p2_vec2_t before = record->velocity;
     p2_set_velocity(world, body, velocity,
                     (double)record->angular_velocity + angular_impulse * (double)record->inverse_inertia);

@@ -149,6 +149,19 @@ static void a_plank_does_not_fall_through_it(rig_t *rig, int variant) {
     }
 }
 
+/* It starts 2 m under the ground, and comes out beside or under a crate. */
+static void leaping_out_of_the_ground_throws_nothing(rig_t *rig, int variant) {
+    block(rig, 0, -4, 30, 8, FIXED);
+    player_t player = add_player(rig, 0, -2, variant % BUILDS);
+    int place = variant / BUILDS;
+    p2_body_id crate = block(rig, 0.1 + 0.15 * place, 0.15, 0.3, 0.3, 1);
+    for (int i = steps_in(rig, 1); i > 0; i--) {
+        play(rig, &player, rig->dt);
+        assert_below(speed_of(rig, crate), sqrt(2 * GRAVITY * HEIGHT));
+    }
+    assert_above(position_of(rig, player.body).y, 0);
+}
+
 int main(void) {
     static const rig_test_t tests[] = {
         RIG_TEST(crates_keep_pace_and_never_outrun_it, 6 * BUILDS, EVERY_SETTING),
@@ -160,6 +173,7 @@ int main(void) {
         RIG_TEST(a_light_crate_on_its_head_does_not_end_a_jump, BUILDS, EVERY_SETTING),
         RIG_TEST(what_is_welded_on_climbs_stairs_with_it, BUILDS, FEW_SETTINGS),
         RIG_TEST(a_plank_does_not_fall_through_it, 4 * BUILDS, FEW_SETTINGS),
+        RIG_TEST(leaping_out_of_the_ground_throws_nothing, 3 * BUILDS, FEW_SETTINGS),
         RIG_TEST(a_fixed_dynamic_ceiling_ends_a_jump, BUILDS, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

@@ -2,7 +2,7 @@
 #include "props.h"
 
 /* Each is 24 m by 8 m, with its top at y = 0. */
-typedef enum { TILES, SMALL_BLOCKS, LARGE_BLOCKS, OUTLINE, DYNAMIC_OUTLINE, SOLID_KINDS } solid_t;
+typedef enum { TILES, SMALL_BLOCKS, LARGE_BLOCKS, OUTLINE, DYNAMIC_OUTLINE, KINEMATIC_BLOCKS, SOLID_KINDS } solid_t;
 
 static void add_tiles(rig_t *rig) {
     uint16_t cells[48 * 16];
@@ -18,6 +18,12 @@ static void add_blocks(rig_t *rig, double width, double height) {
             block(rig, (column + 0.5) * width - 12, -(row + 0.5) * height, width, height, FIXED);
 }
 
+static void add_platform(rig_t *rig) {
+    p2_body_id platform = empty_body(rig, P2_BODY_KINEMATIC, 0, 0, FIXED);
+    for (int column = 0; column < 12; column++)
+        for (int row = 0; row < 8; row++) attach_box(rig, platform, 2 * column - 11, -0.5 - row, 2, 1);
+}
+
 /* The notches in its bottom make long pieces, of which some reach the top at one corner only. */
 static void add_outline(rig_t *rig, p2_body_type_t type) {
     p2_vec2_t points[27] = {{12, 0}, {-12, 0}};
@@ -30,6 +36,7 @@ static void add_solid(rig_t *rig, solid_t kind) {
     if (kind == TILES) add_tiles(rig);
     else if (kind == SMALL_BLOCKS) add_blocks(rig, 1, 1);
     else if (kind == LARGE_BLOCKS) add_blocks(rig, 6, 4);
+    else if (kind == KINEMATIC_BLOCKS) add_platform(rig);
     else add_outline(rig, kind == OUTLINE ? P2_BODY_STATIC : P2_BODY_DYNAMIC);
 }
 
@@ -40,10 +47,11 @@ static void a_buried_body_comes_up(rig_t *rig, int variant) {
     double x = 8 * take.phase - 4, depth = 0.3 + 3 * fmod(7 * take.phase, 1);
     solid_t solid = choose(&take, SOLID_KINDS);
     if (!take.is_reversed) add_solid(rig, solid);
+    static const missile_t long_ones[] = {PLANK, HOOK, NEEDLE};
     p2_body_id body = take.kind == 0   ? block(rig, x, -depth, 0.4, 0.4, 1)
                       : take.kind == 1 ? disc(rig, x, -depth, 0.2, 1)
                       : take.kind == 2 ? block(rig, x, -depth, 0.02, 0.01, 1e-3)
-                                       : missile(rig, take.kind == 3 ? PLANK : HOOK, x, -depth, variant);
+                                       : missile(rig, long_ones[take.kind - 3], x, -depth, variant);
     if (take.is_reversed) add_solid(rig, solid);
     assert_below(peak_over(rig, 5, top_speed), take.kind < 3 ? GRAVITY * rig->dt : sqrt(2 * GRAVITY));
     assert_near(bottom_of(rig, body), 0, MAX_SINKING);
@@ -60,9 +68,72 @@ static void the_way_out_may_be_sideways(rig_t *rig, int variant) {
     assert_near(speed_of(rig, body), 0, 0.01);
 }
 
+/* Six rows of solid tiles under one that is one-way, which is no part of the solid: the top is nearer than the bottom.
+ */
+static void one_way_tiles_bury_nothing(rig_t *rig, int variant) {
+    (void)variant;
+    enum { COLUMNS = 20, ROWS = 7 };
+    uint16_t cells[COLUMNS * ROWS];
+    for (int i = 0; i < COUNT_OF(cells); i++) cells[i] = i / COLUMNS == ROWS - 1 ? 2 : 1;
+    in_smooth_space(rig, 0);
+    p2_body_id map = empty_body(rig, P2_BODY_STATIC, 0, 0, FIXED);
+    attach(rig, map, p2_tiles(COLUMNS, ROWS, 1, 2, cells));
+    p2_shape_id shape;
+    int32_t count;
+    assert_ok(p2_body_shapes(rig->world, map, &shape, 1, &count));
+    rig->material.one_way = p2_vec2(0, 1);
+    assert_ok(p2_tiles_set_kind(rig->world, shape, 2, &rig->material, NULL));
+    rig->material.one_way = p2_vec2(0, 0);
+    p2_body_id body = disc(rig, 10.3, 3.3, 0.2, 1);
+    run_for(rig, 3);
+    assert_point(position_of(rig, body), 10.3, 6.2, MAX_SINKING);
+}
+
+/* The plank is 1.8 m long, and the slab of tiles 1 m thick. It leaves by the side that its middle is nearer. */
+static void a_plank_right_through_a_slab_comes_out(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    uint16_t cells[40 * 2];
+    for (int i = 0; i < COUNT_OF(cells); i++) cells[i] = 1;
+    p2_geometry_t map = p2_tiles(40, 2, 0.5f, 1, cells);
+    map.a = p2_vec2(-10, -1);
+    attach(rig, empty_body(rig, P2_BODY_STATIC, 0, 0, FIXED), map);
+    p2_body_id plank = missile(rig, PLANK, take.phase, -0.4, 1 + take.phase);
+    run_for(rig, 5);
+    assert_near(bottom_of(rig, plank), 0, MAX_SINKING);
+}
+
+static void a_thick_beam_comes_out_of_small_tiles(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    static uint16_t cells[128 * 64];
+    for (int i = 0; i < COUNT_OF(cells); i++) cells[i] = 1;
+    p2_geometry_t map = p2_tiles(128, 64, 0.125f, 1, cells);
+    map.a = p2_vec2(-8, -8);
+    attach(rig, empty_body(rig, P2_BODY_STATIC, 0, 0, FIXED), map);
+    p2_body_id beam = block(rig, take.phase, -0.5, 3, 0.1 + 0.8 * take.phase, 1);
+    set_angle(rig, beam, variant);
+    run_for(rig, 5);
+    assert_near(bottom_of(rig, beam), 0, MAX_SINKING);
+}
+
+/* Its arms are thinner than a tile, so that one may stand in a single column. */
+static void an_l_does_not_stay_hooked_in_tiles(rig_t *rig, int variant) {
+    take_t take = take_of(variant);
+    add_tiles(rig);
+    p2_body_id body = empty_body(rig, P2_BODY_DYNAMIC, take.phase, -0.3, 1);
+    attach_box(rig, body, 0, -0.5, 1.2, 0.2);
+    attach_box(rig, body, -0.5, 0.1, 0.2, 1);
+    set_angle(rig, body, 3.4 + 1.1 * fmod(7 * take.phase, 1));
+    run_for(rig, 4);
+    assert_near(bottom_of(rig, body), 0, MAX_SINKING);
+}
+
 int main(void) {
     const rig_test_t tests[] = {
-        RIG_TEST(a_buried_body_comes_up, TAKES * SOLID_KINDS * 5, FEW_SETTINGS),
+        RIG_TEST(a_buried_body_comes_up, TAKES * SOLID_KINDS * 6, FEW_SETTINGS),
+        RIG_TEST(one_way_tiles_bury_nothing, 1, FEW_SETTINGS),
+        RIG_TEST(a_plank_right_through_a_slab_comes_out, 12, FEW_SETTINGS),
+        RIG_TEST(an_l_does_not_stay_hooked_in_tiles, 200, STANDARD),
+        RIG_TEST(a_thick_beam_comes_out_of_small_tiles, 20, STANDARD | IN_PIXELS),
         RIG_TEST(the_way_out_may_be_sideways, SOLID_KINDS, FEW_SETTINGS),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

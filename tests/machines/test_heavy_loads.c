@@ -63,7 +63,7 @@ static void it_does_not_sink_in(rig_t *rig, int in_field) {
     assert_below(top_speed(rig), 0.01);
 }
 
-/* A box that bore the load is taken out, and falls as any other. It has its own mass back after one step. */
+/* A box that bore the load is taken out, and falls as any other. */
 static void a_box_that_is_freed_has_its_own_mass(rig_t *rig, int variant) {
     (void)variant;
     ground(rig);
@@ -71,10 +71,43 @@ static void a_box_that_is_freed_has_its_own_mass(rig_t *rig, int variant) {
     run_for(rig, 5);
     p2_body_id box = rig->bodies[BOXES - 1];
     teleport(rig->world, box, 0, 100 * rig->metre);
-    tick(rig);
     double before = velocity_of(rig, box).y;
     tick(rig);
     assert_percent(velocity_of(rig, box).y - before, -GRAVITY * rig->dt, 0.01);
+}
+
+/* In the step after, the pile has about the momentum that it was given; with lent mass it would have 35 times that. The
+ * box's sudden softness shifts the load a little too. */
+static void an_impulse_on_a_crushed_box_is_not_multiplied(rig_t *rig, int variant) {
+    (void)variant;
+    ground(rig);
+    loaded_pyramid(rig);
+    run_for(rig, 10);
+    assert_ok(p2_body_apply_impulse(rig->world, rig->bodies[BOXES - 1], p2_vec2(3 * rig->metre, 0)));
+    tick(rig);
+    double momentum = 0;
+    for (int i = 0; i < rig->body_count; i++)
+        momentum += mass_of(rig->world, rig->bodies[i]).mass * velocity_of(rig, rig->bodies[i]).x;
+    assert_below(momentum, 2 * 3);
+}
+
+/* The pyramid is on a sled, which is pulled with the total mass times 1 m/s^2 for 2 s. What is lent, under the load's
+ * own mass, is given back by 0.25 m/s. */
+static void a_loaded_pile_is_no_harder_to_pull(rig_t *rig, int variant) {
+    (void)variant;
+    double friction = rig->material.friction, sled_mass = 200;
+    rig->material.friction = 0;
+    block(rig, 0, -1.5, 100, 1, FIXED);
+    rig->material.friction = friction;
+    p2_body_id sled = block(rig, 0, -0.5, 20, 1, sled_mass);
+    loaded_pyramid(rig);
+    run_for(rig, 10);
+    double mass = sled_mass + BOXES + load_for(rig), momentum = 0;
+    push(rig, sled, mass, 0);
+    run_for(rig, 2);
+    for (int i = 0; i < rig->body_count; i++)
+        momentum += mass_of(rig->world, rig->bodies[i]).mass * velocity_of(rig, rig->bodies[i]).x;
+    assert_near(momentum, 2 * mass, 0.25 * load_for(rig));
 }
 
 static void a_save_goes_on_with_the_same_bits(rig_t *rig, int variant) {
@@ -98,6 +131,8 @@ int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(it_does_not_sink_in, 2, EVERY_SETTING),
         RIG_TEST(a_box_that_is_freed_has_its_own_mass, 1, STANDARD | IN_PIXELS),
+        RIG_TEST(an_impulse_on_a_crushed_box_is_not_multiplied, 1, STANDARD | IN_PIXELS),
+        RIG_TEST(a_loaded_pile_is_no_harder_to_pull, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_save_goes_on_with_the_same_bits, 1, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

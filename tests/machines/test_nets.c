@@ -56,10 +56,45 @@ static void a_tugged_net_recovers(rig_t *rig, int variant) {
     assert_sags_by_its_weight(rig, lowest);
 }
 
+/* By the game's impulses on every knot, or by a fast stone that grazes one. The net has hung still until then. */
+static void spinning_its_knots_adds_no_more_energy_than_was_spent(rig_t *rig, int is_shot) {
+    no_gravity(rig->world);
+    p2_point_t lowest = position_of(rig, net(rig, 0.02));
+    run_for(rig, 0.1);
+    double inertia = mass_of(rig->world, rig->bodies[0]).inertia, spin = 100, speed = 100, stone = 0.1;
+    double spent = is_shot ? stone * speed * speed / 2 : rig->body_count * 0.02 * 0.02 / 2 * spin * spin / 2;
+    for (int i = 0; !is_shot && i < rig->body_count; i++)
+        assert_ok(p2_body_apply_angular_impulse(rig->world, rig->bodies[i], inertia * spin));
+    if (is_shot) set_velocity(rig, disc(rig, lowest.x - 0.2, lowest.y - 0.03, 0.02, stone), speed, 0);
+    assert_below(peak_over(rig, 0.5, total_energy), 1.02 * spent);
+}
+
+/* Its knots are thin enough for the time-of-impact loop to want it, and it is too dense for that to solve. It flies at
+ * 20 m/s onto a floor 1 m below, and must land within a tenth of a second. */
+static void a_fast_net_does_not_hang_in_the_air(rig_t *rig, int variant) {
+    enum { KNOTS = 10 };
+    p2_body_id knots[KNOTS * KNOTS];
+    ground(rig);
+    for (int i = 0; i < COUNT_OF(knots); i++) {
+        int row = i / KNOTS, column = i % KNOTS;
+        double x = column * PITCH, y = 1 + row * PITCH;
+        knots[i] = disc(rig, x, y, 0.01 + 0.02 * variant, 0.1);
+        set_velocity(rig, knots[i], row, -20);
+        if (row) hinge(rig, knots[i - KNOTS], knots[i], p2_point(x, y - PITCH / 2));
+        if (column) hinge(rig, knots[i - 1], knots[i], p2_point(x - PITCH / 2, y));
+    }
+    run_for(rig, 0.1);
+    double lowest = HUGE_VAL;
+    for (int i = 0; i < COUNT_OF(knots); i++) lowest = min_or_nan(lowest, position_of(rig, knots[i]).y);
+    assert_between(lowest, 0, 0.5);
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(sag_does_not_depend_on_the_size_of_the_knots, 4, FEW_SETTINGS | WITH_VERLET | BY_FRAMES),
         RIG_TEST(a_flung_net_gains_no_energy, 4, EVERY_SETTING),
+        RIG_TEST(spinning_its_knots_adds_no_more_energy_than_was_spent, 2, FEW_SETTINGS),
+        RIG_TEST(a_fast_net_does_not_hang_in_the_air, 2, FEW_SETTINGS),
         RIG_TEST(a_tugged_net_recovers, 1, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

@@ -214,6 +214,47 @@ TEST(idle_workers_sleep_and_end_with_their_world) {
     assert_true(settles_at("RSD", threads - (THREADS - 1)));
 }
 
+static p2_body_id add_plain_box(p2_world_t *world, p2_point_t position, p2_vec2_t size, float mass) {
+    p2_body_def_t def = p2_body_def();
+    def.type = mass > 0 ? P2_BODY_DYNAMIC : P2_BODY_STATIC, def.position = position, def.mass = mass;
+    p2_geometry_t box = p2_box(size.x, size.y);
+    p2_body_id body;
+    assert_ok(p2_body_create(world, &def, &body));
+    assert_ok(p2_shape_create(world, body, NULL, &box, NULL));
+    return body;
+}
+
+/* The other boxes put the deck and the solver's copies of it in different threads' blocks. */
+static uint64_t play_deck_in_a_field(int32_t thread_count) {
+    p2_world_def_t def = p2_world_def();
+    def.thread_count = thread_count, def.gravity = p2_vec2(0, 0), def.flags |= P2_WORLD_NO_SLEEP;
+    p2_world_t *world;
+    assert_ok(p2_world_create(&def, &world));
+    p2_shape_def_t sensor = p2_shape_def();
+    sensor.flags = P2_SHAPE_SENSOR;
+    p2_geometry_t everywhere = p2_box(2000, 2000);
+    p2_shape_id zone;
+    p2_body_id floor = add_plain_box(world, p2_point(0, -0.5), p2_vec2(1500, 1), 0);
+    assert_ok(p2_shape_create(world, floor, &sensor, &everywhere, &zone));
+    p2_field_def_t field = p2_field_def();
+    field.acceleration = p2_vec2(0, -9.8f);
+    assert_ok(p2_shape_set_field(world, zone, &field));
+    for (int i = 0; i < 490; i++) {
+        int column = i / 3;
+        add_plain_box(world, p2_point(20 + column * 0.5, 0.25 + i % 3 * 0.5), p2_vec2(0.5f, 0.5f), 1);
+    }
+    add_plain_box(world, p2_point(9.875, 0.25), p2_vec2(19.75f, 0.5f), 200);
+    for (int i = 0; i < 40; i++) add_plain_box(world, p2_point(0.25 + i * 0.48, 0.7), p2_vec2(0.4f, 0.4f), 1);
+    for (int i = 0; i < 300; i++) assert_ok(p2_world_step(world, 1.0f / 60));
+    uint64_t hash = p2_world_hash(world);
+    assert_ok(p2_world_destroy(world));
+    return hash;
+}
+
+TEST(a_hub_in_a_field_is_the_same_on_any_threads) {
+    assert_int_equal(play_deck_in_a_field(2), play_deck_in_a_field(1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tasks_may_run_at_once),
@@ -221,6 +262,7 @@ int main(void) {
         cmocka_unit_test(tasks_may_run_only_when_waited_for),
         cmocka_unit_test(tasks_may_run_inline),
         cmocka_unit_test(workers_share_direct_islands_and_patches),
+        cmocka_unit_test(a_hub_in_a_field_is_the_same_on_any_threads),
         cmocka_unit_test(hosting_may_change_between_steps),
         cmocka_unit_test(callbacks_come_on_the_stepping_thread),
         cmocka_unit_test(idle_workers_sleep_and_end_with_their_world),
