@@ -106,6 +106,17 @@ static bool outruns_guest(const p2_toi_loop_t *loop, const p2_gathering_t *gathe
     return change * (loop->dt - gathering->time) > GUEST_DRIFT * (double)thickness;
 }
 
+/* A guest hardly slows such a one, which would wait anew at each that it met. */
+static bool outweighs_guest(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    float taken = 0, guest = P2_HUGE;
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        float mass = loop->scene->bodies->details.at[gathering->bodies.at[i]->index].mass;
+        if (gathering->bodies.at[i]->is_guest) guest = p2_min(guest, mass);
+        else taken = p2_max(taken, mass);
+    }
+    return taken > guest;
+}
+
 /* Returns whether any member waits already, or has used up its work. */
 static bool charge_work(const p2_gathering_t *gathering) {
     bool must_wait = false;
@@ -133,16 +144,21 @@ static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t *i
     return false;
 }
 
-/* A wait keeps the velocities, so what is too dense to factor, or a machine that is too much work, would be the same in
- * every step, and hang in the air. The solver gets those. */
+/* A wait keeps the velocities, so what is too dense to factor, or a machine that is jammed or too much work, would be
+ * the same in every step, and hang in the air. The solver gets those. */
 static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
     bool must_wait = charge_work(gathering), needs_island = !gathering->is_jammed && !flies_free(&gathering->instant);
     p2_direct_t *island = needs_island ? p2_begin_instant(&gathering->instant, loop->scratch) : NULL;
-    if ((needs_island && !island) || (must_wait && gathering->joints.count > P2_TOI_MAX_LOADED)) {
+    if ((needs_island && !island) ||
+        ((must_wait || gathering->is_jammed) && gathering->joints.count > P2_TOI_MAX_LOADED)) {
         p2_hand_back_cascade(loop, gathering->bodies.at[0]);
         return;
     }
     bool needs_end = solve(loop, gathering, island, must_wait || gathering->is_jammed);
+    if (gathering->time < loop->dt && outweighs_guest(loop, gathering) && outruns_guest(loop, gathering)) {
+        p2_hand_back_cascade(loop, gathering->bodies.at[0]);
+        return;
+    }
     for (uint32_t i = 0; i < gathering->joints.count; i++)
         gathering->joint_records.at[i]->is_broken = gathering->joints.at[i].is_broken;
     for (uint32_t i = 0; i < gathering->contacts.count; i++) {

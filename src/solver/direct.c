@@ -7,6 +7,10 @@
 /* Of the kinetic energy: what a first half pass may add, since the last takes it back. */
 #define VERLET_BUDGET 1e-2
 
+/* Metres a second that a warm start may add to a body in a sub-step, which is 50 g at the defaults. Forces that are
+ * further out of balance were a blow's, and are over. */
+#define MAX_JOLT 1.0
+
 static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {
     const p2_body_t *record = p2_body_at(island->scene, body);
     p2_load_direct_body(island, index, record, p2_wide_sub(p2_center_of(island->scene, body), island->origin),
@@ -68,6 +72,24 @@ P2_INLINE p2_spatial_t narrowed(p2_triple_t t) {
     return (p2_spatial_t){{p2_sanitize(t.x), p2_sanitize(t.y)}, p2_sanitize(t.angle)};
 }
 
+static bool jolts(const p2_direct_t *island) {
+    const p2_solver_bodies_t *lanes = &island->context->solver_bodies;
+    for (uint32_t i = 0; i < island->dynamic_count; i++) {
+        uint32_t place = island->input->patch->places[i];
+        p2_triple_t change = p2_triple_mul_add(p2_spatial_widened(lanes->velocity[place].value),
+                                               p2_spatial_widened(lanes->free_velocity[place].value), -1);
+        change = p2_triple_mul_add(change, island->bodies[i].push, 1);
+        double rim = (double)p2_rim_speed(island->bodies[i].record, p2_sanitize(change.angle));
+        if (p2_wide_length(p2_linear(change)) + rim > MAX_JOLT * island->metre) return true;
+    }
+    return false;
+}
+
+static void start_cold(p2_direct_t *island) {
+    for (uint32_t i = 0; i < island->system.row_count; i++) island->roles[i].force = 0;
+    for (uint32_t i = 0; i < island->body_count; i++) island->bodies[i].push = (p2_triple_t){0, 0, 0};
+}
+
 /* So that the lane solver's first pass sees the patch bearing its load. */
 static void warm_start(p2_direct_t *island) {
     const p2_pass_t *pass = &island->context->pass;
@@ -78,6 +100,7 @@ static void warm_start(p2_direct_t *island) {
         a->push = p2_triple_mul_add(a->push, p2_triple_times(a->inverse_mass, row->c.a), impulse);
         b->push = p2_triple_mul_add(b->push, p2_triple_times(b->inverse_mass, row->c.b), impulse);
     }
+    if (jolts(island)) start_cold(island);
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         p2_spatial_t *velocity = &island->context->solver_bodies.velocity[island->input->patch->places[i]].value;
         *velocity = narrowed(p2_triple_mul_add(p2_spatial_widened(*velocity), island->bodies[i].push, 1));

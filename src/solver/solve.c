@@ -1,5 +1,6 @@
 /* The order of work in one group: load, the sub-steps, position correction, store. */
 #include "field/fields.h"
+#include "solver/handover.h"
 #include "solver/knots.h"
 #include "solver/workspace.h"
 
@@ -210,6 +211,9 @@ static void load_bodies(run_t *run, uint32_t stride) {
 static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const p2_direct_input_t *direct,
                               bool may_stride) {
     load_bodies(run, 1);
+    const p2_workspace_t *workspace = &run->workspace;
+    if (input->graph.bodies.any_state & P2_HOLD_BITS)
+        p2_limit_warm_starts(&run->context, workspace->moving_count, &workspace->contacts, &workspace->joints);
     prepare(run);
     if (direct->patch) run->direct = p2_begin_direct(direct, input->scene, &run->context, run->workspace.direct);
     uint32_t stride = may_stride && run->direct ? p2_choose_stride(run->direct) : 1;
@@ -218,8 +222,8 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     correct_positions(run);
     if (run->direct) p2_finish_direct(run->direct);
     store_constraints(run);
-    if (run->has_lent_mass || any_needs(&run->workspace.contacts, P2_NEEDS_MASS_SCALING))
-        p2_update_mass_scales(&run->scaling, &run->workspace.contacts);
+    if (run->has_lent_mass || any_needs(&workspace->contacts, P2_NEEDS_MASS_SCALING))
+        p2_update_mass_scales(&run->scaling, &workspace->contacts);
     return true;
 }
 
