@@ -182,12 +182,12 @@ P2_INLINE vf store_forces(const p2_solver_context_t *context, const contact_t *c
     return add(first, second);
 }
 
-/* Whether the lighter body needs more mass, and the other is dynamic and has more. */
+/* Whether the lighter body needs more mass, and the other is dynamic and has much more, give or take rounding. */
 P2_INLINE vm is_crushed(const p2_solver_context_t *context, const contact_t *c, vf force) {
     vec a = c->bodies.inverse_mass.a.linear, b = c->bodies.inverse_mass.b.linear;
     vf lighter = vmax(vmax(a.x, a.y), vmax(b.x, b.y)), heavier = vmin(vmax(a.x, a.y), vmax(b.x, b.y));
     return mask_and(greater(mul(mul_by(force, p2_mass_per_force(context->settings)), lighter), splat(1)),
-                    mask_and(greater(lighter, heavier), greater(heavier, zero())));
+                    mask_and(greater(lighter, mul_by(heavier, 0.99f * P2_UNLIKE_MASSES)), greater(heavier, zero())));
 }
 
 static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t worker) {

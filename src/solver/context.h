@@ -29,6 +29,9 @@
 /* Metres that a contact may sag on one body's account: the overlap that is allowed anyway. At the defaults that is
  * under 29 times the body's weight. */
 #define P2_MAX_SAG 0.002f
+/* The ratio of masses from which mass scaling begins. Evening out a ratio r divides the sag by (1 + r) / 2, so here
+ * by 2. */
+#define P2_UNLIKE_MASSES 3.0f
 
 typedef struct {
     const p2_solver_settings_t *settings;

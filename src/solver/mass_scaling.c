@@ -22,7 +22,7 @@ typedef struct {
     float need;     /* for the most demanding contact, as far as the other side has as much */
     float for_load; /* for the greatest force */
     float neighbor; /* the heaviest that is dynamic */
-    float padding;
+    uint32_t is_scaled;
 } demand_t;
 
 static p2_spatial_t scaled(p2_spatial_t s, float linear, float angular) {
@@ -55,23 +55,31 @@ bool p2_scale_masses(const p2_mass_scaling_t *scaling) {
     return any;
 }
 
-static void add_demand(demand_t *demand, float inverse_mass, float needed_mass, float other_inverse_mass) {
+static void add_demand(demand_t *demand, float inverse_mass, float needed_mass, float other_inverse_mass,
+                       bool is_under_way) {
     float for_load = needed_mass * inverse_mass, neighbor = inverse_mass / other_inverse_mass;
-    demand->need = p2_max(demand->need, p2_min(for_load, neighbor));
+    if (is_under_way || neighbor > P2_UNLIKE_MASSES) demand->need = p2_max(demand->need, p2_min(for_load, neighbor));
     demand->for_load = p2_max(demand->for_load, for_load), demand->neighbor = p2_max(demand->neighbor, neighbor);
 }
 
 static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *contacts, demand_t *demands) {
     const p2_inverse_mass_t *inverse = scaling->context->solver_bodies.inverse_mass;
     float mass_per_force = p2_mass_per_force(scaling->context->settings);
-    memset(demands, 0, scaling->count * sizeof *demands);
+    for (uint32_t place = 0; place < scaling->count; place++) {
+        uint32_t body = scaling->context->solver_bodies.body[place];
+        demands[place] = (demand_t){.is_scaled = (scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS) &&
+                                                 scaling->bodies->details.at[body].lent.mass > 0};
+    }
     for (const p2_constraint_t *c = contacts->constraints; c < contacts->constraints + contacts->count; c++) {
         const p2_contact_manifold_t *m = &scaling->context->manifolds[c->index];
         float a = p2_max(inverse[c->body_a].value.linear.x, inverse[c->body_a].value.linear.y),
               b = p2_max(inverse[c->body_b].value.linear.x, inverse[c->body_b].value.linear.y);
         if (a == 0 || b == 0) continue;
         float needed_mass = (m->force + m->second_force) * mass_per_force;
-        add_demand(&demands[c->body_a], a, needed_mass, b), add_demand(&demands[c->body_b], b, needed_mass, a);
+        bool has_a = c->body_a < scaling->count, has_b = c->body_b < scaling->count;
+        bool is_under_way = (has_a && demands[c->body_a].is_scaled) || (has_b && demands[c->body_b].is_scaled);
+        if (has_a) add_demand(&demands[c->body_a], a, needed_mass, b, is_under_way);
+        if (has_b) add_demand(&demands[c->body_b], b, needed_mass, a, is_under_way);
     }
 }
 
