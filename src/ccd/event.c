@@ -147,14 +147,14 @@ static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t *i
 /* A wait keeps the velocities, so what is too dense to factor, or a machine that is jammed or too much work, would be
  * the same in every step, and hang in the air. The solver gets those. */
 static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
-    bool must_wait = charge_work(gathering), needs_island = !gathering->is_jammed && !flies_free(&gathering->instant);
+    bool must_wait = charge_work(gathering) || gathering->is_jammed;
+    bool needs_island = !gathering->is_jammed && !flies_free(&gathering->instant);
     p2_direct_t *island = needs_island ? p2_begin_instant(&gathering->instant, loop->scratch) : NULL;
-    if ((needs_island && !island) ||
-        ((must_wait || gathering->is_jammed) && gathering->joints.count > P2_TOI_MAX_LOADED)) {
+    if ((needs_island && !island) || (must_wait && gathering->joints.count > P2_TOI_MAX_LOADED)) {
         p2_hand_back_cascade(loop, gathering->bodies.at[0]);
         return;
     }
-    bool needs_end = solve(loop, gathering, island, must_wait || gathering->is_jammed);
+    bool needs_end = solve(loop, gathering, island, must_wait);
     if (gathering->time < loop->dt && outweighs_guest(loop, gathering) && outruns_guest(loop, gathering)) {
         p2_hand_back_cascade(loop, gathering->bodies.at[0]);
         return;

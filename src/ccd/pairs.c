@@ -88,8 +88,7 @@ static bool fit_to_surfaces(p2_swept_pair_t *swept, const p2_frame_t frames[2], 
         placed.sides[side] = (p2_placed_part_t){
             parts[side], {p2_sub(frames[side].offset, center), frames[side].rotation}, &hulls[side], false, {0, 0}};
     }
-    const p2_witness_t witnesses[] = {{m->normal, m->point},
-                                      {p2_neg(m->normal), p2_mul_add(m->point, m->normal, m->separation)}};
+    const p2_witness_t witnesses[] = {p2_witness_on(m, 0), p2_witness_on(m, 1)};
     p2_fit_t fit = p2_fit_to_surfaces(&placed, witnesses);
     if (fit.verdict == P2_FIT_MOVED) *m = fit.moved;
     float max_depth = (swept->pair.flags & P2_PAIR_SURFACE_RULES) && holds(swept) ? P2_HUGE : 0;

@@ -4,11 +4,6 @@
 #include "contact/buried.h"
 #include "narrowphase/distance.h"
 
-static p2_witness_t witness_of(const p2_hull_manifold_t *m, uint32_t side) {
-    return side ? (p2_witness_t){p2_neg(m->normal), p2_mul_add(m->point, m->normal, m->separation)}
-                : (p2_witness_t){m->normal, m->point};
-}
-
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
     p2_fit_t fit = {.verdict = P2_FIT_DROPPED};
     p2_hull_t neighbors[2][P2_MAX_NEIGHBORS];
@@ -30,7 +25,7 @@ p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t wit
     if (!is_ghost) fit.verdict = is_solid ? P2_FIT_KEPT : P2_FIT_DROPPED;
     else if (p2_collide_surfaces(&surfaces[0], &surfaces[1], &fit.moved)) fit.verdict = P2_FIT_MOVED;
     for (uint32_t side = 0; fit.verdict != P2_FIT_DROPPED && side < 2; side++)
-        if (p2_is_on_far_surface(pair, surfaces, side, is_ghost ? witness_of(&fit.moved, side) : witnesses[side]))
+        if (p2_is_on_far_surface(pair, surfaces, side, is_ghost ? p2_witness_on(&fit.moved, side) : witnesses[side]))
             fit.verdict = P2_FIT_DROPPED;
     for (uint32_t side = 0; is_ghost && side < 2; side++) p2_lead_out(pair, surfaces, side, &fit);
     return fit;

@@ -5,6 +5,12 @@
 
 #include "contact/neighbors.h"
 
+/* Of a manifold that was collided at the poses that the pair has. */
+P2_INLINE p2_witness_t p2_witness_on(const p2_hull_manifold_t *m, uint32_t side) {
+    return side ? (p2_witness_t){p2_neg(m->normal), p2_mul_add(m->point, m->normal, m->separation)}
+                : (p2_witness_t){m->normal, m->point};
+}
+
 /* Checks a manifold against the surfaces that the parts belong to. */
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]);
 

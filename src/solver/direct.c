@@ -8,7 +8,8 @@
 #define VERLET_BUDGET 1e-2
 
 /* Metres a second that a warm start may add to a body in a sub-step, which is 50 g at the defaults. Forces that are
- * further out of balance were a blow's, and are over. */
+ * further out of balance were a blow's, and are over. Less starts a patch cold under ordinary knocks; the figure is
+ * chosen. */
 #define MAX_JOLT 1.0
 
 static void load_body(p2_direct_t *island, uint32_t index, uint32_t body) {

@@ -6,15 +6,16 @@
  * with omega^2 = g / s. At 1 the load would hop, and be lifted again for ever; this gives a third for a metre's sag. */
 #define GROWTH_TIME 1.0f
 /* A scale that followed a swaying load would lift each side in turn, and pump energy in. So it falls only to this many
- * times what the load needs. With 4, a tower that is close to buckling still sways itself over. */
+ * times what the load needs. The figure is found by trial: with 4, a tower that is close to buckling sways itself over.
+ */
 #define HYSTERESIS 16.0f
-/* A body grows only while it needs this many times its mass, so that a steady load leaves it quite alone. It is kept
- * half as far below its heaviest neighbour, so that no two hold each other's scales up. */
+/* A body grows only while it needs this share more mass, so that a steady load leaves it quite alone. It is kept
+ * half as far below its heaviest neighbour, so that no two hold each other's scales up. Any small share would do. */
 #define DEAD_BAND 0.1f
 
 /* Metres a second. Lent mass would carry momentum, so a body that moves gives it back: the error is then at most this
  * times what was lent. Growth waits for half of it, and so the lift that growth gives cannot undo it. That half is well
- * over the speed at which a pile would sleep before it had stiffened. */
+ * over the speed at which a pile would sleep before it had stiffened; the figure itself is a round one. */
 #define MAX_SPEED 0.25f
 
 /* Of a solver body, as multiples of its present mass. */

@@ -76,7 +76,7 @@ static void a_box_that_is_freed_has_its_own_mass(rig_t *rig, int variant) {
     assert_percent(velocity_of(rig, box).y - before, -GRAVITY * rig->dt, 0.01);
 }
 
-/* In the step after, the pile has about the momentum that it was given; with lent mass it would have 35 times that. The
+/* In the step after, the pile has about the momentum that it was given; with lent mass it would have 12 times that. The
  * box's sudden softness shifts the load a little too. */
 static void an_impulse_on_a_crushed_box_is_not_multiplied(rig_t *rig, int variant) {
     (void)variant;
