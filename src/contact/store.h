@@ -120,6 +120,10 @@ P2_INLINE void p2_copy_material(p2_contact_manifold_t *to, const p2_contact_mani
     to->surface_speed = from->surface_speed, to->rolling_coefficient = from->rolling_coefficient;
 }
 
+P2_INLINE void p2_scale_warm_start(p2_contact_manifold_t *m, float share) {
+    m->force *= share, m->second_force *= share, m->friction_force *= share, m->rolling_torque *= share;
+}
+
 /* Of the thinner dynamic body. */
 P2_INLINE float p2_pair_thickness(const p2_bodies_t *bodies, const p2_pair_t *pair) {
     float thickness = bodies->all.at[pair->body_a].thickness;

@@ -13,7 +13,16 @@
 enum { HUB_CONTACTS = 7 };  /* one more than a body has among equal circles */
 enum { COMMON_COLORS = 5 }; /* these hold nearly all of a pile's contacts, and few of a hub's */
 
-P2_INLINE void load_contacts(const p2_solver_context_t *context, const uint32_t *manifold, contact_t *c) {
+/* Whether the lighter body needs more mass, and the other is dynamic and has much more, give or take rounding. */
+P2_INLINE vm is_crushed(const p2_solver_context_t *context, const contact_t *c, vf force) {
+    vec a = c->bodies.inverse_mass.a.linear, b = c->bodies.inverse_mass.b.linear;
+    vf lighter = vmax(vmax(a.x, a.y), vmax(b.x, b.y)), heavier = vmin(vmax(a.x, a.y), vmax(b.x, b.y));
+    return mask_and(greater(mul(mul_by(force, p2_mass_per_force(context->settings)), lighter), splat(1)),
+                    mask_and(greater(lighter, mul_by(heavier, 0.99f * P2_UNLIKE_MASSES)), greater(heavier, zero())));
+}
+
+/* Returns the normal force. */
+P2_INLINE vf load_contacts(const p2_solver_context_t *context, const uint32_t *manifold, contact_t *c) {
     float time = context->pass.h * context->pass.weight;
     manifold_plane plane = gather(manifold_plane, context->manifolds, manifold);
     manifold_jacobian terms = gather(manifold_jacobian, context->manifolds, manifold);
@@ -39,6 +48,7 @@ P2_INLINE void load_contacts(const p2_solver_context_t *context, const uint32_t 
                              (1 + SPRING_DEPTH) * context->pass.softness / context->pass.bias_rate);
     c->max_bias = select_or_zero(less_equal(mul(excess, vmax(c->first.mass, c->second.mass)), spring_force),
                                  splat(MAX_BIAS * context->settings->units.metre));
+    return add(forces.force, forces.second_force);
 }
 
 /* Loads, warm starts, and adds to each body's count of contacts. */
@@ -50,14 +60,15 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
     constraint_lanes constraints = read_constraints(context, batch);
     store_i(manifold, constraints.index);
     c->inverse_thickness = load_body_pair(context, constraints, &c->bodies);
-    load_contacts(context, manifold, c);
+    vf force = load_contacts(context, manifold, c);
+    batch->needs = any(is_crushed(context, c, force)) ? P2_NEEDS_UNLOADING : 0;
 
     velocity_lanes a = gather_at(velocity_lanes, velocities, c->bodies.a),
                    b = gather_at(velocity_lanes, velocities, c->bodies.b);
     spatial_pair v =
         apply_impulse((spatial_pair){a.value, b.value}, &c->bodies.inverse_mass,
                       impulse_of(c, (two){c->first.impulse, c->second.impulse}, c->friction_impulse, true));
-    batch->needs = any(greater(vabs(c->span), zero())) ? P2_NEEDS_SECOND_POINT : 0;
+    if (any(greater(vabs(c->span), zero()))) batch->needs |= P2_NEEDS_SECOND_POINT;
     if (any(greater(c->restitution, zero()))) batch->needs |= P2_NEEDS_RESTITUTION;
     if (any_breakable(context, manifold)) batch->needs |= P2_NEEDS_BREAK_CHECK;
     vm rolls = greater(c->rolling_coefficient, zero());
@@ -180,14 +191,6 @@ P2_INLINE vf store_forces(const p2_solver_context_t *context, const contact_t *c
     scatter(manifold_forces, context->manifolds, manifold,
             (manifold_forces){c->span, tidy(first), tidy(second), tidy(friction)});
     return add(first, second);
-}
-
-/* Whether the lighter body needs more mass, and the other is dynamic and has much more, give or take rounding. */
-P2_INLINE vm is_crushed(const p2_solver_context_t *context, const contact_t *c, vf force) {
-    vec a = c->bodies.inverse_mass.a.linear, b = c->bodies.inverse_mass.b.linear;
-    vf lighter = vmax(vmax(a.x, a.y), vmax(b.x, b.y)), heavier = vmin(vmax(a.x, a.y), vmax(b.x, b.y));
-    return mask_and(greater(mul(mul_by(force, p2_mass_per_force(context->settings)), lighter), splat(1)),
-                    mask_and(greater(lighter, mul_by(heavier, 0.99f * P2_UNLIKE_MASSES)), greater(heavier, zero())));
 }
 
 static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t worker) {

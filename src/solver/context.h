@@ -78,7 +78,8 @@ enum {
     P2_NEEDS_BREAK_CHECK = 1 << 4,
     P2_NEEDS_TRUE_MASSES = 1 << 5,
     P2_NEEDS_MASS_SCALING = 1 << 6,
-    P2_NEEDS_RESTITUTION = 1 << 7
+    P2_NEEDS_RESTITUTION = 1 << 7,
+    P2_NEEDS_UNLOADING = 1 << 8
 };
 
 /* Each range function takes a p2_solver_context_t, and a range of batches. */

@@ -21,8 +21,7 @@ static float share_of(group_t group, const p2_constraint_t *c, float force, floa
 
 static void limit_contact(group_t group, const p2_constraint_t *c) {
     p2_contact_manifold_t *m = &group.context->manifolds[c->index];
-    float share = share_of(group, c, m->force + m->second_force, -p2_min_separation(m));
-    m->force *= share, m->second_force *= share, m->friction_force *= share, m->rolling_torque *= share;
+    p2_scale_warm_start(m, share_of(group, c, m->force + m->second_force, -p2_min_separation(m)));
 }
 
 static void limit_joint(group_t group, const p2_constraint_t *c) {

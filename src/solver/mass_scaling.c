@@ -63,9 +63,16 @@ static void add_demand(demand_t *demand, float inverse_mass, float needed_mass, 
     demand->for_load = p2_max(demand->for_load, for_load), demand->neighbor = p2_max(demand->neighbor, neighbor);
 }
 
+/* To sag by P2_MAX_SAG. Overlap that the load does not explain counts too, since position correction lifts a heavy
+ * body off a light one only in the ratio of their masses. */
+static float mass_needed_by(const p2_solver_settings_t *settings, const p2_contact_manifold_t *m, float inverse_mass) {
+    float force = m->force + m->second_force, depth = -p2_min_separation(m) - settings->allowed_penetration;
+    if (!(force > 0)) return 0;
+    return p2_max(force * p2_mass_per_force(settings), depth / (P2_MAX_SAG * settings->units.metre * inverse_mass));
+}
+
 static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *contacts, demand_t *demands) {
     const p2_inverse_mass_t *inverse = scaling->context->solver_bodies.inverse_mass;
-    float mass_per_force = p2_mass_per_force(scaling->context->settings);
     for (uint32_t place = 0; place < scaling->count; place++) {
         uint32_t body = scaling->context->solver_bodies.body[place];
         demands[place] = (demand_t){.is_scaled = (scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS) &&
@@ -76,7 +83,7 @@ static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *c
         float a = p2_max(inverse[c->body_a].value.linear.x, inverse[c->body_a].value.linear.y),
               b = p2_max(inverse[c->body_b].value.linear.x, inverse[c->body_b].value.linear.y);
         if (a == 0 || b == 0) continue;
-        float needed_mass = (m->force + m->second_force) * mass_per_force;
+        float needed_mass = mass_needed_by(scaling->context->settings, m, p2_max(a, b));
         bool has_a = c->body_a < scaling->count, has_b = c->body_b < scaling->count;
         bool is_under_way = (has_a && demands[c->body_a].is_scaled) || (has_b && demands[c->body_b].is_scaled);
         if (has_a) add_demand(&demands[c->body_a], a, needed_mass, b, is_under_way);
@@ -84,9 +91,12 @@ static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *c
     }
 }
 
+/* A body moves only if both its travel and its velocity say so. One that is squashed is shifted by position correction
+ * with no velocity, and one that rings has a velocity but goes nowhere. */
 static float change_for(const p2_solver_context_t *context, uint32_t place, demand_t demand) {
     float dt = context->settings->dt, limit = MAX_SPEED * context->settings->units.metre * dt;
-    float travel = p2_norm(context->solver_bodies.delta_pose[place].value.linear);
+    float travel = p2_min(p2_norm(context->solver_bodies.delta_pose[place].value.linear),
+                          p2_norm(context->solver_bodies.velocity[place].value.linear) * dt);
     if (travel > limit) return 0;
     if (demand.need > 1 + DEAD_BAND && travel < limit / 2) return 1 + p2_min(dt / GROWTH_TIME, DEAD_BAND / 2);
     return p2_min(p2_min(HYSTERESIS * demand.for_load, demand.neighbor / (1 + DEAD_BAND / 2)), 1);

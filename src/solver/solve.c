@@ -2,6 +2,7 @@
 #include "field/fields.h"
 #include "solver/handover.h"
 #include "solver/knots.h"
+#include "solver/unloading.h"
 #include "solver/workspace.h"
 
 /* The least for each task. Fewer cost more in scheduling, and more leave threads idle. */
@@ -215,6 +216,10 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     if (input->graph.bodies.any_state & P2_HOLD_BITS)
         p2_limit_warm_starts(&run->context, workspace->moving_count, &workspace->contacts, &workspace->joints);
     prepare(run);
+    if (p2_unload_force_chains(&run->scaling, &workspace->contacts, run->has_lent_mass)) {
+        load_bodies(run, 1);
+        prepare(run);
+    }
     if (direct->patch) run->direct = p2_begin_direct(direct, input->scene, &run->context, run->workspace.direct);
     uint32_t stride = may_stride && run->direct ? p2_choose_stride(run->direct) : 1;
     if (stride > 1) load_bodies(run, stride);

@@ -10,10 +10,15 @@ enum { ROWS = 14, BOXES = ROWS * (ROWS + 1) / 2 - 1 };
 /* Lanes are a quarter as stiff at half the rate of steps. */
 static double load_for(const rig_t *rig) { return 1000 / fmax(1, pow(60 * rig->dt, 2)); }
 
-/* Boxes of 1 kg, and the load on top. Returns that. */
-static p2_body_id loaded_pyramid(rig_t *rig) {
+/* Boxes of 1 kg, without the one at the top. */
+static void pyramid(rig_t *rig) {
     for (int row = 0; row < ROWS - 1; row++)
         for (int i = 0; i < ROWS - row; i++) block(rig, i + (row - ROWS + 1) / 2.0, row + 0.5, 0.98, 1, 1);
+}
+
+/* Returns the load. */
+static p2_body_id loaded_pyramid(rig_t *rig) {
+    pyramid(rig);
     return block(rig, 0, ROWS - 0.5, 1, 1, load_for(rig));
 }
 
@@ -110,6 +115,59 @@ static void a_loaded_pile_is_no_harder_to_pull(rig_t *rig, int variant) {
     assert_near(momentum, 2 * mass, 0.25 * load_for(rig));
 }
 
+/* How far the body ever rises above `height` in so many seconds. */
+static double greatest_rise(rig_t *rig, p2_body_id body, double height, double seconds) {
+    double rise = -INFINITY;
+    for (int i = 0; i < seconds / rig->dt; i++) {
+        tick(rig);
+        rise = max_or_nan(rise, position_of(rig, body).y - height);
+    }
+    return rise;
+}
+
+/* It has no restitution, so once it has landed it never leaves the boxes. It falls 1.25 m, which takes 0.5 s. */
+static void a_heavy_body_does_not_bounce_off(rig_t *rig, int variant) {
+    ground(rig);
+    pyramid(rig);
+    run_for(rig, 2);
+    p2_body_id load = block(rig, 0, ROWS + 0.75, 1, 1, load_for(rig) * (variant ? 0.2 : 0.05));
+    run_for(rig, 0.55);
+    assert_below(greatest_rise(rig, load, ROWS - 0.5, 2), VISIBLE);
+}
+
+/* It lies on so many boxes that its mass is split among them. */
+static void a_heavy_slab_does_not_bounce_off(rig_t *rig, int variant) {
+    enum { COLUMNS = 22, LAYERS = 7 };
+    (void)variant;
+    ground(rig);
+    for (int row = 0; row < LAYERS; row++)
+        for (int i = 0; i < COLUMNS; i++) block(rig, i + (row % 2 - COLUMNS) / 2.0, row + 0.5, 0.98, 1, 1);
+    run_for(rig, 2);
+    p2_body_id slab = block(rig, -0.5, LAYERS + 1.75, 20, 1, load_for(rig));
+    run_for(rig, 0.55);
+    assert_below(greatest_rise(rig, slab, LAYERS + 0.5, 2), VISIBLE);
+}
+
+/* Rigid boxes store no energy. The load goes once the pile is asleep, or while it is still stiffening. */
+static void the_boxes_do_not_hop_when_the_load_goes(rig_t *rig, int is_early) {
+    ground(rig);
+    p2_body_id load = loaded_pyramid(rig);
+    run_for(rig, is_early ? 1.5 : 10);
+    teleport(rig->world, load, 50 * rig->metre, 100 * rig->metre);
+    assert_below(greatest_rise(rig, rig->bodies[BOXES - 1], ROWS - 1.5, 1), VISIBLE);
+}
+
+/* A chip of 20 g lies beside the pyramid, and a block that leans on the pyramid begins right down over it. */
+static void a_squashed_chip_is_freed(rig_t *rig, int variant) {
+    (void)variant;
+    ground(rig);
+    pyramid(rig);
+    block(rig, ROWS / 2.0 + 1, 0.05, 0.3, 0.1, 0.02);
+    block(rig, ROWS / 2.0 + 0.99, 0.505, 2, 1, load_for(rig) / 50);
+    run_for(rig, 15);
+    assert_below(deepest_contact(rig), VISIBLE);
+}
+
 static void a_save_goes_on_with_the_same_bits(rig_t *rig, int variant) {
     (void)variant;
     ground(rig);
@@ -133,6 +191,10 @@ int main(void) {
         RIG_TEST(a_box_that_is_freed_has_its_own_mass, 1, STANDARD | IN_PIXELS),
         RIG_TEST(an_impulse_on_a_crushed_box_is_not_multiplied, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_loaded_pile_is_no_harder_to_pull, 1, STANDARD | IN_PIXELS),
+        RIG_TEST(a_heavy_body_does_not_bounce_off, 2, EVERY_SETTING),
+        RIG_TEST(a_heavy_slab_does_not_bounce_off, 1, EVERY_SETTING),
+        RIG_TEST(the_boxes_do_not_hop_when_the_load_goes, 2, EVERY_SETTING),
+        RIG_TEST(a_squashed_chip_is_freed, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_save_goes_on_with_the_same_bits, 1, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
