@@ -51,6 +51,9 @@ static void consider(void *context, const p2_obstacle_t *obstacle) {
     if (!query->casting) impact.separation = p2_separation(query->probe, &obstacle->hull);
     if (query->casting ? !cast_at(query, obstacle, &impact) : impact.separation.distance >= query->mover->skin) return;
     if (query->see & P2_SEE_PRESSING && !is_pressing(query->mover, obstacle, &impact.separation)) return;
+    if (query->see & P2_SEE_MOTION && obstacle->collider->traits & P2_COLLIDER_DYNAMIC &&
+        !p2_is_lift(query->mover, obstacle, impact.separation.normal))
+        return;
     if (!comes_first(&impact, part, &query->best) ||
         !p2_obstacle_holds(query->mover, obstacle, query->probe, query->see, impact.separation.normal))
         return;

@@ -118,11 +118,13 @@ static bool leads_into(const p2_walker_t *walker, p2_vec2_t velocity, p2_vec2_t 
 
 /* It pushes only what it moves into or would, and not its own ground. */
 static p2_character_contact_kind_t kind_of(const p2_walker_t *walker, const p2_character_contact_t *contact) {
-    /* With no mass it would crush what has come up into its feet. */
-    if (contact->kind == P2_CONTACT_SUPPORT && !walker->ground.found)
-        return contact->distance < 0 && !(walker->mover.world->bodies.all.at[walker->mover.body].state & P2_IS_DYNAMIC)
+    /* With no mass it would crush what has come up into its feet, or drive down what it falls toward. */
+    if (contact->kind == P2_CONTACT_SUPPORT && !walker->ground.found) {
+        bool presses = contact->distance < 0 || p2_dot(walker->mover.at, contact->normal) < 0;
+        return presses && !(walker->mover.world->bodies.all.at[walker->mover.body].state & P2_IS_DYNAMIC)
                    ? P2_CONTACT_PASSED
                    : P2_CONTACT_BESIDE;
+    }
     /* It lands by its own move. The solver would have a slope throw it up. */
     if (contact->kind == P2_CONTACT_WALL && !walker->ground.found &&
         p2_mover_can_stand(&walker->mover, contact->normal))

@@ -34,7 +34,7 @@ enum {
     P2_SEE_KINEMATIC = 1 << 1,
     P2_SEE_DYNAMIC = 1 << 2,
     P2_SEE_ALL = 7,
-    P2_SEE_MOTION = 1 << 3,  /* a cast is relative to each body's motion, and ignores the carrier and characters */
+    P2_SEE_MOTION = 1 << 3,  /* relative to each body's motion, and not the carrier, characters or loose bodies */
     P2_SEE_BACKS = 1 << 4,   /* one-sided chains have two sides */
     P2_SEE_ENTERED = 1 << 5, /* only one-way pieces that the probe is too deep in to stand on */
     P2_SEE_NO_ONE_WAY = 1 << 6,
@@ -73,7 +73,7 @@ P2_INLINE bool p2_mover_can_stand(const p2_mover_t *mover, p2_vec2_t normal) {
 p2_mover_hit_t p2_mover_advance(p2_mover_t *mover, p2_vec2_t motion, uint32_t see);
 /* Is moved by something else, which never forces it into the level. */
 void p2_mover_shove(p2_mover_t *mover, p2_vec2_t motion);
-/* Gets out of the way of kinematic bodies. Returns the last that pushed it. */
+/* Gets out of the way of kinematic bodies and lifts. Returns the last that pushed it. */
 p2_mover_hit_t p2_mover_give_way(p2_mover_t *mover);
 /* Gets out of overlap, and regains its skin. */
 void p2_mover_depenetrate(p2_mover_t *mover);

@@ -89,9 +89,15 @@ static bool is_merged(const p2_mover_t *mover, const p2_obstacle_t *other) {
     return holds_middle_of(&other->hull, &mover->hull) || holds_middle_of(&mover->hull, &other->hull);
 }
 
-/* A dynamic body that comes at the character will be stopped by their contact. */
+bool p2_is_lift(const p2_mover_t *mover, const p2_obstacle_t *obstacle, p2_vec2_t normal) {
+    return !(mover->world->bodies.all.at[mover->body].state & P2_IS_DYNAMIC) && p2_mover_can_stand(mover, normal) &&
+           2 * obstacle->body->max_extent > mover->size;
+}
+
+/* Any other dynamic body that comes at the character will be stopped by their contact. */
 static void hold_back(const p2_mover_t *mover, p2_obstacle_t *obstacle) {
     p2_separation_t start = p2_separation(&mover->hull, &obstacle->hull);
+    if (p2_is_lift(mover, obstacle, start.normal)) return;
     float approach = p2_dot(p2_sub(p2_surface_shift(mover, obstacle, start), mover->carried), start.normal);
     obstacle->travel = p2_mul_add(obstacle->travel, start.normal, -p2_max(approach, 0));
 }

@@ -28,5 +28,8 @@ p2_vec2_t p2_obstacle_shift(const p2_obstacle_t *obstacle, p2_vec2_t point);
 /* Likewise, for the point of its surface that has this normal. Rounding rolls on, and does not rise or fall. */
 p2_vec2_t p2_surface_shift(const p2_mover_t *mover, const p2_obstacle_t *obstacle, p2_separation_t at);
 bool p2_is_rider(const p2_mover_t *mover, uint32_t body);
+/* Whether a dynamic body is one that carries off a character with no mass, as a kinematic one would: it is under its
+ * feet, and larger than it is. */
+bool p2_is_lift(const p2_mover_t *mover, const p2_obstacle_t *obstacle, p2_vec2_t normal);
 
 #endif

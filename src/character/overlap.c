@@ -25,7 +25,8 @@ static p2_vec2_t way_out(const p2_mover_t *mover, p2_vec2_t normal, float depth)
 p2_mover_hit_t p2_mover_give_way(p2_mover_t *mover) {
     p2_mover_hit_t last = {.found = false};
     for (int i = 0; i < MAX_PUSHERS; i++) {
-        p2_mover_hit_t met = p2_mover_cast(mover, &mover->hull, mover->at, P2_SEE_KINEMATIC | P2_SEE_MOTION);
+        p2_mover_hit_t met =
+            p2_mover_cast(mover, &mover->hull, mover->at, P2_SEE_KINEMATIC | P2_SEE_DYNAMIC | P2_SEE_MOTION);
         if (!met.found) break;
         float closing = p2_dot(p2_sub(met.shift, mover->at), met.separation.normal);
         float depth = closing * (1 - met.fraction) + mover->skin - mover->margin;

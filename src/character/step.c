@@ -187,14 +187,15 @@ static void finish_with_mass(p2_world_t *world, const p2_character_step_t *step,
     character->momentum = move->momentum;
 }
 
-/* It keeps its speed against a body that is still gathering some, so that a crate on its head does not end a jump. */
+/* It keeps its speed against a body that is still gathering some, so that a crate on its head does not end a jump.
+ * The speed comes back the way that it was taken, which at a wall is sideways. */
 static void keep_pushing(const p2_character_contact_t *contact, outcome_t outcome, p2_character_move_t *move) {
     p2_vec2_t into = p2_neg(contact->normal);
     float wished = p2_dot(move->wish, into), gain = p2_dot(outcome.velocity, into) - contact->start_speed;
     if (gain <= 1e-3f * fabsf(wished)) return;
-    bool is_grounded = move->state.flags & P2_CHARACTER_GROUNDED;
+    bool is_wall = !p2_is_zero(move->up) && p2_dot(contact->normal, move->up) >= P2_CEILING_COSINE;
     p2_vec2_t lost = p2_sub(p2_sub(move->wish, move->state.ground_velocity), move->state.velocity);
-    p2_vec2_t way = is_grounded ? move->side : into;
+    p2_vec2_t way = is_wall || (move->state.flags & P2_CHARACTER_GROUNDED) ? move->side : into;
     move->state.velocity = p2_mul_add(move->state.velocity, way, p2_dot(lost, way));
 }
 

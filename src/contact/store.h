@@ -120,6 +120,10 @@ P2_INLINE void p2_copy_material(p2_contact_manifold_t *to, const p2_contact_mani
     to->surface_speed = from->surface_speed, to->rolling_coefficient = from->rolling_coefficient;
 }
 
+P2_INLINE p2_vec2_t p2_force_on_b(const p2_contact_manifold_t *m) {
+    return p2_mul_add(p2_scale(m->normal, m->force + m->second_force), p2_perp(m->normal), m->friction_force);
+}
+
 P2_INLINE void p2_scale_warm_start(p2_contact_manifold_t *m, float share) {
     m->force *= share, m->second_force *= share, m->friction_force *= share, m->rolling_torque *= share;
 }

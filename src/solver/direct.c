@@ -277,14 +277,16 @@ static void finish_impacts(p2_direct_t *island) {
     store_velocities(island);
 }
 
-void p2_finish_direct(p2_direct_t *island) {
+bool p2_finish_direct(p2_direct_t *island) {
     const p2_solver_settings_t *settings = island->context->settings;
     if (!island->is_placed) read_last_poses(island);
     finish_impacts(island);
+    double opening = island->input->is_whole_island ? 0 : p2_widest_opening(island, true);
+    island->holds_riders = opening > island->touching;
     correct_poses(island, (double)settings->dt / (double)settings->usual_dt);
     for (uint32_t i = 0; i < island->input->idle_contacts.count; i++)
         store_idle(island->context, island->input->manifold_of[island->input->idle_contacts.at[i].index]);
-    for (uint32_t i = 0; i < island->contact_count; i++) {
+    for (uint32_t i = 0; i < island->contact_count; i++)
         p2_store_direct_contact(island, &island->contacts[i], (double)p2_share_of_forces(settings));
-    }
+    return island->holds_riders && p2_widest_opening(island, false) < opening - island->touching;
 }

@@ -6,6 +6,11 @@
 #define MIN_PROGRESS 0.1        /* a move that removes less than this share of an error has found no way to remove it */
 enum { MAX_ROUNDS = 4 };        /* each is a factoring; what they leave waits for the next step */
 
+/* Of a joint's row whose C is `value`. */
+static double opening(const p2_row_role_t *role, double value) {
+    return role->kind == P2_ROW_LIMIT ? p2_max_d(-value, 0) : fabs(value);
+}
+
 /* What C is to be after this step, or at least. A joint's drift in the step is all removed. An error that it began with
  * closes at the world's correction speed, and by half of what that leaves, well within the speed cap. */
 static double goal_of(const p2_direct_t *island, const p2_row_t *row, const p2_row_role_t *role, double share) {
@@ -13,7 +18,7 @@ static double goal_of(const p2_direct_t *island, const p2_row_t *row, const p2_r
     double value = row->c.value, max_move = (double)settings->max_correction;
     if (role->kind != P2_ROW_CONTACT) {
         if (share == 0) return role->kind == P2_ROW_LIMIT ? p2_min_d(value, 0) : value;
-        double error = role->kind == P2_ROW_LIMIT ? p2_max_d(-role->start_value, 0) : fabs(role->start_value);
+        double error = opening(role, role->start_value);
         double left = p2_max_d(error - (p2_is_angular(row) ? max_move / island->metre : max_move), 0) * (1 - share / 2);
         left =
             p2_max_d(left, error - (p2_is_angular(row) ? MAX_TURN : (double)(settings->max_speed * settings->dt) / 2));
@@ -59,6 +64,8 @@ static void set_up_correction(p2_direct_t *island, double regularization) {
     p2_system_t *system = &island->system;
     memset(system->damping, 0, island->body_count * sizeof *system->damping);
     memset(system->reference, 0, island->dynamic_count * sizeof *system->reference);
+    /* A patch that lifts a heap must keep its shape, since the heap is not here to resist; see riders.h. */
+    for (uint32_t i = 0; island->holds_riders && i < island->dynamic_count; i++) system->damping[i] = island->inertia;
     double force = 0; /* along the row before a strand, which is its rod's */
     for (uint32_t i = 0; i < system->row_count; i++) {
         p2_row_t *row = &system->rows[i];
@@ -146,6 +153,17 @@ static bool accept_lasting_errors(p2_direct_t *island) {
             role->target = start, any = true;
     }
     return any;
+}
+
+double p2_widest_opening(const p2_direct_t *island, bool at_start) {
+    double widest = 0;
+    for (uint32_t i = 0; i < island->system.row_count; i++) {
+        const p2_row_t *row = &island->system.rows[i];
+        const p2_row_role_t *role = &island->roles[i];
+        if (takes_part(role) && role->kind != P2_ROW_CONTACT && !p2_is_angular(row))
+            widest = p2_max_d(widest, opening(role, at_start ? role->start_value : row->c.value));
+    }
+    return widest;
 }
 
 void p2_correct_poses(p2_direct_t *island, double share) {

@@ -9,7 +9,7 @@
 /* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
 #define GREENHILL 7.84f
 #define UPRIGHT 0.9f /* the least cosine between gravity and a normal in a stack: 26 degrees */
-/* About the share of a blow that a stack in lanes gives back, as its warm start outlasts the blow. */
+/* About the share of a blow that a supported body in lanes gives back, as its warm start outlasts the blow. */
 #define LANE_REBOUND 0.25f
 
 typedef struct {
@@ -200,20 +200,10 @@ static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *
     return lands && (is_pair || links < island->bodies.count);
 }
 
-/* An island that is all one row along the blow is as springy as a stack. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
-    if (lands_flat(input, island)) return true;
-    while (first < end && !is_blow(input, first)) first++;
-    if (first == end) return false;
-    p2_vec2_t down = down_of(input, island), along = manifold_of(input, first)->normal;
-    uint32_t in_stack = 0, in_row = 0;
-    for (const p2_constraint_t *c = begin; c < end; c++) {
-        bool blow = is_blow(input, c);
-        in_stack += blow || is_stacked(c, manifold_of(input, c), down);
-        in_row += blow || is_stacked(c, manifold_of(input, c), along);
-    }
-    return 2 * in_stack >= island->bodies.count || in_row + 1 >= island->bodies.count;
+    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)
+        if (is_blow(input, c)) return true;
+    return lands_flat(input, island);
 }
 
 bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena) {

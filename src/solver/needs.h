@@ -7,7 +7,7 @@
 /* Test `arena->failed` afterwards. */
 bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena);
 
-/* Whether a blow is about to land on a stack at rest, hard enough that what lanes would give back counts as a
+/* Whether a blow is about to land on a body at rest, hard enough that what lanes would give back counts as a
  * bounce, or on several faces of one body. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island);
 

@@ -2,6 +2,7 @@
 #include "field/fields.h"
 #include "solver/handover.h"
 #include "solver/knots.h"
+#include "solver/riders.h"
 #include "solver/unloading.h"
 #include "solver/workspace.h"
 
@@ -190,6 +191,12 @@ static void correct_positions(run_t *run) {
     over_colors(run, run->contact_kernels->correct_positions, &workspace->contacts, POSE);
 }
 
+static void finish_patch(run_t *run, const p2_direct_input_t *direct) {
+    if (!direct->is_whole_island) p2_note_places(&run->context, run->scaling.count);
+    if (p2_finish_direct(run->direct))
+        p2_carry_riders(&run->context, run->scaling.count, direct, &run->workspace.contacts);
+}
+
 static void store_constraints(run_t *run) {
     const p2_workspace_t *workspace = &run->workspace;
     const p2_batches_t *kinds[] = {&workspace->joints, &workspace->contacts};
@@ -225,7 +232,7 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     if (stride > 1) load_bodies(run, stride);
     if (!take_substeps(run)) return false;
     correct_positions(run);
-    if (run->direct) p2_finish_direct(run->direct);
+    if (run->direct) finish_patch(run, direct);
     store_constraints(run);
     if (run->has_lent_mass || any_needs(&workspace->contacts, P2_NEEDS_MASS_SCALING))
         p2_update_mass_scales(&run->scaling, &workspace->contacts);

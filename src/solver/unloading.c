@@ -45,8 +45,7 @@ static uint32_t place_at(const chains_t *chains, uint32_t side) {
 
 static p2_vec2_t force_at(const chains_t *chains, uint32_t side) {
     const p2_contact_manifold_t *m = &chains->context->manifolds[contact_at(chains, side)->index];
-    p2_vec2_t on_b = p2_mul_add(p2_scale(m->normal, m->force + m->second_force), p2_perp(m->normal), m->friction_force);
-    return p2_scale(on_b, side % 2 ? -1 : 1);
+    return p2_scale(p2_force_on_b(m), side % 2 ? -1 : 1);
 }
 
 static bool is_in_lanes(const chains_t *chains, uint32_t place) {

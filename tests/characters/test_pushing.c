@@ -162,6 +162,31 @@ static void leaping_out_of_the_ground_throws_nothing(rig_t *rig, int variant) {
     assert_above(position_of(rig, player.body).y, 0);
 }
 
+/* It runs into a stack of light crates and jumps as they tip. A wall gives no height, whichever way it leans. */
+static void tipping_crates_do_not_speed_a_jump(rig_t *rig, int variant) {
+    ground(rig);
+    for (int i = 0; i < 13; i++) block(rig, i % 2 * 0.45, 0.2 + floor(i / 2.0) * 0.4, 0.4, 0.4, 2);
+    player_t player = add_player(rig, -3, 0, variant & CAPSULE);
+    player.stick.x = 3;
+    play(rig, &player, 0.7 + 0.05 * floor(variant / 2.0));
+    player.jump = 5;
+    for (int i = steps_in(rig, 0.4); i > 0; i--) {
+        play(rig, &player, rig->dt);
+        assert_below(player_state(rig, &player).velocity.y / rig->metre, 5.001);
+    }
+}
+
+/* A platform of 6 t drifts up at 2 m/s, and meets it as it falls. It weighs nothing. */
+static void landing_does_not_stop_what_rises(rig_t *rig, int variant) {
+    no_gravity(rig->world);
+    p2_body_id platform = block(rig, 0, -1, 12, 2, 6000);
+    set_velocity(rig, platform, 0, 2);
+    player_t player = add_player(rig, 0, 0.05 + 0.073 * floor(variant / 2.0), variant & CAPSULE);
+    play(rig, &player, 1);
+    assert_percent(velocity_of(rig, platform).y, 2, 0.1);
+    assert_near(position_of(rig, player.body).y, 2 + SKIN, SKIN);
+}
+
 int main(void) {
     static const rig_test_t tests[] = {
         RIG_TEST(crates_keep_pace_and_never_outrun_it, 6 * BUILDS, EVERY_SETTING),
@@ -174,6 +199,8 @@ int main(void) {
         RIG_TEST(what_is_welded_on_climbs_stairs_with_it, BUILDS, FEW_SETTINGS),
         RIG_TEST(a_plank_does_not_fall_through_it, 4 * BUILDS, FEW_SETTINGS),
         RIG_TEST(leaping_out_of_the_ground_throws_nothing, 3 * BUILDS, FEW_SETTINGS),
+        RIG_TEST(tipping_crates_do_not_speed_a_jump, 6 * FIGURES, FEW_SETTINGS),
+        RIG_TEST(landing_does_not_stop_what_rises, 6 * FIGURES, EVERY_SETTING),
         RIG_TEST(a_fixed_dynamic_ceiling_ends_a_jump, BUILDS, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

@@ -110,6 +110,22 @@ static void a_row_that_is_pressed_on_a_wall_is_rigid(rig_t *rig, int by_spring) 
     assert_point(position_of(rig, last), 0.9, 0, 0.006);
 }
 
+/* It falls 5 m off the middle of the first ball in a row, and is from 2 to 9 times as heavy. Nothing has restitution,
+ * so the energy never rises, and no ball is driven into the floor. */
+static void a_dead_blow_on_loose_balls_gives_nothing_back(rig_t *rig, int variant) {
+    double mass = variant % 2 ? 9 : 2, least = INFINITY;
+    ground(rig);
+    for (int i = 0; i < (variant / 2 ? 6 : 2); i++) disc(rig, 0.32 * i, 0.16, 0.16, 1);
+    run_for(rig, 0.1);
+    disc(rig, -0.1, 5.6, 0.3, mass);
+    for (int steps = steps_in(rig, 1.5); steps > 0; steps--) {
+        tick(rig);
+        least = fmin(least, total_energy(rig));
+        assert_below(total_energy(rig) - least, 0.01 * mass * GRAVITY * 5);
+        assert_above(position_of(rig, rig->bodies[0]).y, 0.16 - 0.01);
+    }
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(crates_at_its_foot_do_not_soften_a_loaded_stack, 6, FEW_SETTINGS | WITH_VERLET),
@@ -119,6 +135,7 @@ int main(void) {
         RIG_TEST(a_lopsided_wheel_rocks_without_loss_or_creep, 4, STANDARD | IN_PIXELS | WITH_VERLET),
         RIG_TEST(a_lopsided_wheel_rocks_without_loss_or_creep, 3, AT_30_HZ),
         RIG_TEST(a_row_that_is_pressed_on_a_wall_is_rigid, 2, EVERY_SETTING),
+        RIG_TEST(a_dead_blow_on_loose_balls_gives_nothing_back, 4, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

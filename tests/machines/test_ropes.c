@@ -79,6 +79,35 @@ static void a_rope_is_reeled_in_without_lag(rig_t *rig, int variant) {
     assert_near(-position_of(rig, climber).y, length, speed * rig->dt + 0.01);
 }
 
+/* A bag of 14 hinged bars hangs from a hook. Its 32 balls are too many for the direct solver, and all rise with it. */
+static void a_heap_in_a_bag_is_reeled_in_whole(rig_t *rig, int variant) {
+    enum { LINKS = 14, BALLS = 32 };
+    double speed = variant ? 2 : 0.5, length = 10;
+    p2_point_t at_hook = {0, 2}, end = {-1.2, 0};
+    p2_body_id hook = disc(rig, at_hook.x, at_hook.y, 0.15, 30), last = NO_BODY;
+    p2_joint_id rope = tie(rig, NO_BODY, hook, p2_point(0, at_hook.y + length), length);
+    for (int i = 1; i <= LINKS; i++) {
+        p2_point_t start = end;
+        end = p2_point(-1.2 * cos(PI * i / LINKS), -1.2 * sin(PI * i / LINKS));
+        p2_body_id link = bar(rig, start, end, 0.03, 1);
+        if (i > 1) hinge(rig, last, link, start);
+        if (i == 1 || i == LINKS) rod(rig, hook, link, at_hook, i == 1 ? start : end);
+        last = link;
+    }
+    const p2_body_id *balls = rig->bodies + rig->body_count;
+    for (int i = 0; i < BALLS; i++) disc(rig, 0.2 * (i % 8) - 0.7, 0.2 * floor(i / 8.0) - 0.7, 0.09, 4);
+    run_for(rig, 3);
+    for (int steps = steps_in(rig, 2); steps > 0; steps--) {
+        length -= speed * rig->dt;
+        EDIT_JOINT(rig->world, rope, edited.upper = (float)(length * rig->metre));
+        tick(rig);
+    }
+    assert_near(position_of(rig, hook).y, at_hook.y + 2 * speed, 0.1);
+    for (int i = 0; i < BALLS; i++)
+        for (int j = 0; j < i; j++)
+            assert_above(p2_length(p2_point_sub(position_of(rig, balls[i]), position_of(rig, balls[j]))), 0.18 - 0.02);
+}
+
 /* The balls are drawn in about their centre of mass, and that gives them no speed. */
 static void a_rope_that_is_made_too_short_throws_nothing(rig_t *rig, int variant) {
     static const double distances[] = {1.2, 5, 20};
@@ -112,6 +141,7 @@ int main(void) {
         RIG_TEST(a_pulley_accelerates_as_atwood_says, 3, EVERY_SETTING | IN_LANES),
         RIG_TEST(a_pulley_that_runs_out_keeps_its_length_and_gains_nothing, 12, EVERY_SETTING),
         RIG_TEST(a_rope_is_reeled_in_without_lag, 4, EVERY_SETTING),
+        RIG_TEST(a_heap_in_a_bag_is_reeled_in_whole, 2, FEW_SETTINGS),
         RIG_TEST(a_rope_that_is_made_too_short_throws_nothing, 5, EVERY_SETTING),
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING),
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING | IN_LANES),
