@@ -185,25 +185,41 @@ bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
     return closing > input->settings->bounce_threshold && closing * input->settings->dt > m->separation;
 }
 
-/* On several faces of one body, or between a pair. A body's contacts are side by side in the list. In a heap, which has
- * loops of contacts, nobody sees a spin, and the direct solver is dearest. */
-static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    const p2_constraint_t *last = NULL;
-    bool is_pair = island->bodies.count <= 2, lands = false;
+/* A heap has loops of contacts, besides any through what strikes it. Nobody sees one of its bodies spin or rebound, and
+ * the direct solver is dearest there. A body's contacts are side by side in the list. */
+static bool is_heap(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     uint32_t links = 0;
-    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
-        links += p2_both_dynamic(c) && (c == island->contacts.at || !p2_have_same_sides(c, c - 1));
-        if (!p2_is_flat_blow(input, c)) continue;
-        lands |= last && (is_pair || p2_have_same_sides(c, last));
-        last = c;
-    }
-    return lands && (is_pair || links < island->bodies.count);
+    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)
+        links +=
+            p2_both_dynamic(c) && (c == island->contacts.at || !p2_have_same_sides(c, c - 1)) && !is_blow(input, c);
+    return island->bodies.count > 2 && links >= island->bodies.count;
 }
 
+/* On several faces of one body, or between a pair. */
+static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *island) {
+    const p2_constraint_t *last = NULL;
+    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
+        if (!p2_is_flat_blow(input, c)) continue;
+        if (last && (island->bodies.count <= 2 || p2_have_same_sides(c, last))) return true;
+        last = c;
+    }
+    return false;
+}
+
+/* Masonry has loops too, but is as springy as a stack: it is mostly stacked, or is all in rows along the blow. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)
-        if (is_blow(input, c)) return true;
-    return lands_flat(input, island);
+    const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
+    while (first < end && !is_blow(input, first)) first++;
+    if (!is_heap(input, island)) return first < end || lands_flat(input, island);
+    if (first == end) return false;
+    p2_vec2_t down = down_of(input, island), along = manifold_of(input, first)->normal;
+    uint32_t in_stack = 0, in_row = 0;
+    for (const p2_constraint_t *c = begin; c < end; c++) {
+        bool blow = is_blow(input, c);
+        in_stack += blow || is_stacked(c, manifold_of(input, c), down);
+        in_row += blow || is_stacked(c, manifold_of(input, c), along);
+    }
+    return 2 * in_stack >= island->bodies.count || in_row + 1 >= island->bodies.count;
 }
 
 bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena) {
