@@ -23,7 +23,7 @@ typedef struct {
     float need;     /* for the most demanding contact, as far as the other side has as much */
     float for_load; /* for the greatest force */
     float neighbor; /* the heaviest that is dynamic */
-    uint32_t is_scaled;
+    bool is_scaled, moves, may_grow;
 } demand_t;
 
 static p2_spatial_t scaled(p2_spatial_t s, float linear, float angular) {
@@ -63,6 +63,14 @@ static void add_demand(demand_t *demand, float inverse_mass, float needed_mass, 
     demand->for_load = p2_max(demand->for_load, for_load), demand->neighbor = p2_max(demand->neighbor, neighbor);
 }
 
+/* As a share of MAX_SPEED. A body moves only if both its travel and its velocity say so: one that is squashed is
+ * shifted by position correction with no velocity, and one that rings has a velocity but goes nowhere. */
+static float pace_of(const p2_solver_context_t *context, uint32_t place) {
+    float speed = p2_min(p2_norm(context->solver_bodies.delta_pose[place].value.linear) / context->settings->dt,
+                         p2_norm(context->solver_bodies.velocity[place].value.linear));
+    return speed / (MAX_SPEED * context->settings->units.metre);
+}
+
 /* To sag by P2_MAX_SAG. Overlap that the load does not explain counts too, since position correction lifts a heavy
  * body off a light one only in the ratio of their masses. */
 static float mass_needed_by(const p2_solver_settings_t *settings, const p2_contact_manifold_t *m, float inverse_mass) {
@@ -75,30 +83,29 @@ static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *c
     const p2_inverse_mass_t *inverse = scaling->context->solver_bodies.inverse_mass;
     for (uint32_t place = 0; place < scaling->count; place++) {
         uint32_t body = scaling->context->solver_bodies.body[place];
+        float pace = pace_of(scaling->context, place);
         demands[place] = (demand_t){.is_scaled = (scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS) &&
-                                                 scaling->bodies->details.at[body].lent.mass > 0};
+                                                 scaling->bodies->details.at[body].lent.mass > 0,
+                                    .moves = pace > 1,
+                                    .may_grow = pace < 0.5f};
     }
     for (const p2_constraint_t *c = contacts->constraints; c < contacts->constraints + contacts->count; c++) {
+        bool has_a = c->body_a < scaling->count, has_b = c->body_b < scaling->count;
+        if ((!has_a || demands[c->body_a].moves) && (!has_b || demands[c->body_b].moves)) continue;
         const p2_contact_manifold_t *m = &scaling->context->manifolds[c->index];
         float a = p2_max(inverse[c->body_a].value.linear.x, inverse[c->body_a].value.linear.y),
               b = p2_max(inverse[c->body_b].value.linear.x, inverse[c->body_b].value.linear.y);
         if (a == 0 || b == 0) continue;
         float needed_mass = mass_needed_by(scaling->context->settings, m, p2_max(a, b));
-        bool has_a = c->body_a < scaling->count, has_b = c->body_b < scaling->count;
         bool is_under_way = (has_a && demands[c->body_a].is_scaled) || (has_b && demands[c->body_b].is_scaled);
         if (has_a) add_demand(&demands[c->body_a], a, needed_mass, b, is_under_way);
         if (has_b) add_demand(&demands[c->body_b], b, needed_mass, a, is_under_way);
     }
 }
 
-/* A body moves only if both its travel and its velocity say so. One that is squashed is shifted by position correction
- * with no velocity, and one that rings has a velocity but goes nowhere. */
-static float change_for(const p2_solver_context_t *context, uint32_t place, demand_t demand) {
-    float dt = context->settings->dt, limit = MAX_SPEED * context->settings->units.metre * dt;
-    float travel = p2_min(p2_norm(context->solver_bodies.delta_pose[place].value.linear),
-                          p2_norm(context->solver_bodies.velocity[place].value.linear) * dt);
-    if (travel > limit) return 0;
-    if (demand.need > 1 + DEAD_BAND && travel < limit / 2) return 1 + p2_min(dt / GROWTH_TIME, DEAD_BAND / 2);
+static float change_for(demand_t demand, float dt) {
+    if (demand.moves) return 0;
+    if (demand.need > 1 + DEAD_BAND && demand.may_grow) return 1 + p2_min(dt / GROWTH_TIME, DEAD_BAND / 2);
     return p2_min(p2_min(HYSTERESIS * demand.for_load, demand.neighbor / (1 + DEAD_BAND / 2)), 1);
 }
 
@@ -110,7 +117,7 @@ void p2_update_mass_scales(const p2_mass_scaling_t *scaling, const p2_batches_t 
     for (uint32_t place = 0; place < scaling->count; place++) {
         uint32_t index = context->solver_bodies.body[place];
         p2_body_t *body = &scaling->bodies->all.at[index];
-        float change = p2_is_in_patch(scaling, place) ? 0 : change_for(context, place, demands[place]);
+        float change = p2_is_in_patch(scaling, place) ? 0 : change_for(demands[place], context->settings->dt);
         if (change == 1 || (change < 1 && !(body->state & P2_HAS_LENT_MASS))) continue;
         p2_lent_t *lent = &scaling->bodies->details.at[index].lent;
         lent->mass = p2_clamp((1 + lent->mass) * change - 1, 0, P2_MAX_LENT_MASS);

@@ -132,20 +132,30 @@ static void link_sides(const chains_t *chains) {
     }
 }
 
-/* The contacts that push along the surplus all lose one share, which becomes the surplus of their other sides. */
+/* The cosine between a force and the way of the surplus, or 0 if it pushes against that. */
+static float alignment(p2_vec2_t force, p2_vec2_t way) {
+    float along = p2_dot(force, way);
+    return along > 0 ? along / p2_norm(force) : 0;
+}
+
+/* Each contact loses a share that goes by its alignment, and its other side gets what that is along the surplus. So the
+ * surplus thins out as it spreads. With their whole forces, wedged contacts would multiply it and unload all the pile.
+ */
 static void pass_on(chains_t *chains, node_t *node) {
-    p2_vec2_t surplus = node->surplus;
+    float size = p2_norm(node->surplus), sum = 0;
+    p2_vec2_t way = p2_direction(node->surplus, p2_vec2(0, 0));
     node->surplus = (p2_vec2_t){0, 0};
-    float wanted = p2_dot(surplus, surplus), along = 0;
-    for (uint32_t side = node->first_side; side; side = chains->next_sides[side])
-        along += p2_max(p2_dot(force_at(chains, side), surplus), 0);
-    float share = along > wanted ? wanted / along : 1;
     for (uint32_t side = node->first_side; side; side = chains->next_sides[side]) {
         p2_vec2_t force = force_at(chains, side);
-        if (!(p2_dot(force, surplus) > 0)) continue;
+        sum += p2_dot(force, way) * alignment(force, way);
+    }
+    for (uint32_t side = node->first_side; sum > 0 && side; side = chains->next_sides[side]) {
+        p2_vec2_t force = force_at(chains, side);
+        float share = p2_min(size * alignment(force, way) / sum, 1);
+        if (!(share > 0)) continue;
         p2_scale_warm_start(&chains->context->manifolds[contact_at(chains, side)->index], 1 - share);
         uint32_t other = place_at(chains, other_side(side));
-        if (is_in_lanes(chains, other)) add_surplus(chains, other, p2_scale(force, share));
+        if (is_in_lanes(chains, other)) add_surplus(chains, other, p2_scale(way, share * p2_dot(force, way)));
     }
 }
 
