@@ -13,12 +13,22 @@
 enum { HUB_CONTACTS = 7 };  /* one more than a body has among equal circles */
 enum { COMMON_COLORS = 5 }; /* these hold nearly all of a pile's contacts, and few of a hub's */
 
-/* Whether the lighter body needs more mass, and the other is dynamic and has much more, give or take rounding. */
-P2_INLINE vm is_crushed(const p2_solver_context_t *context, const contact_t *c, vf force) {
+/* The inverse masses of the lighter and the heavier body. */
+P2_INLINE two sorted_inverse_masses(const contact_t *c) {
     vec a = c->bodies.inverse_mass.a.linear, b = c->bodies.inverse_mass.b.linear;
-    vf lighter = vmax(vmax(a.x, a.y), vmax(b.x, b.y)), heavier = vmin(vmax(a.x, a.y), vmax(b.x, b.y));
-    return mask_and(greater(mul(mul_by(force, p2_mass_per_force(context->settings)), lighter), splat(1)),
-                    mask_and(greater(lighter, mul_by(heavier, 0.99f * P2_UNLIKE_MASSES)), greater(heavier, zero())));
+    return (two){vmax(vmax(a.x, a.y), vmax(b.x, b.y)), vmin(vmax(a.x, a.y), vmax(b.x, b.y))};
+}
+
+/* Both are dynamic, and one has much more, give or take rounding. */
+P2_INLINE vm has_unlike_masses(const contact_t *c) {
+    two inverse = sorted_inverse_masses(c);
+    return mask_and(greater(inverse.first, mul_by(inverse.second, 0.99f * P2_UNLIKE_MASSES)),
+                    greater(inverse.second, zero()));
+}
+
+/* The lighter body would sag by over P2_MAX_SAG. */
+P2_INLINE vm is_crushed(const p2_solver_context_t *context, const contact_t *c, vf force) {
+    return greater(mul(mul_by(force, p2_mass_per_force(context->settings)), sorted_inverse_masses(c).first), splat(1));
 }
 
 /* Returns the normal force. */
@@ -61,7 +71,7 @@ static void prepare_batch(const p2_solver_context_t *context, p2_batch_t *batch)
     store_i(manifold, constraints.index);
     c->inverse_thickness = load_body_pair(context, constraints, &c->bodies);
     vf force = load_contacts(context, manifold, c);
-    batch->needs = any(is_crushed(context, c, force)) ? P2_NEEDS_UNLOADING : 0;
+    batch->needs = any(mask_and(has_unlike_masses(c), is_crushed(context, c, force))) ? P2_NEEDS_UNLOADING : 0;
 
     velocity_lanes a = gather_at(velocity_lanes, velocities, c->bodies.a),
                    b = gather_at(velocity_lanes, velocities, c->bodies.b);
@@ -197,6 +207,7 @@ static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t wo
     const p2_solver_context_t *context = data;
     p2_contact_manifold_t *manifolds = context->manifolds;
     vf per_time = splat(context->pass.per_h / context->pass.weight);
+    vf deepest = splat(-context->settings->allowed_penetration - P2_MAX_SAG * context->settings->units.metre);
     (void)worker;
     P2_EACH_BATCH(batch, context, begin, end) {
         const contact_t *c = batch->data;
@@ -213,8 +224,9 @@ static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t wo
                                  mul(c->rolling_impulse, per_time)};
         scatter(manifold_plane, manifolds, manifold,
                 (manifold_plane){c->normal.n, tidy(separation.first), tidy(separation.second)});
-        if (any(is_crushed(context, c, store_forces(context, c, manifold, per_time))))
-            batch->needs |= P2_NEEDS_MASS_SCALING;
+        vm sinks = mask_or(is_crushed(context, c, store_forces(context, c, manifold, per_time)),
+                           less(vmin(separation.first, separation.second), deepest));
+        if (any(mask_and(has_unlike_masses(c), sinks))) batch->needs |= P2_NEEDS_MASS_SCALING;
         scatter(
             manifold_drift, manifolds, manifold,
             (manifold_drift){tidy(drift.slide), tidy(drift.turn_a), tidy(drift.turn_b), tidy(drift.rolling_torque)});

@@ -75,7 +75,6 @@ static float pace_of(const p2_solver_context_t *context, uint32_t place) {
  * body off a light one only in the ratio of their masses. */
 static float mass_needed_by(const p2_solver_settings_t *settings, const p2_contact_manifold_t *m, float inverse_mass) {
     float force = m->force + m->second_force, depth = -p2_min_separation(m) - settings->allowed_penetration;
-    if (!(force > 0)) return 0;
     return p2_max(force * p2_mass_per_force(settings), depth / (P2_MAX_SAG * settings->units.metre * inverse_mass));
 }
 

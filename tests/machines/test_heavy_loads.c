@@ -157,13 +157,13 @@ static void the_boxes_do_not_hop_when_the_load_goes(rig_t *rig, int is_early) {
     assert_below(greatest_rise(rig, rig->bodies[BOXES - 1], ROWS - 1.5, 1), VISIBLE);
 }
 
-/* A chip of 20 g lies beside the pyramid, and a block that leans on the pyramid begins right down over it. */
+/* A chip of 20 g lies beside the pyramid, and a block that leans on the pyramid begins right down over it, or on the
+ * ground itself. */
 static void a_squashed_chip_is_freed(rig_t *rig, int variant) {
-    (void)variant;
     ground(rig);
     pyramid(rig);
     block(rig, ROWS / 2.0 + 1, 0.05, 0.3, 0.1, 0.02);
-    block(rig, ROWS / 2.0 + 0.99, 0.505, 2, 1, load_for(rig) / 50);
+    block(rig, ROWS / 2.0 + 0.99, variant ? 0.5 : 0.505, 2, 1, load_for(rig) / 50);
     run_for(rig, 15);
     assert_below(deepest_contact(rig), VISIBLE);
 }
@@ -194,7 +194,7 @@ int main(void) {
         RIG_TEST(a_heavy_body_does_not_bounce_off, 2, EVERY_SETTING),
         RIG_TEST(a_heavy_slab_does_not_bounce_off, 1, EVERY_SETTING),
         RIG_TEST(the_boxes_do_not_hop_when_the_load_goes, 2, EVERY_SETTING),
-        RIG_TEST(a_squashed_chip_is_freed, 1, STANDARD | IN_PIXELS),
+        RIG_TEST(a_squashed_chip_is_freed, 2, STANDARD | IN_PIXELS),
         RIG_TEST(a_save_goes_on_with_the_same_bits, 1, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
