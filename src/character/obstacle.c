@@ -149,13 +149,6 @@ void p2_visit_obstacles(const p2_mover_t *mover, p2_bounds_t bounds, uint32_t se
         p2_search_bounds(&search, p2_bounds_grown(p2_bounds_swept(bounds, p2_neg(mover->at)), mover->size));
 }
 
-/* To within a quarter of a degree. */
-bool p2_has_face(const p2_hull_t *hull, p2_vec2_t normal) {
-    for (uint32_t i = 0; hull->count > 1 && i < hull->count; i++)
-        if (p2_dot(p2_outward(hull->points[i], hull->points[p2_after(i, hull->count)]), normal) > 0.99999f) return true;
-    return false;
-}
-
 /* Nothing is remembered about one-way pieces: one holds unless the probe is already in it. While it is in any, the
  * corners of others do not count, since those are the internal edges of the platform that it is passing through. */
 bool p2_obstacle_holds(const p2_mover_t *mover, const p2_obstacle_t *obstacle, const p2_hull_t *probe, uint32_t see,

@@ -22,7 +22,6 @@ void p2_visit_obstacles(const p2_mover_t *mover, p2_bounds_t bounds, uint32_t se
 /* Whether it is solid to a probe that meets it at this normal. */
 bool p2_obstacle_holds(const p2_mover_t *mover, const p2_obstacle_t *obstacle, const p2_hull_t *probe, uint32_t see,
                        p2_vec2_t normal);
-bool p2_has_face(const p2_hull_t *hull, p2_vec2_t normal);
 /* How far the step moves a point of it. */
 p2_vec2_t p2_obstacle_shift(const p2_obstacle_t *obstacle, p2_vec2_t point);
 /* Likewise, for the point of its surface that has this normal. Rounding rolls on, and does not rise or fall. */

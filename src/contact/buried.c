@@ -75,13 +75,13 @@ void p2_lead_out(const p2_placed_pair_t *pair, const p2_surface_t surfaces[2], u
 }
 
 /* A plank that lies right through a slab meets both of its surfaces, and leaves by the one that its middle is nearer.
- */
+ * A contact on the plank's own face is with a corner that has pierced it, and must hold. */
 bool p2_is_on_far_surface(const p2_placed_pair_t *pair, const p2_surface_t surfaces[2], uint32_t side,
                           p2_witness_t on) {
     p2_vec2_t middle = p2_hull_middle(surfaces[1 - side].hull);
     p2_separation_t exit;
     return surfaces[side].neighbor_count &&
            p2_dot(p2_sub(on.point, middle), on.outward) > p2_metres(pair->rules->scene, P2_MAX_MARGIN) &&
-           may_bury(pair, &surfaces[side], side) && find_exit(pair, side, middle, &exit) &&
-           p2_dot(exit.normal, on.outward) < 0;
+           may_bury(pair, &surfaces[side], side) && p2_has_face(surfaces[side].hull, on.outward) &&
+           find_exit(pair, side, middle, &exit) && p2_dot(exit.normal, on.outward) < 0;
 }

@@ -50,3 +50,9 @@ float p2_hull_thickness(const p2_hull_t *hull) {
     }
     return thinnest + 2 * hull->radius;
 }
+
+bool p2_has_face(const p2_hull_t *hull, p2_vec2_t normal) {
+    for (uint32_t i = 0; hull->count > 1 && i < hull->count; i++)
+        if (p2_dot(p2_face_normal(hull, i), normal) > 0.99999f) return true;
+    return false;
+}

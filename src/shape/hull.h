@@ -70,4 +70,7 @@ P2_INLINE p2_vec2_t p2_face_normal(const p2_hull_t *hull, uint32_t face) {
     return p2_outward(hull->points[face], hull->points[p2_after(face, hull->count)]);
 }
 
+/* To within a quarter of a degree. */
+bool p2_has_face(const p2_hull_t *hull, p2_vec2_t normal);
+
 #endif

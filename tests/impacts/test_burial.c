@@ -127,11 +127,38 @@ static void an_l_does_not_stay_hooked_in_tiles(rig_t *rig, int variant) {
     assert_near(bottom_of(rig, body), 0, MAX_SINKING);
 }
 
+static p2_body_id add_wreck(rig_t *rig, double x, double y) {
+    static const p2_vec2_t points[] = {{-2, -0.4f},    {-1.6f, -0.4f}, {-1.5f, -0.1f}, {-0.9f, -0.1f},
+                                       {-0.8f, -0.4f}, {0.8f, -0.4f},  {0.9f, -0.1f},  {1.5f, -0.1f},
+                                       {1.6f, -0.4f},  {2, -0.4f},     {2, 0.2f},      {1, 0.3f},
+                                       {0.6f, 0.9f},   {-1, 0.9f},     {-1.3f, 0.3f},  {-2, 0.3f}};
+    p2_body_id body = empty_body(rig, P2_BODY_DYNAMIC, x, y, 500);
+    attach(rig, body, p2_outline(points, COUNT_OF(points)));
+    return body;
+}
+
+/* An outline leans on a plank 12 cm thick, with its corner at (1.6, -0.4) 15 cm down through it. */
+static void a_corner_that_has_pierced_a_plank_comes_out(rig_t *rig, int variant) {
+    double angle = 0.325, x = 0.1 * variant - 0.9;
+    ground(rig);
+    p2_body_id stand = empty_body(rig, P2_BODY_DYNAMIC, 0, 0, 500);
+    attach_box(rig, stand, 0, 1.24, 1.6, 0.12);
+    attach_box(rig, stand, 0.7, 0.64, 0.2, 1.08);
+    attach_box(rig, stand, 0, 0.05, 2, 0.1);
+    p2_body_id wreck = add_wreck(rig, x - 1.3, 1.018);
+    set_angle(rig, wreck, angle);
+    run_for(rig, 1);
+    p2_point_t corner =
+        p2_transform_to_world(p2_body_transform(rig->world, wreck), p2_scale(p2_vec2(1.6f, -0.4f), (float)rig->metre));
+    assert_above(corner.y / rig->metre, 1.3 - 2 * MAX_SINKING); /* a corner at the end of a long arm sags further */
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_buried_body_comes_up, TAKES * SOLID_KINDS * 6, FEW_SETTINGS),
         RIG_TEST(one_way_tiles_bury_nothing, 1, FEW_SETTINGS),
         RIG_TEST(a_plank_right_through_a_slab_comes_out, 12, FEW_SETTINGS),
+        RIG_TEST(a_corner_that_has_pierced_a_plank_comes_out, 8, FEW_SETTINGS),
         RIG_TEST(an_l_does_not_stay_hooked_in_tiles, 200, STANDARD),
         RIG_TEST(a_thick_beam_comes_out_of_small_tiles, 20, STANDARD | IN_PIXELS),
         RIG_TEST(the_way_out_may_be_sideways, SOLID_KINDS, FEW_SETTINGS),
