@@ -45,10 +45,13 @@ static bool has_given_way(const path_t *path, uint32_t collider) {
     return broken->count && p2_bits_has(broken, p2_collider_at(path->backstop->rules->scene, collider)->shape);
 }
 
+/* A character is no surface to be put back behind. It gives way to what comes up under it, so that would only tear a
+ * plank out of its bridge. */
 static bool accept(void *context, uint32_t other) {
     const path_t *path = context;
     uint32_t unseen = P2_COLLIDER_SENSOR | (path->sees_kinematic ? P2_COLLIDER_DYNAMIC : P2_COLLIDER_MOBILE);
-    return !(p2_collider_at(path->scene, other)->traits & unseen) &&
+    const p2_collider_t *collider = p2_collider_at(path->scene, other);
+    return !(collider->traits & unseen) && !(p2_body_at(path->scene, collider->body)->state & P2_IS_CHARACTER) &&
            p2_may_pair(path->backstop->rules, path->collider, other) && !has_given_way(path, other) &&
            !has_given_way(path, path->collider);
 }

@@ -17,6 +17,13 @@ static p2_vec2_t held_back(p2_vec2_t velocity, p2_vec2_t desired, float speed_ga
     return p2_mul_add(velocity, m->held, -p2_max(p2_dot(velocity, m->held) - max_speed, 0));
 }
 
+/* The game's own speed along a knock. It cannot steer against one, unless that is only the speed of the ground that it
+ * has hopped off, give or take what a step brakes. */
+static float own_speed(const p2_momentum_t *m, p2_vec2_t knock, float asked, bool flies, float speed_gain) {
+    bool is_grounds = p2_norm(knock) - speed_gain <= p2_dot(m->frame, p2_direction(knock, p2_vec2(0, 0)));
+    return flies && is_grounds ? asked : p2_max(asked, 0);
+}
+
 /* Games overwrite the sideways velocity in every step, so along a knock the game can add speed, and take only its own.
  * One that passes the state's velocity back has made the knock its own. With no ground, `push_force` brakes it, down to
  * the speed of the ground that it left. */
@@ -30,10 +37,10 @@ p2_vec2_t p2_start_velocity(const p2_world_t *world, const p2_character_t *chara
     velocity = p2_mul_add(velocity, move->up, p2_dot(m->delta_velocity, move->up));
     m->velocity = p2_add(m->velocity, m->delta_velocity);
     p2_vec2_t knock = level_part(move, p2_add(m->knock, m->delta_velocity)), way = p2_direction(knock, p2_vec2(0, 0));
-    float asked = p2_dot(velocity, way), own = p2_max(asked, 0);
+    bool flies = !(character->state.flags & P2_CHARACTER_GROUNDED);
+    float asked = p2_dot(velocity, way), own = own_speed(m, knock, asked, flies, speed_gain);
     float left = p2_min(p2_dot(m->velocity, way) - own, p2_norm(knock));
-    if (!(character->state.flags & P2_CHARACTER_GROUNDED))
-        left -= p2_clamp(left - p2_dot(m->frame, way), 0, speed_gain);
+    if (flies) left -= p2_clamp(left - p2_dot(m->frame, way), 0, speed_gain);
     m->knock = p2_scale(way, p2_max(left, 0)), m->delta_velocity = p2_vec2(0, 0);
     return held_back(left > 0 ? p2_mul_add(velocity, way, own + left - asked) : velocity, character->desired_velocity,
                      speed_gain, m);
@@ -185,7 +192,8 @@ p2_vec2_t p2_take_knock(const p2_world_t *world, const p2_character_t *character
                         p2_character_move_t *move) {
     p2_momentum_t *m = &move->momentum;
     p2_vec2_t velocity = p2_add(physical_velocity(move), solved.change);
-    limit_by_force(physical_velocity(move), solved.change, speed_gain_of(world, character, solved.dt), m);
+    float speed_gain = speed_gain_of(world, character, solved.dt);
+    limit_by_force(physical_velocity(move), solved.change, speed_gain, m);
     m->knock = p2_add(m->knock, level_part(move, solved.change));
     if (!p2_ground_contact(move)) move->state.velocity = velocity;
     else if (solved.lift > move->skin && p2_dot(velocity, move->up) > 0) leave_ground(world, character, velocity, move);
@@ -194,6 +202,8 @@ p2_vec2_t p2_take_knock(const p2_world_t *world, const p2_character_t *character
     /* What only slowed it, or what a wall has since taken, is no knock. */
     p2_vec2_t way = p2_direction(m->knock, p2_vec2(0, 0));
     m->velocity = move->state.velocity;
-    m->knock = p2_scale(way, p2_sanitized((double)p2_clamp(p2_dot(m->velocity, way), 0, p2_norm(m->knock))));
+    bool flies_free = !(move->state.flags & (P2_CHARACTER_GROUNDED | P2_CHARACTER_WALL));
+    float steered = p2_min(own_speed(m, m->knock, p2_dot(character->desired_velocity, way), flies_free, speed_gain), 0);
+    m->knock = p2_scale(way, p2_sanitized((double)p2_clamp(p2_dot(m->velocity, way) - steered, 0, p2_norm(m->knock))));
     return velocity;
 }

@@ -199,7 +199,17 @@ static void keep_pushing(const p2_character_contact_t *contact, outcome_t outcom
     move->state.velocity = p2_mul_add(move->state.velocity, way, p2_dot(lost, way));
 }
 
-/* It goes where its ground really went, and stops short by as much as what it pushed did. */
+/* How much too near the move has come, by counting on the part to get out of its way. What its ground carries it into
+ * may come a skin into it, so that a body which only leans on it moves it nowhere. From deeper it backs out, as fast as
+ * it was carried in. */
+static float overshoot_of(const p2_character_move_t *move, const p2_character_contact_t *contact, p2_vec2_t deviation) {
+    float lack = p2_dot(deviation, contact->normal), counted_on = -p2_dot(contact->shift, contact->normal);
+    if (!p2_counts_on_clearing(contact)) return 0;
+    if (contact->kind == P2_CONTACT_PUSHED) return p2_min(lack - p2_slack_of(move, contact), counted_on);
+    return contact->kind == P2_CONTACT_BESIDE ? p2_min(lack - contact->distance - move->skin, 2 * counted_on) : 0;
+}
+
+/* It goes where its ground really went, and stops short by as much as what was in its way did. */
 static void finish_without_mass(p2_world_t *world, const p2_character_step_t *step, uint32_t character,
                                 p2_point_t start) {
     p2_character_move_t *move = &step->moves[character];
@@ -208,13 +218,11 @@ static void finish_without_mass(p2_world_t *world, const p2_character_step_t *st
          contact++) {
         outcome_t outcome = outcome_of(world, start, contact);
         if (contact->kind == P2_CONTACT_GROUND) correction = outcome.deviation;
-        if (contact->kind != P2_CONTACT_PUSHED) continue;
-        keep_pushing(contact, outcome, move);
+        if (contact->kind == P2_CONTACT_PUSHED) keep_pushing(contact, outcome, move);
         p2_vec2_t way = p2_is_zero(move->heading) ? contact->normal : move->heading;
-        float lack = p2_dot(p2_sub(outcome.deviation, correction), contact->normal) - p2_slack_of(move, contact),
+        float overshoot = overshoot_of(move, contact, p2_sub(outcome.deviation, correction)),
               share = p2_dot(way, contact->normal);
-        if (p2_counts_on_clearing(contact) && lack > 0 && fabsf(share) > P2_LEANING)
-            correction = p2_mul_add(correction, way, p2_min(lack, -p2_dot(contact->shift, contact->normal)) / share);
+        if (overshoot > 0 && fabsf(share) > P2_LEANING) correction = p2_mul_add(correction, way, overshoot / share);
     }
     slide(world, step, character, p2_vec2(0, 0), correction);
 }

@@ -256,7 +256,7 @@ static void store_idle(const p2_solver_context_t *context, uint32_t manifold) {
  * the step lost, so that closing a joint from afar still adds none. */
 static void correct_poses(p2_direct_t *island, double share) {
     double momentum = island->is_free ? p2_spin_of(island, island->velocity).momentum : 0;
-    p2_correct_poses(island, share);
+    p2_correct_poses(island, share, false);
     write_poses(island);
     if (!island->is_free) return;
     p2_set_angular_momentum(island, momentum, p2_max_d(island->energy_budget, 0));
@@ -277,16 +277,24 @@ static void finish_impacts(p2_direct_t *island) {
     store_velocities(island);
 }
 
-bool p2_finish_direct(p2_direct_t *island) {
+bool p2_close_joints(p2_direct_t *island) {
+    const p2_solver_settings_t *settings = island->context->settings;
+    double opening = p2_widest_opening(island, true);
+    if (opening <= island->touching) return false;
+    read_poses(island);
+    p2_correct_poses(island, (double)settings->dt / (double)settings->usual_dt, true);
+    if (p2_widest_opening(island, false) >= opening - island->touching) return false;
+    write_poses(island);
+    return true;
+}
+
+void p2_finish_direct(p2_direct_t *island) {
     const p2_solver_settings_t *settings = island->context->settings;
     if (!island->is_placed) read_last_poses(island);
     finish_impacts(island);
-    double opening = island->input->is_whole_island ? 0 : p2_widest_opening(island, true);
-    island->holds_riders = opening > island->touching;
     correct_poses(island, (double)settings->dt / (double)settings->usual_dt);
     for (uint32_t i = 0; i < island->input->idle_contacts.count; i++)
         store_idle(island->context, island->input->manifold_of[island->input->idle_contacts.at[i].index]);
     for (uint32_t i = 0; i < island->contact_count; i++)
         p2_store_direct_contact(island, &island->contacts[i], (double)p2_share_of_forces(settings));
-    return island->holds_riders && p2_widest_opening(island, false) < opening - island->touching;
 }

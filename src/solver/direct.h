@@ -29,8 +29,10 @@ void p2_make_direct_pass(p2_direct_t *island);
 uint32_t p2_choose_stride(p2_direct_t *island);
 /* After each pass that moves by more than one: whether all was as smooth as that takes. */
 bool p2_stride_holds(p2_direct_t *island);
-/* Corrects positions, and stores to the context's manifolds, loads and joints. Returns whether it has moved a patch
- * in a heap to close a joint. */
-bool p2_finish_direct(p2_direct_t *island);
+/* For a patch in a heap, before it is finished: closes the joints that began the step open, keeping its shape as far as
+ * it can. Returns whether it moved. */
+bool p2_close_joints(p2_direct_t *island);
+/* Corrects positions, and stores to the context's manifolds, loads and joints. */
+void p2_finish_direct(p2_direct_t *island);
 
 #endif

@@ -216,3 +216,15 @@ void p2_store_direct_contact(const p2_direct_t *island, const p2_direct_contact_
     island->context->loads[contact->manifold] =
         (p2_contact_load_t){.force = p2_sanitized(contact->impulse / (double)island->context->settings->dt)};
 }
+
+/* A character with no mass stops anything, but does not force on what is jammed. Where it advances, it has the impulse
+ * to stop all the island at once, to bear it, and to bring it up to its own speed in a step. */
+double p2_max_contact_impulse(const p2_direct_t *island, const p2_row_t *row, double seconds) {
+    const p2_solver_settings_t *settings = island->context->settings;
+    if (row->b < island->dynamic_count || !(island->bodies[row->b].record->state & P2_IS_CHARACTER))
+        return P2_UNBOUNDED;
+    double advance = -p2_triple_dot(row->c.b, island->velocity[row->b]),
+           approach = p2_max_d(-p2_triple_dot(row->c.a, island->velocity[row->a]), 0);
+    if (advance <= (double)settings->sleep_speed) return P2_UNBOUNDED;
+    return island->mass * (approach + (p2_wide_norm(settings->gravity) + advance / (double)settings->dt) * seconds);
+}

@@ -207,6 +207,8 @@ static bool stop_or_break(p2_direct_t *island, double min_speed) {
         double speed = p2_row_speed(row, island->velocity);
         row->upper = P2_UNBOUNDED, row->preload = -row->stiffness * speed,
         row->side = (int8_t)(speed > min_speed * row->scale ? -1 : 0);
+        if (role->kind == P2_ROW_CONTACT)
+            row->upper = p2_max_contact_impulse(island, row, (double)island->context->settings->dt);
     }
     for (uint32_t round = 1; find_impact(island); round++)
         if (round == MAX_FRICTION_ROUNDS || !bound_friction(island, 1)) return apply_impact(island, 1, 0) < 1;

@@ -122,9 +122,9 @@ struct p2_direct {
     double load_factor; /* the strongest motor's force over its weight, or 1 */
     double inertia;     /* about its origin, so at least that about any body in it, give or take a factor of 4 */
     bool any_motors, any_gears, any_pulls, any_strands, any_elastic, any_breakable;
-    bool is_instant;   /* it belongs to continuous collision, whose impacts may cut a sub-step short */
-    bool holds_riders; /* it is part of a heap, and a joint began the step open */
-    bool is_free;      /* nothing outside it, and no lock, can change its angular momentum */
+    bool is_instant;  /* it belongs to continuous collision, whose impacts may cut a sub-step short */
+    bool keeps_shape; /* in this position correction, no body turns unless it must */
+    bool is_free;     /* nothing outside it, and no lock, can change its angular momentum */
     /* The present pass. */
     double h, time;       /* the sub-step, and the time for which forces act in it */
     double square_stride; /* (that time over the world's sub-step)^2 */
@@ -223,6 +223,8 @@ double p2_share_before_break(p2_direct_t *island, double factor);
 /* Likewise for a sub-step, whose share it adds to the free velocities. Returns whether a shape gave way. */
 bool p2_break_in_substep(p2_direct_t *island);
 void p2_fade_blows(p2_direct_t *island);
+/* At a point of a contact, over this time. */
+double p2_max_contact_impulse(const p2_direct_t *island, const p2_row_t *row, double seconds);
 /* Switches a contact's rows off, or on if it is not gone. */
 void p2_switch_contact(p2_direct_t *island, const p2_direct_contact_t *contact, bool off);
 
@@ -254,7 +256,7 @@ void p2_apply_bounces(p2_direct_t *island);
 void p2_stop_closing(p2_direct_t *island, double min_speed);
 
 /* direct_position.c: removes error without adding speed. `share` is the step's length over the usual one, at most 1. */
-void p2_correct_poses(p2_direct_t *island, double share);
+void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape);
 /* Of any joint, in length: as the step began, or now. */
 double p2_widest_opening(const p2_direct_t *island, bool at_start);
 

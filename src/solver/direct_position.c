@@ -65,7 +65,7 @@ static void set_up_correction(p2_direct_t *island, double regularization) {
     memset(system->damping, 0, island->body_count * sizeof *system->damping);
     memset(system->reference, 0, island->dynamic_count * sizeof *system->reference);
     /* A patch that lifts a heap must keep its shape, since the heap is not here to resist; see riders.h. */
-    for (uint32_t i = 0; island->holds_riders && i < island->dynamic_count; i++) system->damping[i] = island->inertia;
+    for (uint32_t i = 0; island->keeps_shape && i < island->dynamic_count; i++) system->damping[i] = island->inertia;
     double force = 0; /* along the row before a strand, which is its rod's */
     for (uint32_t i = 0; i < system->row_count; i++) {
         p2_row_t *row = &system->rows[i];
@@ -166,8 +166,9 @@ double p2_widest_opening(const p2_direct_t *island, bool at_start) {
     return widest;
 }
 
-void p2_correct_poses(p2_direct_t *island, double share) {
+void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape) {
     p2_system_t *system = &island->system;
+    island->keeps_shape = keeps_shape;
     for (uint32_t i = 0; i < system->row_count; i++) {
         p2_row_role_t *role = &island->roles[i];
         role->target = takes_part(role) ? goal_of(island, &system->rows[i], role, share) : 0;

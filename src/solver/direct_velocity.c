@@ -8,6 +8,10 @@
 #define MAX_CURVATURE_BIAS 0.25   /* of the speed across a row; past that a sub-step turns it too far for a series */
 #define MIN_FRICTION_STIFFNESS 10 /* over its own mass, so that each settling of a new contact gains a digit */
 enum { MAX_SETTLINGS = 4 };       /* solves in a sub-step; the next one starts from the bounds that they leave */
+/* Metres a second, times a contact's stiffness: the most that it starts a sub-step from. Under a kinematic press its
+ * force would grow without end, and shoot the body out once the press had passed. This is some 250 times the island's
+ * weight, and a real load past that only takes more solves. */
+#define MAX_STORED_SPEED 0.05
 
 P2_INLINE bool is_rigid(p2_row_kind_t kind) { return kind <= P2_ROW_MOTOR; }
 
@@ -98,6 +102,7 @@ static void set_up_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *
     case P2_ROW_LIMIT:
     case P2_ROW_CONTACT:
         row->lower = 0, role->target = island->moves ? -separation / island->h : 0;
+        if (role->kind == P2_ROW_CONTACT) row->upper = p2_max_contact_impulse(island, row, island->time);
         /* A contact that curves away would dip and come back, which a sub-step that is cut short does not wait for. */
         if (island->is_instant && role->kind == P2_ROW_CONTACT)
             role->curvature_bias = p2_max_d(role->curvature_bias, 0);
@@ -115,6 +120,8 @@ static void set_up_row(const p2_direct_t *island, p2_row_t *row, p2_row_role_t *
     double seconds = p2_min_d(island->time, 0.1); /* so that a very long pass keeps most of its warm start */
     if (island->square_stride > 1 && p2_is_of_contact(role->kind)) seconds /= island->square_stride;
     row->impulse = role->force * island->time * (is_rigid(role->kind) ? 1 - MULTIPLIER_DECAY * seconds : 1);
+    if (role->kind == P2_ROW_CONTACT)
+        row->impulse = p2_min_d(row->impulse, row->stiffness * MAX_STORED_SPEED * island->metre);
 }
 
 /* Newton's method takes a round for each kink that it meets, and a stiff row with a low bound is little but a kink. So

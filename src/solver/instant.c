@@ -154,7 +154,7 @@ void p2_solve_poses(p2_direct_t *island, p2_instant_t *instant, bool is_last) {
     for (uint32_t i = 0; i < instant->contact_count; i++)
         for (uint32_t point = 0; point < island->contacts[i].point_count; point++)
             island->roles[island->contacts[i].rows.first + point].start_value = instant->contacts[i].first_separation;
-    p2_correct_poses(island, is_last ? (double)instant->settings->dt / (double)instant->settings->usual_dt : 0);
+    p2_correct_poses(island, is_last ? (double)instant->settings->dt / (double)instant->settings->usual_dt : 0, false);
     limit_correction(island);
     island->system.free = before.free, island->system.tolerance = before.tolerance;
     write_results(island, instant);

@@ -156,6 +156,21 @@ static bool rolls_off_center(const survey_t *survey) {
     return false;
 }
 
+/* Only the direct solver limits the force with which a character that has no mass wedges a body. */
+static bool is_wedged_by_character(const survey_t *survey) {
+    const p2_choice_input_t *input = survey->input;
+    float gravity = p2_metres(input->scene, P2_EARTH_GRAVITY);
+    p2_constraints_t contacts = survey->island->contacts;
+    for (const p2_constraint_t *c = contacts.at; c < contacts.at + contacts.count; c++) {
+        const p2_contact_manifold_t *m = manifold_of(input, c);
+        if (!p2_both_dynamic(c) &&
+            m->force + m->second_force > P2_MAX_LANE_RATIO * survey->nodes[c->body_a].mass * gravity &&
+            (p2_body_at(input->scene, input->contacts->pairs[c->index].body_b)->state & P2_IS_CHARACTER))
+            return true;
+    }
+    return false;
+}
+
 /* On a body at rest, hard enough that what lanes would give back counts as a bounce. */
 static bool is_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_solver_settings_t *settings = input->settings;
@@ -229,8 +244,8 @@ bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_grap
     if (!survey.nodes) return false;
     for (uint32_t i = 0; i < island->bodies.count; i++)
         survey.nodes[i] = (node_t){.mass = input->scene->bodies->details.at[island->bodies.at[i]].mass};
-    bool needs =
-        bounces_a_joint(&survey) || has_loaded_body(&survey) || has_tall_stack(&survey) || rolls_off_center(&survey);
+    bool needs = bounces_a_joint(&survey) || has_loaded_body(&survey) || has_tall_stack(&survey) ||
+                 rolls_off_center(&survey) || is_wedged_by_character(&survey);
     p2_arena_rewind(arena, &mark);
     return needs;
 }

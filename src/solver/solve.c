@@ -193,8 +193,9 @@ static void correct_positions(run_t *run) {
 
 static void finish_patch(run_t *run, const p2_direct_input_t *direct) {
     if (!direct->is_whole_island) p2_note_places(&run->context, run->scaling.count);
-    if (p2_finish_direct(run->direct))
+    if (!direct->is_whole_island && p2_close_joints(run->direct))
         p2_carry_riders(&run->context, run->scaling.count, direct, &run->workspace.contacts);
+    p2_finish_direct(run->direct);
 }
 
 static void store_constraints(run_t *run) {

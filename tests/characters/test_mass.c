@@ -199,6 +199,20 @@ static void it_is_carried_and_its_hops_cost_a_wagon_nothing(rig_t *rig, int vari
     assert_near(position_of(rig, player.body).x - position_of(rig, wagon).x, seat, 0.05);
 }
 
+/* In the air it goes at the wagon's speed plus its own, however slowly the wagon drifts. */
+static void it_steers_against_a_wagon_that_it_has_hopped_off(rig_t *rig, int variant) {
+    p2_body_id wagon = add_raft(rig, 3 * HERO_MASS);
+    player_t player = add_player(rig, 0, 0.2, (variant & CAPSULE) | MASSIVE);
+    play(rig, &player, 0.2);
+    set_velocity(rig, wagon, variant / FIGURES ? 4 : 0.01, 0);
+    play(rig, &player, 0.5);
+    double speed = velocity_of(rig, wagon).x;
+    player.jump = 4, play(rig, &player, 0.1);
+    player.stick.x = -2, play(rig, &player, 0.5);
+    assert_near(player.slowest, speed - 2, 0.05);
+    assert_near(player.fastest, speed - 2, 0.05);
+}
+
 static void it_swings_on_a_rope(rig_t *rig, int variant) {
     player_t player = add_player(rig, 3, -SKIN, variant | MASSIVE);
     rod(rig, NO_BODY, player.body, ORIGIN, p2_point(3, 0));
@@ -239,6 +253,7 @@ int main(void) {
         RIG_TEST(gravel_does_not_speed_it_up, FIGURES, EVERY_SETTING),
         RIG_TEST(walking_pushes_a_raft_back_and_stopping_stops_it, FIGURES, EVERY_SETTING),
         RIG_TEST(it_is_carried_and_its_hops_cost_a_wagon_nothing, FIGURES, EVERY_SETTING),
+        RIG_TEST(it_steers_against_a_wagon_that_it_has_hopped_off, 2 * FIGURES, EVERY_SETTING),
         RIG_TEST(it_swings_on_a_rope, FIGURES, EVERY_SETTING),
         RIG_TEST(it_is_still_kinematic_and_can_lose_its_mass, FIGURES, EVERY_SETTING),
         RIG_TEST(a_seesaw_turns_by_the_difference_of_the_moments, 3 * FIGURES, EVERY_SETTING),

@@ -108,6 +108,40 @@ static void a_heap_in_a_bag_is_reeled_in_whole(rig_t *rig, int variant) {
             assert_above(p2_length(p2_point_sub(position_of(rig, balls[i]), position_of(rig, balls[j]))), 0.18 - 0.02);
 }
 
+/* A skip of 48 stones hangs on two ropes, and one is wound in until it tilts by about 30 degrees. */
+static void a_heap_in_a_skip_is_tipped_with_it(rig_t *rig, int variant) {
+    enum { STONES = 48 };
+    double length = 13.6;
+    (void)variant;
+    p2_body_id skip = block(rig, 0, 0, 2, 0.1, 200);
+    p2_joint_id ropes[2];
+    for (int i = 0; i < 2; i++) {
+        double x = 2 * i - 1;
+        p2_geometry_t wall = p2_box((float)(0.1 * rig->metre), (float)(1.4 * rig->metre));
+        wall.center = p2_scale(p2_vec2((float)x, 0.7f), (float)rig->metre);
+        add_shape(rig->world, skip, wall);
+        p2_joint_def_t def = joint_def(rig, P2_JOINT_DISTANCE, NO_BODY, skip, p2_point(x, 15), p2_point(x, 1.4));
+        use_limit(&def, 0, length * rig->metre);
+        ropes[i] = add_joint(rig->world, def);
+    }
+    for (int i = 0; i < STONES; i++) {
+        double size = 0.12 + 0.035 * (i * 7 % 5);
+        block(rig, 0.28 * (i % 6) - 0.75 + 0.1 * (i / 6 % 2), 0.25 + 0.28 * floor(i / 6.0), size, size,
+              500 * size * size);
+    }
+    run_for(rig, 5);
+    for (int steps = steps_in(rig, 1.5); steps > 0; steps--) {
+        length -= 0.7 * rig->dt;
+        EDIT_JOINT(rig->world, ropes[0], edited.upper = (float)(length * rig->metre));
+        tick(rig);
+        p2_contact_t contacts[STONES];
+        int32_t count;
+        assert_ok(p2_body_contacts(rig->world, skip, contacts, sizeof *contacts, STONES, &count));
+        while (count--) assert_below(contacts[count].penetration / rig->metre, 0.03);
+    }
+    assert_percent(p2_body_angle(rig->world, skip), -asin(0.7 * 1.5 / 2), 5);
+}
+
 /* The balls are drawn in about their centre of mass, and that gives them no speed. */
 static void a_rope_that_is_made_too_short_throws_nothing(rig_t *rig, int variant) {
     static const double distances[] = {1.2, 5, 20};
@@ -142,6 +176,7 @@ int main(void) {
         RIG_TEST(a_pulley_that_runs_out_keeps_its_length_and_gains_nothing, 12, EVERY_SETTING),
         RIG_TEST(a_rope_is_reeled_in_without_lag, 4, EVERY_SETTING),
         RIG_TEST(a_heap_in_a_bag_is_reeled_in_whole, 2, FEW_SETTINGS),
+        RIG_TEST(a_heap_in_a_skip_is_tipped_with_it, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_rope_that_is_made_too_short_throws_nothing, 5, EVERY_SETTING),
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING),
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING | IN_LANES),
