@@ -30,17 +30,23 @@ static bool cast_at(const query_t *query, const p2_obstacle_t *obstacle, p2_impa
     grown.radius += query->mover->margin;
     if (!p2_cast(&grown, motion, 1, &obstacle->hull, impact)) return false;
     if (impact->separation.distance >= 0) return true;
-    /* What is already this near stops only a motion into it, by more than the error of a normal. */
-    float min_cosine = obstacle->collider->traits & P2_COLLIDER_DYNAMIC ? P2_LEANING : 1e-3f;
+    /* What is already this near stops only a motion into it, by more than the error of a normal. That of a
+     * dynamic body is larger, but must not let it work its way in. */
+    bool may_lean =
+        obstacle->collider->traits & P2_COLLIDER_DYNAMIC && impact->separation.distance > -query->mover->skin;
+    float min_cosine = may_lean ? P2_LEANING : 1e-3f;
     return -p2_dot(motion, impact->separation.normal) > min_cosine * p2_norm(motion);
 }
 
-/* One with no mass gives way to another as far as that has come at it, as when a wall sweeps both along. */
+/* One with no mass gives way to another as far as that has come at it, as when a wall sweeps both along. One with a
+ * mass only takes back what its own ground has carried it by. */
 static bool is_pressing(const p2_mover_t *mover, const p2_obstacle_t *obstacle, p2_separation_t *separation) {
     if (!(obstacle->body->state & P2_IS_CHARACTER) || p2_mover_can_stand(mover, separation->normal)) return true;
     float approach = p2_dot(p2_sub(p2_scale(obstacle->body->velocity, mover->dt), mover->at), separation->normal);
+    if (mover->world->bodies.all.at[mover->body].state & P2_IS_DYNAMIC)
+        approach = p2_min(approach, -p2_dot(mover->at, separation->normal));
     separation->distance = p2_max(separation->distance, mover->skin - approach);
-    return approach > 0 && !(mover->world->bodies.all.at[mover->body].state & P2_IS_DYNAMIC);
+    return approach > 0;
 }
 
 static void consider(void *context, const p2_obstacle_t *obstacle) {

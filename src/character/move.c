@@ -215,7 +215,7 @@ void p2_character_move(const p2_world_t *world, p2_character_move_t *moves, uint
 float p2_find_headroom(const p2_world_t *world, const p2_character_move_t *moves, uint32_t character, float dt) {
     p2_mover_t mover;
     if (!start_mover(&mover, world, moves, character, dt)) return P2_HUGE;
-    p2_mover_hit_t ceiling = p2_mover_advance(&mover, p2_scale(mover.up, mover.size), P2_SEE_STATIC | P2_SEE_KINEMATIC);
+    p2_mover_hit_t ceiling = p2_mover_advance(&mover, p2_scale(mover.up, mover.size), P2_SEE_ALL);
     return ceiling.found ? ceiling.fraction * mover.size : P2_HUGE;
 }
 

@@ -3,6 +3,7 @@
 #include "character/joints.h"
 #include "character/momentum.h"
 #include "joint/kind.h"
+#include "narrowphase/distance.h"
 
 enum { MAX_STACK = 64 }; /* characters on each other that move in order; it also ends a ring of them */
 
@@ -93,13 +94,26 @@ static p2_vec2_t stair_of(const p2_world_t *world, const p2_character_t *charact
     return p2_scale(move->up, fabsf(rise) > move->skin ? rise : 0);
 }
 
+/* The part of its own move that leads on into dynamic bodies that it overlaps, as when it grazes one. As a velocity
+ * that would wedge them with any force, so it too is added after the solve. */
+static p2_vec2_t graze_of(const p2_character_move_t *move, float dt) {
+    p2_vec2_t own = p2_mul_add(p2_sub(move->translation, move->escaped), move->carried_at, -dt), graze = {0, 0};
+    for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
+         contact++)
+        if (contact->is_dynamic && contact->distance < 0 &&
+            (contact->kind == P2_CONTACT_BESIDE || contact->kind == P2_CONTACT_PUSHED))
+            graze = p2_mul_add(graze, contact->normal, p2_min(p2_dot(p2_sub(own, graze), contact->normal), 0));
+    return graze;
+}
+
 static void hand_to_solver(p2_world_t *world, p2_character_turn_t *turn, p2_character_step_t *step) {
     p2_character_move_t *move = &step->moves[turn->character];
     p2_body_t *body = body_of(world, turn);
     move->translation = p2_mul_add(move->escaped, body->velocity, step->dt);
     p2_vec2_t stair = stair_of(world, &world->characters.at[turn->character], move, step->dt);
-    body->velocity = p2_mul_add(body->velocity, stair, -1 / step->dt);
-    turn->leap = p2_add(stair, move->escaped);
+    p2_vec2_t later = body->state & P2_IS_DYNAMIC ? stair : p2_add(stair, graze_of(move, step->dt));
+    body->velocity = p2_mul_add(body->velocity, later, -1 / step->dt);
+    turn->leap = p2_add(later, move->escaped);
     if (body->state & P2_IS_DYNAMIC) {
         p2_vec2_t extra = p2_restore_momentum(world, &world->characters.at[turn->character], step->dt, move);
         set_velocity(world, body, p2_add(body->velocity, extra));
@@ -200,13 +214,20 @@ static void keep_pushing(const p2_character_contact_t *contact, outcome_t outcom
 }
 
 /* How much too near the move has come, by counting on the part to get out of its way. What its ground carries it into
- * may come a skin into it, so that a body which only leans on it moves it nowhere. From deeper it backs out, as fast as
- * it was carried in. */
-static float overshoot_of(const p2_character_move_t *move, const p2_character_contact_t *contact, p2_vec2_t deviation) {
-    float lack = p2_dot(deviation, contact->normal), counted_on = -p2_dot(contact->shift, contact->normal);
-    if (!p2_counts_on_clearing(contact)) return 0;
-    if (contact->kind == P2_CONTACT_PUSHED) return p2_min(lack - p2_slack_of(move, contact), counted_on);
-    return contact->kind == P2_CONTACT_BESIDE ? p2_min(lack - contact->distance - move->skin, 2 * counted_on) : 0;
+ * may come a skin into it, so that a body which only leans on it moves it nowhere. The part may have gone another way,
+ * as a bullet does, so the gap is measured too. */
+static float overshoot_of(const p2_world_t *world, const p2_character_move_t *move,
+                          const p2_character_contact_t *contact, p2_vec2_t deviation, p2_vec2_t correction) {
+    bool is_pushed = contact->kind == P2_CONTACT_PUSHED;
+    if (!p2_counts_on_clearing(contact) || (!is_pushed && contact->kind != P2_CONTACT_BESIDE)) return 0;
+    float lack = p2_dot(p2_sub(deviation, correction), contact->normal) -
+                 (is_pushed ? p2_slack_of(move, contact) : contact->distance + move->skin);
+    if (!(lack > 0)) return 0;
+    p2_point_t origin = p2_center_of(&world->scene, world->shapes.colliders.at[move->collider].body);
+    p2_hull_t own, other;
+    p2_hull_of(&world->scene, (p2_part_t){move->collider, P2_NONE}, origin, &own);
+    p2_hull_of(&world->scene, contact->part, p2_point_add(origin, correction), &other);
+    return p2_min(lack, (is_pushed ? move->skin : -move->skin) - p2_separation(&own, &other).distance);
 }
 
 /* It goes where its ground really went, and stops short by as much as what was in its way did. */
@@ -220,9 +241,14 @@ static void finish_without_mass(p2_world_t *world, const p2_character_step_t *st
         if (contact->kind == P2_CONTACT_GROUND) correction = outcome.deviation;
         if (contact->kind == P2_CONTACT_PUSHED) keep_pushing(contact, outcome, move);
         p2_vec2_t way = p2_is_zero(move->heading) ? contact->normal : move->heading;
-        float overshoot = overshoot_of(move, contact, p2_sub(outcome.deviation, correction)),
+        float overshoot = overshoot_of(world, move, contact, outcome.deviation, correction),
               share = p2_dot(way, contact->normal);
-        if (overshoot > 0 && fabsf(share) > P2_LEANING) correction = p2_mul_add(correction, way, overshoot / share);
+        if (!(overshoot > 0) || fabsf(share) <= P2_LEANING) continue;
+        /* It takes back its travel that way, and from deep in it backs out as fast as it came. */
+        way = p2_scale(way, share > 0 ? 1 : -1);
+        float travel = p2_max(-p2_dot(move->translation, way), 0) / p2_dot(way, way);
+        correction = p2_mul_add(
+            correction, way, p2_min(overshoot / fabsf(share), (contact->kind == P2_CONTACT_PUSHED ? 1 : 2) * travel));
     }
     slide(world, step, character, p2_vec2(0, 0), correction);
 }

@@ -9,6 +9,8 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-vectorize -fno-slp-vectorize -DNDEBUG")
 
 # The stack comes first so that overflowing it traps. Below 2 GiB, an address is a positive JavaScript number.
 add_link_options(LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648,--strip-debug)
+# Strength reduction gives each loop more variables, which take bytes here and save no address arithmetic.
+add_link_options(LINKER:-mllvm,-disable-lsr)
 
 add_subdirectory(../../.. p2d EXCLUDE_FROM_ALL)
 # A page waits for every byte. The SIMD kernels, where most of a step is spent, are far slower under -Oz.
