@@ -80,13 +80,17 @@ static float mass_needed_by(const p2_solver_settings_t *settings, const p2_conta
 
 static void find_demands(const p2_mass_scaling_t *scaling, const p2_batches_t *contacts, demand_t *demands) {
     const p2_inverse_mass_t *inverse = scaling->context->solver_bodies.inverse_mass;
+    float max_travel = MAX_SPEED * scaling->context->settings->units.metre * scaling->context->settings->dt;
     for (uint32_t place = 0; place < scaling->count; place++) {
         uint32_t body = scaling->context->solver_bodies.body[place];
-        float pace = pace_of(scaling->context, place);
+        /* The last step's travel has the backstop's part too, which undoes the rest for a chip that is squashed flat.
+         */
+        float pace = pace_of(scaling->context, place),
+              last_pace = p2_norm(scaling->bodies->all.at[body].delta_position) / max_travel;
         demands[place] = (demand_t){.is_scaled = (scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS) &&
                                                  scaling->bodies->details.at[body].lent.mass > 0,
                                     .moves = pace > 1,
-                                    .may_grow = pace < 0.5f};
+                                    .may_grow = p2_min(pace, last_pace) < 0.5f};
     }
     for (const p2_constraint_t *c = contacts->constraints; c < contacts->constraints + contacts->count; c++) {
         bool has_a = c->body_a < scaling->count, has_b = c->body_b < scaling->count;
