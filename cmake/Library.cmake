@@ -75,10 +75,9 @@ endif()
 # What is not part of every frame, and spends its time in other files or in none, is compiled for size.
 set(p2d_cold_sources ${p2d_sources})
 set(p2d_cold_names
-    debug/ body/exit contact/buried joint/def query/explode "solver/(riders|knots|handover)" step/failures
-    "snapshot/(load|file)"
-    "shape/(trace|scale|cut|splice|patch|nesting|field_def)" "world/(def|trim|world|carve|move_shape|edit_joint|disturb|edit_tiles|characters)"
-    "api/(world|geometry|clip|snapshot|joint|field|debug|base|character|shape)")
+    debug/ contact/buried joint/def query/explode "snapshot/(load|file|save)"
+    "shape/(trace|scale|cut|splice|patch|outline|quickhull)" "world/(def|trim|world|carve|move_shape|edit_joint|disturb)"
+    "api/(world|geometry|clip|snapshot|joint|field|debug|shape|character)")
 list(JOIN p2d_cold_names | p2d_cold_names)
 list(FILTER p2d_cold_sources INCLUDE REGEX "/src/(${p2d_cold_names})[a-z_]*\\.c$")
 # The JavaScript package has all of these at -Oz, and Xcode cannot give one file flags that depend on the build type.
