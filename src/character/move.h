@@ -43,12 +43,13 @@ typedef struct {
 
     p2_vec2_t translation;
     p2_vec2_t escaped; /* the part of that which took it out of the level, and is no velocity */
+    p2_vec2_t walked;  /* the part that it made on foot */
     p2_character_state_t state;
     p2_momentum_t momentum;
     p2_vec2_t up, side;
     float skin;
     uint32_t collider;
-    uint32_t footing;     /* the collider that it began the step on, or P2_NONE */
+    uint32_t footing;     /* the collider that its walk began on, at the start of the step or on landing; or P2_NONE */
     p2_vec2_t wish;       /* the velocity in the world that the game's own would give, were nothing in the way */
     p2_vec2_t incoming;   /* likewise, with any knock */
     p2_vec2_t carried_at; /* the part of those that is its ground's */

@@ -82,16 +82,14 @@ static bool holds_what_swings(const p2_world_t *world, uint32_t body) {
 }
 
 /* A step up or down is made within one step of the world. As a velocity it would fling what hangs from the character,
- * so then it is added after the solve, and the joint closes by position correction. That would leave what is welded on
- * several steps behind, so any other character keeps the velocity. */
-static p2_vec2_t stair_of(const p2_world_t *world, const p2_character_t *character, const p2_character_move_t *move,
-                          float dt) {
-    const p2_character_state_t *state = &move->state;
-    if (!(character->state.flags & state->flags & P2_CHARACTER_GROUNDED) || !holds_what_swings(world, character->body))
-        return p2_vec2(0, 0);
-    p2_vec2_t walked = p2_mul_add(p2_sub(move->translation, move->escaped), state->ground_velocity, -dt);
-    float rise = p2_dot(p2_mul_add(walked, move->heading, -p2_dot(walked, move->side)), move->up);
-    return p2_scale(move->up, fabsf(rise) > move->skin ? rise : 0);
+ * and a step down would lead through the edge that it goes round, whose impulse would then be taken for a knock. So it
+ * is added after the solve, and joints close by position correction. That would leave what is welded on several steps
+ * behind, so a character with only such joints keeps the velocity. */
+static p2_vec2_t stair_of(const p2_world_t *world, uint32_t body, const p2_character_move_t *move) {
+    if (!(move->state.flags & P2_CHARACTER_GROUNDED)) return p2_vec2(0, 0);
+    float rise = p2_dot(p2_mul_add(move->walked, move->heading, -p2_dot(move->walked, move->side)), move->up);
+    bool leaps = holds_what_swings(world, body) || (rise < 0 && world->bodies.details.at[body].first_joint == P2_NONE);
+    return p2_scale(move->up, leaps && fabsf(rise) > move->skin ? rise : 0);
 }
 
 /* The part of its own move that leads on into dynamic bodies that it overlaps, as when it grazes one. As a velocity
@@ -110,7 +108,7 @@ static void hand_to_solver(p2_world_t *world, p2_character_turn_t *turn, p2_char
     p2_character_move_t *move = &step->moves[turn->character];
     p2_body_t *body = body_of(world, turn);
     move->translation = p2_mul_add(move->escaped, body->velocity, step->dt);
-    p2_vec2_t stair = stair_of(world, &world->characters.at[turn->character], move, step->dt);
+    p2_vec2_t stair = stair_of(world, world->characters.at[turn->character].body, move);
     p2_vec2_t later = body->state & P2_IS_DYNAMIC ? stair : p2_add(stair, graze_of(move, step->dt));
     body->velocity = p2_mul_add(body->velocity, later, -1 / step->dt);
     turn->leap = p2_add(later, move->escaped);

@@ -234,8 +234,11 @@ void p2_travel(p2_walker_t *walker) {
     if (!walker->ground.found || p2_rise_of(walker, walker->velocity) > 0) {
         run = fly(walker, motion);
         if (!walker->ground.found || run == 0) return;
+        walker->move->footing = walker->ground.part.collider;
     }
     walker->velocity = p2_scale(mover->side, p2_run_of(walker, walker->velocity));
+    p2_vec2_t start = mover->at;
     run = walk(walker, run);
+    walker->move->walked = p2_sub(mover->at, start);
     if (!walker->ground.found) fly(walker, p2_scale(mover->side, run));
 }

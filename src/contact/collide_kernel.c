@@ -135,7 +135,8 @@ P2_INLINE vf harmless_slide(const p2_collide_job_t *job, const batch_t *batch) {
     return vmin(vmax(batch->manifold.room, around_corner), mul_by(batch->thickness, MAX_SLIDE));
 }
 
-/* Which lanes to collide again, and at what time. */
+/* Which lanes to collide again, and at what time. A plane that the step takes a point over halfway to is found again
+ * for the end of the step, since a force or rounding may take it the rest. */
 P2_INLINE vm needs_recollision(const p2_collide_job_t *job, const batch_t *batch, const constraint_t *constraint,
                                vf *when) {
     const manifold_lanes *m = &batch->manifold;
@@ -147,10 +148,11 @@ P2_INLINE vm needs_recollision(const p2_collide_job_t *job, const batch_t *batch
                          length((vec){constraint->jacobian.rn_b, constraint->jacobian.rt_b}));
     /* From afar, a corner a tenth of the separation to one side still passes as in front of a face. */
     vf drift = add(vabs(cross(m->normal, relative_velocity(batch))), mul_by(vabs(constraint->normal_velocity), 0.1f));
-    *when = add(batch->time, wait);
-    return mask_and(mask_and(greater(m->separation, splat(TOI_TOLERANCE * job->scene.units->metre)),
-                             less(*when, splat(job->horizon))),
-                    greater(mul(add(drift, turning), wait), harmless_slide(job, batch)));
+    vf left = sub(splat(job->horizon), batch->time), advance = vmin(wait, left);
+    *when = add(batch->time, advance);
+    return mask_and(
+        mask_and(greater(m->separation, splat(TOI_TOLERANCE * job->scene.units->metre)), less(wait, mul_by(left, 2))),
+        greater(mul(add(drift, turning), advance), harmless_slide(job, batch)));
 }
 
 P2_INLINE vm may_touch(const p2_collide_job_t *job, const batch_t *batch, const constraint_t *constraint) {

@@ -163,17 +163,19 @@ static void solve(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
     }
 }
 
-P2_INLINE vm is_reusable(const p2_solver_context_t *context, const contact_t *c, two separation, manifold_drift drift) {
+/* The `drift` is since the time that the manifold was made for, which may be the end of a step with a long `slide`. */
+P2_INLINE vm is_reusable(const p2_solver_context_t *context, const contact_t *c, two separation, manifold_drift drift,
+                         vf slide) {
     float metre = context->settings->units.metre;
     vf thickness = vdiv(splat(1), c->inverse_thickness);
     vf margin = margin_for(thickness, metre);
     vf nearest = vmin(separation.first, separation.second);
-    vm in_place = mask_and(less(vabs(drift.slide), vmin(mul_by(thickness, REUSE_SLIDE), margin)),
+    vm in_place = mask_and(less(vmax(vabs(drift.slide), vabs(slide)), vmin(mul_by(thickness, REUSE_SLIDE), margin)),
                            less(vmax(vabs(drift.turn_a), vabs(drift.turn_b)), splat(REUSE_TURN)));
     in_place = mask_and(in_place, less(vmin(vabs(drift.turn_a), vabs(drift.turn_b)), splat(REUSE_COMMON_TURN)));
-    /* A point that seems about to land may be about to pass a corner. One that is very near has landed. */
-    vm lands = mask_and(greater(nearest, mul_by(margin, 0.05f)),
-                        less(add(nearest, sub(separation.first, c->first.separation)), zero()));
+    /* A point that seems about to land may be about to pass a corner. One that barely closes has landed. */
+    vf closed = sub(c->first.separation, separation.first);
+    vm lands = greater(closed, vmax(nearest, mul_by(margin, 0.05f)));
     in_place = mask_and_not(in_place, lands);
     return mask_and(in_place, mask_and(less(nearest, margin), greater(nearest, mul_by(thickness, -P2_MARGIN_SHARE))));
 }
@@ -219,9 +221,9 @@ static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t wo
         spatial_pair delta = read_deltas(context->solver_bodies.delta_pose, &c->bodies);
         two separation = separations_after(c, delta, true);
         separation.second = vselect(greater(vabs(c->span), zero()), separation.second, splat(P2_HUGE));
-        drift = (manifold_drift){add(drift.slide, jacobian_times(tangent_jacobian(c), delta)),
-                                 add(drift.turn_a, delta.a.angular), add(drift.turn_b, delta.b.angular),
-                                 mul(c->rolling_impulse, per_time)};
+        vf slide = jacobian_times(tangent_jacobian(c), delta);
+        drift = (manifold_drift){add(drift.slide, slide), add(drift.turn_a, delta.a.angular),
+                                 add(drift.turn_b, delta.b.angular), mul(c->rolling_impulse, per_time)};
         scatter(manifold_plane, manifolds, manifold,
                 (manifold_plane){c->normal.n, tidy(separation.first), tidy(separation.second)});
         vm sinks = mask_or(is_crushed(context, c, store_forces(context, c, manifold, per_time)),
@@ -230,7 +232,7 @@ static void store_contacts(void *data, uint32_t begin, uint32_t end, uint32_t wo
         scatter(
             manifold_drift, manifolds, manifold,
             (manifold_drift){tidy(drift.slide), tidy(drift.turn_a), tidy(drift.turn_b), tidy(drift.rolling_torque)});
-        store_loads(context, c, manifold, is_reusable(context, c, separation, drift));
+        store_loads(context, c, manifold, is_reusable(context, c, separation, drift, slide));
     }
 }
 

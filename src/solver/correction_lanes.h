@@ -4,6 +4,10 @@
 
 #include "solver/contact_rows_lanes.h"
 
+/* Metres that a load may explain in a body of any size, since sag does not go by size. A corner under a pile of 20 rows
+ * sags by about half this, and correcting that would keep the pile awake. The factor of two is chosen. */
+#define ORDINARY_SAG 0.01f
+
 P2_VIEW_4(crowding_lanes, p2_crowding_t, vf, shares, vf, max_depth, vf, padding, vf, more_padding);
 
 /* How much of the contact's inverse mass is each body's, in the lanes that count. */
@@ -27,11 +31,18 @@ P2_INLINE vf allowed_depth(const p2_solver_context_t *context, const contact_t *
     return vmin(splat(context->settings->allowed_penetration), vdiv(splat(P2_ALLOWED_SHARE), c->inverse_thickness));
 }
 
+/* No load explains an overlap past the share of a thickness at which a manifold is no longer reused. Thin bodies that
+ * are left so deep hook behind each other, and the force that locks them would count as a load. */
+P2_INLINE vf max_explained_depth(const p2_solver_context_t *context, const contact_t *c) {
+    return vmax(vdiv(splat(P2_MARGIN_SHARE), c->inverse_thickness),
+                splat(ORDINARY_SAG * context->settings->units.metre));
+}
+
 static void mark_overlap(const p2_solver_context_t *context, p2_batch_t *batch, const pending_t *pending) {
     contact_t *c = batch->data;
     two sag = sag_of(c, &context->pass, batch->needs & P2_NEEDS_SECOND_POINT);
-    vf allowed = allowed_depth(context, c);
-    two depth = {add(allowed, sag.first), add(allowed, sag.second)};
+    vf allowed = allowed_depth(context, c), deepest = max_explained_depth(context, c);
+    two depth = {vmin(add(allowed, sag.first), deepest), vmin(add(allowed, sag.second), deepest)};
     vf lowest = add(pending->separation.first, depth.first);
     if (batch->needs & P2_NEEDS_SECOND_POINT) lowest = vmin(lowest, add(pending->separation.second, depth.second));
     vm deep = less(lowest, zero());

@@ -52,9 +52,9 @@ static void follow_circle(const p2_direct_t *island, p2_direct_contact_t *contac
     const p2_collider_t *hull = p2_collider_at(island->scene, on_b ? pair->b : pair->a),
                         *circle = p2_collider_at(island->scene, on_b ? pair->a : pair->b);
     if ((pair->flags & P2_PAIR_SURFACE_RULES) || (hull->count > 1 && p2_may_lie_flush(hull))) return;
-    contact->corners_are_b = on_b, contact->offsets[0] = -contact->radius_a - contact->radius_b;
+    contact->corners_are_b = on_b;
     contact->corners = p2_collider_points(island->scene->shapes, hull), contact->corner_count = hull->count;
-    *(contact->corners_are_b ? contact->r_a : contact->r_b) =
+    contact->circle_arm =
         p2_arm_to(p2_body_at(island->scene, circle->body), *p2_collider_points(island->scene->shapes, circle));
 }
 
@@ -152,8 +152,9 @@ static p2_scalar_t slip_of(const p2_direct_contact_t *contact, const p2_body_poi
 static void find_nearest_feature(const p2_direct_t *island, p2_direct_contact_t *contact) {
     bool on_b = contact->corners_are_b;
     const p2_direct_body_t *body = &island->bodies[on_b ? contact->rows.b : contact->rows.a];
-    p2_body_point_t circle =
-        p2_point_on(island, on_b ? contact->rows.a : contact->rows.b, on_b ? *contact->r_a : *contact->r_b);
+    p2_body_point_t circle = p2_point_on(island, on_b ? contact->rows.a : contact->rows.b, contact->circle_arm);
+    *(on_b ? contact->r_a : contact->r_b) = contact->circle_arm;
+    contact->offsets[0] = -contact->radius_a - contact->radius_b;
     p2_wide_t center =
         turned_back(body, p2_wide_sub(p2_point_position(&circle), p2_wide_add(body->start, p2_linear(body->delta))));
     p2_wide_t *nearest = on_b ? contact->r_b : contact->r_a,
@@ -175,8 +176,11 @@ static void find_nearest_feature(const p2_direct_t *island, p2_direct_contact_t 
     }
 }
 
+/* A manifold that was made for the time of impact stands until it bears a load: the tangent plane at an earlier time
+ * cuts across the path of a circle that will miss a corner. */
 void p2_place_contact(p2_direct_t *island, p2_direct_contact_t *contact) {
-    if (contact->corners) find_nearest_feature(island, contact);
+    if (contact->corners && (contact->feature != P2_FROZEN || island->roles[contact->rows.first].force > 0))
+        find_nearest_feature(island, contact);
     p2_row_t *rows = island->system.rows + contact->rows.first;
     if (contact->feature == P2_FROZEN) place_frozen(island, contact, rows);
     for (uint32_t i = 0; contact->feature != P2_FROZEN && i < contact->point_count; i++) {

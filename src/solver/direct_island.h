@@ -93,6 +93,7 @@ typedef struct {
     p2_wide_t r_a[2], r_b[2]; /* to the centre of each side's rounding */
     double radius_a, radius_b;
     const p2_vec2_t *corners; /* in its body's frame, of a side that a circle may roll round; else null */
+    p2_wide_t circle_arm;     /* to that circle's centre */
     uint32_t corner_count;
     bool corners_are_b;
     double offsets[2];           /* added to the distance between r_a and r_b, for the separation */

@@ -238,9 +238,28 @@ static void it_is_still_kinematic_and_can_lose_its_mass(rig_t *rig, int variant)
     assert_near(mass_of(rig->world, player.body).mass, 0, 0);
 }
 
+/* It comes down on the last centimetres of a low crate, and the rest of that step's run takes it over the edge and down
+ * to the floor. Nothing here is elastic, so it never rises. */
+static void landing_on_the_edge_of_a_crate_does_not_throw_it(rig_t *rig, int variant) {
+    double fall = 0.05 + variant / FIGURES % 3, run = 4, share = variant / FIGURES / 3 % 16 / 16.0;
+    ground(rig);
+    int crates = variant / FIGURES / 48 ? 2 : 1; /* the second is narrow, and is crossed within the step */
+    block(rig, -1 - 0.02 * (crates - 1), 0.125, 2, 0.25, 20);
+    if (crates > 1) block(rig, -0.01, 0.125, 0.02, 0.25, 20);
+    double edge = variant % FIGURES == CAPSULE ? 0.15 : HALF_WIDTH, flight = sqrt(2 * fall / GRAVITY);
+    player_t player = add_player(rig, edge - run * (flight + 2 * (share - 0.5) * rig->dt), 0.25 + SKIN + fall,
+                                 MASSIVE | variant % FIGURES);
+    player.stick.x = run;
+    for (int i = steps_in(rig, flight + 0.2); i > 0; i--) {
+        play(rig, &player, rig->dt);
+        assert_below(player_state(rig, &player).velocity.y / rig->metre, 0.1);
+    }
+}
+
 int main(void) {
     static const rig_test_t tests[] = {
         RIG_TEST(it_lands_on_a_crate_without_a_bounce, 3 * FIGURES, EVERY_SETTING),
+        RIG_TEST(landing_on_the_edge_of_a_crate_does_not_throw_it, 96 * FIGURES, FEW_SETTINGS),
         RIG_TEST(a_crate_that_it_leans_on_does_not_slow_a_jump, FIGURES, EVERY_SETTING),
         RIG_TEST(a_load_on_a_joint_stops_it_at_a_wall, FIGURES, EVERY_SETTING),
         RIG_TEST(a_teleport_ends_a_knock, FIGURES, EVERY_SETTING),

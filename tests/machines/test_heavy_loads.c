@@ -1,10 +1,11 @@
 /* A pile that is too large for the direct solver bears a heavy load. */
+#include "../determinism/random.h"
 #include "rig.h"
 
 #include <p2d/field.h>
 #include <p2d/snapshot.h>
 
-enum { ROWS = 14, BOXES = ROWS * (ROWS + 1) / 2 - 1 };
+enum { ROWS = 14, BOXES = ROWS * (ROWS + 1) / 2 - 1, MAX_CONTACTS = 128 };
 #define VISIBLE 0.01 /* metres: left as it is, a box under 500 times its weight sinks by 34 mm */
 
 /* Lanes are a quarter as stiff at half the rate of steps. */
@@ -22,16 +23,16 @@ static p2_body_id loaded_pyramid(rig_t *rig) {
     return block(rig, 0, ROWS - 0.5, 1, 1, load_for(rig));
 }
 
-static int contacts_of(const rig_t *rig, p2_body_id body, p2_contact_t contacts[ROWS]) {
+static int contacts_of(const rig_t *rig, p2_body_id body, p2_contact_t contacts[MAX_CONTACTS]) {
     int32_t count;
-    assert_ok(p2_body_contacts(rig->world, body, contacts, sizeof *contacts, ROWS, &count));
-    assert_in_range(count, 0, ROWS);
+    assert_ok(p2_body_contacts(rig->world, body, contacts, sizeof *contacts, MAX_CONTACTS, &count));
+    assert_in_range(count, 0, MAX_CONTACTS);
     return count;
 }
 
 static double deepest_contact(const rig_t *rig) {
     double deepest = 0;
-    p2_contact_t contacts[ROWS];
+    p2_contact_t contacts[MAX_CONTACTS];
     for (int body = 0; body < rig->body_count; body++)
         for (int i = contacts_of(rig, rig->bodies[body], contacts); i-- > 0;)
             deepest = max_or_nan(deepest, contacts[i].penetration / rig->metre);
@@ -40,7 +41,7 @@ static double deepest_contact(const rig_t *rig) {
 
 static double force_on(const rig_t *rig, p2_body_id body) {
     double sum = 0;
-    p2_contact_t contacts[ROWS];
+    p2_contact_t contacts[MAX_CONTACTS];
     for (int i = contacts_of(rig, body, contacts); i-- > 0;) sum += contacts[i].normal_force / rig->metre;
     return sum;
 }
@@ -168,6 +169,28 @@ static void a_squashed_chip_is_freed(rig_t *rig, int variant) {
     assert_below(deepest_contact(rig), VISIBLE);
 }
 
+static void add_sliver(rig_t *rig, random_t *random, double x, double y) {
+    p2_body_def_t def = p2_body_def();
+    def.type = P2_BODY_DYNAMIC, def.position = p2_point(x, y), def.angle = random_between(random, 0, 6);
+    float half = random_between(random, 0.2f, 0.45f), apex = random_between(random, -half, half);
+    p2_vec2_t corners[] = {{-half, 0}, {half, 0}, {apex, random_between(random, 0.03f, 0.15f)}};
+    p2_body_id *body = &rig->bodies[rig->body_count++];
+    assert_ok(p2_body_create(rig->world, &def, body));
+    add_shape(rig->world, *body, p2_polygon(corners, 3));
+}
+
+/* Cars of 200 times a sliver's mass fall up to 40 m into a bin of slivers, and drive them into each other. An overlap
+ * of the thinnest sliver's whole width is a tangle. */
+static void slivers_do_not_stay_tangled(rig_t *rig, int seed) {
+    random_t random = {(uint64_t)seed};
+    ground(rig), block(rig, -5.5, 25, 2, 50, FIXED), block(rig, 5.5, 25, 2, 50, FIXED);
+    for (int row = 0; row < 15; row++)
+        for (int i = 0; i < 8; i++) add_sliver(rig, &random, 0.92 * i - 3.2, 0.6 + row);
+    for (int i = 0; i < 6; i++) block(rig, random_between(&random, -1.5f, 1.5f), 18 + 4.4 * i, 4, 1.4, 5.6);
+    run_for(rig, 20);
+    assert_below(deepest_contact(rig), 0.03);
+}
+
 static void a_save_goes_on_with_the_same_bits(rig_t *rig, int variant) {
     (void)variant;
     ground(rig);
@@ -195,6 +218,7 @@ int main(void) {
         RIG_TEST(a_heavy_slab_does_not_bounce_off, 1, EVERY_SETTING),
         RIG_TEST(the_boxes_do_not_hop_when_the_load_goes, 2, EVERY_SETTING),
         RIG_TEST(a_squashed_chip_is_freed, 2, STANDARD | IN_PIXELS),
+        RIG_TEST(slivers_do_not_stay_tangled, (int)seed_count("P2D_HEAPS", 12), STANDARD),
         RIG_TEST(a_save_goes_on_with_the_same_bits, 1, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
