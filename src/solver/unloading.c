@@ -27,8 +27,9 @@ static float inverse_mass_of(const chains_t *chains, uint32_t place) {
 static void point_copies_at_hubs(const chains_t *chains) {
     const p2_hubs_t *hubs = chains->contacts->hubs;
     node_t *copy = chains->nodes + chains->contacts->first_copy;
-    for (const p2_hub_t *hub = hubs->at; hub < hubs->at + hubs->count; hub++)
-        for (uint32_t i = 0; i < hub->count; i++) *copy++ = (node_t){.first_side = hub->place & 0x1FFFFFFF};
+    for (uint32_t hub = 0; hub < hubs->count; hub++)
+        for (uint32_t i = 0; i < hubs->at[hub].count; i++)
+            *copy++ = (node_t){.first_side = hubs->at[hub].place & 0x1FFFFFFF};
 }
 
 static const p2_constraint_t *contact_at(const chains_t *chains, uint32_t side) {
