@@ -19,6 +19,13 @@ static bool is_nearer(const p2_character_contact_t *a, const p2_character_contac
     return a->distance != b->distance ? a->distance < b->distance : p2_part_before(a->part, b->part);
 }
 
+/* The solver has the character part from a support as the move expects. That may be by its own climb, which is no more
+ * than its own motion. Any more is the support's flight, and would throw the character if the support were stopped. */
+static p2_vec2_t without_flight(const p2_mover_t *mover, p2_vec2_t shift) {
+    float parting = p2_dot(p2_sub(mover->at, shift), mover->up), own = p2_norm(p2_sub(mover->at, mover->carried));
+    return p2_mul_add(shift, mover->up, p2_max(parting - own - mover->skin, 0));
+}
+
 /* The solver keeps its Jacobians for a step, so `shift` takes a turn for a straight line. */
 static void keep(const lister_t *lister, const p2_obstacle_t *obstacle, p2_character_contact_kind_t kind,
                  p2_separation_t at) {
@@ -33,6 +40,8 @@ static void keep(const lister_t *lister, const p2_obstacle_t *obstacle, p2_chara
                                       shift,
                                       at.distance,
                                       -p2_dot(p2_velocity_at(obstacle->body, r), at.normal)};
+    if (lister->has_mass && contact.is_dynamic && p2_may_bear(&contact))
+        contact.shift = without_flight(lister->mover, shift);
     p2_character_move_t *move = lister->move;
     uint32_t place = move->contact_count;
     if (place == P2_MAX_CHARACTER_CONTACTS && !is_nearer(&contact, &move->contacts[--place])) return;

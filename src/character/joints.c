@@ -150,8 +150,21 @@ static bool is_hidden(const p2_character_move_t *move, const p2_character_contac
     return false;
 }
 
+static bool is_pressed_down(const p2_character_move_t *move) {
+    for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
+         contact++)
+        if (contact->is_dynamic && contact->kind != P2_CONTACT_PASSED && contact->distance < move->skin &&
+            p2_dot(contact->normal, move->up) < -P2_LEANING)
+            return true;
+    return false;
+}
+
+/* Its feet have unlimited force, so between dynamic bodies under it and over it they only hold. Climbing would wedge
+ * those apart at any speed. The manifold then keeps it from walking on into a slope. */
 static void stand_on(joiner_t *joiner, const p2_character_contact_t *contact) {
     row_t row = barrier(joiner, contact, joiner->move->up);
+    row.speed += joiner->move->lost_rise;
+    if (contact->is_dynamic && is_pressed_down(joiner->move)) row.speed = p2_min(row.speed, 0);
     if (contact->kind == P2_CONTACT_GROUND) {
         row.force = joiner->move->momentum.load;
         joiner->turn->ground_joint = joiner->step->first_joint + joiner->step->joint_count;
@@ -170,7 +183,7 @@ static bool join(joiner_t *joiner, const p2_character_contact_t *contact) {
     case P2_CONTACT_GROUND:
     case P2_CONTACT_SUPPORT:
         if (has_mass) stand_on(joiner, contact);
-        keeps_manifold |= has_mass && contact->distance < 0;
+        keeps_manifold |= has_mass && (contact->distance < 0 || is_pressed_down(joiner->move));
         break;
     case P2_CONTACT_WALL:
         if (has_mass && !is_hidden(joiner->move, contact)) add_row(joiner, wall(joiner, contact));
@@ -198,7 +211,8 @@ bool p2_join_character(p2_world_t *world, p2_character_turn_t *turn, p2_arena_t 
     bool drops_footing = move->footing != P2_NONE;
     for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
          contact++)
-        if (join(&joiner, contact) && contact->distance < 0 && contact->part.collider == move->footing)
+        if (join(&joiner, contact) && contact->part.collider == move->footing &&
+            (contact->distance < 0 || (contact->is_dynamic && is_pressed_down(move))))
             drops_footing = false;
     if (drops_footing) override(&joiner, move->footing, P2_OVERRIDE_CONTACT);
     return !joiner.failed;

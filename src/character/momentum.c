@@ -38,6 +38,7 @@ p2_vec2_t p2_start_velocity(const p2_world_t *world, const p2_character_t *chara
     m->velocity = p2_add(m->velocity, m->delta_velocity);
     p2_vec2_t knock = level_part(move, p2_add(m->knock, m->delta_velocity)), way = p2_direction(knock, p2_vec2(0, 0));
     bool flies = !(character->state.flags & P2_CHARACTER_GROUNDED);
+    if (flies) m->rise = 0;
     float asked = p2_dot(velocity, way), own = own_speed(m, knock, asked, flies, speed_gain);
     float left = p2_min(p2_dot(m->velocity, way) - own, p2_norm(knock));
     if (flies) left -= p2_clamp(left - p2_dot(m->frame, way), 0, speed_gain);
@@ -102,7 +103,9 @@ static p2_vec2_t run_into(p2_vec2_t planned, float dt, p2_character_move_t *move
     p2_vec2_t velocity = pushing_velocity(move, dt);
     if (p2_is_zero(move->heading)) return move->state.velocity = velocity, p2_sub(velocity, planned);
     move->state.velocity = level_part(move, p2_sub(velocity, move->carried_at));
-    return p2_scale(move->heading, p2_dot(p2_sub(velocity, planned), move->side));
+    float run = p2_dot(p2_sub(velocity, planned), move->side);
+    if (run * p2_dot(planned, move->side) < 0) move->lost_rise = p2_min(run * p2_dot(move->heading, move->up), 0);
+    return p2_scale(move->heading, run);
 }
 
 /* Starting and stopping push dynamic ground back, but only as fast as `push_force` allows: at once, the impulse would

@@ -37,8 +37,8 @@ typedef struct {
 enum { P2_MAX_CHARACTER_CONTACTS = 12 };
 
 typedef struct {
-    /* These two are read before the character has moved. */
-    bool has_moved;
+    /* These three are read before the character has moved. */
+    bool has_moved, has_rider;
     float headroom; /* how far it can be lifted, with those that stand on it; P2_HUGE unless it stands on a character */
 
     p2_vec2_t translation;
@@ -54,6 +54,7 @@ typedef struct {
     p2_vec2_t incoming;   /* likewise, with any knock */
     p2_vec2_t carried_at; /* the part of those that is its ground's */
     p2_vec2_t heading;    /* on the ground, the velocity that a unit of speed to the side gives; else zero */
+    float lost_rise;      /* a speed, 0 or less: the climb that goes with any run that it gives up at what it pushes */
     uint32_t contact_count;
     p2_character_contact_t contacts[P2_MAX_CHARACTER_CONTACTS];
 } p2_character_move_t;

@@ -46,6 +46,7 @@ static void find_headrooms(const p2_world_t *world, p2_character_step_t *step) {
         float *headroom = &step->moves[rider].headroom;
         *headroom = p2_min(*headroom, p2_find_headroom(world, step->moves, rider, step->dt));
         step->moves[bearer].headroom = p2_min(step->moves[bearer].headroom, *headroom);
+        step->moves[bearer].has_rider = true;
     }
 }
 
@@ -82,13 +83,16 @@ static bool holds_what_swings(const p2_world_t *world, uint32_t body) {
 }
 
 /* A step up or down is made within one step of the world. As a velocity it would fling what hangs from the character,
- * and a step down would lead through the edge that it goes round, whose impulse would then be taken for a knock. So it
- * is added after the solve, and joints close by position correction. That would leave what is welded on several steps
- * behind, so a character with only such joints keeps the velocity. */
-static p2_vec2_t stair_of(const p2_world_t *world, uint32_t body, const p2_character_move_t *move) {
+ * and lead straight through edges that the move goes round, with unlimited force. So it is added after the solve, and
+ * joints close by position correction. That would leave a rider or what is welded on behind, so a character with only
+ * those keeps the velocity. */
+static p2_vec2_t stair_of(const p2_world_t *world, uint32_t body, const p2_character_move_t *move, float dt) {
     if (!(move->state.flags & P2_CHARACTER_GROUNDED)) return p2_vec2(0, 0);
     float rise = p2_dot(p2_mul_add(move->walked, move->heading, -p2_dot(move->walked, move->side)), move->up);
-    bool leaps = holds_what_swings(world, body) || (rise < 0 && world->bodies.details.at[body].first_joint == P2_NONE);
+    /* What is left must be no faster than the whole move, as it would be where the slope changes. */
+    rise = p2_up_to(rise, p2_dot(p2_mul_add(move->translation, move->state.ground_velocity, -dt), move->up));
+    bool leaps =
+        holds_what_swings(world, body) || (!move->has_rider && world->bodies.details.at[body].first_joint == P2_NONE);
     return p2_scale(move->up, leaps && fabsf(rise) > move->skin ? rise : 0);
 }
 
@@ -108,7 +112,7 @@ static void hand_to_solver(p2_world_t *world, p2_character_turn_t *turn, p2_char
     p2_character_move_t *move = &step->moves[turn->character];
     p2_body_t *body = body_of(world, turn);
     move->translation = p2_mul_add(move->escaped, body->velocity, step->dt);
-    p2_vec2_t stair = stair_of(world, world->characters.at[turn->character].body, move);
+    p2_vec2_t stair = stair_of(world, world->characters.at[turn->character].body, move, step->dt);
     p2_vec2_t later = body->state & P2_IS_DYNAMIC ? stair : p2_add(stair, graze_of(move, step->dt));
     body->velocity = p2_mul_add(body->velocity, later, -1 / step->dt);
     turn->leap = p2_add(later, move->escaped);

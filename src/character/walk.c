@@ -35,11 +35,20 @@ static bool is_ground(const p2_walker_t *walker, p2_mover_hit_t *met) {
     return true;
 }
 
+/* The solver lets a dynamic body into the skin, where a steep face would stop the probe at once. So it goes on along
+ * that face, to the ground at its foot. */
 bool p2_find_ground(p2_walker_t *walker, float reach) {
     p2_mover_t *mover = &walker->mover;
-    p2_vec2_t start = mover->at;
-    walker->ground = p2_mover_advance(mover, p2_scale(mover->up, -reach), P2_SEE_ALL);
-    walker->ground.found = is_ground(walker, &walker->ground);
+    p2_vec2_t start = mover->at, down = p2_scale(mover->up, -reach);
+    p2_mover_hit_t *met = &walker->ground;
+    *met = p2_mover_advance(mover, down, P2_SEE_ALL);
+    bool is_in_skin = met->found && met->fraction == 0 && (met->traits & P2_COLLIDER_DYNAMIC);
+    met->found = is_ground(walker, met);
+    if (is_in_skin && !met->found) {
+        p2_vec2_t normal = met->separation.normal;
+        p2_mover_hit_t foot = p2_mover_advance(mover, p2_mul_add(down, normal, -p2_dot(down, normal)), P2_SEE_ALL);
+        if (is_ground(walker, &foot)) *met = foot;
+    }
     if (!walker->ground.found) mover->at = start;
     return walker->ground.found;
 }

@@ -146,6 +146,16 @@ static void find_incident_edge(const face_t *face, const p2_hull_t *hull, p2_vec
     *high = p2_add(*low, before.y * fabsf(after.x) < after.y * fabsf(before.x) ? before : after);
 }
 
+/* Whether the face, past its end, is under a neighbour as far as `x`. Beyond a solid one it would come out into the air
+ * again. A segment has no inside, and hides all that is behind it. */
+static bool goes_under_neighbor(const p2_surface_t *owner, const face_t *face, float end, float x) {
+    float radius = owner->hull->radius;
+    if (!(overhang(owner, from_face(face, end, radius), face->normal) > 0)) return false;
+    for (const p2_hull_t *other = owner->neighbors; other < owner->neighbors + owner->neighbor_count; other++)
+        if (other->count == 2 || touches(other, from_face(face, x, radius), owner->flush)) return true;
+    return false;
+}
+
 /* From the face's owner to the other side. In a concave corner the face goes on under the neighbour, and so can be met
  * in good time by what is in front of it. False if the other side is past an end; the point is then under its lowest
  * corner. */
@@ -155,10 +165,11 @@ static bool clip_to_face(const p2_surface_t *owner, const face_t *face, const p2
     find_incident_edge(face, other, &low, &high);
     float radius = owner->hull->radius, begin = 0, end = face->length;
     float left = p2_min(low.x, high.x), right = p2_max(low.x, high.x);
-    bool is_in_front = low.y - radius - other->radius > -MAX_DEPTH * owner->flush;
-    if (is_in_front && left < begin && overhang(owner, from_face(face, begin, radius), face->normal) > 0)
-        begin = -P2_HUGE;
-    if (is_in_front && right > end && overhang(owner, from_face(face, end, radius), face->normal) > 0) end = P2_HUGE;
+    /* What is sunk but wholly past an end did not slide in over this face: it may be in a notch beside it. */
+    bool is_over = right >= begin && left <= end;
+    bool is_in_front = low.y - radius - other->radius > (is_over ? -MAX_DEPTH * owner->flush : -owner->flush);
+    if (is_in_front && left < begin && goes_under_neighbor(owner, face, begin, p2_min(low.x, begin))) begin = -P2_HUGE;
+    if (is_in_front && right > end && goes_under_neighbor(owner, face, end, p2_max(low.x, end))) end = P2_HUGE;
     bool meets = right >= begin && left <= end;
     float first = meets ? p2_clamp(low.x, begin, end) : low.x, span = p2_clamp(high.x, begin, end) - first;
     bool is_perpendicular = right - left <= ON_FACE * (high.y - low.y);

@@ -171,16 +171,22 @@ static bool is_wedged_by_character(const survey_t *survey) {
     return false;
 }
 
+/* The speed at which a contact closes, or 0 if it will bounce. */
+static float dead_closing(const p2_choice_input_t *input, const p2_constraint_t *c) {
+    const p2_pair_t *pair = &input->contacts->pairs[c->index];
+    const p2_contact_manifold_t *m = manifold_of(input, c);
+    if (m->restitution > 0) return 0;
+    return -p2_normal_velocity(m, p2_body_at(input->scene, pair->body_a), p2_body_at(input->scene, pair->body_b),
+                               false);
+}
+
 /* On a body at rest, hard enough that what lanes would give back counts as a bounce. */
 static bool is_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
-    const p2_solver_settings_t *settings = input->settings;
     const p2_pair_t *pair = &input->contacts->pairs[c->index];
-    const p2_contact_manifold_t *manifold = manifold_of(input, c);
-    if (!p2_both_dynamic(c) || manifold->restitution > 0) return false;
+    float threshold = input->settings->bounce_threshold;
+    if (!p2_both_dynamic(c) || dead_closing(input, c) * LANE_REBOUND <= threshold) return false;
     const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
-    float closing = -p2_normal_velocity(manifold, a, b, false);
-    return closing * LANE_REBOUND > settings->bounce_threshold &&
-           p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < settings->bounce_threshold;
+    return p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < threshold;
 }
 
 bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c) {
@@ -192,11 +198,8 @@ bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c) {
 }
 
 bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
-    const p2_pair_t *pair = &input->contacts->pairs[c->index];
     const p2_contact_manifold_t *m = manifold_of(input, c);
-    if (m->span == 0 || m->restitution > 0) return false;
-    const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
-    float closing = -p2_normal_velocity(m, a, b, false);
+    float closing = m->span != 0 ? dead_closing(input, c) : 0;
     return closing > input->settings->bounce_threshold && closing * input->settings->dt > m->separation;
 }
 
@@ -221,9 +224,21 @@ static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *
     return false;
 }
 
+/* Bodies that travel face to face, and meet the ground together, strike the first of them as it stops. */
+static bool lands_stacked(const p2_choice_input_t *input, const p2_island_graph_t *island) {
+    const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
+    while (first < end && (p2_both_dynamic(first) || dead_closing(input, first) <= input->settings->bounce_threshold))
+        first++;
+    uint32_t in_row = 0;
+    for (const p2_constraint_t *c = begin; first < end && c < end; c++)
+        in_row += is_stacked(c, manifold_of(input, c), manifold_of(input, first)->normal);
+    return 2 * in_row >= island->bodies.count;
+}
+
 /* Masonry has loops too, but is as springy as a stack: it is mostly stacked, or is all in rows along the blow. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
+    if (lands_stacked(input, island)) return true;
     while (first < end && !is_blow(input, first)) first++;
     if (!is_heap(input, island)) return first < end || lands_flat(input, island);
     if (first == end) return false;

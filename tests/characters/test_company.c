@@ -142,12 +142,29 @@ static void a_step_up_does_not_fling_what_hangs_from_it(rig_t *rig, int variant)
     assert_near(position_of(rig, player.body).y, 0.25 + SKIN, SKIN);
 }
 
+/* Over a step of 0.25 m and down again. Neither jumps, so the rider stays on the bearer's head. */
+static void a_rider_is_carried_up_and_down_a_step(rig_t *rig, int variant) {
+    ground(rig);
+    block(rig, 3, 0, 2, 0.5, FIXED);
+    player_t pair[] = {add_player(rig, 0, SKIN, variant % BUILDS),
+                       add_player(rig, 0, HEIGHT + 2 * SKIN, variant / BUILDS ? MASSIVE : 0)};
+    play_together(rig, pair, 2, 0.3);
+    for (int i = 1; i <= 50; i++) {
+        pair[0].stick.x = fmin(0.1 * i, 1.2);
+        play_together(rig, pair, 2, 0.1);
+        assert_near(position_of(rig, pair[1].body).y - position_of(rig, pair[0].body).y, HEIGHT + SKIN, 0.05);
+    }
+    assert_near(position_of(rig, pair[0].body).y, SKIN, SKIN);
+    assert_true(position_of(rig, pair[0].body).x > 4.5);
+}
+
 int main(void) {
     static const rig_test_t tests[] = {
         RIG_TEST(a_queue_behind_a_jammed_crate_neither_merges_nor_flies, 12, EVERY_SETTING),
         RIG_TEST(a_crowd_presses_into_a_corner_and_keeps_its_spacing, 2, EVERY_SETTING),
         RIG_TEST(it_drops_through_a_hanging_platform, 2 * BUILDS, EVERY_SETTING),
         RIG_TEST(a_tower_paces_a_lift_that_turns_sharply, 2 * BUILDS, EVERY_SETTING),
+        RIG_TEST(a_rider_is_carried_up_and_down_a_step, 2 * BUILDS, FEW_SETTINGS),
         RIG_TEST(a_jump_lifts_a_rider_as_far_as_the_ceiling, 2 * BUILDS, EVERY_SETTING),
         RIG_TEST(those_spawned_on_one_spot_walk_apart_and_then_block_each_other, 4 * BUILDS, EVERY_SETTING),
         RIG_TEST(a_moving_wall_sweeps_a_row_along, BUILDS, EVERY_SETTING),

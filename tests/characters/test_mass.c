@@ -256,10 +256,58 @@ static void landing_on_the_edge_of_a_crate_does_not_throw_it(rig_t *rig, int var
     }
 }
 
+/* A block leans away from it, with one corner on a slope that it can walk on. It falls beside the block, holding the
+ * stick toward it, and so ends in the V between the two. */
+static void it_stands_at_the_foot_of_a_leaning_block(rig_t *rig, int variant) {
+    double slope = (16 + 6 * (variant % 3)) * DEGREE, lean = (8 + 4 * (variant / 3)) * DEGREE;
+    p2_point_t heel = {-2 * cos(lean), -2 * sin(lean)};
+    block(rig, -3, heel.y - 1, 3, 2, FIXED);
+    add_path(rig, (p2_point_t[]){{-0.5, -0.5 * tan(slope)}, {3, 3 * tan(slope)}}, 2);
+    p2_point_t center = {heel.x / 2 - 0.9 * sin(lean), heel.y / 2 + 0.9 * cos(lean)};
+    p2_body_id crate = block(rig, center.x, center.y, 2, 1.8, 720);
+    EDIT_BODY(rig->world, crate, edited.angle = (float)lean);
+    player_t player = add_player(rig, 0.32, 0.9, MASSIVE | CAPSULE);
+    player.stick.x = -3;
+    play(rig, &player, 2);
+    play(rig, &player, 1);
+    assert_int_equal(player.steps_in_air, 0);
+}
+
+/* It walks up a step onto a slope of 40 degrees, on which a heavy block hangs just ahead. A walk climbs at
+ * 3 tan 40 = 2.5 m/s at most, and the block can only take from that. */
+static void a_step_up_into_a_block_does_not_throw_it(rig_t *rig, int variant) {
+    ground(rig);
+    add_path(rig, (p2_point_t[]){{0.85, 0}, {1, 0.2}, {3, 0.2 + 2 * tan(40 * DEGREE)}}, 3);
+    p2_body_id crate = block(rig, 1.5 + 0.025 * (variant / FIGURES), 1.6, 1, 1, 5000);
+    EDIT_BODY(rig->world, crate, edited.gravity_scale = 0);
+    player_t player = add_player(rig, 0, SKIN, MASSIVE | variant % FIGURES);
+    player.stick.x = 3;
+    for (int i = steps_in(rig, 1); i > 0; i--) {
+        play(rig, &player, rig->dt);
+        assert_below(player_state(rig, &player).velocity.y / rig->metre, 2.6);
+    }
+}
+
+/* A chip of 20 g is shot down past its shins, and the floor stops it. That has 2 N s at most, or 2.5 cm/s for it. */
+static void a_chip_that_is_shot_at_its_feet_does_not_throw_it(rig_t *rig, int variant) {
+    double speed = 50 + 50 * (variant / FIGURES % 2), below = 0.03 + 0.02 * (variant / FIGURES / 2);
+    block(rig, 0, -0.5, 0.2, 1, FIXED);
+    block(rig, 0, -0.55 - below, 10, 1, FIXED);
+    player_t player = add_player(rig, 0, SKIN, MASSIVE | variant % FIGURES);
+    play(rig, &player, 0.2);
+    double travel = speed * rig->dt / sqrt(2);
+    set_velocity(rig, block(rig, 0.17 + travel, travel - below, 0.06, 0.04, 0.02), -speed / sqrt(2), -speed / sqrt(2));
+    play(rig, &player, 0.5);
+    assert_below(player.highest, 2 * SKIN);
+}
+
 int main(void) {
     static const rig_test_t tests[] = {
         RIG_TEST(it_lands_on_a_crate_without_a_bounce, 3 * FIGURES, EVERY_SETTING),
         RIG_TEST(landing_on_the_edge_of_a_crate_does_not_throw_it, 96 * FIGURES, FEW_SETTINGS),
+        RIG_TEST(it_stands_at_the_foot_of_a_leaning_block, 6, FEW_SETTINGS),
+        RIG_TEST(a_step_up_into_a_block_does_not_throw_it, 16 * FIGURES, FEW_SETTINGS),
+        RIG_TEST(a_chip_that_is_shot_at_its_feet_does_not_throw_it, 8 * FIGURES, STANDARD | IN_PIXELS),
         RIG_TEST(a_crate_that_it_leans_on_does_not_slow_a_jump, FIGURES, EVERY_SETTING),
         RIG_TEST(a_load_on_a_joint_stops_it_at_a_wall, FIGURES, EVERY_SETTING),
         RIG_TEST(a_teleport_ends_a_knock, FIGURES, EVERY_SETTING),

@@ -163,6 +163,25 @@ static void a_spinning_needle_rises_through_one_way_tiles(rig_t *rig, int varian
     }
 }
 
+/* The ground has a notch beside a level shelf, and a chip that fits the notch lies up to 2 cm under the shelf's plane.
+ * The plane is no surface there, so the chip sleeps where it is. */
+static void a_chip_rests_in_a_notch_under_the_plane_of_a_shelf(rig_t *rig, int variant) {
+    float depth = 0.004f + 0.002f * (float)(variant / 2), side = variant % 2 ? -1 : 1;
+    p2_vec2_t lips[][3] = {{{0, -depth}, {0.13f, 0}, {0.017f, 0.03f}}, {{0, -depth}, {-0.025f, 0.047f}, {-0.5f, -1}}};
+    p2_vec2_t shelf[] = {{0, -depth}, {0.5f, -1}, {0.26f, 0}, {0.13f, 0}};
+    p2_vec2_t chip_corners[] = {{0, 0}, {0.017f, 0.03f + depth}, {-0.025f, 0.047f + depth}};
+    for (int i = 0; i < 4; i++) shelf[i].x *= side;
+    for (int i = 0; i < 3; i++) lips[0][i].x *= side, lips[1][i].x *= side, chip_corners[i].x *= side;
+    p2_body_id ground_body = empty_body(rig, P2_BODY_STATIC, 0, 0, 0);
+    attach(rig, ground_body, p2_polygon(shelf, 4));
+    for (int i = 0; i < 2; i++) attach(rig, ground_body, p2_polygon(lips[i], 3));
+    p2_body_id chip = empty_body(rig, P2_BODY_DYNAMIC, 0, 0.003 - depth, 0.1);
+    attach(rig, chip, p2_polygon(chip_corners, 3));
+    run_for(rig, 2);
+    assert_false(p2_body_is_awake(rig->world, chip));
+    assert_near(position_of(rig, chip).y, -depth, 0.001);
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_fast_ball_that_lands_beside_a_join_bounces, TAKES * 48, STEPPED),
@@ -170,6 +189,7 @@ int main(void) {
         RIG_TEST(a_crate_slides_over_a_deck_of_blocks, TAKES * 8, FEW_SETTINGS),
         RIG_TEST(a_shot_glances_off_a_deck_as_off_one_slab, TAKES * 16, FEW_SETTINGS),
         RIG_TEST(one_way_tiles_do_not_catch_a_running_jump, TAKES * 16, FEW_SETTINGS),
+        RIG_TEST(a_chip_rests_in_a_notch_under_the_plane_of_a_shelf, 16, FEW_SETTINGS),
         RIG_TEST(a_cast_down_a_join_stops_at_the_surface, 48, STANDARD | IN_PIXELS),
         RIG_TEST(a_cast_through_a_corner_of_a_chain_hits, 24, STANDARD | IN_PIXELS),
     };

@@ -46,11 +46,24 @@ static void a_box_with_others_behind_it_stops_as_dead(p2_world_t *world, int var
     assert_moves_at(world, box, 0, speed / 1000);
 }
 
+/* They fall 0.3 to 2.3 m, each up to 1 cm above the next. With no restitution, none rises by as much as a bounce. */
+static void a_stack_that_is_dropped_whole_does_not_rebound(p2_world_t *world, int variant) {
+    add_ground(world);
+    p2_body_id top = NO_BODY;
+    for (int i = 0; i < 2 + variant % 4; i++)
+        top = add_box(world, P2_BODY_DYNAMIC, 0, 0.8 + 0.087 * variant + i * (1 + 0.005 * (variant % 3)), 2, 1);
+    for (int i = 0; i < 60; i++) {
+        step(world, 1);
+        assert_below(p2_body_velocity(world, top).y, 0.1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_box_stops_at_a_wall_of_blocks, 4),
         VARIANT_TEST(two_ships_of_blocks_go_on_together, 4),
         VARIANT_TEST(a_box_with_others_behind_it_stops_as_dead, 24),
+        VARIANT_TEST(a_stack_that_is_dropped_whole_does_not_rebound, 24),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
