@@ -76,7 +76,7 @@ endif()
 set(p2d_cold_sources ${p2d_sources})
 set(p2d_cold_names
     debug/ contact/buried joint/def query/explode "snapshot/(load|file|save)"
-    "shape/(trace|scale|cut|splice|patch|outline|quickhull|paths|nesting|clip_[ot])"
+    "shape/(trace|scale|cut|splice|patch|outline|quickhull|paths|nesting|clip_[otw]|clip_simplify|compound)"
     "world/(def|trim|world|carve|move_shape|edit_joint|disturb|characters)"
     "api/(world|geometry|clip|snapshot|joint|field|debug|shape|character)")
 list(JOIN p2d_cold_names | p2d_cold_names)
