@@ -227,12 +227,15 @@ static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *
 /* Bodies that travel face to face, and meet the ground together, strike the first of them as it stops. */
 static bool lands_stacked(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
-    while (first < end && (p2_both_dynamic(first) || dead_closing(input, first) <= input->settings->bounce_threshold))
-        first++;
+    float threshold = input->settings->bounce_threshold;
+    while (first < end && (p2_both_dynamic(first) || dead_closing(input, first) <= threshold)) first++;
+    if (first == end) return false;
+    p2_vec2_t along = manifold_of(input, first)->normal;
     uint32_t in_row = 0;
-    for (const p2_constraint_t *c = begin; first < end && c < end; c++)
-        in_row += is_stacked(c, manifold_of(input, c), manifold_of(input, first)->normal);
-    return 2 * in_row >= island->bodies.count;
+    for (const p2_constraint_t *c = begin; c < end; c++)
+        in_row += is_stacked(c, manifold_of(input, c), along) && fabsf(dead_closing(input, c)) < threshold &&
+                  p2_dot(p2_body_at(input->scene, island->bodies.at[c->body_a])->velocity, along) > threshold;
+    return in_row > 0 && in_row + 1 >= island->bodies.count;
 }
 
 /* Masonry has loops too, but is as springy as a stack: it is mostly stacked, or is all in rows along the blow. */
