@@ -259,7 +259,7 @@ static void landing_on_the_edge_of_a_crate_does_not_throw_it(rig_t *rig, int var
 /* A block leans away from it, with one corner on a slope that it can walk on. It falls beside the block, holding the
  * stick toward it, and so ends in the V between the two. */
 static void it_stands_at_the_foot_of_a_leaning_block(rig_t *rig, int variant) {
-    double slope = (16 + 6 * (variant % 3)) * DEGREE, lean = (8 + 4 * (variant / 3)) * DEGREE;
+    double slope = (16 + 6 * (variant % 3)) * DEGREE, lean = (variant < 3 ? 8 : 12) * DEGREE;
     p2_point_t heel = {-2 * cos(lean), -2 * sin(lean)};
     block(rig, -3, heel.y - 1, 3, 2, FIXED);
     add_path(rig, (p2_point_t[]){{-0.5, -0.5 * tan(slope)}, {3, 3 * tan(slope)}}, 2);
@@ -278,7 +278,8 @@ static void it_stands_at_the_foot_of_a_leaning_block(rig_t *rig, int variant) {
 static void a_step_up_into_a_block_does_not_throw_it(rig_t *rig, int variant) {
     ground(rig);
     add_path(rig, (p2_point_t[]){{0.85, 0}, {1, 0.2}, {3, 0.2 + 2 * tan(40 * DEGREE)}}, 3);
-    p2_body_id crate = block(rig, 1.5 + 0.025 * (variant / FIGURES), 1.6, 1, 1, 5000);
+    int place = variant / FIGURES;
+    p2_body_id crate = block(rig, 1.5 + 0.025 * place, 1.6, 1, 1, 5000);
     EDIT_BODY(rig->world, crate, edited.gravity_scale = 0);
     player_t player = add_player(rig, 0, SKIN, MASSIVE | variant % FIGURES);
     player.stick.x = 3;
@@ -290,7 +291,8 @@ static void a_step_up_into_a_block_does_not_throw_it(rig_t *rig, int variant) {
 
 /* A chip of 20 g is shot down past its shins, and the floor stops it. That has 2 N s at most, or 2.5 cm/s for it. */
 static void a_chip_that_is_shot_at_its_feet_does_not_throw_it(rig_t *rig, int variant) {
-    double speed = 50 + 50 * (variant / FIGURES % 2), below = 0.03 + 0.02 * (variant / FIGURES / 2);
+    int level = variant / FIGURES / 2;
+    double speed = 50 + 50 * (variant / FIGURES % 2), below = 0.03 + 0.02 * level;
     block(rig, 0, -0.5, 0.2, 1, FIXED);
     block(rig, 0, -0.55 - below, 10, 1, FIXED);
     player_t player = add_player(rig, 0, SKIN, MASSIVE | variant % FIGURES);

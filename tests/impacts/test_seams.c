@@ -166,7 +166,7 @@ static void a_spinning_needle_rises_through_one_way_tiles(rig_t *rig, int varian
 /* The ground has a notch beside a level shelf, and a chip that fits the notch lies up to 2 cm under the shelf's plane.
  * The plane is no surface there, so the chip sleeps where it is. */
 static void a_chip_rests_in_a_notch_under_the_plane_of_a_shelf(rig_t *rig, int variant) {
-    float depth = 0.004f + 0.002f * (float)(variant / 2), side = variant % 2 ? -1 : 1;
+    float depth = 0.004f + 0.001f * (float)(variant - variant % 2), side = variant % 2 ? -1 : 1;
     p2_vec2_t lips[][3] = {{{0, -depth}, {0.13f, 0}, {0.017f, 0.03f}}, {{0, -depth}, {-0.025f, 0.047f}, {-0.5f, -1}}};
     p2_vec2_t shelf[] = {{0, -depth}, {0.5f, -1}, {0.26f, 0}, {0.13f, 0}};
     p2_vec2_t chip_corners[] = {{0, 0}, {0.017f, 0.03f + depth}, {-0.025f, 0.047f + depth}};
