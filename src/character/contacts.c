@@ -19,8 +19,9 @@ static bool is_nearer(const p2_character_contact_t *a, const p2_character_contac
     return a->distance != b->distance ? a->distance < b->distance : p2_part_before(a->part, b->part);
 }
 
-/* The solver has the character part from a support as the move expects. That may be by its own climb, which is no more
- * than its own motion. Any more is the support's flight, and would throw the character if the support were stopped. */
+/* The solver makes the character and a support separate by as much as the move expects. A climb explains no more than
+ * the character's own motion. The rest is the support flying off, and would throw the character if that were stopped.
+ */
 static p2_vec2_t without_flight(const p2_mover_t *mover, p2_vec2_t shift) {
     float parting = p2_dot(p2_sub(mover->at, shift), mover->up), own = p2_norm(p2_sub(mover->at, mover->carried));
     return p2_mul_add(shift, mover->up, p2_max(parting - own - mover->skin, 0));

@@ -12,7 +12,7 @@ typedef struct {
     const p2_character_t *character;
     const p2_character_move_t *move;
     p2_point_t origin;
-    bool failed;
+    bool is_pressed_down, failed;
 } joiner_t;
 
 /* Along the axis, b's velocity less a's is to be `speed`, or at least that unless the row `pulls`. */
@@ -164,7 +164,7 @@ static bool is_pressed_down(const p2_character_move_t *move) {
 static void stand_on(joiner_t *joiner, const p2_character_contact_t *contact) {
     row_t row = barrier(joiner, contact, joiner->move->up);
     row.speed += joiner->move->lost_rise;
-    if (contact->is_dynamic && is_pressed_down(joiner->move)) row.speed = p2_min(row.speed, 0);
+    if (contact->is_dynamic && joiner->is_pressed_down) row.speed = p2_min(row.speed, 0);
     if (contact->kind == P2_CONTACT_GROUND) {
         row.force = joiner->move->momentum.load;
         joiner->turn->ground_joint = joiner->step->first_joint + joiner->step->joint_count;
@@ -183,7 +183,7 @@ static bool join(joiner_t *joiner, const p2_character_contact_t *contact) {
     case P2_CONTACT_GROUND:
     case P2_CONTACT_SUPPORT:
         if (has_mass) stand_on(joiner, contact);
-        keeps_manifold |= has_mass && (contact->distance < 0 || is_pressed_down(joiner->move));
+        keeps_manifold |= has_mass && (contact->distance < 0 || joiner->is_pressed_down);
         break;
     case P2_CONTACT_WALL:
         if (has_mass && !is_hidden(joiner->move, contact)) add_row(joiner, wall(joiner, contact));
@@ -206,13 +206,13 @@ static bool join(joiner_t *joiner, const p2_character_contact_t *contact) {
 bool p2_join_character(p2_world_t *world, p2_character_turn_t *turn, p2_arena_t *arena, p2_character_step_t *step) {
     const p2_character_t *character = &world->characters.at[turn->character];
     const p2_character_move_t *move = &step->moves[turn->character];
-    joiner_t joiner = {
-        world, arena, step, turn, character, move, p2_transform_of(&world->scene, character->body).position, false};
+    p2_point_t origin = p2_transform_of(&world->scene, character->body).position;
+    joiner_t joiner = {world, arena, step, turn, character, move, origin, is_pressed_down(move), false};
     bool drops_footing = move->footing != P2_NONE;
     for (const p2_character_contact_t *contact = move->contacts; contact < move->contacts + move->contact_count;
          contact++)
         if (join(&joiner, contact) && contact->part.collider == move->footing &&
-            (contact->distance < 0 || (contact->is_dynamic && is_pressed_down(move))))
+            (contact->distance < 0 || (contact->is_dynamic && joiner.is_pressed_down)))
             drops_footing = false;
     if (drops_footing) override(&joiner, move->footing, P2_OVERRIDE_CONTACT);
     return !joiner.failed;

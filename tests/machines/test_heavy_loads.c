@@ -23,26 +23,29 @@ static p2_body_id loaded_pyramid(rig_t *rig) {
     return block(rig, 0, ROWS - 0.5, 1, 1, load_for(rig));
 }
 
-static int contacts_of(const rig_t *rig, p2_body_id body, p2_contact_t contacts[MAX_CONTACTS]) {
+static int contacts_of(const rig_t *rig, p2_body_id body, int most, p2_contact_t contacts[MAX_CONTACTS]) {
     int32_t count;
     assert_ok(p2_body_contacts(rig->world, body, contacts, sizeof *contacts, MAX_CONTACTS, &count));
-    assert_in_range(count, 0, MAX_CONTACTS);
+    assert_in_range(count, 0, most);
     return count;
 }
 
-static double deepest_contact(const rig_t *rig) {
+/* Fails if a body has over `most` contacts. */
+static double deepest_among(const rig_t *rig, int most) {
     double deepest = 0;
     p2_contact_t contacts[MAX_CONTACTS];
     for (int body = 0; body < rig->body_count; body++)
-        for (int i = contacts_of(rig, rig->bodies[body], contacts); i-- > 0;)
+        for (int i = contacts_of(rig, rig->bodies[body], most, contacts); i-- > 0;)
             deepest = max_or_nan(deepest, contacts[i].penetration / rig->metre);
     return deepest;
 }
 
+static double deepest_contact(const rig_t *rig) { return deepest_among(rig, ROWS); }
+
 static double force_on(const rig_t *rig, p2_body_id body) {
     double sum = 0;
     p2_contact_t contacts[MAX_CONTACTS];
-    for (int i = contacts_of(rig, body, contacts); i-- > 0;) sum += contacts[i].normal_force / rig->metre;
+    for (int i = contacts_of(rig, body, ROWS, contacts); i-- > 0;) sum += contacts[i].normal_force / rig->metre;
     return sum;
 }
 
@@ -188,7 +191,7 @@ static void slivers_do_not_stay_tangled(rig_t *rig, int seed) {
         for (int i = 0; i < 8; i++) add_sliver(rig, &random, 0.92 * i - 3.2, 0.6 + row);
     for (int i = 0; i < 6; i++) block(rig, random_between(&random, -1.5f, 1.5f), 18 + 4.4 * i, 4, 1.4, 5.6);
     run_for(rig, 20);
-    assert_below(deepest_contact(rig), 0.03);
+    assert_below(deepest_among(rig, MAX_CONTACTS), 0.03);
 }
 
 static void a_save_goes_on_with_the_same_bits(rig_t *rig, int variant) {

@@ -29,7 +29,7 @@ target_link_options(module PRIVATE -mexec-model=reactor LINKER:--export=malloc,-
 set_target_properties(module PROPERTIES LINK_DEPENDS "${exports}")
 
 # The determinism test goes through the same optimiser as the module that ships. Low memory is the far end of the stack.
-# Rebuilding the control flow from its graph saves about 0.5% of the bytes.
+# Rebuilding the control flow from its graph saves about 0.4% of the bytes.
 foreach(target module p2d_determinism)
     add_custom_command(OUTPUT ${target}.opt.wasm DEPENDS ${target} VERBATIM
         COMMAND "${WASM_OPT}" --flatten --rereloop -Os -Os --low-memory-unused --strip-producers
