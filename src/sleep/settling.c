@@ -107,12 +107,12 @@ static bool has_settled(const p2_settling_input_t *input, const p2_island_t *isl
     /* To turn round between two steps, it passed through a speed of 0. Jitter may do so unseen in every step. */
     bool has_turned = island->move_dot < 0;
     if (seen->extreme > (has_turned ? 0 : SIGNIFICANT * net)) return true;
-    if (island->square_speed <= count * still * still)
-        return island->rest_time - seen->moving_at >= (1 - P2_WATCHED_FROM) * input->sleep_time;
-    seen->moving_at = island->rest_time;
+    bool is_still = island->square_speed <= count * still * still;
     bool has_risen = seen->extreme > 0 || has_turned || net > SIGNIFICANT * p2_max(-seen->extreme, still);
-    seen->extreme = p2_max(seen->extreme, has_risen ? net : -net);
-    return false;
+    /* A faint tremble may be still in just the steps in which it turns. */
+    if (!is_still || has_turned) seen->extreme = p2_max(seen->extreme, has_risen ? net : -net);
+    if (!is_still) seen->moving_at = island->rest_time;
+    return is_still && island->rest_time - seen->moving_at >= (1 - P2_WATCHED_FROM) * input->sleep_time;
 }
 
 void p2_judge_settling(const p2_settling_input_t *input, p2_bodies_t *bodies) {
