@@ -6,7 +6,8 @@
 
 /* Bodies. Nearer, a record has not arrived when it is read; farther, it may have been evicted. */
 enum { PREFETCH_AHEAD = 16 };
-enum { CLEARED_BY_STEP = P2_IS_AS_GIVEN | P2_HOLD_BITS }; /* state that a step clears, with the forces */
+/* State that a step clears, with the forces. */
+enum { CLEARED_BY_STEP = P2_IS_AS_GIVEN | P2_HOLD_BITS | P2_WAS_CRUSHED };
 
 /* The bound is just under FLT_MAX. */
 P2_INLINE vm is_finite(vf a) { return less(vabs(a), splat(3e38f)); }

@@ -24,8 +24,8 @@ enum {
 /* What has been done to a piece since the last step. */
 enum { P2_SAVED_EDITED = 1 << 0, P2_SAVED_REPLACED = 1 << 1 };
 
-/* Beside a body's hold: a running mass follows, and a lent mass. */
-enum { P2_SAVED_RUNNING_MASS = 1 << 16, P2_SAVED_LENT_MASS = 1 << 17 };
+/* Beside a body's hold: a running mass follows, a lent mass follows, and it was crushed. */
+enum { P2_SAVED_RUNNING_MASS = 1 << 16, P2_SAVED_LENT_MASS = 1 << 17, P2_SAVED_CRUSHED = 1 << 18 };
 
 typedef struct {
     p2_body_def_t def;

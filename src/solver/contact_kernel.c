@@ -46,7 +46,8 @@ P2_INLINE vf load_contacts(const p2_solver_context_t *context, const uint32_t *m
     c->rolling_coefficient = material.rolling_coefficient;
     c->span = forces.span, c->friction_impulse = mul_by(forces.friction_force, time);
     c->total_impulse = c->rolling_impulse = zero();
-    find_masses(c);
+    vf force = add(forces.force, forces.second_force);
+    find_masses(c, greater(force, zero()));
     c->first.impulse = select_or_zero(greater(c->first.mass, zero()), mul_by(forces.force, time));
     c->second.impulse = select_or_zero(greater(c->second.mass, zero()), mul_by(forces.second_force, time));
     c->minus_bias_rate = splat(-context->pass.bias_rate);
@@ -58,7 +59,7 @@ P2_INLINE vf load_contacts(const p2_solver_context_t *context, const uint32_t *m
                              (1 + SPRING_DEPTH) * context->pass.softness / context->pass.bias_rate);
     c->max_bias = select_or_zero(less_equal(mul(excess, vmax(c->first.mass, c->second.mass)), spring_force),
                                  splat(MAX_BIAS * context->settings->units.metre));
-    return add(forces.force, forces.second_force);
+    return force;
 }
 
 /* Loads, warm starts, and adds to each body's count of contacts. */

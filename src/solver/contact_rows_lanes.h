@@ -13,6 +13,10 @@
 #define SPRING_DEPTH 3.0f
 /* Of two points, squared. At 1 they are the same constraint, and the block is singular; this caps its gain at 500. */
 #define MAX_COUPLING 0.998f
+/* Under-relaxes the friction of a contact that already bears a load; the warm start makes up the rest. A friction row
+ * has no damper, as a normal row has, and a warm-started pass is not symmetric, so a wedged body can flutter. The
+ * figure is found by trial: of 150 deep piles, 13 flutter at 1, five at 0.7 and none at this. */
+#define FRICTION_RELAXATION 0.5f
 /* A separation that never closes, and that stays finite when multiplied by a mass and a rate. */
 #define FAR_APART 1e12f
 
@@ -58,12 +62,13 @@ typedef struct {
 
 P2_INLINE jacobian tangent_jacobian(const contact_t *c) { return (jacobian){perp(c->normal.n), c->rt_a, c->rt_b}; }
 
-P2_INLINE void find_masses(contact_t *c) {
+P2_INLINE void find_masses(contact_t *c, vm is_loaded) {
     jacobian first = c->normal, second = {first.n, sub(first.angular_a, c->span), sub(first.angular_b, c->span)};
     jacobian tangent = tangent_jacobian(c);
     const spatial_pair *inverse = &c->bodies.inverse_mass;
     vm has_second = greater(vabs(c->span), zero());
-    c->friction_mass = inverse_or_zero(inverse_effective_mass(tangent, inverse));
+    c->friction_mass = mul(inverse_or_zero(inverse_effective_mass(tangent, inverse)),
+                           vselect(is_loaded, splat(FRICTION_RELAXATION), splat(1)));
     c->first.mass = inverse_or_zero(inverse_effective_mass(first, inverse));
     c->first.friction_coupling = mul(c->friction_mass, coupling(first, tangent, inverse));
     c->second.mass = c->second.friction_coupling = c->coupling.first = c->coupling.second = zero();

@@ -4,6 +4,7 @@
 
 #include "field/fields.h"
 #include "joint/kind.h"
+#include "solver/context.h"
 #include "solver/structures.h"
 
 /* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
@@ -17,6 +18,7 @@ typedef struct {
     float load;             /* that, and what presses it: the mass that would weigh as much */
     float heaviest, around; /* the greatest load that it is in a constraint with, and their sum */
     float force;            /* the most at one of its contacts, in the last step */
+    float shares;           /* of the inverse masses of the contacts that touch it; see P2_STABLE_SHARES */
     uint32_t degree;
 } node_t;
 
@@ -102,6 +104,30 @@ static bool has_loaded_body(const survey_t *survey) {
         float bearable = P2_MAX_LANE_RATIO * node->mass;
         bool bears = p2_max(max_mass, node->around) >= bearable && node->force > bearable * gravity;
         if (node->degree > 1 ? node->heaviest >= bearable || bears : is_pressed && bears) return true;
+    }
+    return false;
+}
+
+/* All of a body's contacts are softened if it has many, as one of many pieces has on rough ground. A load that lands on
+ * one of them then sags it by that much more. Contacts count if they touch, since the solvers load different ones. */
+static bool has_softened_load(const survey_t *survey) {
+    const p2_choice_input_t *input = survey->input;
+    const p2_constraint_t *begin = survey->island->contacts.at, *end = begin + survey->island->contacts.count;
+    for (const p2_constraint_t *c = begin; c < end; c++) {
+        if (p2_min_separation(manifold_of(input, c)) > input->settings->allowed_penetration) continue;
+        node_t *a = &survey->nodes[c->body_a], *b = p2_both_dynamic(c) ? &survey->nodes[c->body_b] : NULL;
+        float share = b ? b->mass / (a->mass + b->mass) : 1;
+        a->shares += share;
+        if (b) b->shares += 1 - share;
+    }
+    float bearable = P2_MAX_LANE_RATIO * p2_metres(input->scene, P2_EARTH_GRAVITY);
+    for (const p2_constraint_t *c = begin; c < end; c++) {
+        if (!p2_both_dynamic(c)) continue;
+        const node_t *a = &survey->nodes[c->body_a], *b = &survey->nodes[c->body_b];
+        const p2_contact_manifold_t *m = manifold_of(input, c);
+        float excess = p2_max(a->shares, b->shares) / P2_STABLE_SHARES;
+        if (excess > 1 && (m->force + m->second_force) * excess * excess > bearable * p2_min(a->mass, b->mass))
+            return true;
     }
     return false;
 }
@@ -262,8 +288,8 @@ bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_grap
     if (!survey.nodes) return false;
     for (uint32_t i = 0; i < island->bodies.count; i++)
         survey.nodes[i] = (node_t){.mass = input->scene->bodies->details.at[island->bodies.at[i]].mass};
-    bool needs = bounces_a_joint(&survey) || has_loaded_body(&survey) || has_tall_stack(&survey) ||
-                 rolls_off_center(&survey) || is_wedged_by_character(&survey);
+    bool needs = bounces_a_joint(&survey) || has_loaded_body(&survey) || has_softened_load(&survey) ||
+                 has_tall_stack(&survey) || rolls_off_center(&survey) || is_wedged_by_character(&survey);
     p2_arena_rewind(arena, &mark);
     return needs;
 }

@@ -224,7 +224,8 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     if (input->graph.bodies.any_state & P2_HOLD_BITS)
         p2_limit_warm_starts(&run->context, workspace->moving_count, &workspace->contacts, &workspace->joints);
     prepare(run);
-    if (p2_unload_force_chains(&run->scaling, &workspace->contacts, run->has_lent_mass)) {
+    bool any_crushed = run->has_lent_mass || (input->graph.bodies.any_state & P2_WAS_CRUSHED);
+    if (p2_unload_force_chains(&run->scaling, &workspace->contacts, any_crushed)) {
         load_bodies(run, 1);
         prepare(run);
     }
@@ -279,6 +280,7 @@ static void solve_group(const job_t *job, const p2_group_t *group, char *memory,
 
     if (!solve_constraints(&run, in, &group->direct, true)) solve_constraints(&run, in, &group->direct, false);
     over_bodies(&run, run.body_kernels->store, group->body_count);
+    p2_mark_crushed_bodies(&run.scaling, &run.workspace.contacts);
     if (group->direct.patch) leave_hold(group->direct.patch, run.workspace.bodies.body, job->output.bodies->all.at);
 }
 

@@ -97,12 +97,19 @@ static void seed(chains_t *chains, uint32_t place, float lightest_inverse_mass) 
         add_surplus(chains, place, surplus);
 }
 
-static void seed_heavy_side(chains_t *chains, uint32_t side) {
+/* The side that a much heavier one crushes, of the contact whose first side is given; or 0. */
+static uint32_t crushed_side(const chains_t *chains, uint32_t side, float a, float b) {
     const p2_contact_manifold_t *m = &chains->context->manifolds[contact_at(chains, side)->index];
-    float a = inverse_mass_of(chains, place_at(chains, side)), b = inverse_mass_of(chains, place_at(chains, side + 1));
     float light = p2_max(a, b), heavy = p2_min(a, b);
-    if (heavy > 0 && light > P2_UNLIKE_MASSES * heavy && crushes(chains, m->force + m->second_force, light))
-        seed(chains, place_at(chains, side + (b < a)), light);
+    bool is_crushed =
+        heavy > 0 && light > P2_UNLIKE_MASSES * heavy && crushes(chains, m->force + m->second_force, light);
+    return is_crushed ? side + (a < b) : 0;
+}
+
+static void seed_heavy_side(chains_t *chains, uint32_t side) {
+    float a = inverse_mass_of(chains, place_at(chains, side)), b = inverse_mass_of(chains, place_at(chains, side + 1));
+    uint32_t light = crushed_side(chains, side, a, b);
+    if (light) seed(chains, place_at(chains, other_side(light)), p2_max(a, b));
 }
 
 /* The kernel sees only the masses of a hub's copies, so it cannot flag their batches. */
@@ -114,13 +121,13 @@ static void seed_heavy_bodies(chains_t *chains) {
             for (uint32_t c = contacts->all[i].first; c < contacts->all[i].end; c++) seed_heavy_side(chains, 2 * c + 1);
 }
 
-/* Those with lent mass, whose load may have gone. */
+/* Those that bore a heavy load, which may have gone. */
 static void seed_crushed_bodies(chains_t *chains) {
     const p2_bodies_t *bodies = chains->group->bodies;
     for (uint32_t place = 0; place < chains->group->count; place++) {
-        uint32_t body = chains->context->solver_bodies.body[place];
-        if ((bodies->all.at[body].state & P2_HAS_LENT_MASS) && bodies->details.at[body].lent.mass > 0)
-            seed(chains, place, inverse_mass_of(chains, place) * (1 + bodies->details.at[body].lent.mass));
+        uint32_t body = chains->context->solver_bodies.body[place], state = bodies->all.at[body].state;
+        float lent = state & P2_HAS_LENT_MASS ? bodies->details.at[body].lent.mass : 0;
+        if (lent > 0 || (state & P2_WAS_CRUSHED)) seed(chains, place, inverse_mass_of(chains, place) * (1 + lent));
     }
 }
 
@@ -137,6 +144,13 @@ static void link_sides(const chains_t *chains) {
 static float alignment(p2_vec2_t force, p2_vec2_t way) {
     float along = p2_dot(force, way);
     return along > 0 ? along / p2_norm(force) : 0;
+}
+
+/* The bodies that the load has driven down turn round with it, so each brings a surplus of its own as it joins. */
+static void extend_chain(chains_t *chains, uint32_t place, p2_vec2_t surplus) {
+    bool was_in_chain = chains->nodes[place].visits;
+    add_surplus(chains, place, surplus);
+    if (!was_in_chain && chains->nodes[place].visits) add_surplus(chains, place, surplus_of(chains, place));
 }
 
 /* Each contact loses a share that goes by its alignment, and its other side gets what that is along the surplus. So the
@@ -156,19 +170,19 @@ static void pass_on(chains_t *chains, node_t *node) {
         if (!(share > 0)) continue;
         p2_scale_warm_start(&chains->context->manifolds[contact_at(chains, side)->index], 1 - share);
         uint32_t other = place_at(chains, other_side(side));
-        if (is_in_lanes(chains, other)) add_surplus(chains, other, p2_scale(way, share * p2_dot(force, way)));
+        if (is_in_lanes(chains, other)) extend_chain(chains, other, p2_scale(way, share * p2_dot(force, way)));
     }
 }
 
 /* No body has moved yet, so the poses are all zero and serve as nodes. */
-bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts, bool has_lent_mass) {
+bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts, bool any_crushed) {
     _Static_assert(sizeof(node_t) == sizeof(p2_padded_t), "one in place of each pose");
     if (!contacts->count) return false;
     node_t *nodes = (node_t *)(void *)group->context->solver_bodies.delta_pose;
     chains_t chains = {group, group->context, contacts, nodes, contacts->data, 0, 0};
     point_copies_at_hubs(&chains);
     seed_heavy_bodies(&chains);
-    if (has_lent_mass) seed_crushed_bodies(&chains);
+    if (any_crushed) seed_crushed_bodies(&chains);
     if (!chains.head) return false;
     link_sides(&chains);
     while (chains.head) {
@@ -177,4 +191,17 @@ bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *
         pass_on(&chains, node);
     }
     return true;
+}
+
+void p2_mark_crushed_bodies(const p2_mass_scaling_t *group, const p2_batches_t *contacts) {
+    const chains_t chains = {group, group->context, contacts, NULL, NULL, 0, 0};
+    for (const p2_batch_t *batch = contacts->all; batch < contacts->all + p2_batch_count(contacts); batch++)
+        for (uint32_t i = batch->first; (batch->needs & P2_NEEDS_MASS_SCALING) && i < batch->end; i++) {
+            const p2_constraint_t *c = &contacts->constraints[i];
+            uint32_t side = crushed_side(&chains, 2 * i + 1, inverse_mass_of(&chains, c->body_a),
+                                         inverse_mass_of(&chains, c->body_b));
+            uint32_t place = side % 2 ? c->body_a : c->body_b;
+            if (side && is_in_lanes(&chains, place))
+                group->bodies->all.at[group->context->solver_bodies.body[place]].state |= P2_WAS_CRUSHED;
+        }
 }

@@ -10,6 +10,8 @@
 
 /* Once the constraints are prepared. If it returns true, it has changed manifolds and has used the batches and the
  * solver bodies as scratch, so all must be loaded and prepared again. */
-bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts, bool has_lent_mass);
+bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts, bool any_crushed);
+/* Once the bodies are stored: sets P2_WAS_CRUSHED, so that the next step looks whether the load has gone. */
+void p2_mark_crushed_bodies(const p2_mass_scaling_t *group, const p2_batches_t *contacts);
 
 #endif

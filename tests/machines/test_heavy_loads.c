@@ -131,10 +131,11 @@ static double greatest_rise(rig_t *rig, p2_body_id body, double height, double s
 
 /* It has no restitution, so once it has landed it never leaves the boxes. It falls 1.25 m, which takes 0.5 s. */
 static void a_heavy_body_does_not_bounce_off(rig_t *rig, int variant) {
+    const double shares[] = {0.05, 0.2, 0.008, 0.016};
     ground(rig);
     pyramid(rig);
     run_for(rig, 2);
-    p2_body_id load = block(rig, 0, ROWS + 0.75, 1, 1, load_for(rig) * (variant ? 0.2 : 0.05));
+    p2_body_id load = block(rig, 0, ROWS + 0.75, 1, 1, load_for(rig) * shares[variant]);
     run_for(rig, 0.55);
     assert_below(greatest_rise(rig, load, ROWS - 0.5, 2), VISIBLE);
 }
@@ -152,11 +153,12 @@ static void a_heavy_slab_does_not_bounce_off(rig_t *rig, int variant) {
     assert_below(greatest_rise(rig, slab, LAYERS + 0.5, 2), VISIBLE);
 }
 
-/* Rigid boxes store no energy. The load goes once the pile is asleep, or while it is still stiffening. */
-static void the_boxes_do_not_hop_when_the_load_goes(rig_t *rig, int is_early) {
+/* Rigid boxes store no energy. The load goes while it sinks in, while the pile stiffens, or once that is asleep. */
+static void the_boxes_do_not_hop_when_the_load_goes(rig_t *rig, int variant) {
+    const double seconds[] = {0.3, 0.6, 0.9, 1.5, 10};
     ground(rig);
     p2_body_id load = loaded_pyramid(rig);
-    run_for(rig, is_early ? 1.5 : 10);
+    run_for(rig, seconds[variant]);
     teleport(rig->world, load, 50 * rig->metre, 100 * rig->metre);
     assert_below(greatest_rise(rig, rig->bodies[BOXES - 1], ROWS - 1.5, 1), VISIBLE);
 }
@@ -170,6 +172,24 @@ static void a_squashed_chip_is_freed(rig_t *rig, int variant) {
     block(rig, ROWS / 2.0 + 0.99, variant ? 0.5 : 0.505, 2, 1, load_for(rig) / 50);
     run_for(rig, 15);
     assert_below(deepest_contact(rig), VISIBLE);
+}
+
+/* A tray of 13 tiles has so many contacts with the ground that lanes would soften them all. A post and a load of 7
+ * times its weight stand on it. */
+static void a_body_of_many_contacts_is_firm_under_a_load(rig_t *rig, int variant) {
+    (void)variant;
+    EDIT_WORLD(rig->world, edited.flags |= P2_WORLD_NO_SLEEP);
+    ground(rig);
+    p2_body_id tray = block(rig, 0, 0.5, 0.25, 1, 0.25);
+    for (int i = 1; i < 13; i++) {
+        float x = 0.25f * (float)(i % 2 ? i + 1 : -i) / 2;
+        p2_vec2_t corners[] = {{x - 0.125f, -0.5f}, {x + 0.125f, -0.5f}, {x + 0.125f, 0.5f}, {x - 0.125f, 0.5f}};
+        add_shape(rig->world, tray, p2_polygon(corners, 4));
+    }
+    block(rig, 0, 1.5, 0.2, 1, 1);
+    block(rig, 0, 2.1, 1, 0.2, 7);
+    run_for(rig, 10);
+    assert_below(deepest_among(rig, MAX_CONTACTS), 0.004);
 }
 
 static void add_sliver(rig_t *rig, random_t *random, double x, double y) {
@@ -194,11 +214,11 @@ static void slivers_do_not_stay_tangled(rig_t *rig, int seed) {
     assert_below(deepest_among(rig, MAX_CONTACTS), 0.03);
 }
 
-static void a_save_goes_on_with_the_same_bits(rig_t *rig, int variant) {
-    (void)variant;
+static void a_save_goes_on_with_the_same_bits(rig_t *rig, int has_load_gone) {
     ground(rig);
-    loaded_pyramid(rig);
-    run_for(rig, 1.5);
+    p2_body_id load = loaded_pyramid(rig);
+    run_for(rig, has_load_gone ? 0.3 : 1.5);
+    if (has_load_gone) teleport(rig->world, load, 50, 100);
     size_t size;
     assert_ok(p2_world_save(rig->world, NULL, 0, &size));
     void *bytes = test_malloc(size);
@@ -218,11 +238,13 @@ int main(void) {
         RIG_TEST(an_impulse_on_a_crushed_box_is_not_multiplied, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_loaded_pile_is_no_harder_to_pull, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_heavy_body_does_not_bounce_off, 2, EVERY_SETTING),
+        RIG_TEST(a_heavy_body_does_not_bounce_off, 4, STANDARD | IN_PIXELS),
         RIG_TEST(a_heavy_slab_does_not_bounce_off, 1, EVERY_SETTING),
-        RIG_TEST(the_boxes_do_not_hop_when_the_load_goes, 2, EVERY_SETTING),
+        RIG_TEST(the_boxes_do_not_hop_when_the_load_goes, 5, EVERY_SETTING),
         RIG_TEST(a_squashed_chip_is_freed, 2, STANDARD | IN_PIXELS),
+        RIG_TEST(a_body_of_many_contacts_is_firm_under_a_load, 1, STANDARD | WITH_VERLET | BY_FRAMES),
         RIG_TEST(slivers_do_not_stay_tangled, (int)seed_count("P2D_HEAPS", 12), STANDARD),
-        RIG_TEST(a_save_goes_on_with_the_same_bits, 1, STANDARD),
+        RIG_TEST(a_save_goes_on_with_the_same_bits, 2, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

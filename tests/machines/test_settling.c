@@ -1,4 +1,5 @@
 /* What is slow but going somewhere stays awake, and what would stay put sleeps. */
+#include "../determinism/random.h"
 #include "rig.h"
 
 static const double slow_speeds[] = {0.002, 0.04};
@@ -88,8 +89,37 @@ static void a_faint_swing_sleeps_within_a_period(rig_t *rig, int variant) {
     assert_false(p2_body_is_awake(rig->world, bob));
 }
 
+/* It counts as still about each turn, and barely moves between them. */
+static void the_faintest_tremble_sleeps(rig_t *rig, int variant) {
+    p2_body_id bob = disc(rig, 0, -0.1, 0.02, 1);
+    rod(rig, NO_BODY, bob, ORIGIN, p2_point(0, -0.1));
+    set_velocity(rig, bob, 0.0006 + 0.0001 * variant, 0);
+    run_for(rig, 2);
+    assert_false(p2_body_is_awake(rig->world, bob));
+}
+
+/* Nothing drives it, so nothing in it goes on moving. */
+static void no_body_flutters_in_a_deep_pile(rig_t *rig, int seed) {
+    random_t random = {(uint64_t)seed};
+    EDIT_WORLD(rig->world, edited.flags |= P2_WORLD_NO_SLEEP);
+    ground(rig), block(rig, -11.5, 30, 2, 60, FIXED), block(rig, 11.5, 30, 2, 60, FIXED);
+    for (int i = 0; i < 400; i++) {
+        int row = i / 20, count = 3 + i % 4;
+        p2_vec2_t corners[6];
+        for (int k = 0; k < count; k++) corners[k] = p2_rotate(p2_rot((float)(2 * PI * k / count)), p2_vec2(0.45f, 0));
+        p2_body_def_t def = p2_body_def();
+        def.type = P2_BODY_DYNAMIC, def.position = p2_point(i % 20 - 9.5, row + 1);
+        def.angle = random_between(&random, 0, 3.14f);
+        p2_body_id *body = &rig->bodies[rig->body_count++];
+        assert_ok(p2_body_create(rig->world, &def, body));
+        add_shape(rig->world, *body, p2_polygon(corners, count));
+    }
+    run_for(rig, 11);
+    assert_below(peak_over(rig, 0.2, top_speed), 0.001);
+}
+
 int main(void) {
-    static const rig_test_t tests[] = {
+    const rig_test_t tests[] = {
         RIG_TEST(a_drifter_and_a_spinner_go_on, 2, EVERY_SETTING),
         RIG_TEST(a_damped_drifter_goes_its_whole_way_and_then_sleeps, 2, EVERY_SETTING),
         RIG_TEST(a_ball_comes_back_from_the_top_of_its_roll, 2, EVERY_SETTING),
@@ -97,6 +127,8 @@ int main(void) {
         RIG_TEST(a_stack_rides_a_creeping_belt_until_a_wall_stops_it, 2, EVERY_SETTING),
         RIG_TEST(a_clock_hand_turns_until_its_limit, 2, EVERY_SETTING),
         RIG_TEST(a_faint_swing_sleeps_within_a_period, 2, EVERY_SETTING),
+        RIG_TEST(the_faintest_tremble_sleeps, 3, EVERY_SETTING),
+        RIG_TEST(no_body_flutters_in_a_deep_pile, (int)seed_count("P2D_PILES", 24), STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }
