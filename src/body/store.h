@@ -149,7 +149,9 @@ P2_INLINE uint32_t p2_traits_from_body(const p2_bodies_t *bodies, const p2_shape
            p2_flag_if((state & P2_IS_MOBILE) && record->next != shape, P2_COLLIDER_COMPOUND);
 }
 
-enum { P2_BLOW_HOLD = 2 }; /* steps: an impact is over in one or two */
+/* A hold of 1 keeps nothing, and only says that the direct solver had the body in the last step. An impact is over in
+ * one or two steps more. */
+enum { P2_SPENT_HOLD = 1, P2_BLOW_HOLD = P2_SPENT_HOLD + 2 };
 
 P2_INLINE uint32_t p2_hold_of(const p2_body_t *body) { return (body->state & P2_HOLD_BITS) >> P2_HOLD_SHIFT; }
 P2_INLINE void p2_set_hold(p2_body_t *body, uint32_t steps) {

@@ -123,7 +123,8 @@ static p2_patch_t *choose(const p2_choice_input_t *input, const p2_island_t *isl
     if (!is_affordable_whole(island)) return patch_of(input, graph, false, FULL_HOLD, arena);
     bool is_reviewed = needs_review(input, island),
          is_needed = is_reviewed && p2_needs_direct_solver(input, graph, arena);
-    bool holds = island->hold && !(is_reviewed && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
+    bool holds =
+        island->hold > P2_SPENT_HOLD && !(is_reviewed && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
     return is_needed || holds ? patch_of(input, graph, true, is_needed ? FULL_HOLD : island->hold - 1, arena) : NULL;
 }
 

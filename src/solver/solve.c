@@ -224,8 +224,7 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     if (input->graph.bodies.any_state & P2_HOLD_BITS)
         p2_limit_warm_starts(&run->context, workspace->moving_count, &workspace->contacts, &workspace->joints);
     prepare(run);
-    bool any_crushed = run->has_lent_mass || (input->graph.bodies.any_state & P2_WAS_CRUSHED);
-    if (p2_unload_force_chains(&run->scaling, &workspace->contacts, any_crushed)) {
+    if (p2_unload_force_chains(&run->scaling, &workspace->contacts, &input->graph.bodies, input->islands)) {
         load_bodies(run, 1);
         prepare(run);
     }

@@ -15,6 +15,7 @@ typedef struct {
     const p2_collide_job_t *staged; /* only planning reads its pairs and manifolds */
     const uint32_t *manifold_of;    /* by pair; only the solve reads it, once the manifolds are stored */
     bool any_breakable;
+    const p2_islands_t *islands; /* null unless this step has reviewed them */
 } p2_solver_input_t;
 
 typedef struct {

@@ -131,6 +131,27 @@ static void seed_crushed_bodies(chains_t *chains) {
     }
 }
 
+/* Bodies in series on the ground are one long spring. With loops they are a heap, in which nobody sees one rebound. */
+static bool is_stack(const p2_island_t *island) {
+    return island->inner_contact_count + 1 == island->body_count && island->inner_contact_count &&
+           island->contact_count > island->inner_contact_count && !island->joint_count;
+}
+
+/* In a stack, any surplus counts that would lift a body, whatever the masses. */
+static void seed_stacked_bodies(chains_t *chains, const p2_awake_bodies_t *awake, const p2_islands_t *islands) {
+    const p2_solver_bodies_t *bodies = &chains->context->solver_bodies;
+    const p2_pass_t *pass = &chains->context->pass;
+    float least = P2_EARTH_GRAVITY * chains->context->settings->units.metre * pass->h * pass->weight;
+    for (uint32_t place = 0; place < chains->group->count; place++) {
+        p2_vec2_t held = p2_sub(bodies->velocity[place].value.linear, bodies->free_velocity[place].value.linear);
+        p2_vec2_t net = p2_mul_add(held, bodies->delta_velocity[place].value.linear, pass->weight);
+        if (p2_min(p2_dot(held, held), p2_dot(net, net)) <= least * least) continue;
+        uint32_t index = p2_awake_index(awake->map, bodies->body[place]);
+        if (p2_is_dynamic_index(index) && is_stack(&islands->all[islands->island_of[index]]))
+            seed(chains, place, P2_HUGE);
+    }
+}
+
 static void link_sides(const chains_t *chains) {
     for (uint32_t side = 1; side <= 2 * chains->contacts->count; side++) {
         uint32_t place = place_at(chains, side);
@@ -175,14 +196,16 @@ static void pass_on(chains_t *chains, node_t *node) {
 }
 
 /* No body has moved yet, so the poses are all zero and serve as nodes. */
-bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts, bool any_crushed) {
+bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts,
+                            const p2_awake_bodies_t *awake, const p2_islands_t *islands) {
     _Static_assert(sizeof(node_t) == sizeof(p2_padded_t), "one in place of each pose");
     if (!contacts->count) return false;
     node_t *nodes = (node_t *)(void *)group->context->solver_bodies.delta_pose;
     chains_t chains = {group, group->context, contacts, nodes, contacts->data, 0, 0};
     point_copies_at_hubs(&chains);
     seed_heavy_bodies(&chains);
-    if (any_crushed) seed_crushed_bodies(&chains);
+    if (awake->any_state & (P2_HAS_LENT_MASS | P2_WAS_CRUSHED)) seed_crushed_bodies(&chains);
+    if (islands) seed_stacked_bodies(&chains, awake, islands);
     if (!chains.head) return false;
     link_sides(&chains);
     while (chains.head) {

@@ -179,9 +179,15 @@ static bool plan_solve(p2_world_t *world, step_t *step) {
     /* The solver works over the staged pairs and manifolds, which will have been committed by then. */
     step->staged_hash = p2_hash_staged(contacts);
     p2_arena_overlay(&world->staging);
-    p2_solver_input_t input = {
-        step->settings,         &world->scene,  world->broad.simd,     graph,
-        step->islands.grouping, &contacts->job, contacts->manifold_of, step->joints.breakable_count > 0};
+    p2_solver_input_t input = {step->settings,
+                               &world->scene,
+                               world->broad.simd,
+                               graph,
+                               step->islands.grouping,
+                               &contacts->job,
+                               contacts->manifold_of,
+                               step->joints.breakable_count > 0,
+                               step->islands.is_reviewed ? &step->islands.islands : NULL};
     return p2_plan_solve(&input, &world->joints, &step->resources, &step->plan);
 }
 
