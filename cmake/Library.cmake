@@ -75,7 +75,8 @@ endif()
 # What is not part of every frame, and spends its time in other files or in none, is compiled for size.
 set(p2d_cold_sources ${p2d_sources})
 set(p2d_cold_names
-    debug/ contact/buried joint/def query/explode "snapshot/(load|file|save)"
+    debug/ body/exit contact/buried joint/def query/explode sleep/store step/failures "snapshot/(load|file|save)"
+    ccd/backstop "solver/(riders|needs|struck|structures|direct_impacts)"
     "shape/(trace|scale|cut|splice|patch|outline|quickhull|paths|nesting|clip_[otw]|clip_simplify|compound)"
     "world/(def|trim|world|carve|move_shape|edit_joint|disturb|characters)"
     "api/(world|geometry|clip|snapshot|joint|field|debug|shape|character)")

@@ -1,6 +1,7 @@
 #include "solver/choice.h"
 
 #include "solver/needs.h"
+#include "solver/struck.h"
 #include "solver/structures.h"
 
 /* Factoring costs about ten times a pass in lanes, so an island past these sizes would take milliseconds. With more

@@ -2,16 +2,12 @@
  * carries. Each test here finds one way in which it carries much more. */
 #include "solver/needs.h"
 
-#include "field/fields.h"
 #include "joint/kind.h"
-#include "solver/context.h"
+#include "solver/stacking.h"
 #include "solver/structures.h"
 
 /* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
 #define GREENHILL 7.84f
-#define UPRIGHT 0.9f /* the least cosine between gravity and a normal in a stack: 26 degrees */
-/* About the share of a blow that a supported body in lanes gives back, as its warm start outlasts the blow. */
-#define LANE_REBOUND 0.25f
 
 typedef struct {
     float mass;
@@ -28,33 +24,15 @@ typedef struct {
     node_t *nodes;
 } survey_t;
 
-/* At the island's first body. */
-static p2_vec2_t gravity_of(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    return p2_gravity_at(input->settings, island->bodies.at[0]);
-}
-
-static p2_vec2_t down_of(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    return p2_direction(gravity_of(input, island), p2_vec2(0, 0));
-}
-
-static bool is_stacked(const p2_constraint_t *c, const p2_contact_manifold_t *manifold, p2_vec2_t down) {
-    return p2_both_dynamic(c) && manifold->span != 0 && fabsf(p2_dot(manifold->normal, down)) >= UPRIGHT;
-}
-
 /* A body that lies under another is no load on it. `rise` is the cosine between straight up and the way from a to b. */
 static void note_constraint(node_t *nodes, const p2_constraint_t *c, float rise) {
     nodes[p2_dynamic_index(c)].degree++;
     if (!p2_both_dynamic(c)) return;
     nodes[p2_other_index(c)].degree++;
     node_t *a = &nodes[c->body_a], *b = &nodes[c->body_b];
-    if (rise > -UPRIGHT) a->heaviest = p2_max(a->heaviest, b->load);
-    if (rise < UPRIGHT) b->heaviest = p2_max(b->heaviest, a->load);
+    if (rise > -P2_UPRIGHT) a->heaviest = p2_max(a->heaviest, b->load);
+    if (rise < P2_UPRIGHT) b->heaviest = p2_max(b->heaviest, a->load);
     a->around += b->load, b->around += a->load;
-}
-
-static const p2_contact_manifold_t *manifold_of(const p2_choice_input_t *input, const p2_constraint_t *c) {
-    const p2_collide_job_t *job = input->contacts;
-    return p2_manifold_at(job, job->manifold_of[c->index]);
 }
 
 /* m omega^2 x, within its cap. One that only brakes has no pull. */
@@ -85,19 +63,19 @@ static void find_loads(const survey_t *survey) {
 static bool has_loaded_body(const survey_t *survey) {
     const p2_island_graph_t *island = survey->island;
     node_t *nodes = survey->nodes;
-    p2_vec2_t down = down_of(survey->input, island);
+    p2_vec2_t down = p2_island_down(survey->input, island);
     find_loads(survey);
     for (const p2_constraint_t *c = island->joints.at; c < island->joints.at + island->joints.count; c++)
         note_constraint(nodes, c, 0);
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
-        const p2_contact_manifold_t *manifold = manifold_of(survey->input, c);
+        const p2_contact_manifold_t *manifold = p2_staged_manifold(survey->input, c);
         note_constraint(nodes, c, -p2_dot(manifold->normal, down));
         float force = manifold->force + manifold->second_force;
         nodes[c->body_a].force = p2_max(nodes[c->body_a].force, force);
         if (p2_both_dynamic(c)) nodes[c->body_b].force = p2_max(nodes[c->body_b].force, force);
     }
     bool is_pressed = false;
-    float max_mass = 0, gravity = p2_norm(gravity_of(survey->input, island));
+    float max_mass = 0, gravity = p2_norm(p2_island_gravity(survey->input, island));
     for (uint32_t i = 0; i < island->bodies.count; i++)
         max_mass = p2_max(max_mass, nodes[i].load), is_pressed |= nodes[i].load > 2 * nodes[i].mass;
     for (const node_t *node = nodes; node < nodes + island->bodies.count; node++) {
@@ -114,7 +92,7 @@ static bool has_softened_load(const survey_t *survey) {
     const p2_choice_input_t *input = survey->input;
     const p2_constraint_t *begin = survey->island->contacts.at, *end = begin + survey->island->contacts.count;
     for (const p2_constraint_t *c = begin; c < end; c++) {
-        if (p2_min_separation(manifold_of(input, c)) > input->settings->allowed_penetration) continue;
+        if (p2_min_separation(p2_staged_manifold(input, c)) > input->settings->allowed_penetration) continue;
         node_t *a = &survey->nodes[c->body_a], *b = p2_both_dynamic(c) ? &survey->nodes[c->body_b] : NULL;
         float share = b ? b->mass / (a->mass + b->mass) : 1;
         a->shares += share;
@@ -124,7 +102,7 @@ static bool has_softened_load(const survey_t *survey) {
     for (const p2_constraint_t *c = begin; c < end; c++) {
         if (!p2_both_dynamic(c)) continue;
         const node_t *a = &survey->nodes[c->body_a], *b = &survey->nodes[c->body_b];
-        const p2_contact_manifold_t *m = manifold_of(input, c);
+        const p2_contact_manifold_t *m = p2_staged_manifold(input, c);
         float excess = p2_max(a->shares, b->shares) / P2_STABLE_SHARES;
         if (excess > 1 && (m->force + m->second_force) * excess * excess > bearable * p2_min(a->mass, b->mass))
             return true;
@@ -138,12 +116,12 @@ static bool has_tall_stack(const survey_t *survey) {
     const p2_solver_settings_t *settings = survey->input->settings;
     const p2_island_graph_t *island = survey->island;
     const p2_scene_t *scene = survey->input->scene;
-    p2_vec2_t down = down_of(survey->input, island);
+    p2_vec2_t down = p2_island_down(survey->input, island);
     p2_point_t origin = p2_center_of(scene, island->bodies.at[0]);
     float count = 0, heights = 0, gyrations = 0, top = P2_HUGE, bottom = -P2_HUGE;
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
-        const p2_contact_manifold_t *manifold = manifold_of(survey->input, c);
-        if (!is_stacked(c, manifold, down)) continue;
+        const p2_contact_manifold_t *manifold = p2_staged_manifold(survey->input, c);
+        if (!p2_is_stacked(c, manifold, down)) continue;
         uint32_t body = island->bodies.at[c->body_a];
         if (p2_body_at(scene, body)->inverse_inertia == 0) continue;
         float depth = p2_dot(p2_point_sub(p2_center_of(scene, body), origin), down);
@@ -154,7 +132,7 @@ static bool has_tall_stack(const survey_t *survey) {
     if (count < 2 || !(heights > 0) || 2 * count < (float)island->bodies.count) return false;
     float t = heights / count, n = 2 + p2_min(count - 1, (bottom - top) / t),
           h = settings->usual_dt / (float)settings->substeps;
-    return p2_norm(gravity_of(survey->input, island)) * n * n * n * t * h * h >
+    return p2_norm(p2_island_gravity(survey->input, island)) * n * n * n * t * h * h >
            GREENHILL * P2_STIFFNESS / 2 * gyrations / count;
 }
 
@@ -165,7 +143,7 @@ static bool bounces_a_joint(const survey_t *survey) {
     for (const p2_constraint_t *c = island->contacts.at;
          island->joints.count && c < island->contacts.at + island->contacts.count; c++) {
         const p2_pair_t *pair = &survey->input->contacts->pairs[c->index];
-        if (!(manifold_of(survey->input, c)->restitution > 0)) continue;
+        if (!(p2_staged_manifold(survey->input, c)->restitution > 0)) continue;
         if (details[pair->body_a].first_joint != P2_NONE ||
             (p2_both_dynamic(c) && details[pair->body_b].first_joint != P2_NONE))
             return true;
@@ -188,7 +166,7 @@ static bool is_wedged_by_character(const survey_t *survey) {
     float gravity = p2_metres(input->scene, P2_EARTH_GRAVITY);
     p2_constraints_t contacts = survey->island->contacts;
     for (const p2_constraint_t *c = contacts.at; c < contacts.at + contacts.count; c++) {
-        const p2_contact_manifold_t *m = manifold_of(input, c);
+        const p2_contact_manifold_t *m = p2_staged_manifold(input, c);
         if (!p2_both_dynamic(c) &&
             m->force + m->second_force > P2_MAX_LANE_RATIO * survey->nodes[c->body_a].mass * gravity &&
             (p2_body_at(input->scene, input->contacts->pairs[c->index].body_b)->state & P2_IS_CHARACTER))
@@ -197,88 +175,12 @@ static bool is_wedged_by_character(const survey_t *survey) {
     return false;
 }
 
-/* The speed at which a contact closes, or 0 if it will bounce. */
-static float dead_closing(const p2_choice_input_t *input, const p2_constraint_t *c) {
-    const p2_pair_t *pair = &input->contacts->pairs[c->index];
-    const p2_contact_manifold_t *m = manifold_of(input, c);
-    if (m->restitution > 0) return 0;
-    return -p2_normal_velocity(m, p2_body_at(input->scene, pair->body_a), p2_body_at(input->scene, pair->body_b),
-                               false);
-}
-
-/* On a body at rest, hard enough that what lanes would give back counts as a bounce. */
-static bool is_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
-    const p2_pair_t *pair = &input->contacts->pairs[c->index];
-    float threshold = input->settings->bounce_threshold;
-    if (!p2_both_dynamic(c) || dead_closing(input, c) * LANE_REBOUND <= threshold) return false;
-    const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
-    return p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < threshold;
-}
-
 bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_pair_t *pair = &input->contacts->pairs[c->index];
     const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
     float inverse_mass = p2_max(a->inverse_mass.x, a->inverse_mass.y) + p2_max(b->inverse_mass.x, b->inverse_mass.y);
     return p2_max(p2_norm(a->force), p2_norm(b->force)) * inverse_mass >=
            P2_MAX_LANE_RATIO * p2_metres(input->scene, P2_EARTH_GRAVITY);
-}
-
-bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
-    const p2_contact_manifold_t *m = manifold_of(input, c);
-    float closing = m->span != 0 ? dead_closing(input, c) : 0;
-    return closing > input->settings->bounce_threshold && closing * input->settings->dt > m->separation;
-}
-
-/* A heap has loops of contacts, besides any through what strikes it. Nobody sees one of its bodies spin or rebound, and
- * the direct solver is dearest there. A body's contacts are side by side in the list. */
-static bool is_heap(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    uint32_t links = 0;
-    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)
-        links +=
-            p2_both_dynamic(c) && (c == island->contacts.at || !p2_have_same_sides(c, c - 1)) && !is_blow(input, c);
-    return island->bodies.count > 2 && links >= island->bodies.count;
-}
-
-/* On several faces of one body, or between a pair. */
-static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    const p2_constraint_t *last = NULL;
-    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
-        if (!p2_is_flat_blow(input, c)) continue;
-        if (last && (island->bodies.count <= 2 || p2_have_same_sides(c, last))) return true;
-        last = c;
-    }
-    return false;
-}
-
-/* Bodies that travel face to face, and meet the ground together, strike the first of them as it stops. */
-static bool lands_stacked(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
-    float threshold = input->settings->bounce_threshold;
-    while (first < end && (p2_both_dynamic(first) || dead_closing(input, first) <= threshold)) first++;
-    if (first == end) return false;
-    p2_vec2_t along = manifold_of(input, first)->normal;
-    uint32_t in_row = 0;
-    for (const p2_constraint_t *c = begin; c < end; c++)
-        in_row += is_stacked(c, manifold_of(input, c), along) && fabsf(dead_closing(input, c)) < threshold &&
-                  p2_dot(p2_body_at(input->scene, island->bodies.at[c->body_a])->velocity, along) > threshold;
-    return in_row > 0 && in_row + 1 >= island->bodies.count;
-}
-
-/* Masonry has loops too, but is as springy as a stack: it is mostly stacked, or is all in rows along the blow. */
-bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
-    if (lands_stacked(input, island)) return true;
-    while (first < end && !is_blow(input, first)) first++;
-    if (!is_heap(input, island)) return first < end || lands_flat(input, island);
-    if (first == end) return false;
-    p2_vec2_t down = down_of(input, island), along = manifold_of(input, first)->normal;
-    uint32_t in_stack = 0, in_row = 0;
-    for (const p2_constraint_t *c = begin; c < end; c++) {
-        bool blow = is_blow(input, c);
-        in_stack += blow || is_stacked(c, manifold_of(input, c), down);
-        in_row += blow || is_stacked(c, manifold_of(input, c), along);
-    }
-    return 2 * in_stack >= island->bodies.count || in_row + 1 >= island->bodies.count;
 }
 
 bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena) {

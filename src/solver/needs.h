@@ -1,4 +1,4 @@
-/* Whether an island needs the direct solver. */
+/* Whether an island needs the direct solver for what it bears. */
 #ifndef P2_SOLVER_NEEDS_H
 #define P2_SOLVER_NEEDS_H
 
@@ -6,18 +6,6 @@
 
 /* Test `arena->failed` afterwards. */
 bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena);
-
-/* Whether a blow is about to land on a body at rest, hard enough that what lanes would give back counts as a
- * bounce, or on several faces of one body. */
-bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island);
-
-P2_INLINE bool p2_have_same_sides(const p2_constraint_t *a, const p2_constraint_t *b) {
-    return a->body_a == b->body_a && a->body_b == b->body_b;
-}
-
-/* Whether it is a face that closes within the step, at a speed that counts as a blow. Lanes solve the two points of one
- * contact together, but take two contacts in turn, and the body comes away spinning. */
-bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c);
 
 /* Whether a force that is applied to either side could sink the contact in lanes. */
 bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c);
