@@ -25,11 +25,14 @@ static bool has_one_constraint(const p2_toi_loop_t *loop, uint32_t body) {
     return loop->degrees[p2_awake_index(loop->in.graph->bodies.map, body)] < 2;
 }
 
-/* A body whose first impact is with a pile, and that is heavy enough to move it, becomes part of the pile. */
-static bool joins_pile(p2_toi_loop_t *loop, uint32_t striker, uint32_t struck) {
+/* A body whose first impact is with a pile, and that is heavy enough to move it, becomes part of the pile. So does
+ * one that the pile comes to, at a mild speed: it may be a support, and the solver would not see it. */
+static bool joins_pile(p2_toi_loop_t *loop, uint32_t striker, uint32_t struck, uint32_t kind) {
     const p2_body_details_t *details = loop->scene->bodies->details.at;
     p2_toi_island_t *island = p2_toi_island(loop, striker);
     bool joins = details[striker].mass * (float)(island ? island->body_count : 1) > LIGHT * details[struck].mass;
+    joins |= (kind & P2_SEED_MILD) &&
+             p2_norm(p2_body_at(loop->scene, striker)->velocity) < p2_norm(p2_body_at(loop->scene, struck)->velocity);
     if (joins && island) island->is_pile = true;
     return joins;
 }
@@ -40,7 +43,7 @@ static void take_pair(p2_toi_loop_t *loop, const p2_pair_t *pair, uint32_t kind)
     if (p2_toi_has_taken(loop, a) || (has_b && p2_toi_has_taken(loop, b))) return;
     bool takes_a = may_take(loop, a, kind), takes_b = has_b && may_take(loop, b, kind);
     if (!(takes_a || takes_b) || ((kind & P2_SEED_SPIN) && !swings_into(loop, pair))) return;
-    if (has_b && takes_a != takes_b && joins_pile(loop, takes_a ? a : b, takes_a ? b : a)) return;
+    if (has_b && takes_a != takes_b && joins_pile(loop, takes_a ? a : b, takes_a ? b : a, kind)) return;
     if (takes_a) p2_take(loop, a, 0);
     if (takes_b) p2_take(loop, b, 0);
 }

@@ -247,6 +247,7 @@ void p2_load_fields(void *context, uint32_t begin, uint32_t end, uint32_t worker
                               .per_h = (double)job->pass->per_h};
             acceleration = acceleration_at(visitor, &start, &(sum_t){0});
         }
+        visitor->applied = (p2_spatial_t){{0, 0}, 0}; /* a step may load its bodies twice */
         set_acceleration(job, i, visitor, acceleration);
         bodies->velocity[i].value = bodies->free_velocity[i].value = p2_spatial_mul_add(
             bodies->free_velocity[i].value, acceleration, job->pass->h * job->pass->weight / (1 + visitor->lent.mass));

@@ -48,6 +48,7 @@ void p2_measure_islands(p2_islands_t *islands, const p2_graph_t *graph, const p2
         island->body_count++;
         const p2_body_t *body = &bodies->all.at[island->first_body];
         island->rest_time = p2_min(island->rest_time, body->rest_time);
+        island->any_at_rest |= body->rest_time > 0;
         island->hold = p2_max_u(island->hold, p2_hold_of(body));
     }
     count_constraints(islands, graph, bodies, false);

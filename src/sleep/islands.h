@@ -18,7 +18,8 @@ typedef struct {
     uint32_t key;                 /* a hash of its constraints' sides */
     uint32_t hold;                /* the greatest of its bodies' */
     float rest_time;              /* the least of its bodies'; 0 if a moving kinematic body drives it */
-    bool is_edited;               /* since the last step */
+    bool any_at_rest;
+    bool is_edited; /* since the last step */
     /* Sums over its bodies after the solve, if it is slow. */
     float square_speed, net_rim_speed;
     p2_vec2_t net_velocity;

@@ -74,11 +74,13 @@ static p2_island_graph_t *split_graph(const p2_choice_input_t *input, const uint
 }
 
 /* What needs the direct solver seldom stops, so an island that has it is looked at again only as its hold runs low. Any
- * other is looked at when it changes, and now and then for loads that have grown. */
+ * other is looked at when it changes, and now and then for loads that have grown. Those of a new tower grow within a
+ * few steps, in which only its foot is at rest. */
 static bool needs_review(const p2_choice_input_t *input, const p2_island_t *island) {
     if (!input->is_review || !p2_island_has_constraints(island)) return false;
     if (island->hold) return island->hold <= FULL_HOLD / 2 || is_tumbling(input, island);
-    return input->is_full_review || p2_island_has_changed(island, input->scene->bodies);
+    bool may_be_sagging = island->rest_time == 0 && island->any_at_rest && !island->joint_count;
+    return input->is_full_review || may_be_sagging || p2_island_has_changed(island, input->scene->bodies);
 }
 
 /* By island: its number among those that are worth a graph of their own, or P2_NONE. */

@@ -46,20 +46,23 @@ P2_INLINE vf load_contacts(const p2_solver_context_t *context, const uint32_t *m
     c->rolling_coefficient = material.rolling_coefficient;
     c->span = forces.span, c->friction_impulse = mul_by(forces.friction_force, time);
     c->total_impulse = c->rolling_impulse = zero();
-    vf force = add(forces.force, forces.second_force);
-    find_masses(c, greater(force, zero()));
+    find_masses(c);
     c->first.impulse = select_or_zero(greater(c->first.mass, zero()), mul_by(forces.force, time));
     c->second.impulse = select_or_zero(greater(c->second.mass, zero()), mul_by(forces.second_force, time));
     c->minus_bias_rate = splat(-context->pass.bias_rate);
     /* Overlap that no load explains is for position correction. A bias would only build up a force in a body that is
      * wedged. */
-    vf excess =
-        sub(neg(vmin(c->first.separation, c->second.separation)), splat(context->settings->allowed_penetration));
-    vf spring_force = mul_by(add(c->first.impulse, c->second.impulse),
-                             (1 + SPRING_DEPTH) * context->pass.softness / context->pass.bias_rate);
-    c->max_bias = select_or_zero(less_equal(mul(excess, vmax(c->first.mass, c->second.mass)), spring_force),
+    vf depth = neg(vmin(c->first.separation, c->second.separation)), mass = vmax(c->first.mass, c->second.mass);
+    vf sag_by_mass = mul_by(add(c->first.impulse, c->second.impulse), context->pass.softness / context->pass.bias_rate);
+    vf excess = sub(depth, splat(context->settings->allowed_penetration));
+    c->max_bias = select_or_zero(less_equal(mul(excess, mass), mul_by(sag_by_mass, 1 + SPRING_DEPTH)),
                                  splat(MAX_BIAS * context->settings->units.metre));
-    return force;
+    /* Conversely, a force that is as far beyond its sag is a blow's, whose friction must act at once. */
+    relax_friction(
+        c, mask_and(greater(sag_by_mass, zero()),
+                    less(sag_by_mass, mul_by(mul(add(depth, splat(P2_TOUCHING * context->settings->units.metre)), mass),
+                                             1 + SPRING_DEPTH))));
+    return add(forces.force, forces.second_force);
 }
 
 /* Loads, warm starts, and adds to each body's count of contacts. */
@@ -148,17 +151,18 @@ static void solve(void *data, uint32_t begin, uint32_t end, uint32_t worker) {
             bool has_second = batches[i].needs & P2_NEEDS_SECOND_POINT;
             pending[i].separation = separations_after(c, read_deltas(delta_pose, &c->bodies), has_second);
             spatial_pair v = read_velocities(velocity, &c->bodies);
-            if (batches[i].needs & P2_NEEDS_ROLLING) v = resist_rolling(c, v, pass.warm_start);
             measure(c, &pass, metre, v, has_second, &pending[i]);
         }
         for (uint32_t i = 0; i < count; i++)
             choose_impulses(batches[i].data, &pass, batches[i].needs & P2_NEEDS_SECOND_POINT, &pending[i]);
         for (uint32_t i = 0; i < count; i++) {
-            const contact_t *c = batches[i].data;
+            contact_t *c = batches[i].data;
             if (batches[i].needs & P2_NEEDS_BREAK_CHECK) cap_impulses(context, &batches[i], &pending[i]);
             spatial_pair change =
                 impulse_of(c, pending[i].change, pending[i].friction_change, batches[i].needs & P2_NEEDS_SECOND_POINT);
-            write_velocities(velocity, &c->bodies, apply_impulse(pending[i].velocity, &c->bodies.inverse_mass, change));
+            spatial_pair v = apply_impulse(pending[i].velocity, &c->bodies.inverse_mass, change);
+            if (batches[i].needs & P2_NEEDS_ROLLING) v = resist_rolling(c, v, pass.warm_start);
+            write_velocities(velocity, &c->bodies, v);
         }
         for (uint32_t i = 0; pass.is_last && i < count; i++) mark_overlap(context, &batches[i], &pending[i]);
     }

@@ -13,7 +13,7 @@
 #define SPRING_DEPTH 3.0f
 /* Of two points, squared. At 1 they are the same constraint, and the block is singular; this caps its gain at 500. */
 #define MAX_COUPLING 0.998f
-/* Under-relaxes the friction of a contact that already bears a load; the warm start makes up the rest. A friction row
+/* Under-relaxes the friction of a contact that bears a steady load; the warm start makes up the rest. A friction row
  * has no damper, as a normal row has, and a warm-started pass is not symmetric, so a wedged body can flutter. The
  * figure is found by trial: of 150 deep piles, 13 flutter at 1, five at 0.7 and none at this. */
 #define FRICTION_RELAXATION 0.5f
@@ -62,13 +62,12 @@ typedef struct {
 
 P2_INLINE jacobian tangent_jacobian(const contact_t *c) { return (jacobian){perp(c->normal.n), c->rt_a, c->rt_b}; }
 
-P2_INLINE void find_masses(contact_t *c, vm is_loaded) {
+P2_INLINE void find_masses(contact_t *c) {
     jacobian first = c->normal, second = {first.n, sub(first.angular_a, c->span), sub(first.angular_b, c->span)};
     jacobian tangent = tangent_jacobian(c);
     const spatial_pair *inverse = &c->bodies.inverse_mass;
     vm has_second = greater(vabs(c->span), zero());
-    c->friction_mass = mul(inverse_or_zero(inverse_effective_mass(tangent, inverse)),
-                           vselect(is_loaded, splat(FRICTION_RELAXATION), splat(1)));
+    c->friction_mass = inverse_or_zero(inverse_effective_mass(tangent, inverse));
     c->first.mass = inverse_or_zero(inverse_effective_mass(first, inverse));
     c->first.friction_coupling = mul(c->friction_mass, coupling(first, tangent, inverse));
     c->second.mass = c->second.friction_coupling = c->coupling.first = c->coupling.second = zero();
@@ -81,6 +80,13 @@ P2_INLINE void find_masses(contact_t *c, vm is_loaded) {
     vf scale = vdiv(splat(MAX_COUPLING), vmax(mul(worth.first, worth.second), splat(MAX_COUPLING)));
     c->coupling = (two){mul(worth.first, scale), mul(worth.second, scale)};
     c->gain = vdiv(splat(1), mul_sub(splat(1), c->coupling.first, c->coupling.second));
+}
+
+P2_INLINE void relax_friction(contact_t *c, vm lanes) {
+    vf share = vselect(lanes, splat(FRICTION_RELAXATION), splat(1));
+    c->friction_mass = mul(c->friction_mass, share);
+    c->first.friction_coupling = mul(c->first.friction_coupling, share);
+    c->second.friction_coupling = mul(c->second.friction_coupling, share);
 }
 
 P2_INLINE vf velocity_at_second(const contact_t *c, spatial_pair v, vf at_first) {
@@ -132,10 +138,11 @@ P2_INLINE vf surplus_of(const contact_t *c, const p2_pass_t *pass, float metre, 
     return mul_by(sub(mul_add(softening, mass, velocity), vmin(bias, max_bias)), pass->mass_scale);
 }
 
+/* After the other rows, so that its bound is that of this pass. A blow's would outlast it, and add energy. */
 P2_INLINE spatial_pair resist_rolling(contact_t *c, spatial_pair v, float warm_start) {
     vf mass = inverse_or_zero(add(c->bodies.inverse_mass.a.angular, c->bodies.inverse_mass.b.angular)),
        before = mul_by(c->rolling_impulse, warm_start);
-    vf limit = mul(c->rolling_coefficient, mul_by(add(c->first.impulse, c->second.impulse), warm_start));
+    vf limit = mul(c->rolling_coefficient, add(c->first.impulse, c->second.impulse));
     c->rolling_impulse = clamp_abs(mul_sub(before, mass, sub(v.b.angular, v.a.angular)), limit);
     return apply_angular_impulse(v, &c->bodies.inverse_mass, sub(c->rolling_impulse, before));
 }

@@ -137,8 +137,9 @@ static bool is_stack(const p2_island_t *island) {
            island->contact_count > island->inner_contact_count && !island->joint_count;
 }
 
-/* In a stack, any surplus counts that would lift a body, whatever the masses. */
-static void seed_stacked_bodies(chains_t *chains, const p2_awake_bodies_t *awake, const p2_islands_t *islands) {
+/* In a stack, any surplus counts that would lift a body, whatever the masses. Elsewhere, a body that is at rest and
+ * far out of balance has lost what pressed it. */
+static void seed_unbalanced_bodies(chains_t *chains, const p2_awake_bodies_t *awake, const p2_islands_t *islands) {
     const p2_solver_bodies_t *bodies = &chains->context->solver_bodies;
     const p2_pass_t *pass = &chains->context->pass;
     float least = P2_EARTH_GRAVITY * chains->context->settings->units.metre * pass->h * pass->weight;
@@ -146,9 +147,11 @@ static void seed_stacked_bodies(chains_t *chains, const p2_awake_bodies_t *awake
         p2_vec2_t held = p2_sub(bodies->velocity[place].value.linear, bodies->free_velocity[place].value.linear);
         p2_vec2_t net = p2_mul_add(held, bodies->delta_velocity[place].value.linear, pass->weight);
         if (p2_min(p2_dot(held, held), p2_dot(net, net)) <= least * least) continue;
-        uint32_t index = p2_awake_index(awake->map, bodies->body[place]);
+        uint32_t index = islands ? p2_awake_index(awake->map, bodies->body[place]) : P2_NONE;
         if (p2_is_dynamic_index(index) && is_stack(&islands->all[islands->island_of[index]]))
             seed(chains, place, P2_HUGE);
+        else if (p2_norm(p2_sub(bodies->velocity[place].value.linear, net)) < chains->context->settings->sleep_speed)
+            seed(chains, place, inverse_mass_of(chains, place));
     }
 }
 
@@ -205,7 +208,7 @@ bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *
     point_copies_at_hubs(&chains);
     seed_heavy_bodies(&chains);
     if (awake->any_state & (P2_HAS_LENT_MASS | P2_WAS_CRUSHED)) seed_crushed_bodies(&chains);
-    if (islands) seed_stacked_bodies(&chains, awake, islands);
+    seed_unbalanced_bodies(&chains, awake, islands);
     if (!chains.head) return false;
     link_sides(&chains);
     while (chains.head) {

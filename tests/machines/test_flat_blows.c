@@ -1,4 +1,4 @@
-/* A square hit on several flush faces at once, with no restitution, leaves the two bodies moving as one. */
+/* Blows with no restitution: on several flush faces at once, on stacks, and by a ball. */
 #include "scene.h"
 
 /* A column of unit blocks, centred on its origin. */
@@ -58,12 +58,44 @@ static void a_stack_that_is_dropped_whole_does_not_rebound(p2_world_t *world, in
     }
 }
 
+/* Friction can at most make it roll, which a disc does at two thirds of its speed, whenever in the step it lands. */
+static void a_ball_that_lands_dead_rolls_on(p2_world_t *world, int variant) {
+    add_ground(world);
+    p2_body_id ball = add_circle(world, P2_BODY_DYNAMIC, 0, 0.3 + (2 + variant / 64.0) * 10 / 60, 0.3);
+    launch(world, ball, 10, -10);
+    step(world, 5);
+    assert_percent(p2_body_velocity(world, ball).x, 10 * 2 / 3.0, 1);
+}
+
+static void rolling_resistance_adds_no_energy_to_a_landing(p2_world_t *world, int variant) {
+    p2_shape_def_t material = p2_shape_def();
+    material.rolling_resistance = 0.1f;
+    no_gravity(world), add_ground(world);
+    p2_body_def_t def = p2_body_def();
+    def.type = P2_BODY_DYNAMIC, def.position = p2_point(0, 0.3 + (2 + variant / 64.0) * 12 / 60);
+    def.velocity = p2_vec2(1.5f, -12), def.angular_velocity = -43;
+    p2_body_id ball;
+    p2_geometry_t circle = p2_circle(p2_vec2(0, 0), 0.3f);
+    assert_ok(p2_body_create(world, &def, &ball));
+    assert_ok(p2_shape_create(world, ball, &material, &circle, NULL));
+    double before = INFINITY;
+    for (int i = 0; i < 5; i++) {
+        step(world, 1);
+        double speed = p2_length(p2_body_velocity(world, ball)), rim = 0.3 * p2_body_angular_velocity(world, ball);
+        double energy = speed * speed / 2 + rim * rim / 4;
+        assert_below(energy, 1.001 * before);
+        before = energy;
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_box_stops_at_a_wall_of_blocks, 4),
         VARIANT_TEST(two_ships_of_blocks_go_on_together, 4),
         VARIANT_TEST(a_box_with_others_behind_it_stops_as_dead, 24),
         VARIANT_TEST(a_stack_that_is_dropped_whole_does_not_rebound, 24),
+        VARIANT_TEST(a_ball_that_lands_dead_rolls_on, 64),
+        VARIANT_TEST(rolling_resistance_adds_no_energy_to_a_landing, 64),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

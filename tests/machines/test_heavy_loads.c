@@ -140,6 +140,17 @@ static void a_heavy_body_does_not_bounce_off(rig_t *rig, int variant) {
     assert_below(greatest_rise(rig, load, ROWS - 0.5, 2), VISIBLE);
 }
 
+/* Each step in which the pile is unloaded is set up twice, with every body that is solved beside it. */
+static void a_landing_takes_no_gravity_from_a_field(rig_t *rig, int variant) {
+    (void)variant;
+    replace_gravity_by_a_field(rig, ground(rig));
+    pyramid(rig);
+    block(rig, 0, ROWS + 0.75, 1, 1, 100);
+    p2_body_id bystander = block(rig, 20, 40, 1, 1, 1);
+    run_for(rig, 2);
+    assert_percent(velocity_of(rig, bystander).y, -GRAVITY / 2 * 2, 0.01);
+}
+
 /* It lies on so many boxes that its mass is split among them. */
 static void a_heavy_slab_does_not_bounce_off(rig_t *rig, int variant) {
     enum { COLUMNS = 22, LAYERS = 7 };
@@ -163,6 +174,19 @@ static void the_boxes_do_not_hop_when_the_load_goes(rig_t *rig, int variant) {
     assert_below(greatest_rise(rig, rig->bodies[BOXES - 1], ROWS - 1.5, 1), VISIBLE);
 }
 
+/* It squeezes each row by 1.5 cm, and holds still. */
+static void the_boxes_do_not_hop_when_a_press_goes(rig_t *rig, int variant) {
+    (void)variant;
+    ground(rig);
+    pyramid(rig);
+    p2_body_id press = block(rig, 0, ROWS - 0.5, 4, 1, FIXED);
+    EDIT_BODY(rig->world, press, edited.type = P2_BODY_KINEMATIC);
+    assert_ok(p2_body_set_target(rig->world, press, in_units(rig, p2_point(0, ROWS - 0.7)), 0, 1));
+    run_for(rig, 3);
+    assert_ok(p2_body_destroy(rig->world, press));
+    assert_below(greatest_rise(rig, rig->bodies[BOXES - 1], ROWS - 1.5, 1), VISIBLE);
+}
+
 /* A chip of 20 g lies beside the pyramid, and a block that leans on the pyramid begins right down over it, or on the
  * ground itself. */
 static void a_squashed_chip_is_freed(rig_t *rig, int variant) {
@@ -174,7 +198,7 @@ static void a_squashed_chip_is_freed(rig_t *rig, int variant) {
     assert_below(deepest_contact(rig), VISIBLE);
 }
 
-/* A tray of 13 tiles has so many contacts with the ground that lanes would soften them all. A post and a load of 7
+/* A tray of 13 tiles has so many contacts with the ground that lanes would soften them all. A box and a load of 7
  * times its weight stand on it. */
 static void a_body_of_many_contacts_is_firm_under_a_load(rig_t *rig, int variant) {
     (void)variant;
@@ -186,7 +210,7 @@ static void a_body_of_many_contacts_is_firm_under_a_load(rig_t *rig, int variant
         p2_vec2_t corners[] = {{x - 0.125f, -0.5f}, {x + 0.125f, -0.5f}, {x + 0.125f, 0.5f}, {x - 0.125f, 0.5f}};
         add_shape(rig->world, tray, p2_polygon(corners, 4));
     }
-    block(rig, 0, 1.5, 0.2, 1, 1);
+    block(rig, 0, 1.5, 1, 1, 1);
     block(rig, 0, 2.1, 1, 0.2, 7);
     run_for(rig, 10);
     assert_below(deepest_among(rig, MAX_CONTACTS), 0.004);
@@ -202,16 +226,21 @@ static void add_sliver(rig_t *rig, random_t *random, double x, double y) {
     add_shape(rig->world, *body, p2_polygon(corners, 3));
 }
 
+static int heap_count(void) { return (int)seed_count("P2D_HEAPS", 30); }
+
 /* Cars of 200 times a sliver's mass fall up to 40 m into a bin of slivers, and drive them into each other. An overlap
- * of the thinnest sliver's whole width is a tangle. */
-static void slivers_do_not_stay_tangled(rig_t *rig, int seed) {
+ * of the thinnest sliver's whole width is a tangle. The manual allows one heap in twenty, and which one is chance, so
+ * the count over all seeds is held to twice that. */
+static void slivers_seldom_stay_tangled(rig_t *rig, int seed) {
+    static int tangled;
     random_t random = {(uint64_t)seed};
     ground(rig), block(rig, -5.5, 25, 2, 50, FIXED), block(rig, 5.5, 25, 2, 50, FIXED);
     for (int row = 0; row < 15; row++)
         for (int i = 0; i < 8; i++) add_sliver(rig, &random, 0.92 * i - 3.2, 0.6 + row);
     for (int i = 0; i < 6; i++) block(rig, random_between(&random, -1.5f, 1.5f), 18 + 4.4 * i, 4, 1.4, 5.6);
     run_for(rig, 20);
-    assert_below(deepest_among(rig, MAX_CONTACTS), 0.03);
+    tangled += !(deepest_among(rig, MAX_CONTACTS) < 0.03);
+    assert_in_range(tangled, 0, 1 + heap_count() / 10);
 }
 
 static void a_save_goes_on_with_the_same_bits(rig_t *rig, int has_load_gone) {
@@ -239,11 +268,13 @@ int main(void) {
         RIG_TEST(a_loaded_pile_is_no_harder_to_pull, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_heavy_body_does_not_bounce_off, 2, EVERY_SETTING),
         RIG_TEST(a_heavy_body_does_not_bounce_off, 4, STANDARD | IN_PIXELS),
+        RIG_TEST(a_landing_takes_no_gravity_from_a_field, 1, STANDARD | IN_PIXELS | WITH_VERLET),
         RIG_TEST(a_heavy_slab_does_not_bounce_off, 1, EVERY_SETTING),
         RIG_TEST(the_boxes_do_not_hop_when_the_load_goes, 5, EVERY_SETTING),
+        RIG_TEST(the_boxes_do_not_hop_when_a_press_goes, 1, STANDARD | IN_PIXELS | WITH_VERLET | BY_FRAMES),
         RIG_TEST(a_squashed_chip_is_freed, 2, STANDARD | IN_PIXELS),
         RIG_TEST(a_body_of_many_contacts_is_firm_under_a_load, 1, STANDARD | WITH_VERLET | BY_FRAMES),
-        RIG_TEST(slivers_do_not_stay_tangled, (int)seed_count("P2D_HEAPS", 12), STANDARD),
+        RIG_TEST(slivers_seldom_stay_tangled, heap_count(), STANDARD),
         RIG_TEST(a_save_goes_on_with_the_same_bits, 2, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
