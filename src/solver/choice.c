@@ -100,7 +100,8 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
         uint32_t i = islands->island_of[c->body_a];
         const p2_island_t *island = &islands->all[i];
         bool shares_sides = c > contacts.at && p2_have_same_sides(c, c - 1);
-        if (island->body_count > (shares_sides ? MAX_STRUCK_BODIES : 2) || numbers[i]) continue;
+        bool is_kinematic = !p2_both_dynamic(c) && p2_other_index(c) != P2_NONE;
+        if (island->body_count > (shares_sides || is_kinematic ? MAX_STRUCK_BODIES : 2) || numbers[i]) continue;
         numbers[i] = (island->contact_count > 1 && p2_is_flat_blow(input, c)) ||
                      (island->body_count == 1 && needs_review(input, island) && p2_rolls_off_center(input, c)) ||
                      (input->graph->bodies.any_force && needs_review(input, island) && p2_is_pressed(input, c));

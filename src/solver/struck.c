@@ -50,17 +50,20 @@ static bool lands_flat(const p2_choice_input_t *input, const p2_island_graph_t *
     return false;
 }
 
-/* Bodies that travel face to face, and meet the ground together, strike the first of them as it stops. */
+/* Bodies that travel face to face, and meet the ground together, strike the first of them as it stops. A lift or a
+ * piston that meets them is the same, seen from its side. */
 static bool lands_stacked(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
     float threshold = input->settings->bounce_threshold;
     while (first < end && (p2_both_dynamic(first) || dead_closing(input, first) <= threshold)) first++;
     if (first == end) return false;
     p2_vec2_t along = p2_staged_manifold(input, first)->normal;
+    float least_speed =
+        threshold + p2_dot(p2_body_at(input->scene, input->contacts->pairs[first->index].body_b)->velocity, along);
     uint32_t in_row = 0;
     for (const p2_constraint_t *c = begin; c < end; c++)
         in_row += p2_is_stacked(c, p2_staged_manifold(input, c), along) && fabsf(dead_closing(input, c)) < threshold &&
-                  p2_dot(p2_body_at(input->scene, island->bodies.at[c->body_a])->velocity, along) > threshold;
+                  p2_dot(p2_body_at(input->scene, island->bodies.at[c->body_a])->velocity, along) > least_speed;
     return in_row > 0 && in_row + 1 >= island->bodies.count;
 }
 

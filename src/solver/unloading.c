@@ -137,6 +137,9 @@ static bool is_stack(const p2_island_t *island) {
            island->contact_count > island->inner_contact_count && !island->joint_count;
 }
 
+/* One that has just been woken has no rest time. */
+static bool is_at_rest(const p2_body_t *body) { return body->rest_time > 0 || !p2_is_moving(body); }
+
 /* In a stack, any surplus counts that would lift a body, whatever the masses. Elsewhere, a body that is at rest and
  * far out of balance has lost what pressed it. */
 static void seed_unbalanced_bodies(chains_t *chains, const p2_awake_bodies_t *awake, const p2_islands_t *islands) {
@@ -150,7 +153,7 @@ static void seed_unbalanced_bodies(chains_t *chains, const p2_awake_bodies_t *aw
         uint32_t index = islands ? p2_awake_index(awake->map, bodies->body[place]) : P2_NONE;
         if (p2_is_dynamic_index(index) && is_stack(&islands->all[islands->island_of[index]]))
             seed(chains, place, P2_HUGE);
-        else if (p2_norm(p2_sub(bodies->velocity[place].value.linear, net)) < chains->context->settings->sleep_speed)
+        else if (is_at_rest(&chains->group->bodies->all.at[bodies->body[place]]))
             seed(chains, place, inverse_mass_of(chains, place));
     }
 }

@@ -58,6 +58,20 @@ static void a_stack_that_is_dropped_whole_does_not_rebound(p2_world_t *world, in
     }
 }
 
+/* The lift starts up, stops from going down, or turns round. The stack takes its new speed, and no more. */
+static void a_lift_that_jerks_does_not_throw_its_stack(p2_world_t *world, int variant) {
+    double before = -1.5 * (variant % 3), after = before + 3;
+    p2_body_id lift = add_box(world, P2_BODY_KINEMATIC, 0, -0.5, 4, 1), top = NO_BODY;
+    for (int i = 0; i < 2 + variant / 3; i++) top = add_box(world, P2_BODY_DYNAMIC, 0, 0.25 + 0.5 * i, 0.5, 0.5);
+    launch(world, lift, 0, before);
+    step(world, 120);
+    launch(world, lift, 0, after);
+    for (int i = 0; i < 30; i++) {
+        step(world, 1);
+        assert_below(p2_body_velocity(world, top).y, after + 0.1);
+    }
+}
+
 /* Friction can at most make it roll, which a disc does at two thirds of its speed, whenever in the step it lands. */
 static void a_ball_that_lands_dead_rolls_on(p2_world_t *world, int variant) {
     add_ground(world);
@@ -94,6 +108,7 @@ int main(void) {
         VARIANT_TEST(two_ships_of_blocks_go_on_together, 4),
         VARIANT_TEST(a_box_with_others_behind_it_stops_as_dead, 24),
         VARIANT_TEST(a_stack_that_is_dropped_whole_does_not_rebound, 24),
+        VARIANT_TEST(a_lift_that_jerks_does_not_throw_its_stack, 12),
         VARIANT_TEST(a_ball_that_lands_dead_rolls_on, 64),
         VARIANT_TEST(rolling_resistance_adds_no_energy_to_a_landing, 64),
     };

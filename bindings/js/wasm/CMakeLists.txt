@@ -32,7 +32,7 @@ set_target_properties(module PROPERTIES LINK_DEPENDS "${exports}")
 # Rebuilding the control flow from its graph saves about 0.4% of the bytes.
 foreach(target module p2d_determinism)
     add_custom_command(OUTPUT ${target}.opt.wasm DEPENDS ${target} VERBATIM
-        COMMAND "${WASM_OPT}" --flatten --rereloop -Os -Os -Os --low-memory-unused --strip-producers
+        COMMAND "${WASM_OPT}" --flatten --rereloop -Os -Os --low-memory-unused --strip-producers -Os
             $<TARGET_FILE:${target}> -o ${target}.opt.wasm)
     add_custom_target(${target}_opt DEPENDS ${target}.opt.wasm)
 endforeach()
