@@ -72,7 +72,7 @@ if(BUILD_SHARED_LIBS)
     p2d_export_functions(p2d ${P2D_HEADERS})
 endif()
 
-# What is not part of every frame, and spends its time in other files or in none, is compiled for size.
+# What takes little of a frame's time, or spends it in other files, is compiled for size.
 set(p2d_cold_sources ${p2d_sources})
 set(p2d_cold_names
     debug/ body/exit contact/buried joint/def query/explode sleep/store step/failures "snapshot/(load|file|save)"

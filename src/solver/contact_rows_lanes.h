@@ -13,9 +13,9 @@
 #define SPRING_DEPTH 3.0f
 /* Of two points, squared. At 1 they are the same constraint, and the block is singular; this caps its gain at 500. */
 #define MAX_COUPLING 0.998f
-/* Under-relaxes the friction of a contact that bears a steady load; the warm start makes up the rest. A friction row
- * has no damper, as a normal row has, and a warm-started pass is not symmetric, so a wedged body can flutter. The
- * figure is found by trial: of 150 deep piles, 13 flutter at 1, five at 0.7 and none at this. */
+/* Under-relaxes the friction of a contact that bears a steady load; the warm start makes up the rest. Otherwise a
+ * wedged body can flutter, probably because a friction row has no damper. The figure is tuned, not derived: a body
+ * flutters in about 9% of deep piles at 1, in 3% at 0.7, and in under 1% at this. */
 #define FRICTION_RELAXATION 0.5f
 /* A separation that never closes, and that stays finite when multiplied by a mass and a rate. */
 #define FAR_APART 1e12f

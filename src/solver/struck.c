@@ -2,7 +2,8 @@
 
 #include "solver/stacking.h"
 
-/* About the share of a blow that a supported body in lanes gives back, as its warm start outlasts the blow. */
+/* About the share of a blow that a supported body in lanes gives back, as its warm start outlasts the blow. It is
+ * a round estimate, not derived, and decides only from what speed a blow is worth the direct solver. */
 #define LANE_REBOUND 0.25f
 
 /* The speed at which a contact closes, or 0 if it will bounce. */

@@ -202,3 +202,19 @@ double peak_over(const rig_t *rig, double seconds, double (*measure)(const rig_t
     }
     return peak;
 }
+
+int list_contacts(const rig_t *rig, p2_body_id body, int most, p2_contact_t contacts[MAX_RIG_CONTACTS]) {
+    int32_t count;
+    assert_ok(p2_body_contacts(rig->world, body, contacts, sizeof *contacts, MAX_RIG_CONTACTS, &count));
+    assert_in_range(count, 0, most);
+    return count;
+}
+
+double deepest_among(const rig_t *rig, int most) {
+    double deepest = 0;
+    p2_contact_t contacts[MAX_RIG_CONTACTS];
+    for (int body = 0; body < rig->body_count; body++)
+        for (int i = list_contacts(rig, rig->bodies[body], most, contacts); i-- > 0;)
+            deepest = max_or_nan(deepest, contacts[i].penetration / rig->metre);
+    return deepest;
+}

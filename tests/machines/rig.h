@@ -7,7 +7,7 @@
 #define FIXED 0.0 /* as a mass: the body is static */
 #define DEGREE (PI / 180)
 
-enum { MAX_RIG_BODIES = 512, MAX_RIG_JOINTS = 256 };
+enum { MAX_RIG_BODIES = 512, MAX_RIG_JOINTS = 256, MAX_RIG_CONTACTS = 128 };
 
 typedef struct {
     p2_world_t *world;
@@ -83,6 +83,9 @@ double gap_in(const rig_t *rig, p2_joint_id joint);
 double total_energy(const rig_t *rig);
 double top_speed(const rig_t *rig);
 double widest_gap(const rig_t *rig);
+/* A body's contacts, and the deepest overlap of any body. Both fail if a body has over `most` contacts. */
+int list_contacts(const rig_t *rig, p2_body_id body, int most, p2_contact_t contacts[MAX_RIG_CONTACTS]);
+double deepest_among(const rig_t *rig, int most);
 /* Steps, and returns the most that the measure was after any step. */
 double peak_over(const rig_t *rig, double seconds, double (*measure)(const rig_t *rig));
 

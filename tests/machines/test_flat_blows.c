@@ -95,8 +95,7 @@ static void rolling_resistance_adds_no_energy_to_a_landing(p2_world_t *world, in
     double before = INFINITY;
     for (int i = 0; i < 5; i++) {
         step(world, 1);
-        double speed = p2_length(p2_body_velocity(world, ball)), rim = 0.3 * p2_body_angular_velocity(world, ball);
-        double energy = speed * speed / 2 + rim * rim / 4;
+        double energy = kinetic_energy(world, ball);
         assert_below(energy, 1.001 * before);
         before = energy;
     }

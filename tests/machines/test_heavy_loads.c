@@ -5,7 +5,7 @@
 #include <p2d/field.h>
 #include <p2d/snapshot.h>
 
-enum { ROWS = 14, BOXES = ROWS * (ROWS + 1) / 2 - 1, MAX_CONTACTS = 128 };
+enum { ROWS = 14, BOXES = ROWS * (ROWS + 1) / 2 - 1 };
 #define VISIBLE 0.01 /* metres: left as it is, a box under 500 times its weight sinks by 34 mm */
 
 /* Lanes are a quarter as stiff at half the rate of steps. */
@@ -23,29 +23,12 @@ static p2_body_id loaded_pyramid(rig_t *rig) {
     return block(rig, 0, ROWS - 0.5, 1, 1, load_for(rig));
 }
 
-static int contacts_of(const rig_t *rig, p2_body_id body, int most, p2_contact_t contacts[MAX_CONTACTS]) {
-    int32_t count;
-    assert_ok(p2_body_contacts(rig->world, body, contacts, sizeof *contacts, MAX_CONTACTS, &count));
-    assert_in_range(count, 0, most);
-    return count;
-}
-
-/* Fails if a body has over `most` contacts. */
-static double deepest_among(const rig_t *rig, int most) {
-    double deepest = 0;
-    p2_contact_t contacts[MAX_CONTACTS];
-    for (int body = 0; body < rig->body_count; body++)
-        for (int i = contacts_of(rig, rig->bodies[body], most, contacts); i-- > 0;)
-            deepest = max_or_nan(deepest, contacts[i].penetration / rig->metre);
-    return deepest;
-}
-
 static double deepest_contact(const rig_t *rig) { return deepest_among(rig, ROWS); }
 
 static double force_on(const rig_t *rig, p2_body_id body) {
     double sum = 0;
-    p2_contact_t contacts[MAX_CONTACTS];
-    for (int i = contacts_of(rig, body, ROWS, contacts); i-- > 0;) sum += contacts[i].normal_force / rig->metre;
+    p2_contact_t contacts[MAX_RIG_CONTACTS];
+    for (int i = list_contacts(rig, body, ROWS, contacts); i-- > 0;) sum += contacts[i].normal_force / rig->metre;
     return sum;
 }
 
@@ -202,7 +185,7 @@ static void a_squashed_chip_is_freed(rig_t *rig, int variant) {
  * times its weight stand on it. */
 static void a_body_of_many_contacts_is_firm_under_a_load(rig_t *rig, int variant) {
     (void)variant;
-    EDIT_WORLD(rig->world, edited.flags |= P2_WORLD_NO_SLEEP);
+    no_sleep(rig->world);
     ground(rig);
     p2_body_id tray = block(rig, 0, 0.5, 0.25, 1, 0.25);
     for (int i = 1; i < 13; i++) {
@@ -213,7 +196,7 @@ static void a_body_of_many_contacts_is_firm_under_a_load(rig_t *rig, int variant
     block(rig, 0, 1.5, 1, 1, 1);
     block(rig, 0, 2.1, 1, 0.2, 7);
     run_for(rig, 10);
-    assert_below(deepest_among(rig, MAX_CONTACTS), 0.004);
+    assert_below(deepest_among(rig, MAX_RIG_CONTACTS), 0.004);
 }
 
 static void add_sliver(rig_t *rig, random_t *random, double x, double y) {
@@ -239,7 +222,7 @@ static void slivers_seldom_stay_tangled(rig_t *rig, int seed) {
         for (int i = 0; i < 8; i++) add_sliver(rig, &random, 0.92 * i - 3.2, 0.6 + row);
     for (int i = 0; i < 6; i++) block(rig, random_between(&random, -1.5f, 1.5f), 18 + 4.4 * i, 4, 1.4, 5.6);
     run_for(rig, 20);
-    tangled += !(deepest_among(rig, MAX_CONTACTS) < 0.03);
+    tangled += !(deepest_among(rig, MAX_RIG_CONTACTS) < 0.03);
     assert_in_range(tangled, 0, 1 + heap_count() / 10);
 }
 

@@ -101,7 +101,7 @@ static void the_faintest_tremble_sleeps(rig_t *rig, int variant) {
 /* Nothing drives it, so nothing in it goes on moving. */
 static void no_body_flutters_in_a_deep_pile(rig_t *rig, int seed) {
     random_t random = {(uint64_t)seed};
-    EDIT_WORLD(rig->world, edited.flags |= P2_WORLD_NO_SLEEP);
+    no_sleep(rig->world);
     ground(rig), block(rig, -11.5, 30, 2, 60, FIXED), block(rig, 11.5, 30, 2, 60, FIXED);
     for (int i = 0; i < 400; i++) {
         int row = i / 20, count = 3 + i % 4;

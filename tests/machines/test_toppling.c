@@ -60,17 +60,6 @@ static void a_new_tower_does_not_lurch(rig_t *rig, int seed) {
     }
 }
 
-static double deepest_contact(const rig_t *rig) {
-    double deepest = 0;
-    for (int body = 0; body < rig->body_count; body++) {
-        p2_contact_t contacts[MAX_CONTACTS];
-        int32_t count;
-        assert_ok(p2_body_contacts(rig->world, rig->bodies[body], contacts, sizeof *contacts, MAX_CONTACTS, &count));
-        while (count--) deepest = max_or_nan(deepest, contacts[count].penetration);
-    }
-    return deepest;
-}
-
 /* A blow may sink in, but is out again in four steps; and another may follow it. */
 static void a_plank_that_bounces_does_not_sink_into_its_post(rig_t *rig, int seed) {
     random_t random = {(uint64_t)seed};
@@ -82,7 +71,7 @@ static void a_plank_that_bounces_does_not_sink_into_its_post(rig_t *rig, int see
     set_velocity(rig, knocked, sideways, random_between(&random, 0, 3));
     for (int i = steps_in(rig, 2), deep_for = 0; i > 0; i--) {
         tick(rig);
-        deep_for = deepest_contact(rig) > 0.02 ? deep_for + 1 : 0;
+        deep_for = deepest_among(rig, MAX_CONTACTS) > 0.02 ? deep_for + 1 : 0;
         assert_in_range(deep_for, 0, 8);
     }
 }
