@@ -138,12 +138,16 @@ P2_INLINE vf surplus_of(const contact_t *c, const p2_pass_t *pass, float metre, 
     return mul_by(sub(mul_add(softening, mass, velocity), vmin(bias, max_bias)), pass->mass_scale);
 }
 
+/* What stops the two turning against each other, if `v` includes `applied`; within what the normal impulse allows. */
+P2_INLINE vf rolling_impulse_for(const contact_t *c, spatial_pair v, vf applied, vf normal_impulse) {
+    vf mass = inverse_or_zero(add(c->bodies.inverse_mass.a.angular, c->bodies.inverse_mass.b.angular));
+    return clamp_abs(mul_sub(applied, mass, sub(v.b.angular, v.a.angular)), mul(c->rolling_coefficient, normal_impulse));
+}
+
 /* After the other rows, so that its bound is that of this pass. A blow's would outlast it, and add energy. */
 P2_INLINE spatial_pair resist_rolling(contact_t *c, spatial_pair v, float warm_start) {
-    vf mass = inverse_or_zero(add(c->bodies.inverse_mass.a.angular, c->bodies.inverse_mass.b.angular)),
-       before = mul_by(c->rolling_impulse, warm_start);
-    vf limit = mul(c->rolling_coefficient, add(c->first.impulse, c->second.impulse));
-    c->rolling_impulse = clamp_abs(mul_sub(before, mass, sub(v.b.angular, v.a.angular)), limit);
+    vf before = mul_by(c->rolling_impulse, warm_start);
+    c->rolling_impulse = rolling_impulse_for(c, v, before, add(c->first.impulse, c->second.impulse));
     return apply_angular_impulse(v, &c->bodies.inverse_mass, sub(c->rolling_impulse, before));
 }
 

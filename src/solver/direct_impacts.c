@@ -128,19 +128,26 @@ static bool set_up_closing_points(p2_direct_t *island, p2_direct_contact_t *cont
     return any;
 }
 
-/* Bounds each friction by `factor` times its contact's normal impulse. Returns whether that would change any. */
+/* For friction or rolling resistance. Returns whether the new bound would change the row's impulse. */
+static bool bound_row(p2_direct_t *island, uint32_t index, double load) {
+    p2_row_t *row = &island->system.rows[index];
+    double limit = island->roles[index].max_force * load;
+    bool slips = row->upper == 0 || row->side;
+    bool changed = (slips ? fabs(limit - row->upper) : fabs(row->impulse) - limit) > NEAR_BOUND * limit;
+    if (row->upper == 0) row->side = 0;
+    row->lower = -limit, row->upper = limit;
+    row->preload = row->stiffness * (island->roles[index].speed - p2_row_speed(row, island->velocity));
+    return changed;
+}
+
+/* By `factor` times each contact's normal impulse. Returns whether that would change any. */
 static bool bound_friction(p2_direct_t *island, double factor) {
     bool changed = false;
     for (const p2_direct_contact_t *contact = island->contacts; contact < island->contacts + island->contact_count;
          contact++) {
-        p2_row_t *rows = island->system.rows + contact->rows.first, *slip = rows + contact->point_count;
-        const p2_row_role_t *friction = &island->roles[contact->rows.first + contact->point_count];
-        double limit = friction->max_force * factor * p2_load_on(contact, rows);
-        bool slips = slip->upper == 0 || slip->side;
-        changed |= (slips ? fabs(limit - slip->upper) : fabs(slip->impulse) - limit) > NEAR_BOUND * limit;
-        if (slip->upper == 0) slip->side = 0;
-        slip->lower = -limit, slip->upper = limit;
-        slip->preload = slip->stiffness * (friction->speed - p2_row_speed(slip, island->velocity));
+        double load = factor * p2_load_on(contact, island->system.rows + contact->rows.first);
+        for (uint32_t i = contact->point_count; i < contact->rows.count; i++)
+            changed |= bound_row(island, contact->rows.first + i, load);
     }
     return changed;
 }

@@ -5,7 +5,7 @@
 
 #include "solver/mass_scaling.h"
 
-/* Once the joints are prepared. Returns whether any knot has changed, so that they must be prepared again. */
+/* Once the bodies' joints are counted. Returns whether any knot has changed. */
 bool p2_scale_knots(const p2_mass_scaling_t *scaling, const p2_batches_t *joints);
 
 #endif

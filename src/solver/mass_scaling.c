@@ -41,19 +41,21 @@ void p2_scale_solver_body(const p2_solver_context_t *context, uint32_t place, fl
 }
 
 /* A knot's inertia is found anew in each step. */
-bool p2_scale_masses(const p2_mass_scaling_t *scaling) {
-    bool any = false;
+p2_lent_t p2_scale_masses(const p2_mass_scaling_t *scaling) {
+    p2_lent_t most = {0, 0};
     for (uint32_t place = 0; place < scaling->count; place++) {
-        uint32_t body = scaling->context->solver_bodies.body[place];
-        if (!(scaling->bodies->all.at[body].state & P2_HAS_LENT_MASS)) continue;
+        uint32_t body = scaling->context->solver_bodies.body[place], *state = &scaling->bodies->all.at[body].state;
+        if (!(*state & P2_HAS_LENT_MASS)) continue;
         p2_lent_t *lent = &scaling->bodies->details.at[body].lent;
-        lent->inertia = 0, any = true;
+        most = (p2_lent_t){p2_max(lent->mass, most.mass), p2_max(lent->inertia, most.inertia)};
+        lent->inertia = 0;
+        if (lent->mass == 0) *state &= ~(uint32_t)P2_HAS_LENT_MASS;
         if (lent->mass == 0 || p2_is_in_patch(scaling, place)) continue;
         p2_scale_solver_body(scaling->context, place, 1 / (1 + lent->mass), 1 / (1 + lent->mass));
         p2_visitor_t *visitor = p2_visitor_of(scaling->context->settings, body);
         if (visitor) visitor->lent = *lent;
     }
-    return any;
+    return most;
 }
 
 static void add_demand(demand_t *demand, float inverse_mass, float needed_mass, float other_inverse_mass,

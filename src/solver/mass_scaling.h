@@ -20,8 +20,8 @@ P2_INLINE bool p2_is_in_patch(const p2_mass_scaling_t *scaling, uint32_t place) 
 
 /* Multiplies a loaded solver body's inverse masses, and takes back any warm start. */
 void p2_scale_solver_body(const p2_solver_context_t *context, uint32_t place, float linear, float angular);
-/* Once the bodies are loaded, and before their fields are. Returns whether any is scaled. */
-bool p2_scale_masses(const p2_mass_scaling_t *scaling);
+/* Once the bodies are loaded, and before their fields are. Returns the most that any had been lent. */
+p2_lent_t p2_scale_masses(const p2_mass_scaling_t *scaling);
 /* For the next step, from the forces that the contacts have stored. */
 void p2_update_mass_scales(const p2_mass_scaling_t *scaling, const p2_batches_t *contacts);
 

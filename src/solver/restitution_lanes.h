@@ -88,8 +88,12 @@ static bool bounce_batch(const p2_solver_context_t *context, const p2_batch_t *b
     vf slip = mul(c->friction_mass, add(jacobian_times(tangent_jacobian(c), free), c->surface_speed));
     slip = mul_add(mul_add(slip, c->first.friction_coupling, normal.first), c->second.friction_coupling, normal.second);
     c->total_impulse = add(c->total_impulse, sum);
-    apply_bounce(bodies, &c->bodies, free,
-                 impulse_of(c, normal, clamp_abs(neg(slip), mul(c->friction, sum)), has_second), time);
+    spatial_pair impulse = impulse_of(c, normal, clamp_abs(neg(slip), mul(c->friction, sum)), has_second);
+    if (batch->needs & P2_NEEDS_ROLLING) {
+        vf rolling = rolling_impulse_for(c, apply_impulse(free, &c->bodies.inverse_mass, impulse), zero(), sum);
+        impulse.a.angular = add(impulse.a.angular, rolling), impulse.b.angular = add(impulse.b.angular, rolling);
+    }
+    apply_bounce(bodies, &c->bodies, free, impulse, time);
     return true;
 }
 

@@ -22,7 +22,8 @@ typedef struct {
     uint32_t moves, passes; /* the latter has one more if forces are left over */
     p2_workspace_t workspace;
     p2_mass_scaling_t scaling;
-    bool has_lent_mass;
+    bool may_have_lent;
+    p2_lent_t most_lent; /* as the step began */
     p2_direct_t *direct; /* null without a patch */
 } run_t;
 
@@ -135,18 +136,33 @@ static void unprepare_joints(const p2_workspace_t *workspace) {
     for (uint32_t i = 0; i < p2_batch_count(&workspace->joints); i++) workspace->joints.all[i].needs = 0;
 }
 
-static void prepare(run_t *run) {
-    const p2_workspace_t *workspace = &run->workspace;
-    count_joints(&workspace->joints, workspace->bodies.free_velocity);
-    prepare_constraints(run, run->joint_kernels->prepare, &workspace->joints);
-    if (p2_scale_knots(&run->scaling, &workspace->joints)) {
-        run->has_lent_mass = true;
-        unprepare_joints(workspace);
-        prepare_constraints(run, run->joint_kernels->prepare, &workspace->joints);
+/* Preparing shows which joints may have knots, and must be done again if any has. That is spared where the last step had
+ * some, to the same result. */
+static void prepare_joints(run_t *run) {
+    const p2_batches_t *joints = &run->workspace.joints;
+    count_joints(joints, run->workspace.bodies.free_velocity);
+    if (run->most_lent.inertia > 0) p2_scale_knots(&run->scaling, joints);
+    else {
+        prepare_constraints(run, run->joint_kernels->prepare, joints);
+        if (!any_needs(joints, P2_NEEDS_TRUE_MASSES) || !p2_scale_knots(&run->scaling, joints)) return;
+        unprepare_joints(&run->workspace);
     }
-    prepare_constraints(run, run->contact_kernels->prepare, &workspace->contacts);
-    if (any_needs(&workspace->contacts, P2_NEEDS_SOFTENING))
-        over_all(run, run->contact_kernels->soften, &workspace->contacts);
+    prepare_constraints(run, run->joint_kernels->prepare, joints);
+}
+
+/* Unloading changes the warm start, which is then applied anew. */
+static void prepare_contacts(run_t *run, const p2_solver_input_t *input) {
+    const p2_batches_t *contacts = &run->workspace.contacts;
+    if (!contacts->count) return;
+    void *velocity = run->workspace.bodies.velocity, *before = run->workspace.before_contacts;
+    size_t size = run->workspace.moving_count * sizeof(p2_solver_velocity_t);
+    if (run->workspace.joints.count) memcpy(before, velocity, size);
+    prepare_constraints(run, run->contact_kernels->prepare, contacts);
+    if (p2_unload_force_chains(&run->scaling, contacts, &input->graph.bodies, input->islands)) {
+        memcpy(velocity, before, size);
+        prepare_constraints(run, run->contact_kernels->prepare, contacts);
+    }
+    if (any_needs(contacts, P2_NEEDS_SOFTENING)) over_all(run, run->contact_kernels->soften, contacts);
 }
 
 /* Through the colours, back through the constraints that repeat, and then through those on copies of hubs. */
@@ -212,7 +228,7 @@ static void store_constraints(run_t *run) {
 static void load_bodies(run_t *run, uint32_t stride) {
     set_stride(run, stride);
     over_bodies(run, run->body_kernels->load, run->workspace.moving_count);
-    run->has_lent_mass = run->has_lent_mass && p2_scale_masses(&run->scaling);
+    if (run->may_have_lent) run->most_lent = p2_scale_masses(&run->scaling);
     over_fields(run, p2_load_fields);
 }
 
@@ -223,11 +239,8 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     const p2_workspace_t *workspace = &run->workspace;
     if (input->graph.bodies.any_state & P2_HOLD_BITS)
         p2_limit_warm_starts(&run->context, workspace->moving_count, &workspace->contacts, &workspace->joints);
-    prepare(run);
-    if (p2_unload_force_chains(&run->scaling, &workspace->contacts, &input->graph.bodies, input->islands)) {
-        load_bodies(run, 1);
-        prepare(run);
-    }
+    prepare_joints(run);
+    prepare_contacts(run, input);
     if (direct->patch) run->direct = p2_begin_direct(direct, input->scene, &run->context, run->workspace.direct);
     uint32_t stride = may_stride && run->direct ? p2_choose_stride(run->direct) : 1;
     if (stride > 1) load_bodies(run, stride);
@@ -235,7 +248,7 @@ static bool solve_constraints(run_t *run, const p2_solver_input_t *input, const 
     correct_positions(run);
     if (run->direct) finish_patch(run, direct);
     store_constraints(run);
-    if (run->has_lent_mass || any_needs(&workspace->contacts, P2_NEEDS_MASS_SCALING))
+    if (run->most_lent.mass > 0 || any_needs(&workspace->contacts, P2_NEEDS_MASS_SCALING))
         p2_update_mass_scales(&run->scaling, &workspace->contacts);
     return true;
 }
@@ -275,7 +288,7 @@ static void solve_group(const job_t *job, const p2_group_t *group, char *memory,
         (p2_integration_t){&in->settings, &run.context.pass, &run.workspace.bodies, job->output.bodies->all.at};
     run.scaling = (p2_mass_scaling_t){&run.context, job->output.bodies, group->body_count,
                                       group->direct.patch ? group->direct.patch->selection.zones : NULL};
-    run.has_lent_mass = in->graph.bodies.any_state & P2_HAS_LENT_MASS;
+    run.may_have_lent = in->graph.bodies.any_state & P2_HAS_LENT_MASS;
 
     if (!solve_constraints(&run, in, &group->direct, true)) solve_constraints(&run, in, &group->direct, false);
     over_bodies(&run, run.body_kernels->store, group->body_count);

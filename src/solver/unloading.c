@@ -205,21 +205,21 @@ static void pass_on(chains_t *chains, node_t *node) {
 bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts,
                             const p2_awake_bodies_t *awake, const p2_islands_t *islands) {
     _Static_assert(sizeof(node_t) == sizeof(p2_padded_t), "one in place of each pose");
-    if (!contacts->count) return false;
     node_t *nodes = (node_t *)(void *)group->context->solver_bodies.delta_pose;
     chains_t chains = {group, group->context, contacts, nodes, contacts->data, 0, 0};
     point_copies_at_hubs(&chains);
     seed_heavy_bodies(&chains);
     if (awake->any_state & (P2_HAS_LENT_MASS | P2_WAS_CRUSHED)) seed_crushed_bodies(&chains);
     seed_unbalanced_bodies(&chains, awake, islands);
-    if (!chains.head) return false;
-    link_sides(&chains);
+    bool any = chains.head;
+    if (any) link_sides(&chains);
     while (chains.head) {
         node_t *node = &nodes[chains.head - 1];
         chains.head = node->next_in_queue, node->next_in_queue = 0;
         pass_on(&chains, node);
     }
-    return true;
+    if (any) memset(nodes, 0, group->count * sizeof *nodes);
+    return any;
 }
 
 void p2_mark_crushed_bodies(const p2_mass_scaling_t *group, const p2_batches_t *contacts) {

@@ -9,8 +9,8 @@
 #include "sleep/islands.h"
 #include "solver/mass_scaling.h"
 
-/* Once the constraints are prepared. If it returns true, it has changed manifolds and has used the batches and the
- * solver bodies as scratch, so all must be loaded and prepared again. `islands` may be null. */
+/* Once the constraints are prepared. If it returns true, it has changed manifolds and has used the contacts' batches as
+ * scratch, so they must be prepared again. `islands` may be null. */
 bool p2_unload_force_chains(const p2_mass_scaling_t *group, const p2_batches_t *contacts,
                             const p2_awake_bodies_t *awake, const p2_islands_t *islands);
 /* Once the bodies are stored: sets P2_WAS_CRUSHED, so that the next step looks whether the load has gone. */

@@ -112,6 +112,18 @@ static void rolling_resistance_slows_a_disc_to_rest(p2_world_t *world, int varia
     assert_percent(p2_body_position(world, disc).x, 4.5, 3);
 }
 
+/* The normal impulses add up to the weight's however they come, so bounces brake it as much as rolling would. The
+ * smaller disc is fast enough for the time-of-impact loop. */
+static void rolling_resistance_acts_in_bounces(p2_world_t *world, int variant) {
+    double radius = variant % 2 ? 0.02 : 0.5;
+    add_box(world, P2_BODY_STATIC, 0, -0.5, 200, 1);
+    p2_body_id disc = add_ball(world, 0, 2 + radius, radius);
+    EDIT_SHAPE(world, shape_of(world, disc), edited.rolling_resistance = 0.05f, edited.restitution = variant / 2 * 0.7f);
+    EDIT_BODY(world, disc, edited.velocity.x = 4, edited.angular_velocity = -4 / radius);
+    step(world, 360);
+    assert_percent(p2_body_velocity(world, disc).x, 4 - 2 / 3.0 * 0.05 * GRAVITY * 6, 1);
+}
+
 static void a_belt_runs_clockwise_and_keeps_its_load_awake(p2_world_t *world, int variant) {
     float side = variant % 2 ? -1 : 1;
     EDIT_WORLD(world, edited.gravity.y *= side);
@@ -156,6 +168,7 @@ int main(void) {
         WORLD_TEST(each_rule_mixes_as_named_and_can_change_live),
         VARIANT_TEST(a_mix_callback_has_the_last_word_unless_it_is_out_of_range, 3),
         VARIANT_TEST(rolling_resistance_slows_a_disc_to_rest, 2),
+        VARIANT_TEST(rolling_resistance_acts_in_bounces, 4),
         VARIANT_TEST(a_belt_runs_clockwise_and_keeps_its_load_awake, 4),
         VARIANT_TEST(a_bumper_returns_more_than_it_gets, 4),
         WORLD_TEST(a_ball_between_bumpers_stays_there_and_one_at_rest_stays_so),
