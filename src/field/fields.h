@@ -27,14 +27,17 @@ typedef struct p2_straddler {
 /* One body in one field. */
 typedef struct p2_visit {
     struct p2_visit *next; /* of the same body */
-    const struct p2_visit *next_of_carrier;
-    const struct p2_visitor *visitor; /* this and `body` are set only for a reaction */
+    struct p2_visit *next_of_carrier;
+    struct p2_visitor *visitor; /* this and `body` are set only for a reaction */
     const p2_field_def_t *def;
     p2_straddler_t *straddlers;
     p2_area_t whole, inside; /* all that the filter lets in, and the colliders that stay wholly inside */
     p2_frame_t frame;        /* of the sensor's body */
     p2_vec2_t velocity;      /* of that body's origin */
     float spin;
+    p2_vec2_t gravity; /* for a reaction: this field's, in the middle of the step, */
+    p2_vec2_t missed;  /* the velocity that it gave in the sub-steps beyond what that would, */
+    float weight;      /* and the share of it that counts, which is under 1 if the visitor pulls the carrier too */
     uint32_t sensor, body;
     uint32_t carrier; /* the sensor's body if it feels a reaction, or P2_NONE */
     bool is_deep;     /* the body stays wholly inside, and its areas were not measured */
@@ -48,7 +51,7 @@ P2_INLINE p2_vec2_t p2_sensor_velocity(const p2_visit_t *visit) {
 
 typedef struct p2_visitor {
     p2_visit_t *visits;
-    const p2_visit_t *hosted; /* the visits to those of its own fields that react */
+    p2_visit_t *hosted; /* the visits to those of its own fields that react */
     /* Steady fields need no visit: they have only gravity, hold the whole body, and are nearly the same all along the
      * step's path. */
     p2_vec2_t steady_gravity;
@@ -61,20 +64,19 @@ typedef struct p2_visitor {
     p2_spatial_t applied;      /* the acceleration that the solver has for the present pass */
     p2_lent_t lent;            /* by the solver, in this step */
     float drag;                /* the sum of the fields' rates, per second */
-    bool carries;              /* a field that has visitors, and feels the reaction */
     bool varies;               /* too much for one acceleration to serve the whole step */
     bool in_moving_field;      /* one of the fields moves */
     bool stays_in_sensor;      /* for events, which find that out after the solve */
 } p2_visitor_t;
 
 P2_INLINE bool p2_is_in_field(const p2_visitor_t *visitor) {
-    return visitor->visits || visitor->clearance > 0 || visitor->carries;
+    return visitor->visits || visitor->clearance > 0 || visitor->hosted;
 }
 
 struct p2_fields {
     p2_visitor_t *visitors; /* by awake index */
     p2_awake_bodies_t awake;
-    bool any_varies, any_moves;
+    bool any_varies, any_moves, any_reacts;
 };
 
 /* Null unless the body is awake and in a field. */
@@ -92,6 +94,10 @@ P2_INLINE p2_vec2_t p2_gravity_at(const p2_solver_settings_t *settings, uint32_t
 }
 
 P2_INLINE float p2_float_within(double value, double limit) { return (float)p2_clamp_d(value, -limit, limit); }
+
+P2_INLINE p2_vec2_t p2_as_gravity(p2_wide_t gravity) {
+    return p2_vec2(p2_float_within(gravity.x, P2_MAX_DIRECTION), p2_float_within(gravity.y, P2_MAX_DIRECTION));
+}
 
 /* Neither the speed cap nor the range of a float may be passed in a sub-step, and a locked axis takes nothing. */
 P2_INLINE float p2_bounded(double acceleration, float inverse_mass, double limit) {
@@ -116,7 +122,8 @@ void p2_keep_awake_in_moving_fields(const p2_fields_t *fields, p2_bodies_t *bodi
 void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *body, p2_visitor_t *visitor);
 /* What one field does to a body that has been predicted: forces, and torques about its centre. */
 typedef struct {
-    p2_triple_t steady, drag;
+    p2_wide_t gravity; /* an acceleration, before `gravity_scale` */
+    p2_triple_t buoyancy, drag;
     double drag_rate;
     double share, time; /* of the body that is inside, and when in the step */
 } p2_field_force_t;
@@ -132,8 +139,10 @@ p2_range_fn p2_load_fields, p2_update_fields;
 
 /* reaction.c. Once every visitor has been predicted, the first lists each one's visits with their awake carriers. Then
  * the second gives a carrier the opposite of what its fields do. `shares` is scratch by body, and is left zero. */
-void p2_list_with_carriers(const p2_fields_t *fields, uint32_t body, const p2_visitor_t *visitor);
+void p2_list_with_carriers(const p2_fields_t *fields, uint32_t body, p2_visitor_t *visitor);
 void p2_add_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, uint32_t carrier,
                       p2_visitor_t *visitor, float *shares);
+/* After the solve: gives the carriers the opposite of what the middle of the step missed. */
+void p2_complete_reactions(const p2_scene_t *scene, const p2_solver_settings_t *settings, p2_bodies_t *bodies);
 
 #endif

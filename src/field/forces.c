@@ -17,6 +17,7 @@ typedef struct {
     const p2_body_t *body;
     p2_triple_t pose, velocity; /* the pose is measured from the start of the step */
     double time, per_h;
+    double seconds; /* for which the solver will apply the forces, or 0 */
 } moment_t;
 
 typedef struct {
@@ -124,7 +125,13 @@ static void add_visit(const p2_visit_t *visit, const moment_t *now, sum_t *sum) 
 static p2_spatial_t acceleration_at(const p2_visitor_t *visitor, const moment_t *now, sum_t *sum) {
     const p2_body_t *body = now->body;
     *sum = (sum_t){p2_widened(visitor->steady_gravity), (double)visitor->steady_replaced, .nearest = (double)P2_HUGE};
-    for (const p2_visit_t *visit = visitor->visits; visit; visit = visit->next) add_visit(visit, now, sum);
+    for (p2_visit_t *visit = visitor->visits; visit; visit = visit->next) {
+        p2_wide_t expected = p2_wide_add(sum->gravity, p2_widened(visit->gravity));
+        add_visit(visit, now, sum);
+        if (visit->carrier != P2_NONE)
+            visit->missed = p2_as_gravity(
+                p2_wide_mul_add(p2_widened(visit->missed), p2_wide_sub(sum->gravity, expected), now->seconds));
+    }
     p2_wide_t world = p2_widened(now->settings->gravity);
     p2_wide_t added = p2_wide_mul_add(sum->gravity, world, -p2_min_d(sum->replaced, 1));
     sum->gravity = p2_wide_add(world, added);
@@ -146,7 +153,8 @@ P2_INLINE moment_t middle_of_step(const p2_solver_settings_t *settings, const p2
         (double)(settings->verlet ? settings->dt : settings->dt - settings->dt / (float)settings->substeps) / 2;
     p2_triple_t velocity = p2_spatial_widened((p2_spatial_t){body->velocity, body->angular_velocity});
     return (moment_t){settings, body, {velocity.x * time, velocity.y * time, velocity.angle * time},
-                      velocity, time, (double)((float)settings->substeps / settings->dt)};
+                      velocity, time, (double)((float)settings->substeps / settings->dt),
+                      0};
 }
 
 P2_INLINE bool nears_center(const moment_t *now, p2_wide_t acceleration, double distance) {
@@ -156,17 +164,13 @@ P2_INLINE bool nears_center(const moment_t *now, p2_wide_t acceleration, double 
            reach * reach;
 }
 
-P2_INLINE p2_vec2_t as_gravity(p2_wide_t gravity) {
-    return p2_vec2(p2_float_within(gravity.x, P2_MAX_DIRECTION), p2_float_within(gravity.y, P2_MAX_DIRECTION));
-}
-
 bool p2_add_steady_gravity(const p2_solver_settings_t *settings, const p2_body_t *body, const p2_visit_t *field,
                            p2_visitor_t *visitor) {
     moment_t middle = middle_of_step(settings, body);
     sum_t sum = {.nearest = (double)P2_HUGE};
     add_gravity(field, &middle, 1, &sum);
     if (nears_center(&middle, p2_wide_scale(sum.gravity, (double)body->gravity_scale), sum.nearest)) return false;
-    visitor->steady_gravity = as_gravity(p2_wide_add(p2_widened(visitor->steady_gravity), sum.gravity));
+    visitor->steady_gravity = p2_as_gravity(p2_wide_add(p2_widened(visitor->steady_gravity), sum.gravity));
     visitor->steady_replaced += (float)sum.replaced, visitor->in_moving_field |= field->is_moving;
     return true;
 }
@@ -190,7 +194,7 @@ void p2_predict_fields(const p2_solver_settings_t *settings, const p2_body_t *bo
     moment_t middle = middle_of_step(settings, body);
     sum_t sum;
     visitor->acceleration = acceleration_at(visitor, &middle, &sum);
-    visitor->gravity = as_gravity(sum.gravity);
+    visitor->gravity = p2_as_gravity(sum.gravity);
     visitor->drag = (float)sum.drag_rate, visitor->in_moving_field |= sum.in_moving_field;
     visitor->varies = sum.drag_rate > 0 || nears_center(&middle, p2_widened(visitor->acceleration.linear), sum.nearest);
     for (const p2_visit_t *visit = visitor->visits; visit; visit = visit->next)
@@ -205,12 +209,13 @@ p2_field_force_t p2_field_force(const p2_scene_t *scene, const p2_solver_setting
     add_visit(visit, now, &sum);
     double scale = (double)now->body->gravity_scale, mass = (double)details->mass;
     p2_wide_t up = p2_wide_scale(p2_widened(visitor->gravity), -scale);
-    p2_wide_t force = p2_wide_mul_add(p2_wide_scale(sum.gravity, scale * mass), up, sum.displaced.area);
+    p2_wide_t lift = p2_wide_scale(up, sum.displaced.area);
     /* Over a step, drag at the rate c gives (1 - exp(-c dt)) / (c dt) of what it would at the first velocity. */
     double x = (double)visitor->drag * now->time, easing = 1 / (1 + x * (1 + x / 3));
     if (sum.drag_rate > now->per_h) easing *= now->per_h / sum.drag_rate;
     p2_triple_t masses = {mass * easing, mass * easing, (double)details->inertia * easing};
-    return (p2_field_force_t){{force.x, force.y, p2_wide_cross(sum.displaced.moment, up)},
+    return (p2_field_force_t){sum.gravity,
+                              {lift.x, lift.y, p2_wide_cross(sum.displaced.moment, up)},
                               p2_triple_times(masses, sum.drag),
                               sum.drag_rate * easing,
                               sum.share,
@@ -244,10 +249,9 @@ void p2_load_fields(void *context, uint32_t begin, uint32_t end, uint32_t worker
             const p2_body_t *body = &job->bodies[bodies->body[i]];
             moment_t start = {job->settings, body,
                               .velocity = p2_spatial_widened((p2_spatial_t){body->velocity, body->angular_velocity}),
-                              .per_h = (double)job->pass->per_h};
+                              .per_h = (double)job->pass->per_h, (double)(job->pass->h * job->pass->weight)};
             acceleration = acceleration_at(visitor, &start, &(sum_t){0});
         }
-        visitor->applied = (p2_spatial_t){{0, 0}, 0}; /* a step may load its bodies twice */
         set_acceleration(job, i, visitor, acceleration);
         bodies->velocity[i].value = bodies->free_velocity[i].value = p2_spatial_mul_add(
             bodies->free_velocity[i].value, acceleration, job->pass->h * job->pass->weight / (1 + visitor->lent.mass));
@@ -269,7 +273,8 @@ void p2_update_fields(void *context, uint32_t begin, uint32_t end, uint32_t work
                          p2_triple_mul_add(p2_spatial_widened(bodies->delta_pose[i].value), velocity, h),
                          velocity,
                          (double)job->pass->time,
-                         (double)job->pass->per_h};
+                         (double)job->pass->per_h,
+                         h * (double)job->pass->weight};
         set_acceleration(job, i, visitor, acceleration_at(visitor, &next, &(sum_t){0}));
     }
 }

@@ -182,7 +182,7 @@ static void add_pair(const gathering_t *gathering, p2_visitor_t *visitor, sides_
 
 static p2_fields_t *take_fields(const p2_awake_bodies_t *awake, p2_arena_t *arena) {
     p2_fields_t *fields = P2_TAKE(arena, p2_fields_t, 1);
-    if (fields) *fields = (p2_fields_t){P2_TAKE_ZEROED(arena, p2_visitor_t, awake->list.count), *awake, false, false};
+    if (fields) *fields = (p2_fields_t){P2_TAKE_ZEROED(arena, p2_visitor_t, awake->list.count), .awake = *awake};
     return fields;
 }
 
@@ -218,7 +218,6 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
     for (uint32_t i = 0; i < KEPT_ZONES; i++) zones[i].part = (p2_part_t){P2_NONE, P2_NONE};
     gathering_t gathering = {zones, scene, settings, .arena = arena};
     p2_fields_t *fields = NULL;
-    bool any_reacts = false;
     for (const p2_pair_t *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
         sides_t sides = {0};
         if (!(pair->flags & P2_PAIR_SENSOR) || !find_sides(scene, pair, &sides)) continue;
@@ -229,7 +228,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
         if (arena->failed) return false;
         if (!visitor) visitor = &fields->visitors[index];
         add_pair(&gathering, visitor, sides);
-        any_reacts |= visitor->visits && visitor->visits->carrier != P2_NONE;
+        fields->any_reacts |= visitor->visits && visitor->visits->carrier != P2_NONE;
     }
     for (uint32_t i = 0; fields && i < awake->list.count; i++) {
         p2_visitor_t *visitor = &fields->visitors[i];
@@ -237,7 +236,7 @@ bool p2_gather_fields(const p2_scene_t *scene, p2_pairs_t pairs, const p2_awake_
         fields->any_varies |= visitor->varies, fields->any_moves |= visitor->in_moving_field;
     }
     settings->fields = fields;
-    if (any_reacts && !arena->failed) add_reactions(&gathering, fields);
+    if (fields && fields->any_reacts && !arena->failed) add_reactions(&gathering, fields);
     return !arena->failed;
 }
 

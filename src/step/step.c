@@ -278,6 +278,7 @@ static void solve(p2_world_t *world, step_t *step) {
         p2_collect_blows(&step->touching, step->contacts.manifold_of, failures->blows, &world->shapes,
                          &failures->broken_shapes);
     p2_commit_taken(&step->continuous, &world->bodies, &world->joints, &world->contacts, step->contacts.manifold_of);
+    p2_complete_reactions(&world->scene, &step->settings, &world->bodies);
     p2_keep_awake_in_moving_fields(step->settings.fields, &world->bodies);
     if (step->islands.is_reviewed) p2_remember_islands(&step->islands.islands, &world->bodies);
 }

@@ -141,6 +141,42 @@ static void a_light_fan_blows_as_hard_as_any(p2_world_t *world) {
     assert_percent(p2_body_velocity(world, crate).x, 5 * (1 - exp(-2)), 1);
 }
 
+/* The pulls, of 1 and 2 m/s^2 on 1 and 3 kg, would be 1 N and 6 N. */
+static void two_pulls_that_disagree_act_as_their_mean(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id light = add_crate(world, 0, 0), heavy = add_crate(world, 10, 0);
+    set_mass(world, heavy, 3);
+    add_field(world, light, disc(30), magnet(2)), add_field(world, heavy, disc(30), magnet(1));
+    step(world, 60);
+    assert_vec(momentum_of(world, light), 3.5, 0, 1e-3);
+    assert_vec(momentum_of(world, heavy), -3.5, 0, 1e-3);
+}
+
+/* The boat is in the tank's water, and the tank is in the boat's pull, which has a reaction of its own. */
+static void a_magnet_that_floats_in_a_tank_is_borne_in_full(p2_world_t *world) {
+    no_sleep(world);
+    p2_body_id tank = add_box(world, P2_BODY_DYNAMIC, 0, -3, 10, 1), boat = add_box(world, P2_BODY_DYNAMIC, 0, 0, 2, 1);
+    p2_geometry_t water = p2_box(10, 3);
+    water.center = p2_vec2(0, 1.5f);
+    add_field(world, tank, water, fluid(2, 4)), add_field(world, boat, disc(20), magnet(0.1));
+    p2_joint_id stand = add_joint(world, joint_at_body(world, P2_JOINT_WELD, NO_BODY, tank));
+    step(world, 600);
+    assert_percent(state_of(world, stand).force.y, 12 * GRAVITY, 0.5);
+}
+
+/* The ghost falls through the planet's middle again and again, where the pull changes much within a step. */
+static void a_pass_through_the_centre_keeps_momentum(p2_world_t *world, int variant) {
+    no_gravity(world);
+    p2_body_id carrier = add_ball(world, 0, 0, 3), ghost = add_crate(world, 0.5 + 0.2 * variant, 0.1);
+    EDIT_SHAPE(world, shape_of(world, carrier), edited.group = -1);
+    EDIT_SHAPE(world, shape_of(world, ghost), edited.group = -1);
+    add_field(world, carrier, disc(1000), planet(1.5, 2));
+    for (int i = 0; i < 600; i++) {
+        step(world, 1);
+        assert_vec(p2_add(momentum_of(world, carrier), momentum_of(world, ghost)), 0, 0, 0.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_magnet_on_a_rope_bears_what_it_holds),
@@ -153,6 +189,9 @@ int main(void) {
         VARIANT_TEST(a_sleeping_magnet_falls_when_it_loses_its_hold, 3),
         WORLD_TEST(a_field_that_misses_the_carrier_is_no_reaction),
         WORLD_TEST(a_light_fan_blows_as_hard_as_any),
+        WORLD_TEST(two_pulls_that_disagree_act_as_their_mean),
+        WORLD_TEST(a_magnet_that_floats_in_a_tank_is_borne_in_full),
+        VARIANT_TEST(a_pass_through_the_centre_keeps_momentum, 3),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
