@@ -39,9 +39,27 @@ static p2_bounds_t start_of_sweep(const finder_t *finder, const p2_sweep_t *swee
     return p2_bounds_grown(p2_hull_bounds(&hull, finder->origin), reach);
 }
 
+/* The finder's bounds, carried back with the body to the start of the step, and grown by the body's motion meanwhile.
+ */
+static p2_aabb_t bounds_as_body_began(const finder_t *finder, const p2_toi_body_t *body) {
+    const p2_scene_t *scene = finder->loop->scene;
+    double seconds = finder->to - finder->from, extent = (double)p2_body_at(scene, body->index)->max_extent;
+    p2_triple_t pose = p2_leg_pose(&body->leg, finder->from), v = p2_leg_velocity(&body->leg, finder->from),
+                a = body->leg.acceleration;
+    double speed = p2_wide_length(p2_linear(v)) + fabs(v.angle) * extent +
+                   (p2_wide_length(p2_linear(a)) + fabs(a.angle) * extent) * seconds / 2;
+    p2_wide_t half = p2_wide_scale(p2_wide_sub(finder->bounds.upper, finder->bounds.lower), 0.5);
+    p2_point_t center = p2_center_of(scene, body->index);
+    p2_wide_t r = p2_wide_sub(p2_wide_add(finder->bounds.lower, half), p2_wide_add(center, p2_linear(pose)));
+    p2_point_t middle = p2_wide_add(center, p2_wide_rotate(p2_wide_rotation(-pose.angle), r));
+    return p2_aabb_around(scene->units, p2_bounds_grown((p2_bounds_t){middle, middle},
+                                                        p2_sanitized(p2_wide_length(half) + speed * seconds)));
+}
+
 /* The tree has only whole bodies, about their whole paths. Sensors look at past legs too, so they get every part. */
-static bool comes_near(const finder_t *finder, const p2_toi_body_t *body, uint32_t collider) {
+static bool comes_near(const finder_t *finder, const p2_toi_body_t *body, uint32_t collider, p2_aabb_t at_start) {
     if (finder->for_sensors) return true;
+    if (!p2_aabbs_overlap(finder->loop->scene->broad->proxies.at[collider].aabb, at_start)) return false;
     p2_sweep_t sweep;
     p2_vec2_t travel;
     p2_sweep_of(finder->loop, (p2_part_t){collider, P2_NONE}, &body->leg, finder->origin, &sweep);
@@ -82,9 +100,10 @@ static bool add_taken(void *context, uint32_t slot) {
     const p2_scene_t *scene = finder->loop->scene;
     uint32_t body = finder->loop->bodies.at[slot]->index;
     if (body == p2_collider_at(scene, finder->collider)->body) return true;
+    p2_aabb_t at_start = bounds_as_body_began(finder, finder->loop->bodies.at[slot]);
     P2_EACH_SHAPE(shape, scene->bodies, scene->shapes, body) {
         P2_EACH_COLLIDER(other, scene->shapes, shape)
-            if (may_meet(finder, other) && comes_near(finder, finder->loop->bodies.at[slot], other) &&
+            if (comes_near(finder, finder->loop->bodies.at[slot], other, at_start) && may_meet(finder, other) &&
                 !add_part(context, (p2_part_t){other, P2_NONE}))
                 return false;
     }

@@ -4,8 +4,29 @@
 #include "contact/buried.h"
 #include "narrowphase/distance.h"
 
+static bool is_between_internal_edges(const p2_scene_t *scene, const p2_placed_part_t *side, p2_witness_t witness) {
+    uint32_t internal = p2_collider_at(scene, side->part.collider)->traits >> P2_INTERNAL_EDGE_SHIFT;
+    const p2_hull_t *hull = side->hull;
+    p2_vec2_t core = p2_mul_add(witness.point, witness.outward, -hull->radius);
+    for (uint32_t i = 0; internal && i < hull->count; i++)
+        if ((internal >> i & internal >> p2_before(i, hull->count) & 1) &&
+            p2_norm(p2_sub(core, hull->points[i])) <= p2_metres(scene, P2_FLUSH))
+            return true;
+    return false;
+}
+
+/* Many pieces may fan out from one corner of an outline. The two that have its edges hold it, and the others would only
+ * repeat their contacts. One that has sunk further may be all that faces the way out. */
+static bool is_redundant(const p2_placed_pair_t *pair, p2_witness_t a, p2_witness_t b) {
+    const p2_scene_t *scene = pair->rules->scene;
+    return p2_dot(p2_sub(b.point, a.point), a.outward) > -p2_metres(scene, P2_MAX_MARGIN) &&
+           (is_between_internal_edges(scene, &pair->sides[0], a) ||
+            is_between_internal_edges(scene, &pair->sides[1], b));
+}
+
 p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t witnesses[2]) {
     p2_fit_t fit = {.verdict = P2_FIT_DROPPED};
+    if (is_redundant(pair, witnesses[0], witnesses[1])) return fit;
     p2_hull_t neighbors[2][P2_MAX_NEIGHBORS];
     p2_surface_t surfaces[2] = {{.neighbors = neighbors[0]}, {.neighbors = neighbors[1]}};
     bool is_ghost = false, is_solid = true;
@@ -23,7 +44,9 @@ p2_fit_t p2_fit_to_surfaces(const p2_placed_pair_t *pair, const p2_witness_t wit
     is_ghost = is_ghost || (is_solid && p2_is_on_far_side(&surfaces[1], witnesses[1].outward, &surfaces[0]) &&
                             p2_separation(surfaces[0].hull, surfaces[1].hull).distance < 0);
     if (!is_ghost) fit.verdict = is_solid ? P2_FIT_KEPT : P2_FIT_DROPPED;
-    else if (p2_collide_surfaces(&surfaces[0], &surfaces[1], &fit.moved)) fit.verdict = P2_FIT_MOVED;
+    else if (p2_collide_surfaces(&surfaces[0], &surfaces[1], &fit.moved) &&
+             !is_redundant(pair, p2_witness_on(&fit.moved, 0), p2_witness_on(&fit.moved, 1)))
+        fit.verdict = P2_FIT_MOVED;
     for (uint32_t side = 0; fit.verdict != P2_FIT_DROPPED && side < 2; side++)
         if (p2_is_on_far_surface(pair, surfaces, side, is_ghost ? p2_witness_on(&fit.moved, side) : witnesses[side]))
             fit.verdict = P2_FIT_DROPPED;

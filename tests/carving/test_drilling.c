@@ -73,11 +73,28 @@ static void a_saw_follows_a_curve(p2_world_t *world, int variant) {
     assert_percent(mass_of(world, plank).mass, 4, 0.01);
 }
 
+/* Two pieces have each corner's edges, so two corners on the ground and two on corners make 4 + 8 contacts at most. */
+static void holes_add_no_contacts_to_faces_that_they_miss(p2_world_t *world, int variant) {
+    add_ground(world);
+    p2_body_id boxes[2];
+    for (int k = 0; k < 2; k++) {
+        boxes[k] = add_box(world, P2_BODY_DYNAMIC, 0, 1 + 2 * k, 4, 2);
+        for (int i = 0; i <= 30 * variant; i++)
+            crater(world, boxes[k], -1.5 + 0.05 * i, 1 + 2 * k + 0.4 * sin(i * 0.1 + k), 0.2f);
+    }
+    step_until_asleep(world);
+    int32_t count;
+    assert_ok(p2_body_contacts(world, boxes[0], NULL, sizeof(p2_contact_t), 0, &count));
+    assert_in_range(count, 2, 12);
+    assert_point(p2_body_position(world, boxes[1]), 0, 3, 0.005);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_drill_that_turns_on_one_spot_adds_no_corners),
         VARIANT_TEST(a_shaft_has_corners_by_its_length_and_not_by_its_cuts, 5),
         VARIANT_TEST(the_halves_of_a_cratered_rock_part_quietly, 100),
+        VARIANT_TEST(holes_add_no_contacts_to_faces_that_they_miss, 3),
         VARIANT_TEST(a_saw_follows_a_curve, 12),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
