@@ -6,14 +6,15 @@
  * one more for each MEMBERS_PER_WORK, as its events are dearer and come faster. */
 enum { MAX_WORK = 512, MEMBERS_PER_WORK = 8 };
 #define GUEST_DRIFT 0.25 /* of the thinner body: how far a guest may be from where the solver will have it */
+#define NO_TIME 1e-8     /* seconds in which nothing moves by over 0.01 mm, at 1,000 m/s */
 
 /* A body that waits cannot keep out a guest that it has met, and saves the last of its work for the ground. */
-static void plan(p2_toi_loop_t *loop, p2_toi_body_t *body, bool needs_end) {
+static double first_impact_on_leg(p2_toi_loop_t *loop, const p2_toi_body_t *body, double soonest) {
     const p2_collider_t *colliders = loop->scene->shapes->colliders.at;
-    double start = body->leg.start, soonest = body->leg_end;
+    double start = body->leg.start;
     p2_point_t origin = p2_toi_center(loop, body, start);
-    if (start < loop->dt) p2_find_near_parts(loop, body, &body->leg, start, soonest, false);
-    for (uint32_t i = 0; start < loop->dt && i < loop->found.count; i++) {
+    p2_find_near_parts(loop, body, &body->leg, start, soonest, false);
+    for (uint32_t i = 0; i < loop->found.count; i++) {
         p2_keyed_t key = loop->found.at[i];
         uint32_t body_a = colliders[key.first].body;
         const p2_toi_body_t *other = p2_toi_body(loop, body_a == body->index ? colliders[key.second].body : body_a);
@@ -28,7 +29,37 @@ static void plan(p2_toi_loop_t *loop, p2_toi_body_t *body, bool needs_end) {
         double time = p2_first_impact(&swept, from, to, loop->touching / 2).time;
         if (time < to) soonest = time;
     }
-    p2_schedule(loop, body, soonest < loop->dt || needs_end ? soonest : (double)P2_HUGE);
+    return soonest;
+}
+
+static void plan(p2_toi_loop_t *loop, p2_toi_body_t *body, bool needs_end) {
+    double time = body->leg.start < loop->dt ? first_impact_on_leg(loop, body, body->leg_end) : body->leg_end;
+    p2_schedule(loop, body, time < loop->dt || needs_end ? time : (double)P2_HUGE);
+}
+
+/* What is left of a member's position correction, as a leg from the end of the step. */
+static p2_leg_t rest_of_correction(const p2_toi_loop_t *loop, const p2_gathering_t *gathering, uint32_t member,
+                                   double share) {
+    p2_triple_t pose = gathering->instant.bodies[member].pose, none = {0, 0, 0};
+    p2_triple_t move = p2_triple_mul_add(pose, p2_leg_pose(&gathering->bodies.at[member]->leg, loop->dt), -1);
+    return (p2_leg_t){loop->dt, pose, p2_triple_mul_add(none, move, (1 / share - 1) / NO_TIME), none};
+}
+
+/* Only a share of the correction was safe unchecked, and a rope that is wound in would lag. The rest goes as far as the
+ * first impact. */
+static void complete_correction(p2_toi_loop_t *loop, const p2_gathering_t *gathering, double share) {
+    double time = loop->dt + NO_TIME;
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_toi_body_t *member = gathering->bodies.at[i];
+        p2_leg_t own = member->leg;
+        member->leg = rest_of_correction(loop, gathering, i, share);
+        if (!member->is_guest) time = first_impact_on_leg(loop, member, time);
+        member->leg = own;
+    }
+    for (uint32_t i = 0; i < gathering->bodies.count; i++) {
+        p2_leg_t leg = rest_of_correction(loop, gathering, i, share);
+        gathering->instant.bodies[i].pose = p2_leg_pose(&leg, time);
+    }
 }
 
 void p2_end_forces(p2_toi_pair_t *record, double time) {
@@ -136,7 +167,8 @@ static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t *i
     p2_instant_t *instant = &gathering->instant;
     if (island) p2_solve_impacts(island, instant), note_impacts(loop, gathering);
     bool is_last = gathering->time == loop->dt;
-    if (island && (is_last || gathering->has_sunk)) p2_solve_poses(island, instant, is_last);
+    double share = island && (is_last || gathering->has_sunk) ? p2_solve_poses(island, instant, is_last) : 1;
+    if (share < 1 && share > 0 && is_last && instant->joint_count) complete_correction(loop, gathering, share);
     if (must_wait || is_last || outruns_guest(loop, gathering))
         p2_wait(loop, gathering, !is_last && !is_given_up(gathering));
     else if (!island || flies_free(instant)) p2_fly(loop, gathering);

@@ -141,7 +141,8 @@ P2_INLINE vf surplus_of(const contact_t *c, const p2_pass_t *pass, float metre, 
 /* What stops the two turning against each other, if `v` includes `applied`; within what the normal impulse allows. */
 P2_INLINE vf rolling_impulse_for(const contact_t *c, spatial_pair v, vf applied, vf normal_impulse) {
     vf mass = inverse_or_zero(add(c->bodies.inverse_mass.a.angular, c->bodies.inverse_mass.b.angular));
-    return clamp_abs(mul_sub(applied, mass, sub(v.b.angular, v.a.angular)), mul(c->rolling_coefficient, normal_impulse));
+    return clamp_abs(mul_sub(applied, mass, sub(v.b.angular, v.a.angular)),
+                     mul(c->rolling_coefficient, normal_impulse));
 }
 
 /* After the other rows, so that its bound is that of this pass. A blow's would outlast it, and add energy. */

@@ -88,6 +88,25 @@ static void set_up_correction(p2_direct_t *island, double regularization) {
     system->is_factored = false;
 }
 
+/* A joint that is closed from afar, as a rope is whose limit is wound in, must move what it holds as a slow pull would.
+ * So contacts, friction and motors each keep their place, with the force that they have to spare. That force acts for a
+ * time T, for which the island's weight opens a joint by no more than touching: T^2 g / P2_JOINT_STIFFNESS. */
+static void hold_with_spare_forces(p2_direct_t *island) {
+    double square_time = P2_JOINT_STIFFNESS * (double)(P2_TOUCHING / P2_EARTH_GRAVITY), load = 0;
+    for (uint32_t i = 0; i < island->system.row_count; i++) {
+        p2_row_t *row = &island->system.rows[i];
+        const p2_row_role_t *role = &island->roles[i];
+        if (role->kind == P2_ROW_CONTACT) load = role->force + (i && role[-1].kind == P2_ROW_CONTACT ? load : 0);
+        if (role->is_off || !(p2_is_of_contact(role->kind) || role->kind == P2_ROW_MOTOR)) continue;
+        double most = role->kind == P2_ROW_MOTOR ? role->max_force : role->max_force * load;
+        bool only_pushes = role->kind == P2_ROW_CONTACT || role->only_pushes;
+        row->lower = p2_min_d((only_pushes ? 0 : -most) - role->force, 0) * square_time;
+        if (role->kind == P2_ROW_CONTACT) continue;
+        row->upper = p2_max_d(most - role->force, 0) * square_time, row->preload = 0, row->side = 0;
+        row->stiffness = p2_rigid_stiffness(island, row, P2_ROW_EQUAL);
+    }
+}
+
 static void shift_bodies(p2_direct_t *island, double factor) {
     for (uint32_t i = 0; i < island->dynamic_count; i++) p2_move_body(&island->bodies[i], island->shift[i], factor);
     p2_place_rows(island);
@@ -122,12 +141,13 @@ static double longest_shift(const p2_direct_t *island) {
 
 /* Returns whether it made progress, or had none to make. The regularization starts at the compliance of a joint, and
  * each move that fails raises it a hundredfold, so the third assumes the whole stiffness. */
-static bool approach_goals(p2_direct_t *island) {
+static bool approach_goals(p2_direct_t *island, bool pulls) {
     double first = total_error(island), error = first, regularization = 1 / P2_JOINT_STIFFNESS;
     if (first == 0) return true;
     travel_t room = max_travel(island);
     for (uint32_t round = 0; round < MAX_ROUNDS && error > 0 && room.length > 0; round++) {
         set_up_correction(island, regularization);
+        if (pulls && error == first) hold_with_spare_forces(island);
         memset(island->shift, 0, island->body_count * sizeof *island->shift);
         p2_minimize(&island->system, island->shift);
         double travel = longest_shift(island), share = travel > room.length ? room.length / travel : 1;
@@ -177,9 +197,11 @@ void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape) {
     system->free = island->zeros;
     system->tolerance = POSITION_TOLERANCE * island->metre / 10;
     for (uint32_t i = 0; i < island->dynamic_count; i++) island->bodies[i].kept = island->bodies[i].delta;
-    if (approach_goals(island) || !accept_lasting_errors(island)) return;
+    if (approach_goals(island, share > 0 && p2_widest_opening(island, true) > island->touching) ||
+        !accept_lasting_errors(island))
+        return;
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         island->shift[i] = p2_triple_mul_add(island->bodies[i].kept, island->bodies[i].delta, -1);
     shift_bodies(island, 1);
-    approach_goals(island);
+    approach_goals(island, false);
 }

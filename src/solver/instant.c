@@ -135,7 +135,7 @@ void p2_solve_substep(p2_direct_t *island, p2_instant_t *instant, double h) {
 
 /* No time of impact checks the correction, so it moves no body by over a quarter of its thickness: halfway to its
  * middle. */
-static void limit_correction(p2_direct_t *island) {
+static double limit_correction(p2_direct_t *island) {
     double share = 1;
     for (uint32_t i = 0; i < island->dynamic_count; i++) {
         const p2_direct_body_t *body = &island->bodies[i];
@@ -144,18 +144,20 @@ static void limit_correction(p2_direct_t *island) {
                room = (double)body->record->thickness / 4;
         if (reach * share > room) share = room / reach;
     }
-    if (share == 1) return;
+    if (share == 1) return 1;
     for (uint32_t i = 0; i < island->dynamic_count; i++) p2_move_body(&island->bodies[i], island->shift[i], share - 1);
     p2_place_rows(island);
+    return share;
 }
 
-void p2_solve_poses(p2_direct_t *island, p2_instant_t *instant, bool is_last) {
+double p2_solve_poses(p2_direct_t *island, p2_instant_t *instant, bool is_last) {
     p2_system_t before = island->system;
     for (uint32_t i = 0; i < instant->contact_count; i++)
         for (uint32_t point = 0; point < island->contacts[i].point_count; point++)
             island->roles[island->contacts[i].rows.first + point].start_value = instant->contacts[i].first_separation;
     p2_correct_poses(island, is_last ? (double)instant->settings->dt / (double)instant->settings->usual_dt : 0, false);
-    limit_correction(island);
+    double share = limit_correction(island);
     island->system.free = before.free, island->system.tolerance = before.tolerance;
     write_results(island, instant);
+    return share;
 }

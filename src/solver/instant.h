@@ -52,8 +52,9 @@ p2_direct_t *p2_begin_instant(const p2_instant_t *instant, p2_arena_t *arena);
 void p2_solve_impacts(p2_direct_t *island, p2_instant_t *instant);
 /* Velocities, after a sub-step of this length. They are also those to move by. */
 void p2_solve_substep(p2_direct_t *island, p2_instant_t *instant, double h);
-/* Poses, with what the contacts have sunk in this step taken back. At its end, older errors get their share too. */
-void p2_solve_poses(p2_direct_t *island, p2_instant_t *instant, bool is_last);
+/* Poses, with what the contacts have sunk in this step taken back. At its end, older errors get their share too.
+ * Returns the part of that move which was small enough to make. */
+double p2_solve_poses(p2_direct_t *island, p2_instant_t *instant, bool is_last);
 
 /* A sub-step closes a separation of up to `touching` without an impact, so a slower contact needs none. */
 P2_INLINE double p2_slowest_impact(const p2_solver_settings_t *settings, double touching) {

@@ -136,8 +136,8 @@ static void unprepare_joints(const p2_workspace_t *workspace) {
     for (uint32_t i = 0; i < p2_batch_count(&workspace->joints); i++) workspace->joints.all[i].needs = 0;
 }
 
-/* Preparing shows which joints may have knots, and must be done again if any has. That is spared where the last step had
- * some, to the same result. */
+/* Preparing shows which joints may have knots, and must be done again if any has. That is spared where the last step
+ * had some, to the same result. */
 static void prepare_joints(run_t *run) {
     const p2_batches_t *joints = &run->workspace.joints;
     count_joints(joints, run->workspace.bodies.free_velocity);

@@ -37,7 +37,9 @@ static uint64_t lay_out(p2_workspace_t *workspace, char *memory, const p2_solve_
     bodies->damping =
         plan->input.graph.bodies.any_damping ? p2_layout_add(&layout, moving, sizeof *bodies->damping) : NULL;
     bodies->crowding = (p2_crowding_t *)(void *)bodies->free_velocity; /* which the last pass has done with */
-    workspace->before_contacts = group->joints.constraints.count ? p2_layout_add(&layout, moving, sizeof *bodies->velocity) : (void *)bodies->free_velocity;
+    workspace->before_contacts = group->joints.constraints.count
+                                     ? p2_layout_add(&layout, moving, sizeof *bodies->velocity)
+                                     : (void *)bodies->free_velocity;
     bodies->body = p2_layout_add(&layout, moving, sizeof *bodies->body);
     workspace->direct = group->direct.patch ? p2_layout_add(&layout, p2_direct_size(&group->direct), 1) : NULL;
     lay_out_batches(&layout, &group->contacts, &plan->contact_batching, plan->worker_count, &workspace->contacts);

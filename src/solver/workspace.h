@@ -9,7 +9,7 @@
 typedef struct {
     p2_solver_bodies_t bodies;
     void *before_contacts; /* their velocities with only the joints' warm start; without joints, the free ones */
-    p2_simd_t simd; /* of the kernels for them */
+    p2_simd_t simd;        /* of the kernels for them */
     uint32_t moving_count, body_count;
     p2_batches_t contacts, joints;
     char *direct;      /* for the direct solver, if the group has a patch */

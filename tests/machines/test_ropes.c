@@ -66,17 +66,70 @@ static p2_joint_id tie(const rig_t *rig, p2_body_id a, p2_body_id b, p2_point_t 
     return add_joint(rig->world, def);
 }
 
+static void reel_step(const rig_t *rig, p2_joint_id rope, double speed) {
+    EDIT_JOINT(rig->world, rope, edited.upper -= (float)(speed * rig->dt * rig->metre));
+    tick(rig);
+}
+
+static void reel_for(const rig_t *rig, p2_joint_id rope, double speed, double seconds) {
+    for (int steps = steps_in(rig, seconds); steps > 0; steps--) reel_step(rig, rope, speed);
+}
+
 /* Its limit is lowered before each step. It may lag by one step's worth. */
 static void a_rope_is_reeled_in_without_lag(rig_t *rig, int variant) {
     double speed = variant % 2 ? 5 : 1, length = 20;
     p2_body_id climber = disc(rig, 0, -length, 0.3, variant / 2 ? 7000 : 70);
     p2_joint_id rope = tie(rig, NO_BODY, climber, ORIGIN, length);
-    for (int steps = steps_in(rig, 1); steps > 0; steps--) {
-        length -= speed * rig->dt;
-        EDIT_JOINT(rig->world, rope, edited.upper = (float)(length * rig->metre));
-        tick(rig);
+    reel_for(rig, rope, speed, 1);
+    assert_near(-position_of(rig, climber).y, length - speed, speed * rig->dt + 0.01);
+}
+
+/* Two jaws, which slide or are hinged 0.4 m above a 1 kg toy, press it with 2 mu N of three times its weight, or of a
+ * third. */
+static void a_claw_that_is_reeled_in_lifts_what_it_can_grip(rig_t *rig, int variant) {
+    bool is_firm = variant % 2, is_hinged = variant / 2;
+    double force = (is_firm ? 3 : 1 / 3.0) * GRAVITY / (2 * 0.6) * rig->metre;
+    block(rig, 0, -0.5, 0.1, 1, FIXED);
+    p2_body_id toy = disc(rig, 0, 0.1, 0.1, 1), hub = block(rig, 0, 0.5, 0.4, 0.1, 2);
+    for (int side = -1; side < 2; side += 2) {
+        p2_point_t pin = {0.11 * side, 0.5};
+        p2_body_id jaw = block(rig, pin.x, 0.25, 0.02, 0.5, 0.3);
+        p2_joint_def_t def = joint_def(rig, is_hinged ? P2_JOINT_REVOLUTE : P2_JOINT_PRISMATIC, hub, jaw, pin, pin);
+        def.flags |= P2_JOINT_MOTOR, def.motor_speed = (float)(-side * (is_hinged ? 1 : 0.2 * rig->metre));
+        def.max_motor_force = (float)force, def.max_motor_torque = (float)(force * 0.4 * rig->metre);
+        add_joint(rig->world, def);
     }
-    assert_near(-position_of(rig, climber).y, length, speed * rig->dt + 0.01);
+    p2_joint_id rope = tie(rig, NO_BODY, hub, p2_point(0, 5), 4.5);
+    run_for(rig, 0.5);
+    reel_for(rig, rope, 0.5, 1);
+    assert_near(position_of(rig, hub).y, 1, 0.02);
+    assert_near(position_of(rig, toy).y, is_firm ? 0.6 : 0.1, 0.02);
+}
+
+/* Of two 1 kg slabs, the top one is hauled. It drags the other with 0.6 of its weight, and the ground holds that back
+ * with twice the weight times sqrt(0.6 mu): 1.2 of it, or 0.15. */
+static void a_slab_that_is_hauled_slips_where_friction_is_least(rig_t *rig, int is_icy) {
+    set_material(rig->world, ground(rig), is_icy ? 0.01 : 0.6, 0);
+    p2_body_id lower = block(rig, 0, 0.1, 4, 0.2, 1), upper = block(rig, 0, 0.3, 1, 0.2, 1);
+    p2_joint_id rope = tie(rig, NO_BODY, upper, p2_point(10, 0.3), 10);
+    reel_for(rig, rope, 1, 1);
+    assert_point(position_of(rig, upper), 1, 0.3, 0.03);
+    assert_point(position_of(rig, lower), is_icy, 0.1, 0.03);
+}
+
+/* The fingers are so thin that their swing is a fast one, and each step winds in over half their thickness. */
+static void a_swinging_claw_is_reeled_in_without_lag(rig_t *rig, int variant) {
+    p2_body_id hub = block(rig, 0, 0, 0.2, 0.1, 2);
+    for (int side = -1; side < 2; side += 2) {
+        p2_point_t pin = {0.09 * side, -0.05};
+        hinge(rig, hub, bar(rig, pin, p2_point(0.19 * side, -0.35), 0.012, 0.25), pin);
+    }
+    p2_joint_id rope = tie(rig, NO_BODY, hub, p2_point(0, 3), 3);
+    set_velocity(rig, hub, 1 + variant, 0);
+    for (int step = 1; step <= steps_in(rig, 2); step++) {
+        reel_step(rig, rope, 0.8);
+        assert_below(state_of(rig->world, rope).coordinate / rig->metre, 3 - 0.8 * rig->dt * step + 0.005);
+    }
 }
 
 /* A bag of 14 hinged bars hangs from a hook. Its 32 balls are too many for the direct solver, and all rise with it. */
@@ -97,11 +150,7 @@ static void a_heap_in_a_bag_is_reeled_in_whole(rig_t *rig, int variant) {
     const p2_body_id *balls = rig->bodies + rig->body_count;
     for (int i = 0; i < BALLS; i++) disc(rig, 0.2 * (i % 8) - 0.7, 0.2 * floor(i / 8.0) - 0.7, 0.09, 4);
     run_for(rig, 3);
-    for (int steps = steps_in(rig, 2); steps > 0; steps--) {
-        length -= speed * rig->dt;
-        EDIT_JOINT(rig->world, rope, edited.upper = (float)(length * rig->metre));
-        tick(rig);
-    }
+    reel_for(rig, rope, speed, 2);
     assert_near(position_of(rig, hook).y, at_hook.y + 2 * speed, 0.1);
     for (int i = 0; i < BALLS; i++)
         for (int j = 0; j < i; j++)
@@ -131,9 +180,7 @@ static void a_heap_in_a_skip_is_tipped_with_it(rig_t *rig, int variant) {
     }
     run_for(rig, 5);
     for (int steps = steps_in(rig, 1.5); steps > 0; steps--) {
-        length -= 0.7 * rig->dt;
-        EDIT_JOINT(rig->world, ropes[0], edited.upper = (float)(length * rig->metre));
-        tick(rig);
+        reel_step(rig, ropes[0], 0.7);
         p2_contact_t contacts[STONES];
         int32_t count;
         assert_ok(p2_body_contacts(rig->world, skip, contacts, sizeof *contacts, STONES, &count));
@@ -175,6 +222,9 @@ int main(void) {
         RIG_TEST(a_pulley_accelerates_as_atwood_says, 3, EVERY_SETTING | IN_LANES),
         RIG_TEST(a_pulley_that_runs_out_keeps_its_length_and_gains_nothing, 12, EVERY_SETTING),
         RIG_TEST(a_rope_is_reeled_in_without_lag, 4, EVERY_SETTING),
+        RIG_TEST(a_claw_that_is_reeled_in_lifts_what_it_can_grip, 4, EVERY_SETTING),
+        RIG_TEST(a_slab_that_is_hauled_slips_where_friction_is_least, 2, EVERY_SETTING),
+        RIG_TEST(a_swinging_claw_is_reeled_in_without_lag, 3, FEW_SETTINGS),
         RIG_TEST(a_heap_in_a_bag_is_reeled_in_whole, 2, FEW_SETTINGS),
         RIG_TEST(a_heap_in_a_skip_is_tipped_with_it, 1, STANDARD | IN_PIXELS),
         RIG_TEST(a_rope_that_is_made_too_short_throws_nothing, 5, EVERY_SETTING),
