@@ -25,7 +25,7 @@ enum { P2_TOI_MAX_LOADED = 4 };
 /* A seed is a p2_keyed_t, so that seeds sort by time. Its keys are the bits of that time, these flags, and the index of
  * a pair or a flung body. Its value is the bits of the speed that an impact or a joint may give. A mild seed takes no
  * body far past another's middle. */
-enum { P2_SEED_IMPACT = 0, P2_SEED_BOUNCE = 1, P2_SEED_SPIN = 2, P2_SEED_FLUNG = 4, P2_SEED_MILD = 8 };
+enum { P2_SEED_IMPACT = 0, P2_SEED_BOUNCE = 1, P2_SEED_IN_DOUBT = 2, P2_SEED_FLUNG = 4, P2_SEED_MILD = 8 };
 
 typedef struct p2_past_leg {
     p2_leg_t leg;

@@ -63,7 +63,8 @@ static float deviation_of(const p2_body_t *body, float travel, float dt) {
     return rim * turn / 2 + (rim > 0 ? turn * p2_min(travel, body->max_extent) : 0);
 }
 
-static void seed_spinning_pairs(p2_toi_loop_t *loop) {
+/* These are taken only if a time of impact shows that they meet. */
+static void seed_doubtful_pairs(p2_toi_loop_t *loop) {
     const p2_collide_job_t *job = &loop->in.contacts->job;
     for (uint32_t i = 0; i < loop->in.contacts->pairs.count; i++) {
         if (!job->is_fast[i]) continue;
@@ -71,8 +72,8 @@ static void seed_spinning_pairs(p2_toi_loop_t *loop) {
                         *b = p2_body_at(loop->scene, job->pairs[i].body_b);
         float travel = p2_norm(p2_sub(a->velocity, b->velocity)) * job->dt;
         float deviation = deviation_of(a, travel, job->dt) + deviation_of(b, travel, job->dt);
-        if (deviation > p2_slop_for(loop, &job->pairs[i]) && job->manifold_of[i] != P2_DISABLED)
-            add_seed(loop, job->dt, P2_SEED_SPIN, deviation <= p2_pair_thickness(loop->scene->bodies, &job->pairs[i]),
+        if ((deviation > p2_slop_for(loop, &job->pairs[i]) || job->is_fast[i] == P2_FAST_AND_IN_DOUBT) && job->manifold_of[i] != P2_DISABLED)
+            add_seed(loop, job->dt, P2_SEED_IN_DOUBT, deviation <= p2_pair_thickness(loop->scene->bodies, &job->pairs[i]),
                      i, 0);
     }
 }
@@ -169,7 +170,7 @@ void p2_find_seeds(p2_toi_loop_t *loop, p2_bits_t *impacts) {
         if ((may_be_slow || contacts->job.is_fast[pair]) && seed_contact(loop, pair)) p2_bits_add(impacts, i);
     }
     seed_bends(loop);
-    if (contacts->any_fast) seed_spinning_pairs(loop);
+    if (contacts->any_fast) seed_doubtful_pairs(loop);
     if (loop->in.graph->bodies.any_force) seed_forces(loop);
     seed_joints(loop);
 }

@@ -15,7 +15,7 @@ static bool may_take(p2_toi_loop_t *loop, uint32_t body, uint32_t kind) {
     return p2_can_take(loop, body);
 }
 
-static bool swings_into(p2_toi_loop_t *loop, const p2_pair_t *pair) {
+static bool meets_in_step(p2_toi_loop_t *loop, const p2_pair_t *pair) {
     p2_swept_pair_t swept;
     p2_sweep_pair(loop, p2_pair_key(pair), p2_center_of(loop->scene, pair->body_a), &swept);
     return p2_first_impact(&swept, 0, loop->dt, p2_slop_for(loop, pair)).time < loop->dt;
@@ -42,7 +42,7 @@ static void take_pair(p2_toi_loop_t *loop, const p2_pair_t *pair, uint32_t kind)
     bool has_b = pair->flags & P2_PAIR_B_DYNAMIC;
     if (p2_toi_has_taken(loop, a) || (has_b && p2_toi_has_taken(loop, b))) return;
     bool takes_a = may_take(loop, a, kind), takes_b = has_b && may_take(loop, b, kind);
-    if (!(takes_a || takes_b) || ((kind & P2_SEED_SPIN) && !swings_into(loop, pair))) return;
+    if (!(takes_a || takes_b) || ((kind & P2_SEED_IN_DOUBT) && !meets_in_step(loop, pair))) return;
     if (has_b && takes_a != takes_b && joins_pile(loop, takes_a ? a : b, takes_a ? b : a, kind)) return;
     if (takes_a) p2_take(loop, a, 0);
     if (takes_b) p2_take(loop, b, 0);

@@ -11,6 +11,9 @@
 #define P2_DISABLED (P2_NONE - 2)
 P2_INLINE bool p2_is_manifold(uint32_t manifold_index) { return manifold_index < P2_DISABLED; }
 
+/* In `is_fast`: its contact was dropped as a ghost, yet side a heads into b. A sharp nose at a bend can do that. */
+enum { P2_FAST_AND_IN_DOUBT = 2 };
+
 typedef struct {
     p2_scene_t scene;
     const p2_pair_rules_t *rules; /* of which no callback is asked */

@@ -2,6 +2,7 @@
 
 #include "contact/placed.h"
 #include "contact/rocking.h"
+#include "narrowphase/distance.h"
 
 /* A pair, and the range of the list that holds all of its side a's pairs. */
 typedef struct {
@@ -54,6 +55,16 @@ static p2_vec2_t travel_of(const p2_collide_job_t *job, uint32_t body) {
     return p2_scale(p2_body_at(&job->scene, body)->velocity, job->horizon);
 }
 
+/* Whether the line of a's middle meets b, as far ahead as its tip may get in the step. */
+static bool heads_into(const p2_collide_job_t *job, const p2_pair_t *pair, const p2_hull_t *a, const p2_hull_t *b, p2_vec2_t center_b) {
+    const p2_body_t *body = p2_body_at(&job->scene, pair->body_a);
+    p2_vec2_t velocity = p2_sub(body->velocity, p2_velocity_at(p2_body_at(&job->scene, pair->body_b), p2_neg(center_b)));
+    p2_vec2_t reach = p2_mul_add(p2_scale(velocity, job->horizon), p2_direction(velocity, p2_vec2(0, 0)), body->max_extent);
+    p2_hull_t middle;
+    p2_hull_set_circle(&middle, p2_hull_middle(a), 0);
+    return p2_cast(&middle, reach, 1, b, &(p2_impact_t){0});
+}
+
 static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) {
     const p2_scene_t *scene = &refining->job->scene;
     const p2_pair_t *pair = &refining->job->pairs[refining->index];
@@ -81,6 +92,8 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
     p2_fit_t fit = p2_fit_to_surfaces(&placed, witnesses);
     if (fit.verdict == P2_FIT_MOVED)
         move_manifold(m, p2_make_manifold(scene->shapes, pair, &fit.moved, center_a, center_b));
+    uint8_t *fast = &refining->job->is_fast[refining->index];
+    if (fit.verdict == P2_FIT_DROPPED && *fast && heads_into(refining->job, pair, &a, &b, center_b)) *fast = P2_FAST_AND_IN_DOUBT;
     if (fit.leads_out) m->slide = P2_HUGE; /* so that it is never reused, where a face should take over */
     return fit;
 }

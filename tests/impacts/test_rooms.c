@@ -29,9 +29,9 @@ TEST(nothing_leaks_and_energy_does_not_rise) {
     assert_int_equal(failures, 0);
 }
 
-/* In each, a sharp sliver slides fast round a chain of over 20 links. */
+/* In each, a sharp sliver slides fast round a chain of over 20 links, or round a moving room that is drawn with fewer. */
 TEST(a_sliver_does_not_work_its_way_under_a_bend) {
-    static const long seeds[] = {12132, 18876, 29058};
+    static const long seeds[] = {12132, 18876, 29058, 18798, 25024, 26858};
     for (int i = 0; i < COUNT_OF(seeds); i++) assert_true(run_room(seeds[i]));
 }
 
