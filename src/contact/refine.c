@@ -98,13 +98,13 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
     return fit;
 }
 
-/* A contact that held in the last step goes on holding. Any other must have been in front a step ago. */
+/* A contact that held in the last step goes on holding. Any other must have been in front a step ago, by its velocity or, since a blow may have changed that, by its travel. */
 static uint32_t check_one_way(const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t index, float depth_beside) {
     const p2_contact_manifold_t *manifold = p2_manifold_at(job, index);
     const p2_scene_t *scene = &job->scene;
-    float velocity =
-        p2_normal_velocity(manifold, p2_body_at(scene, pair->body_a), p2_body_at(scene, pair->body_b), false);
-    float max_depth = p2_held_last_step(job, pair) ? P2_HUGE : p2_max(-velocity, 0) * job->dt;
+    const p2_body_t *a = p2_body_at(scene, pair->body_a), *b = p2_body_at(scene, pair->body_b);
+    float approach = p2_max(-p2_normal_velocity(manifold, a, b, false) * job->dt, p2_dot(manifold->normal, p2_sub(a->delta_position, b->delta_position)));
+    float max_depth = p2_held_last_step(job, pair) ? P2_HUGE : p2_max(approach, 0);
     p2_one_way_t verdict =
         p2_check_one_way(scene, pair, p2_separation_from_all(manifold->separation, depth_beside), max_depth);
     return verdict == P2_ONE_WAY_HOLDS ? index : verdict == P2_ONE_WAY_IS_ENTERED ? P2_NONE : P2_PASSING_THROUGH;

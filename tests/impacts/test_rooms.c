@@ -35,8 +35,11 @@ TEST(a_sliver_does_not_work_its_way_under_a_bend) {
     for (int i = 0; i < COUNT_OF(seeds); i++) assert_true(run_room(seeds[i]));
 }
 
+/* A spinning box is knocked into a one-way wall with which it had no contact. */
+TEST(a_one_way_wall_holds_what_is_knocked_into_it) { assert_true(run_room(96266)); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_leaks_and_energy_does_not_rise),
-                                       cmocka_unit_test(a_sliver_does_not_work_its_way_under_a_bend)};
+                                       cmocka_unit_test(a_sliver_does_not_work_its_way_under_a_bend), cmocka_unit_test(a_one_way_wall_holds_what_is_knocked_into_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
