@@ -1,10 +1,13 @@
 /* Position correction: the least movement, by mass, that closes the joints and removes overlap. It adds no speed. */
+#include "body/bounds.h"
 #include "solver/direct_island.h"
 
 #define POSITION_TOLERANCE 1e-6 /* metres or radians: about what storing a pose as floats loses */
 #define MAX_TURN 0.5            /* radians in a step, within which a row is near enough to linear */
 #define MIN_PROGRESS 0.1        /* a move that removes less than this share of an error has found no way to remove it */
 enum { MAX_ROUNDS = 4 };        /* each is a factoring; what they leave waits for the next step */
+/* Makes a contact as much stiffer than a joint as it is otherwise softer. */
+#define OVERRULING ((P2_JOINT_STIFFNESS / P2_CONTACT_STIFFNESS) * (P2_JOINT_STIFFNESS / P2_CONTACT_STIFFNESS))
 
 /* Of a joint's row whose C is `value`. */
 static double opening(const p2_row_role_t *role, double value) {
@@ -88,6 +91,11 @@ static void set_up_correction(p2_direct_t *island, double regularization) {
     system->is_factored = false;
 }
 
+/* Friction must not tip a corner into what has no contact with it yet, so it may turn it by the least margin. */
+static void resist_tipping(p2_direct_t *island, uint32_t body, double angular_impulse) {
+    island->system.damping[body] += fabs(angular_impulse) * (double)p2_rim_speed(island->bodies[body].record, 1) / ((double)P2_MIN_MARGIN * island->metre);
+}
+
 /* A joint that is closed from afar, as a rope is whose limit is wound in, must move what it holds as a slow pull would.
  * So contacts, friction and motors each keep their place, with the force that they have to spare. That force acts for a
  * time T, for which the island's weight opens a joint by no more than touching: T^2 g / P2_JOINT_STIFFNESS. */
@@ -104,6 +112,9 @@ static void hold_with_spare_forces(p2_direct_t *island) {
         if (role->kind == P2_ROW_CONTACT) continue;
         row->upper = p2_max_d(most - role->force, 0) * square_time, row->preload = 0, row->side = 0;
         row->stiffness = p2_rigid_stiffness(island, row, P2_ROW_EQUAL);
+        if (role->kind != P2_ROW_FRICTION) continue;
+        resist_tipping(island, row->a, most * square_time * row->c.a.angle);
+        resist_tipping(island, row->b, most * square_time * row->c.b.angle);
     }
 }
 
@@ -186,22 +197,30 @@ double p2_widest_opening(const p2_direct_t *island, bool at_start) {
     return widest;
 }
 
-void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape) {
+static void correct(p2_direct_t *island, double joint_share, double contact_share, bool pulls) {
     p2_system_t *system = &island->system;
-    island->keeps_shape = keeps_shape;
     for (uint32_t i = 0; i < system->row_count; i++) {
+        p2_row_t *row = &system->rows[i];
         p2_row_role_t *role = &island->roles[i];
-        role->target = takes_part(role) ? goal_of(island, &system->rows[i], role, share) : 0;
-        role->kept = p2_rigid_stiffness(island, &system->rows[i], role->kind);
+        bool is_contact = role->kind == P2_ROW_CONTACT;
+        role->target = takes_part(role) ? goal_of(island, row, role, is_contact ? contact_share : joint_share) : 0;
+        role->kept = p2_rigid_stiffness(island, row, role->kind);
+        if (pulls && is_contact) role->kept = p2_min_d(role->kept * OVERRULING, P2_MAX_STIFFNESS * row->mass);
     }
-    system->free = island->zeros;
-    system->tolerance = POSITION_TOLERANCE * island->metre / 10;
-    for (uint32_t i = 0; i < island->dynamic_count; i++) island->bodies[i].kept = island->bodies[i].delta;
-    if (approach_goals(island, share > 0 && p2_widest_opening(island, true) > island->touching) ||
-        !accept_lasting_errors(island))
-        return;
+    if (approach_goals(island, pulls) || !accept_lasting_errors(island)) return;
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         island->shift[i] = p2_triple_mul_add(island->bodies[i].kept, island->bodies[i].delta, -1);
     shift_bodies(island, 1);
     approach_goals(island, false);
+}
+
+/* Joints that began open are closed first, and only as far as contacts let them: a rope that snags stays long. */
+void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape) {
+    island->keeps_shape = keeps_shape;
+    island->system.free = island->zeros;
+    island->system.tolerance = POSITION_TOLERANCE * island->metre / 10;
+    for (uint32_t i = 0; i < island->dynamic_count; i++) island->bodies[i].kept = island->bodies[i].delta;
+    bool pulls = share > 0 && p2_widest_opening(island, true) > island->touching;
+    if (pulls) correct(island, share, 0, true);
+    correct(island, pulls ? 0 : share, share, false);
 }
