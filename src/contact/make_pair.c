@@ -1,5 +1,6 @@
 /* Whether two colliders make a pair, which is side a, and the pair's flags and material. */
 #include "contact/store.h"
+#include "math/bounds.h"
 
 static uint32_t rank_of(const p2_collider_t *collider) {
     if (collider->traits & P2_COLLIDER_DYNAMIC) return collider->traits & P2_COLLIDER_PIECE ? 1 : 0;
@@ -37,6 +38,13 @@ static uint32_t kind_of(const p2_collider_t *a, const p2_collider_t *b) {
     return a->count <= 4 && b->count <= 4 ? P2_SMALL_HULLS : P2_HULLS;
 }
 
+/* A dynamic circle is ground to what is no wider than its radius. One that is smaller rolls away, or lies in a pile. */
+static bool dwarfs(const p2_shapes_t *shapes, const p2_collider_t *circle, const p2_collider_t *hull) {
+    if (circle->count != 1 || hull->count == 1 || circle->radius < hull->thickness) return false;
+    p2_bounds_t bounds = p2_points_bounds(p2_collider_points(shapes, hull), hull->count);
+    return p2_wide_length(p2_wide_sub(bounds.upper, bounds.lower)) <= (double)circle->radius;
+}
+
 p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t friction, p2_mix_rule_t restitution) {
     const p2_collider_t *a = &shapes->colliders.at[key.first];
     const p2_collider_t *b = &shapes->colliders.at[p2_part_collider(shapes, (p2_part_t){key.second, key.third})];
@@ -47,7 +55,7 @@ p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t 
     if (either & P2_COLLIDER_PRE_SOLVE) flags |= P2_PAIR_PRE_SOLVE;
     if (either & (P2_COLLIDER_SIDED | P2_COLLIDER_SURFACE)) flags |= P2_PAIR_SURFACE_RULES;
     if (either & P2_COLLIDER_CHARACTER) flags |= P2_PAIR_WALKER;
-    if (b->traits & P2_COLLIDER_DYNAMIC) flags |= P2_PAIR_B_DYNAMIC;
+    if (b->traits & P2_COLLIDER_DYNAMIC) flags |= P2_PAIR_B_DYNAMIC | p2_flag_if(dwarfs(shapes, a, b) || dwarfs(shapes, b, a), P2_PAIR_ROCKS);
     else if (kind_of(a, b) == P2_HULL_CIRCLE) flags |= P2_PAIR_ROCKS;
     if (p2_may_lie_flush(a) || p2_may_lie_flush(b)) flags |= P2_PAIR_GHOST_PRONE;
     return (p2_pair_t){

@@ -22,7 +22,7 @@ enum {
     P2_PAIR_STALE = 1 << 10,     /* a side was edited or put back: the contact is good only for a warm start */
     P2_PAIR_WALKER = 1 << 11,    /* a side is a character with a mass */
     P2_PAIR_BREAKABLE = 1 << 12, /* a side may give way; such a pair reports too */
-    P2_PAIR_ROCKS = 1 << 13      /* a has faces, and b is a circle that is not dynamic */
+    P2_PAIR_ROCKS = 1 << 13      /* one side has faces, and the other is a circle that is large, or not dynamic */
 };
 
 enum { P2_PAIR_REFINED = P2_PAIR_SURFACE_RULES | P2_PAIR_GHOST_PRONE | P2_PAIR_ROCKS };

@@ -171,7 +171,7 @@ static bool clip_to_face(const p2_surface_t *owner, const face_t *face, const p2
     if (is_in_front && left < begin && goes_under_neighbor(owner, face, begin, p2_min(low.x, begin))) begin = -P2_HUGE;
     if (is_in_front && right > end && goes_under_neighbor(owner, face, end, p2_max(low.x, end))) end = P2_HUGE;
     bool meets = right >= begin && left <= end;
-    float first = meets ? p2_clamp(low.x, begin, end) : low.x, span = p2_clamp(high.x, begin, end) - first;
+    float first = meets ? p2_clamp(low.x, begin, end) : low.x, span = meets ? p2_clamp(high.x, begin, end) - first : 0;
     bool is_perpendicular = right - left <= ON_FACE * (high.y - low.y);
     float slope = is_perpendicular ? 0 : (high.y - low.y) / (high.x - low.x);
     float separation = low.y + slope * (first - low.x) - radius - other->radius;
