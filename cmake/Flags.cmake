@@ -1,6 +1,7 @@
 # Sets, for this compiler and target:
 #   P2D_EXACT_FLAGS        what code needs to compute the same bits everywhere
 #   P2D_LEAN_FLAGS         what leaves out bytes that buy no speed
+#   P2D_LEAN_SCALAR_FLAGS  more of that, for all but the kernels
 #   P2D_OPTIMIZE_FLAGS     what optimises a build type that would not be, with P2D_OPTIMIZE
 #   P2D_SMALL_FLAGS        what optimises for size, in a build that is optimised
 #   P2D_LANE_SETS          the instruction sets that kernels are built for
@@ -46,9 +47,10 @@ else()
     if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
         # GCC's vectoriser fuses a rotation product despite -ffp-contract=off.
         list(APPEND P2D_EXACT_FLAGS -fno-tree-vectorize)
-        # Loops stay aligned, what is hot is marked inline, and no code is copied to save a jump or a test.
+        # The kernels' loops stay aligned, what is hot is marked inline, and no code is copied to save a jump or a test.
         set(P2D_LEAN_FLAGS -falign-functions=1 -falign-jumps=1 -falign-labels=1 -fno-inline-functions
             -freorder-blocks-algorithm=simple -fno-tree-ch -fno-thread-jumps -fno-tree-pre)
+        set(P2D_LEAN_SCALAR_FLAGS -falign-loops=1 -fira-region=one)
         if(P2D_TARGET_X86_64 OR P2D_TARGET_X86_32)
             # Else a struct of a few words is cleared by `rep stos`, which takes longer to start than a call does.
             list(APPEND P2D_LEAN_FLAGS -mstringop-strategy=libcall)

@@ -66,6 +66,7 @@ endforeach()
 add_library(p2d ${p2d_sources} ${p2d_kernel_objects})
 add_library(p2d::p2d ALIAS p2d)
 p2d_compile_as_engine(p2d)
+target_compile_options(p2d PRIVATE ${P2D_LEAN_SCALAR_FLAGS})
 target_include_directories(p2d INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(p2d PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 if(BUILD_SHARED_LIBS)
@@ -75,11 +76,11 @@ endif()
 # What takes little of a frame's time, or spends it in other files, is compiled for size.
 set(p2d_cold_sources ${p2d_sources})
 set(p2d_cold_names
-    debug/ body/exit contact/buried joint/def query/explode sleep/store step/failures "snapshot/(load|file|save)"
-    ccd/backstop "solver/(riders|needs|struck|structures|direct_impacts)"
+    debug/ body/exit sleep/wake contact/buried joint/def query/explode sleep/store step/failures "snapshot/(load|file|save)"
+    "ccd/(backstop|continuous)" contact/cohorts "solver/(riders|needs|struck|structures|direct_impacts)"
     "shape/(trace|scale|cut|splice|patch|outline|quickhull|paths|nesting|clip_[otw]|clip_simplify|compound)"
     "world/(def|trim|world|carve|move_shape|edit_joint|disturb|characters)"
-    "api/(world|geometry|clip|snapshot|joint|field|debug|shape|character)")
+    "api/(loop|world|geometry|clip|snapshot|joint|field|debug|shape|character)")
 list(JOIN p2d_cold_names | p2d_cold_names)
 list(FILTER p2d_cold_sources INCLUDE REGEX "/src/(${p2d_cold_names})[a-z_]*\\.c$")
 # The JavaScript package has all of these at -Oz, and Xcode cannot give one file flags that depend on the build type.

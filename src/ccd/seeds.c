@@ -72,9 +72,10 @@ static void seed_doubtful_pairs(p2_toi_loop_t *loop) {
                         *b = p2_body_at(loop->scene, job->pairs[i].body_b);
         float travel = p2_norm(p2_sub(a->velocity, b->velocity)) * job->dt;
         float deviation = deviation_of(a, travel, job->dt) + deviation_of(b, travel, job->dt);
-        if ((deviation > p2_slop_for(loop, &job->pairs[i]) || job->is_fast[i] == P2_FAST_AND_IN_DOUBT) && job->manifold_of[i] != P2_DISABLED)
-            add_seed(loop, job->dt, P2_SEED_IN_DOUBT, deviation <= p2_pair_thickness(loop->scene->bodies, &job->pairs[i]),
-                     i, 0);
+        if ((deviation > p2_slop_for(loop, &job->pairs[i]) || job->is_fast[i] == P2_FAST_AND_IN_DOUBT) &&
+            job->manifold_of[i] != P2_DISABLED)
+            add_seed(loop, job->dt, P2_SEED_IN_DOUBT,
+                     deviation <= p2_pair_thickness(loop->scene->bodies, &job->pairs[i]), i, 0);
     }
 }
 

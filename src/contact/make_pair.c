@@ -55,7 +55,8 @@ p2_pair_t p2_make_pair(const p2_shapes_t *shapes, p2_keyed_t key, p2_mix_rule_t 
     if (either & P2_COLLIDER_PRE_SOLVE) flags |= P2_PAIR_PRE_SOLVE;
     if (either & (P2_COLLIDER_SIDED | P2_COLLIDER_SURFACE)) flags |= P2_PAIR_SURFACE_RULES;
     if (either & P2_COLLIDER_CHARACTER) flags |= P2_PAIR_WALKER;
-    if (b->traits & P2_COLLIDER_DYNAMIC) flags |= P2_PAIR_B_DYNAMIC | p2_flag_if(dwarfs(shapes, a, b) || dwarfs(shapes, b, a), P2_PAIR_ROCKS);
+    if (b->traits & P2_COLLIDER_DYNAMIC)
+        flags |= P2_PAIR_B_DYNAMIC | p2_flag_if(dwarfs(shapes, a, b) || dwarfs(shapes, b, a), P2_PAIR_ROCKS);
     else if (kind_of(a, b) == P2_HULL_CIRCLE) flags |= P2_PAIR_ROCKS;
     if (p2_may_lie_flush(a) || p2_may_lie_flush(b)) flags |= P2_PAIR_GHOST_PRONE;
     return (p2_pair_t){

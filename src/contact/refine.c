@@ -56,10 +56,13 @@ static p2_vec2_t travel_of(const p2_collide_job_t *job, uint32_t body) {
 }
 
 /* Whether the line of a's middle meets b, as far ahead as its tip may get in the step. */
-static bool heads_into(const p2_collide_job_t *job, const p2_pair_t *pair, const p2_hull_t *a, const p2_hull_t *b, p2_vec2_t center_b) {
+static bool heads_into(const p2_collide_job_t *job, const p2_pair_t *pair, const p2_hull_t *a, const p2_hull_t *b,
+                       p2_vec2_t center_b) {
     const p2_body_t *body = p2_body_at(&job->scene, pair->body_a);
-    p2_vec2_t velocity = p2_sub(body->velocity, p2_velocity_at(p2_body_at(&job->scene, pair->body_b), p2_neg(center_b)));
-    p2_vec2_t reach = p2_mul_add(p2_scale(velocity, job->horizon), p2_direction(velocity, p2_vec2(0, 0)), body->max_extent);
+    p2_vec2_t velocity =
+        p2_sub(body->velocity, p2_velocity_at(p2_body_at(&job->scene, pair->body_b), p2_neg(center_b)));
+    p2_vec2_t reach =
+        p2_mul_add(p2_scale(velocity, job->horizon), p2_direction(velocity, p2_vec2(0, 0)), body->max_extent);
     p2_hull_t middle;
     p2_hull_set_circle(&middle, p2_hull_middle(a), 0);
     return p2_cast(&middle, reach, 1, b, &(p2_impact_t){0});
@@ -93,17 +96,20 @@ static p2_fit_t fit_to_surfaces(refining_t *refining, p2_contact_manifold_t *m) 
     if (fit.verdict == P2_FIT_MOVED)
         move_manifold(m, p2_make_manifold(scene->shapes, pair, &fit.moved, center_a, center_b));
     uint8_t *fast = &refining->job->is_fast[refining->index];
-    if (fit.verdict == P2_FIT_DROPPED && *fast && heads_into(refining->job, pair, &a, &b, center_b)) *fast = P2_FAST_AND_IN_DOUBT;
+    if (fit.verdict == P2_FIT_DROPPED && *fast && heads_into(refining->job, pair, &a, &b, center_b))
+        *fast = P2_FAST_AND_IN_DOUBT;
     if (fit.leads_out) m->slide = P2_HUGE; /* so that it is never reused, where a face should take over */
     return fit;
 }
 
-/* A contact that held in the last step goes on holding. Any other must have been in front a step ago, by its velocity or, since a blow may have changed that, by its travel. */
+/* A contact that held in the last step goes on holding. Any other must have been in front a step ago, by its velocity
+ * or, since a blow may have changed that, by its travel. */
 static uint32_t check_one_way(const p2_collide_job_t *job, const p2_pair_t *pair, uint32_t index, float depth_beside) {
     const p2_contact_manifold_t *manifold = p2_manifold_at(job, index);
     const p2_scene_t *scene = &job->scene;
     const p2_body_t *a = p2_body_at(scene, pair->body_a), *b = p2_body_at(scene, pair->body_b);
-    float approach = p2_max(-p2_normal_velocity(manifold, a, b, false) * job->dt, p2_dot(manifold->normal, p2_sub(a->delta_position, b->delta_position)));
+    float approach = p2_max(-p2_normal_velocity(manifold, a, b, false) * job->dt,
+                            p2_dot(manifold->normal, p2_sub(a->delta_position, b->delta_position)));
     float max_depth = p2_held_last_step(job, pair) ? P2_HUGE : p2_max(approach, 0);
     p2_one_way_t verdict =
         p2_check_one_way(scene, pair, p2_separation_from_all(manifold->separation, depth_beside), max_depth);

@@ -5,10 +5,12 @@
 #define FACET 0.001f
 
 /* The ends of the face that meets the other side, along perp(normal) from its body's centre of mass. */
-static bool find_face(const p2_scene_t *scene, const p2_pair_t *pair, bool is_b, p2_vec2_t normal, float *low, float *high) {
+static bool find_face(const p2_scene_t *scene, const p2_pair_t *pair, bool is_b, p2_vec2_t normal, float *low,
+                      float *high) {
     const p2_body_t *body = p2_body_at(scene, is_b ? pair->body_b : pair->body_a);
     p2_hull_t hull;
-    p2_part_hull(scene->shapes, is_b ? p2_part_b(pair) : p2_part_a(pair), (p2_frame_t){body->to_origin, body->rotation}, &hull);
+    p2_part_hull(scene->shapes, is_b ? p2_part_b(pair) : p2_part_a(pair), (p2_frame_t){body->to_origin, body->rotation},
+                 &hull);
     for (uint32_t i = 0; i < hull.count; i++) {
         if (p2_dot(p2_face_normal(&hull, i), is_b ? p2_neg(normal) : normal) < P2_ALIGNED) continue;
         float from = p2_cross(normal, hull.points[i]), to = p2_cross(normal, hull.points[p2_after(i, hull.count)]);
@@ -26,7 +28,8 @@ void p2_widen_for_rocking(const p2_collide_job_t *job, const p2_pair_t *pair, p2
     if (!p2_held_last_step(job, pair) || manifold->span != 0 || manifold->slide != 0 || manifold->turn_a != 0 ||
         !find_face(scene, pair, b_has_face, manifold->normal, &low, &high) || !(low < at && at < high))
         return;
-    float radius = p2_collider_at(scene, b_has_face ? pair->a : p2_part_collider(scene->shapes, p2_part_b(pair)))->radius;
+    float radius =
+        p2_collider_at(scene, b_has_face ? pair->a : p2_part_collider(scene->shapes, p2_part_b(pair)))->radius;
     const p2_body_t *a = p2_body_at(scene, pair->body_a), *b = p2_body_at(scene, pair->body_b);
     p2_vec2_t r_a = p2_manifold_anchor_a(manifold),
               r_b = p2_add(r_a, p2_point_sub(p2_center_of(scene, pair->body_a), p2_center_of(scene, pair->body_b)));

@@ -104,7 +104,8 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
         if (island->body_count > (shares_sides || is_kinematic ? MAX_STRUCK_BODIES : 2) || numbers[i]) continue;
         numbers[i] = (island->contact_count > 1 && p2_is_flat_blow(input, c)) ||
                      (island->body_count == 1 && needs_review(input, island) && p2_rolls_off_center(input, c)) ||
-                     (input->graph->bodies.any_force && needs_review(input, island) && p2_is_pressed(input, c)) || (input->settings->fields && p2_is_between_pulls(input, c));
+                     (input->graph->bodies.any_force && needs_review(input, island) && p2_is_pressed(input, c)) ||
+                     (input->settings->fields && p2_is_between_pulls(input, c));
     }
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];

@@ -93,7 +93,8 @@ static void set_up_correction(p2_direct_t *island, double regularization) {
 
 /* Friction must not tip a corner into what has no contact with it yet, so it may turn it by the least margin. */
 static void resist_tipping(p2_direct_t *island, uint32_t body, double angular_impulse) {
-    island->system.damping[body] += fabs(angular_impulse) * (double)p2_rim_speed(island->bodies[body].record, 1) / ((double)P2_MIN_MARGIN * island->metre);
+    island->system.damping[body] += fabs(angular_impulse) * (double)p2_rim_speed(island->bodies[body].record, 1) /
+                                    ((double)P2_MIN_MARGIN * island->metre);
 }
 
 /* A joint that is closed from afar, as a rope is whose limit is wound in, must move what it holds as a slow pull would.

@@ -177,13 +177,15 @@ static bool is_wedged_by_character(const survey_t *survey) {
 
 bool p2_is_between_pulls(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_pair_t *pair = &input->contacts->pairs[c->index];
-    const p2_visitor_t *a = p2_visitor_of(input->settings, pair->body_a), *b = p2_visitor_of(input->settings, pair->body_b);
+    const p2_visitor_t *a = p2_visitor_of(input->settings, pair->body_a),
+                       *b = p2_visitor_of(input->settings, pair->body_b);
     return a && b && a->hosted && b->hosted;
 }
 
 static bool is_bound_by_pulls(const survey_t *survey) {
     p2_constraints_t contacts = survey->island->contacts;
-    for (const p2_constraint_t *c = contacts.at; survey->input->settings->fields && c < contacts.at + contacts.count; c++)
+    for (const p2_constraint_t *c = contacts.at; survey->input->settings->fields && c < contacts.at + contacts.count;
+         c++)
         if (p2_is_between_pulls(survey->input, c)) return true;
     return false;
 }
@@ -204,7 +206,8 @@ bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_grap
     for (uint32_t i = 0; i < island->bodies.count; i++)
         survey.nodes[i] = (node_t){.mass = input->scene->bodies->details.at[island->bodies.at[i]].mass};
     bool needs = bounces_a_joint(&survey) || has_loaded_body(&survey) || has_softened_load(&survey) ||
-                 has_tall_stack(&survey) || rolls_off_center(&survey) || is_wedged_by_character(&survey) || is_bound_by_pulls(&survey);
+                 has_tall_stack(&survey) || rolls_off_center(&survey) || is_wedged_by_character(&survey) ||
+                 is_bound_by_pulls(&survey);
     p2_arena_rewind(arena, &mark);
     return needs;
 }

@@ -72,7 +72,8 @@ static bool lands_stacked(const p2_choice_input_t *input, const p2_island_graph_
 static bool lands_jointed(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)
         if (!p2_both_dynamic(c) && dead_closing(input, c) * LANE_REBOUND > input->settings->bounce_threshold &&
-            input->scene->bodies->details.at[input->contacts->pairs[c->index].body_a].first_joint != P2_NONE) return true;
+            input->scene->bodies->details.at[input->contacts->pairs[c->index].body_a].first_joint != P2_NONE)
+            return true;
     return false;
 }
 

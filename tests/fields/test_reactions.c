@@ -177,6 +177,37 @@ static void a_pass_through_the_centre_keeps_momentum(p2_world_t *world, int vari
     }
 }
 
+/* With G = 1. */
+static p2_body_id add_planet(p2_world_t *world, double x, double radius, double mass) {
+    p2_body_id body = add_ball(world, x, 0, radius);
+    set_mass(world, body, mass);
+    p2_field_def_t field = planet(radius, 2);
+    field.pull = (float)(mass / (radius * radius));
+    add_field(world, body, disc(100), field);
+    return body;
+}
+
+static void planets_that_touch_keep_their_angular_momentum(p2_world_t *world) {
+    const double spin = 0.4;
+    no_gravity(world);
+    p2_body_id a = add_planet(world, -1.5, 4, 300), b = add_planet(world, 4.5, 2, 100);
+    EDIT_BODY(world, a, edited.velocity.y = -1.5 * spin, edited.angular_velocity = spin);
+    EDIT_BODY(world, b, edited.velocity.y = 4.5 * spin, edited.angular_velocity = spin);
+    double before = angular_momentum_of(world, a) + angular_momentum_of(world, b);
+    step(world, 900);
+    assert_percent(angular_momentum_of(world, a) + angular_momentum_of(world, b), before, 0.5);
+}
+
+/* The older of the two is the contact's side a. */
+static void a_ship_comes_to_rest_on_a_dynamic_planet(p2_world_t *world, int is_ship_older) {
+    no_gravity(world);
+    if (!is_ship_older) add_planet(world, 0, 4, 150);
+    p2_body_id ship = add_box(world, P2_BODY_DYNAMIC, 0.02, 4.2, 0.6, 0.4);
+    if (is_ship_older) add_planet(world, 0, 4, 150);
+    step(world, 600);
+    assert_false(p2_body_is_awake(world, ship));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_magnet_on_a_rope_bears_what_it_holds),
@@ -192,6 +223,8 @@ int main(void) {
         WORLD_TEST(two_pulls_that_disagree_act_as_their_mean),
         WORLD_TEST(a_magnet_that_floats_in_a_tank_is_borne_in_full),
         VARIANT_TEST(a_pass_through_the_centre_keeps_momentum, 3),
+        WORLD_TEST(planets_that_touch_keep_their_angular_momentum),
+        VARIANT_TEST(a_ship_comes_to_rest_on_a_dynamic_planet, 2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,8 @@ TEST(nothing_leaks_and_energy_does_not_rise) {
     assert_int_equal(failures, 0);
 }
 
-/* In each, a sharp sliver slides fast round a chain of over 20 links, or round a moving room that is drawn with fewer. */
+/* In each, a sharp sliver slides fast round a chain of over 20 links, or round a moving room that is drawn with fewer.
+ */
 TEST(a_sliver_does_not_work_its_way_under_a_bend) {
     static const long seeds[] = {12132, 18876, 29058, 18798, 25024, 26858};
     for (int i = 0; i < COUNT_OF(seeds); i++) assert_true(run_room(seeds[i]));
@@ -40,6 +41,7 @@ TEST(a_one_way_wall_holds_what_is_knocked_into_it) { assert_true(run_room(96266)
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_leaks_and_energy_does_not_rise),
-                                       cmocka_unit_test(a_sliver_does_not_work_its_way_under_a_bend), cmocka_unit_test(a_one_way_wall_holds_what_is_knocked_into_it)};
+                                       cmocka_unit_test(a_sliver_does_not_work_its_way_under_a_bend),
+                                       cmocka_unit_test(a_one_way_wall_holds_what_is_knocked_into_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,6 +101,24 @@ static void rolling_resistance_adds_no_energy_to_a_landing(p2_world_t *world, in
     }
 }
 
+/* The heights differ by a fifth of the last step's fall, so that it lands at each part of a step. */
+static void a_cart_on_plain_axles_lands_dead(p2_world_t *world, int variant) {
+    double y = 2 + 0.02 * (variant % 5);
+    add_ground(world);
+    p2_body_id frame = add_box(world, P2_BODY_DYNAMIC, 0, y + 0.4, 1.2, 0.3);
+    set_mass(world, frame, variant / 5 ? 120 : 20);
+    for (int side = -1; side < 2; side += 2) {
+        p2_body_id wheel = add_ball(world, 0.7 * side, y, 0.3);
+        set_mass(world, wheel, 10);
+        add_joint(world, joint_at_body(world, P2_JOINT_REVOLUTE, frame, wheel));
+    }
+    for (int i = 0; i < 90; i++) {
+        step(world, 1);
+        assert_below(p2_body_velocity(world, frame).y, world_def_of(world).bounce_threshold);
+    }
+    assert_near(p2_body_position(world, frame).y, 0.7, 0.005);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_box_stops_at_a_wall_of_blocks, 4),
@@ -108,6 +126,7 @@ int main(void) {
         VARIANT_TEST(a_box_with_others_behind_it_stops_as_dead, 24),
         VARIANT_TEST(a_stack_that_is_dropped_whole_does_not_rebound, 24),
         VARIANT_TEST(a_lift_that_jerks_does_not_throw_its_stack, 12),
+        VARIANT_TEST(a_cart_on_plain_axles_lands_dead, 10),
         VARIANT_TEST(a_ball_that_lands_dead_rolls_on, 64),
         VARIANT_TEST(rolling_resistance_adds_no_energy_to_a_landing, 64),
     };

@@ -117,6 +117,34 @@ static void a_slab_that_is_hauled_slips_where_friction_is_least(rig_t *rig, int 
     assert_point(position_of(rig, lower), is_icy, 0.1, 0.03);
 }
 
+/* It meets the wall after 0.4 m, and 2 m more are wound in. */
+static void a_rope_that_snags_stays_long(rig_t *rig, int variant) {
+    ground(rig), block(rig, 1, 5, 0.2, 10, FIXED);
+    p2_body_id crate = block(rig, 0, 0.3, 1, 0.6, variant ? 1000 : 10);
+    p2_joint_id rope = tie(rig, NO_BODY, crate, p2_point(14, 0.3), 14);
+    reel_for(rig, rope, 1, 2.4);
+    assert_point(position_of(rig, crate), 0.4, 0.3, 0.005);
+}
+
+/* The stones stand up to 18 cm high. A step's travel is the most that it can go into one unseen. */
+static void a_log_that_is_hauled_rides_over_stones(rig_t *rig, int variant) {
+    ground(rig);
+    for (int i = 0; i < 6; i++) {
+        p2_body_id stone = block(rig, 2 + i, 0, 0.25, 0.25, FIXED);
+        assert_ok(
+            p2_body_set_pose(rig->world, stone, in_units(rig, p2_point(2 + i, 0)), (float)(0.37 * variant + 0.61 * i)));
+    }
+    p2_body_id log = bar(rig, p2_point(-0.5, 0.3), p2_point(0.5, 0.3), 0.3, 10);
+    p2_joint_def_t def = joint_def(rig, P2_JOINT_DISTANCE, NO_BODY, log, p2_point(14, 2), p2_point(0.5, 0.3));
+    use_limit(&def, 0, def.length);
+    p2_joint_id rope = add_joint(rig->world, def);
+    for (int steps = steps_in(rig, 3); steps > 0; steps--) {
+        reel_step(rig, rope, 2);
+        assert_below(deepest_among(rig, 8), 2 * rig->dt);
+    }
+    assert_above(position_of(rig, log).x, 5.9);
+}
+
 /* The fingers are so thin that their swing is a fast one, and each step winds in over half their thickness. */
 static void a_swinging_claw_is_reeled_in_without_lag(rig_t *rig, int variant) {
     p2_body_id hub = block(rig, 0, 0, 0.2, 0.1, 2);
@@ -224,6 +252,8 @@ int main(void) {
         RIG_TEST(a_rope_is_reeled_in_without_lag, 4, EVERY_SETTING),
         RIG_TEST(a_claw_that_is_reeled_in_lifts_what_it_can_grip, 4, EVERY_SETTING),
         RIG_TEST(a_slab_that_is_hauled_slips_where_friction_is_least, 2, EVERY_SETTING),
+        RIG_TEST(a_rope_that_snags_stays_long, 2, EVERY_SETTING),
+        RIG_TEST(a_log_that_is_hauled_rides_over_stones, 4, STANDARD | IN_PIXELS),
         RIG_TEST(a_swinging_claw_is_reeled_in_without_lag, 3, FEW_SETTINGS),
         RIG_TEST(a_heap_in_a_bag_is_reeled_in_whole, 2, FEW_SETTINGS),
         RIG_TEST(a_heap_in_a_skip_is_tipped_with_it, 1, STANDARD | IN_PIXELS),

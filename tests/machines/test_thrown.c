@@ -1,5 +1,6 @@
 /* Structures that are thrown hard pass between the time-of-impact loop and the two solvers. None may gain energy on the
  * way, or hang in the air. */
+#include "random_geometry.h"
 #include "rig.h"
 
 enum { MAX_SIDE = 10 };
@@ -65,11 +66,40 @@ static void chain_shot_gains_no_energy_in_a_wall(rig_t *rig, int variant) {
     assert_below(peak_over(rig, 0.3, total_energy), MAX_GAIN * energy);
 }
 
+/* Hinged limbs 10 cm thick fly off a lip, past which the ground falls steeply. None can be in it by more than that. */
+static void limbs_that_leave_a_lip_have_no_contact_past_their_ends(rig_t *rig, int seed) {
+    p2_world_t *world = rig->world;
+    enum { LIMBS = 8, MAX_CONTACTS = 16 };
+    random_t random = {(uint64_t)seed};
+    const p2_vec2_t ramp[] = {{-10, -4.4f}, {0, 0}, {1.5f, -2.2f}};
+    add_shape(world, add_body(world, P2_BODY_STATIC, 0, 0), p2_chain(ramp, 3, P2_CHAIN_ONE_SIDED));
+    double speed = random_between(&random, 10, 25);
+    p2_point_t pin = {-4.5, -1.7};
+    p2_body_id limbs[LIMBS];
+    for (int i = 0; i < LIMBS; i++) {
+        p2_vec2_t limb = p2_rotate(p2_rot(random_between(&random, -0.1f, 0.5f) + (i % 2 ? 0 : 0.8f)), p2_vec2(0.4f, 0));
+        limbs[i] = add_body(world, P2_BODY_DYNAMIC, pin.x, pin.y);
+        add_shape(world, limbs[i], p2_capsule(p2_scale(limb, 0.05f), p2_scale(limb, 0.95f), 0.05f));
+        launch(world, limbs[i], speed, 0.44 * speed - 2);
+        if (i) add_joint(world, joint_at_body(world, P2_JOINT_REVOLUTE, limbs[i - 1], limbs[i]));
+        pin = p2_point_add(pin, limb);
+    }
+    for (int i = 0; i < 40 * LIMBS; i++) {
+        if (i % LIMBS == 0) step(world, 1);
+        p2_contact_t contacts[MAX_CONTACTS];
+        int32_t count;
+        assert_ok(p2_body_contacts(world, limbs[i % LIMBS], contacts, sizeof *contacts, MAX_CONTACTS, &count));
+        assert_in_range(count, 0, MAX_CONTACTS);
+        while (count--) assert_below(contacts[count].penetration, 0.1);
+    }
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_net_drops_from_a_wall, 12, STANDARD | IN_PIXELS),
         RIG_TEST(a_heavy_stone_carries_a_net_along, 6, STANDARD | IN_PIXELS),
         RIG_TEST(chain_shot_gains_no_energy_in_a_wall, 100, STANDARD),
+        RIG_TEST(limbs_that_leave_a_lip_have_no_contact_past_their_ends, 100, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

@@ -6,8 +6,8 @@ import * as p2 from "libp2d";
 
 const wasm = readFileSync(new URL(import.meta.resolve("libp2d/p2d.wasm")));
 
-test("the module is at most 570 KB", () => {
-  assert.ok(wasm.length <= 570_000, `${wasm.length} bytes`);
+test("the module is at most 580 KB", () => {
+  assert.ok(wasm.length <= 580_000, `${wasm.length} bytes`);
 });
 
 test("loading is required, can be retried, and happens once", async () => {

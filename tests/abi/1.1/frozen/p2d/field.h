@@ -3,8 +3,8 @@
  *
  * A field acts on each dynamic body by the share of its area that is inside, counting the shapes that are
  * not sensors and that pass the sensor's filter. Fields add up, and move and turn with their body. If that is
- * dynamic, it feels the opposite force, except from a body whose own field it is in. Fields do not move
- * characters. */
+ * dynamic, it feels the opposite force. Two bodies that pull each other both feel the mean of the two
+ * pulls. Fields do not move characters. */
 #ifndef P2D_FIELD_H
 #define P2D_FIELD_H
 
