@@ -28,6 +28,17 @@ static bool is_tumbling(const p2_choice_input_t *input, const p2_island_t *islan
     return island->rest_time == 0 && loops_of(island) > 0 && p2_island_has_changed(island, input->scene->bodies);
 }
 
+/* It touches nothing fixed, and is no clump that is falling apart. */
+static bool is_adrift(const p2_choice_input_t *input, const p2_island_t *island) {
+    return island->contact_count == island->inner_contact_count && !p2_island_has_changed(island, input->scene->bodies);
+}
+
+static bool spins_freely(const p2_choice_input_t *input, const p2_island_t *island, p2_constraints_t contacts) {
+    for (uint32_t i = 0; i < contacts.count && is_adrift(input, island); i++)
+        if (p2_turns_under_load(input, &contacts.at[i])) return true;
+    return false;
+}
+
 static p2_constraint_t *take_constraints(p2_constraints_t *part, uint32_t count, p2_constraint_t *next) {
     *part = (p2_constraints_t){next, 0};
     return next + count;
@@ -88,7 +99,7 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     const p2_islands_t *islands = input->islands;
     uint32_t *numbers = P2_TAKE(arena, uint32_t, islands->count);
     if (!numbers) return NULL;
-    /* A lone body or pair needs nothing, unless it rolls off its centre of mass, lands flat or is pressed. A larger
+    /* A lone body or pair needs nothing, unless it rolls off its centre of mass, lands flat, is pressed or spins as one. A larger
      * island may land flat with no change to its contacts. */
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
@@ -105,7 +116,7 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
         numbers[i] = (island->contact_count > 1 && p2_is_flat_blow(input, c)) ||
                      (island->body_count == 1 && needs_review(input, island) && p2_rolls_off_center(input, c)) ||
                      (input->graph->bodies.any_force && needs_review(input, island) && p2_is_pressed(input, c)) ||
-                     (input->settings->fields && p2_is_between_pulls(input, c));
+                     (input->is_full_review && is_adrift(input, island) && p2_turns_under_load(input, c));
     }
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
@@ -127,7 +138,7 @@ static p2_patch_t *choose(const p2_choice_input_t *input, const p2_island_t *isl
                           p2_arena_t *arena) {
     if (!is_affordable_whole(island)) return patch_of(input, graph, false, FULL_HOLD, arena);
     bool is_reviewed = needs_review(input, island),
-         is_needed = is_reviewed && p2_needs_direct_solver(input, graph, arena);
+         is_needed = is_reviewed && (p2_needs_direct_solver(input, graph, arena) || spins_freely(input, island, graph->contacts));
     bool holds =
         island->hold > P2_SPENT_HOLD && !(is_reviewed && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
     return is_needed || holds ? patch_of(input, graph, true, is_needed ? FULL_HOLD : island->hold - 1, arena) : NULL;

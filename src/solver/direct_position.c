@@ -198,7 +198,8 @@ double p2_widest_opening(const p2_direct_t *island, bool at_start) {
     return widest;
 }
 
-static void correct(p2_direct_t *island, double joint_share, double contact_share, bool pulls) {
+/* With the `widest` opening given, the rows that have over half of that give way to all others. */
+static void correct(p2_direct_t *island, double joint_share, double contact_share, double widest) {
     p2_system_t *system = &island->system;
     for (uint32_t i = 0; i < system->row_count; i++) {
         p2_row_t *row = &system->rows[i];
@@ -206,22 +207,24 @@ static void correct(p2_direct_t *island, double joint_share, double contact_shar
         bool is_contact = role->kind == P2_ROW_CONTACT;
         role->target = takes_part(role) ? goal_of(island, row, role, is_contact ? contact_share : joint_share) : 0;
         role->kept = p2_rigid_stiffness(island, row, role->kind);
-        if (pulls && is_contact) role->kept = p2_min_d(role->kept * OVERRULING, P2_MAX_STIFFNESS * row->mass);
+        bool is_pulled = !is_contact && opening(role, role->start_value) > widest / 2;
+        if (widest > 0 && !is_pulled) role->kept = p2_min_d(role->kept * OVERRULING, P2_MAX_STIFFNESS * row->mass);
     }
-    if (approach_goals(island, pulls) || !accept_lasting_errors(island)) return;
+    if (approach_goals(island, widest > 0) || !accept_lasting_errors(island)) return;
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         island->shift[i] = p2_triple_mul_add(island->bodies[i].kept, island->bodies[i].delta, -1);
     shift_bodies(island, 1);
     approach_goals(island, false);
 }
 
-/* Joints that began open are closed first, and only as far as contacts let them: a rope that snags stays long. */
+/* Joints that began open are closed first, and only as far as contacts and other joints let them: a rope that snags stays long. */
 void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape) {
     island->keeps_shape = keeps_shape;
     island->system.free = island->zeros;
     island->system.tolerance = POSITION_TOLERANCE * island->metre / 10;
     for (uint32_t i = 0; i < island->dynamic_count; i++) island->bodies[i].kept = island->bodies[i].delta;
-    bool pulls = share > 0 && p2_widest_opening(island, true) > island->touching;
-    if (pulls) correct(island, share, 0, true);
-    correct(island, pulls ? 0 : share, share, false);
+    double widest = share > 0 ? p2_widest_opening(island, true) : 0;
+    bool pulls = widest > island->touching;
+    if (pulls) correct(island, share, 0, widest);
+    correct(island, pulls ? 0 : share, share, 0);
 }

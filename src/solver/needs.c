@@ -8,6 +8,9 @@
 
 /* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
 #define GREENHILL 7.84f
+/* The share by which two spins may differ and count as one. Lanes keep them well within it, and few that tumble agree so
+ * closely; the figure is a round one. */
+#define AS_ONE 0.1f
 
 typedef struct {
     float mass;
@@ -175,19 +178,12 @@ static bool is_wedged_by_character(const survey_t *survey) {
     return false;
 }
 
-bool p2_is_between_pulls(const p2_choice_input_t *input, const p2_constraint_t *c) {
+bool p2_turns_under_load(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_pair_t *pair = &input->contacts->pairs[c->index];
-    const p2_visitor_t *a = p2_visitor_of(input->settings, pair->body_a),
-                       *b = p2_visitor_of(input->settings, pair->body_b);
-    return a && b && a->hosted && b->hosted;
-}
-
-static bool is_bound_by_pulls(const survey_t *survey) {
-    p2_constraints_t contacts = survey->island->contacts;
-    for (const p2_constraint_t *c = contacts.at; survey->input->settings->fields && c < contacts.at + contacts.count;
-         c++)
-        if (p2_is_between_pulls(survey->input, c)) return true;
-    return false;
+    const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
+    return pair->contact != P2_NONE && input->contacts->loads[pair->contact].force > 0 &&
+           fabsf(a->angular_velocity - b->angular_velocity) < AS_ONE * fabsf(a->angular_velocity) &&
+           fabsf(a->angular_velocity) * p2_max(a->max_extent, b->max_extent) > input->settings->sleep_speed;
 }
 
 bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c) {
@@ -206,8 +202,7 @@ bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_grap
     for (uint32_t i = 0; i < island->bodies.count; i++)
         survey.nodes[i] = (node_t){.mass = input->scene->bodies->details.at[island->bodies.at[i]].mass};
     bool needs = bounces_a_joint(&survey) || has_loaded_body(&survey) || has_softened_load(&survey) ||
-                 has_tall_stack(&survey) || rolls_off_center(&survey) || is_wedged_by_character(&survey) ||
-                 is_bound_by_pulls(&survey);
+                 has_tall_stack(&survey) || rolls_off_center(&survey) || is_wedged_by_character(&survey);
     p2_arena_rewind(arena, &mark);
     return needs;
 }
