@@ -99,8 +99,8 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     const p2_islands_t *islands = input->islands;
     uint32_t *numbers = P2_TAKE(arena, uint32_t, islands->count);
     if (!numbers) return NULL;
-    /* A lone body or pair needs nothing, unless it rolls off its centre of mass, lands flat, is pressed or spins as one. A larger
-     * island may land flat with no change to its contacts. */
+    /* A lone body or pair needs nothing, unless it rolls off its centre of mass, lands flat, is pressed or spins as
+     * one. A larger island may land flat with no change to its contacts. */
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);
@@ -138,7 +138,8 @@ static p2_patch_t *choose(const p2_choice_input_t *input, const p2_island_t *isl
                           p2_arena_t *arena) {
     if (!is_affordable_whole(island)) return patch_of(input, graph, false, FULL_HOLD, arena);
     bool is_reviewed = needs_review(input, island),
-         is_needed = is_reviewed && (p2_needs_direct_solver(input, graph, arena) || spins_freely(input, island, graph->contacts));
+         is_needed = is_reviewed &&
+                     (p2_needs_direct_solver(input, graph, arena) || spins_freely(input, island, graph->contacts));
     bool holds =
         island->hold > P2_SPENT_HOLD && !(is_reviewed && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
     return is_needed || holds ? patch_of(input, graph, true, is_needed ? FULL_HOLD : island->hold - 1, arena) : NULL;

@@ -198,33 +198,46 @@ double p2_widest_opening(const p2_direct_t *island, bool at_start) {
     return widest;
 }
 
-/* With the `widest` opening given, the rows that have over half of that give way to all others. */
-static void correct(p2_direct_t *island, double joint_share, double contact_share, double widest) {
-    p2_system_t *system = &island->system;
-    for (uint32_t i = 0; i < system->row_count; i++) {
-        p2_row_t *row = &system->rows[i];
-        p2_row_role_t *role = &island->roles[i];
-        bool is_contact = role->kind == P2_ROW_CONTACT;
-        role->target = takes_part(role) ? goal_of(island, row, role, is_contact ? contact_share : joint_share) : 0;
-        role->kept = p2_rigid_stiffness(island, row, role->kind);
-        bool is_pulled = !is_contact && opening(role, role->start_value) > widest / 2;
-        if (widest > 0 && !is_pulled) role->kept = p2_min_d(role->kept * OVERRULING, P2_MAX_STIFFNESS * row->mass);
-    }
-    if (approach_goals(island, widest > 0) || !accept_lasting_errors(island)) return;
+static void correct(p2_direct_t *island, bool pulls) {
+    if (approach_goals(island, pulls) || !accept_lasting_errors(island)) return;
     for (uint32_t i = 0; i < island->dynamic_count; i++)
         island->shift[i] = p2_triple_mul_add(island->bodies[i].kept, island->bodies[i].delta, -1);
     shift_bodies(island, 1);
     approach_goals(island, false);
 }
 
-/* Joints that began open are closed first, and only as far as contacts and other joints let them: a rope that snags stays long. */
+/* How far a rope or a slider began the step past its limit; or 0 for any other row. */
+static double lag_of(const p2_row_t *row, const p2_row_role_t *role) {
+    return takes_part(role) && role->along != 0 && !p2_is_angular(row) ? opening(role, role->start_value) : 0;
+}
+
+/* Rows that lag by more than `pulling` give way to all others, which are stiffened while those are closed. */
+static void set_goals(p2_direct_t *island, double joint_share, double contact_share, double pulling) {
+    for (uint32_t i = 0; i < island->system.row_count; i++) {
+        p2_row_t *row = &island->system.rows[i];
+        p2_row_role_t *role = &island->roles[i];
+        bool pulls = lag_of(row, role) > pulling;
+        role->target = takes_part(role)
+                           ? goal_of(island, row, role, role->kind == P2_ROW_CONTACT ? contact_share : joint_share)
+                           : 0;
+        role->kept = p2_rigid_stiffness(island, row, role->kind);
+        if (joint_share > contact_share && !pulls)
+            role->kept = p2_min_d(role->kept * OVERRULING, P2_MAX_STIFFNESS * row->mass);
+        if (joint_share < contact_share && pulls) role->kept /= OVERRULING;
+    }
+}
+
+/* A rope that has been wound in is closed first, and only as far as contacts and other joints let it, so one that snags
+ * stays long. Those that lag by half as much as the worst pull with it. */
 void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape) {
     island->keeps_shape = keeps_shape;
     island->system.free = island->zeros;
     island->system.tolerance = POSITION_TOLERANCE * island->metre / 10;
     for (uint32_t i = 0; i < island->dynamic_count; i++) island->bodies[i].kept = island->bodies[i].delta;
-    double widest = share > 0 ? p2_widest_opening(island, true) : 0;
-    bool pulls = widest > island->touching;
-    if (pulls) correct(island, share, 0, widest);
-    correct(island, pulls ? 0 : share, share, 0);
+    double lag = 0;
+    for (uint32_t i = 0; share > 0 && i < island->system.row_count; i++)
+        lag = p2_max_d(lag, lag_of(&island->system.rows[i], &island->roles[i]));
+    bool pulls = lag > island->touching;
+    if (pulls) set_goals(island, share, 0, lag / 2), correct(island, true);
+    set_goals(island, pulls ? 0 : share, share, lag / 2), correct(island, false);
 }

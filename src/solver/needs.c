@@ -8,8 +8,8 @@
 
 /* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
 #define GREENHILL 7.84f
-/* The share by which two spins may differ and count as one. Lanes keep them well within it, and few that tumble agree so
- * closely; the figure is a round one. */
+/* The share by which two spins may differ and count as one. Lanes keep them well within it, and few that tumble agree
+ * so closely; the figure is a round one. */
 #define AS_ONE 0.1f
 
 typedef struct {

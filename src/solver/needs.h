@@ -20,8 +20,8 @@ P2_INLINE bool p2_rolls_off_center(const p2_choice_input_t *input, const p2_cons
     return body->angular_velocity != 0 && p2_norm(p2_sub(*p2_collider_points(input->scene->shapes, collider),
                                                          body->local_center)) > 0.01f * collider->radius;
 }
-/* Whether two bodies that press on each other turn as one, as a crate does with a space station. A lane contact keeps its
- * normal for a step, and so would brake them. That shows only in an island that touches nothing fixed. */
+/* Whether two bodies that press on each other turn as one, as a crate does with a space station. A lane contact keeps
+ * its normal for a step, and so would brake them. That shows only in an island that touches nothing fixed. */
 bool p2_turns_under_load(const p2_choice_input_t *input, const p2_constraint_t *c);
 
 #endif

@@ -15,13 +15,17 @@ static float dead_closing(const p2_choice_input_t *input, const p2_constraint_t 
                                false);
 }
 
-/* On a body at rest, hard enough that what lanes would give back counts as a bounce. */
+/* On a body at rest, hard enough that what lanes would give back counts as a bounce. One that pivots on the first point
+ * may land on the second. */
 static bool is_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {
     const p2_pair_t *pair = &input->contacts->pairs[c->index];
-    float threshold = input->settings->bounce_threshold;
-    if (!p2_both_dynamic(c) || dead_closing(input, c) * LANE_REBOUND <= threshold) return false;
+    const p2_contact_manifold_t *m = p2_staged_manifold(input, c);
+    if (!p2_both_dynamic(c) || m->restitution > 0) return false;
     const p2_body_t *a = p2_body_at(input->scene, pair->body_a), *b = p2_body_at(input->scene, pair->body_b);
-    return p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < threshold;
+    float closing = -p2_normal_velocity(m, a, b, false), second = -p2_normal_velocity(m, a, b, true),
+          threshold = input->settings->bounce_threshold;
+    if (second * input->settings->dt > m->second_separation) closing = p2_max(closing, second);
+    return closing * LANE_REBOUND > threshold && p2_min(p2_norm(a->velocity), p2_norm(b->velocity)) < threshold;
 }
 
 bool p2_is_flat_blow(const p2_choice_input_t *input, const p2_constraint_t *c) {

@@ -198,6 +198,27 @@ static void planets_that_touch_keep_their_angular_momentum(p2_world_t *world) {
     assert_percent(angular_momentum_of(world, a) + angular_momentum_of(world, b), before, 0.5);
 }
 
+/* No field holds the crates to the ends of the cradle, only its spin. */
+static void a_spinning_station_keeps_its_angular_momentum(p2_world_t *world) {
+    const double spin = 1;
+    no_gravity(world);
+    p2_body_id bodies[] = {add_body(world, P2_BODY_DYNAMIC, 0, 0), add_crate(world, -4, 0), add_crate(world, 4, 0)};
+    double before = 0, after = 0;
+    for (int i = 1; i < 3; i++) {
+        p2_geometry_t floor = p2_box(1, 4);
+        floor.center.x = i == 1 ? -5 : 5;
+        add_shape(world, bodies[0], floor);
+    }
+    for (int i = 0; i < 3; i++) {
+        double x = p2_body_position(world, bodies[i]).x;
+        EDIT_BODY(world, bodies[i], edited.velocity = p2_vec2(0, spin * x), edited.angular_velocity = spin);
+        before += angular_momentum_of(world, bodies[i]);
+    }
+    step(world, 1800);
+    for (int i = 0; i < 3; i++) after += angular_momentum_of(world, bodies[i]);
+    assert_percent(after, before, 0.5);
+}
+
 /* The older of the two is the contact's side a. */
 static void a_ship_comes_to_rest_on_a_dynamic_planet(p2_world_t *world, int is_ship_older) {
     no_gravity(world);
@@ -224,6 +245,7 @@ int main(void) {
         WORLD_TEST(a_magnet_that_floats_in_a_tank_is_borne_in_full),
         VARIANT_TEST(a_pass_through_the_centre_keeps_momentum, 3),
         WORLD_TEST(planets_that_touch_keep_their_angular_momentum),
+        WORLD_TEST(a_spinning_station_keeps_its_angular_momentum),
         VARIANT_TEST(a_ship_comes_to_rest_on_a_dynamic_planet, 2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -119,6 +119,26 @@ static void a_cart_on_plain_axles_lands_dead(p2_world_t *world, int variant) {
     assert_near(p2_body_position(world, frame).y, 0.7, 0.005);
 }
 
+/* A slab pivots on one corner, on a block at rest, and slaps down on its whole face, which must stop it dead. */
+static void a_slab_that_slaps_down_on_a_block_stays_down(p2_world_t *world, int variant) {
+    double tilt = 0.01 + 0.005 * variant, spin = 3;
+    add_ground(world);
+    p2_body_id block = add_box(world, P2_BODY_DYNAMIC, 0, 0.5, 4, 1);
+    step(world, 10);
+    p2_vec2_t r = p2_rotate(p2_rot(tilt), p2_vec2(1.5f, 0.5f));
+    p2_body_id slab = add_box(world, P2_BODY_DYNAMIC, r.x - 1.5, 1 + r.y, 3, 1);
+    EDIT_BODY(world, slab, edited.angle = tilt, edited.angular_velocity = -spin,
+              edited.velocity = p2_scale(p2_perp(r), -spin));
+    double least = INFINITY;
+    for (int i = 0; i < 30; i++) {
+        step(world, 1);
+        double energy = kinetic_energy(world, slab) + kinetic_energy(world, block);
+        assert_below(p2_body_velocity(world, block).y, world_def_of(world).bounce_threshold);
+        least = fmin(least, energy);
+        if (i < 3) assert_below(energy, least + 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_box_stops_at_a_wall_of_blocks, 4),
@@ -127,6 +147,7 @@ int main(void) {
         VARIANT_TEST(a_stack_that_is_dropped_whole_does_not_rebound, 24),
         VARIANT_TEST(a_lift_that_jerks_does_not_throw_its_stack, 12),
         VARIANT_TEST(a_cart_on_plain_axles_lands_dead, 10),
+        VARIANT_TEST(a_slab_that_slaps_down_on_a_block_stays_down, 8),
         VARIANT_TEST(a_ball_that_lands_dead_rolls_on, 64),
         VARIANT_TEST(rolling_resistance_adds_no_energy_to_a_landing, 64),
     };

@@ -126,6 +126,22 @@ static void a_rope_that_snags_stays_long(rig_t *rig, int variant) {
     assert_point(position_of(rig, crate), 0.4, 0.3, 0.005);
 }
 
+/* The frame passes through the post, so that only its wheel is caught. */
+static void a_wheel_that_snags_stays_on_its_axle(rig_t *rig, int variant) {
+    ground(rig);
+    p2_body_id wheel = disc(rig, 0, 0.4, 0.4, 10);
+    rig->material.group = -1;
+    block(rig, 1, 1, 0.2, 2, FIXED);
+    p2_body_id frame = block(rig, 0, 0.4, 3, 0.3, variant ? 300 : 30);
+    hinge(rig, frame, wheel, p2_point(0, 0.4));
+    p2_joint_id rope = tie(rig, NO_BODY, frame, p2_point(14, 0.4), 14);
+    for (int steps = steps_in(rig, 3); steps > 0; steps--) {
+        reel_step(rig, rope, 2);
+        assert_below(widest_gap(rig), 0.005);
+    }
+    assert_point(position_of(rig, frame), 0.5, 0.4, 0.01);
+}
+
 /* The stones stand up to 18 cm high. A step's travel is the most that it can go into one unseen. */
 static void a_log_that_is_hauled_rides_over_stones(rig_t *rig, int variant) {
     ground(rig);
@@ -253,6 +269,7 @@ int main(void) {
         RIG_TEST(a_claw_that_is_reeled_in_lifts_what_it_can_grip, 4, EVERY_SETTING),
         RIG_TEST(a_slab_that_is_hauled_slips_where_friction_is_least, 2, EVERY_SETTING),
         RIG_TEST(a_rope_that_snags_stays_long, 2, EVERY_SETTING),
+        RIG_TEST(a_wheel_that_snags_stays_on_its_axle, 2, EVERY_SETTING),
         RIG_TEST(a_log_that_is_hauled_rides_over_stones, 4, STANDARD | IN_PIXELS),
         RIG_TEST(a_swinging_claw_is_reeled_in_without_lag, 3, FEW_SETTINGS),
         RIG_TEST(a_heap_in_a_bag_is_reeled_in_whole, 2, FEW_SETTINGS),
