@@ -144,11 +144,14 @@ static travel_t max_travel(const p2_direct_t *island) {
     return (travel_t){length, sum > length ? length / sum : 1};
 }
 
-static double longest_shift(const p2_direct_t *island) {
-    double square = 0;
-    for (const p2_triple_t *shift = island->shift; shift < island->shift + island->dynamic_count; shift++)
-        square = p2_max_d(square, shift->x * shift->x + shift->y * shift->y);
-    return sqrt(square);
+/* Of a centre or, with `of_corners`, by turning too. */
+static double longest_shift(const p2_direct_t *island, bool of_corners) {
+    double longest = 0;
+    for (uint32_t i = 0; i < island->dynamic_count; i++) {
+        double rim = of_corners ? (double)p2_rim_speed(island->bodies[i].record, 1) * fabs(island->shift[i].angle) : 0;
+        longest = p2_max_d(longest, p2_max_d(p2_wide_length(p2_linear(island->shift[i])), rim));
+    }
+    return longest;
 }
 
 /* Returns whether it made progress, or had none to make. The regularization starts at the compliance of a joint, and
@@ -162,7 +165,7 @@ static bool approach_goals(p2_direct_t *island, bool pulls) {
         if (pulls && error == first) hold_with_spare_forces(island);
         memset(island->shift, 0, island->body_count * sizeof *island->shift);
         p2_minimize(&island->system, island->shift);
-        double travel = longest_shift(island), share = travel > room.length ? room.length / travel : 1;
+        double travel = longest_shift(island, pulls), share = travel > room.length ? room.length / travel : 1;
         shift_bodies(island, share);
         double after = total_error(island);
         if (after < error) room.length = after > (1 - MIN_PROGRESS) * error ? 0 : room.length - travel, error = after;

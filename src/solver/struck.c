@@ -72,21 +72,24 @@ static bool lands_stacked(const p2_choice_input_t *input, const p2_island_graph_
     return in_row > 0 && in_row + 1 >= island->bodies.count;
 }
 
-/* A wheel or a limb that meets the ground must stop all that is jointed to it, as the foot of a stack must. */
-static bool lands_jointed(const p2_choice_input_t *input, const p2_island_graph_t *island) {
-    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++)
-        if (!p2_both_dynamic(c) && dead_closing(input, c) * LANE_REBOUND > input->settings->bounce_threshold &&
-            input->scene->bodies->details.at[input->contacts->pairs[c->index].body_a].first_joint != P2_NONE)
-            return true;
+/* A wheel, a limb or a trailer that is struck must stop all that is jointed to it, as the foot of a stack must. In a heap only the ground's blows count. */
+static bool strikes_a_joint(const p2_choice_input_t *input, const p2_island_graph_t *island, bool in_heap) {
+    const p2_body_details_t *details = input->scene->bodies->details.at;
+    for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
+        const p2_pair_t *pair = &input->contacts->pairs[c->index];
+        bool is_jointed = details[pair->body_a].first_joint != P2_NONE || (p2_both_dynamic(c) && details[pair->body_b].first_joint != P2_NONE);
+        if (is_jointed && !(in_heap && p2_both_dynamic(c)) && dead_closing(input, c) * LANE_REBOUND > input->settings->bounce_threshold) return true;
+    }
     return false;
 }
 
 /* Masonry has loops too, but is as springy as a stack: it is mostly stacked, or is all in rows along the blow. */
 bool p2_is_struck(const p2_choice_input_t *input, const p2_island_graph_t *island) {
     const p2_constraint_t *begin = island->contacts.at, *end = begin + island->contacts.count, *first = begin;
-    if (lands_stacked(input, island) || (island->joints.count && lands_jointed(input, island))) return true;
+    bool in_heap = is_heap(input, island);
+    if (lands_stacked(input, island) || (island->joints.count && strikes_a_joint(input, island, in_heap))) return true;
     while (first < end && !is_blow(input, first)) first++;
-    if (!is_heap(input, island)) return first < end || lands_flat(input, island);
+    if (!in_heap) return first < end || lands_flat(input, island);
     if (first == end) return false;
     p2_vec2_t down = p2_island_down(input, island), along = p2_staged_manifold(input, first)->normal;
     uint32_t in_stack = 0, in_row = 0;

@@ -142,6 +142,20 @@ static void a_wheel_that_snags_stays_on_its_axle(rig_t *rig, int variant) {
     assert_point(position_of(rig, frame), 0.5, 0.4, 0.01);
 }
 
+/* It is drawn along the underside of a block, until its centre passes the corner and the rope has a long lever. No
+ * corner may move further than twice the rope's lag, which is two steps of 6 cm: 0.24 m on an arm of 0.46 m. */
+static void a_load_that_snags_is_not_spun(rig_t *rig, int variant) {
+    block(rig, 0.5, 0.5, 1, 1, FIXED);
+    p2_body_id load = block(rig, 0.1 + 0.1 * variant, -0.3, 1.4, 0.6, 1);
+    p2_joint_id rope = tie(rig, NO_BODY, load, p2_point(0, 0.3), hypot(0.1 + 0.1 * variant, 0.6));
+    for (int i = 0; i < 30; i++) {
+        double length = state_of(rig->world, rope).coordinate / rig->metre, angle = p2_body_angle(rig->world, load);
+        EDIT_JOINT(rig->world, rope, edited.upper = (float)(fmax(length - 0.12, 0.1) * rig->metre));
+        tick(rig);
+        assert_near(p2_body_angle(rig->world, load), angle, 0.24 / 0.46 + fabsf(p2_body_angular_velocity(rig->world, load)) * rig->dt);
+    }
+}
+
 /* The stones stand up to 18 cm high. A step's travel is the most that it can go into one unseen. */
 static void a_log_that_is_hauled_rides_over_stones(rig_t *rig, int variant) {
     ground(rig);
@@ -270,6 +284,7 @@ int main(void) {
         RIG_TEST(a_slab_that_is_hauled_slips_where_friction_is_least, 2, EVERY_SETTING),
         RIG_TEST(a_rope_that_snags_stays_long, 2, EVERY_SETTING),
         RIG_TEST(a_wheel_that_snags_stays_on_its_axle, 2, EVERY_SETTING),
+        RIG_TEST(a_load_that_snags_is_not_spun, 6, STANDARD | IN_PIXELS),
         RIG_TEST(a_log_that_is_hauled_rides_over_stones, 4, STANDARD | IN_PIXELS),
         RIG_TEST(a_swinging_claw_is_reeled_in_without_lag, 3, FEW_SETTINGS),
         RIG_TEST(a_heap_in_a_bag_is_reeled_in_whole, 2, FEW_SETTINGS),

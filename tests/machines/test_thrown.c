@@ -66,6 +66,25 @@ static void chain_shot_gains_no_energy_in_a_wall(rig_t *rig, int variant) {
     assert_below(peak_over(rig, 0.3, total_energy), MAX_GAIN * energy);
 }
 
+/* Seen from above. Two cars meet obliquely at up to 30 m/s each, and nothing has restitution. */
+static void cars_with_trailers_crash_dead(rig_t *rig, int seed) {
+    random_t random = {(uint64_t)seed};
+    no_gravity(rig->world);
+    for (int i = 0; i < 2; i++) {
+        double x = 10 * i, y = 3 * i, sign = 1 - 2 * i;
+        p2_body_id car = block(rig, x, y, 4, 1.8, 1100), trailer = block(rig, x - 4.4, y, 3, 1.6, random_between(&random, 100, 800));
+        hinge(rig, car, trailer, p2_point(x - 2.3, y));
+        double forward = sign * random_between(&random, 15, 27), sideways = sign * random_between(&random, 7, 14);
+        set_velocity(rig, car, forward, sideways), set_velocity(rig, trailer, forward, sideways);
+    }
+    for (int i = 0; i < 40; i++) {
+        double before = total_energy(rig);
+        tick(rig);
+        assert_below(total_energy(rig), MAX_GAIN * before);
+        assert_below(widest_gap(rig), 0.03);
+    }
+}
+
 /* Hinged limbs 10 cm thick fly off a lip, past which the ground falls steeply. None can be in it by more than that. */
 static void limbs_that_leave_a_lip_have_no_contact_past_their_ends(rig_t *rig, int seed) {
     p2_world_t *world = rig->world;
@@ -99,6 +118,7 @@ int main(void) {
         RIG_TEST(a_net_drops_from_a_wall, 12, STANDARD | IN_PIXELS),
         RIG_TEST(a_heavy_stone_carries_a_net_along, 6, STANDARD | IN_PIXELS),
         RIG_TEST(chain_shot_gains_no_energy_in_a_wall, 100, STANDARD),
+        RIG_TEST(cars_with_trailers_crash_dead, 100, STANDARD),
         RIG_TEST(limbs_that_leave_a_lip_have_no_contact_past_their_ends, 100, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
