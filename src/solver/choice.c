@@ -100,11 +100,12 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     uint32_t *numbers = P2_TAKE(arena, uint32_t, islands->count);
     if (!numbers) return NULL;
     /* A lone body or pair needs nothing, unless it rolls off its centre of mass, lands flat, is pressed or spins as
-     * one. A larger island may land flat with no change to its contacts. */
+     * one. A larger island may land flat, or have a joint struck, with no change to its contacts. */
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);
-        numbers[i] = island->hold ? p2_island_has_constraints(island) : !is_simple && needs_review(input, island);
+        bool may_be_struck = input->is_review && island->joint_count && island->contact_count && island->body_count <= MAX_STRUCK_BODIES;
+        numbers[i] = island->hold ? p2_island_has_constraints(island) : may_be_struck || (!is_simple && needs_review(input, island));
     }
     p2_constraints_t contacts = input->graph->contacts;
     for (const p2_constraint_t *c = contacts.at; input->is_review && c < contacts.at + contacts.count; c++) {
