@@ -76,8 +76,9 @@ endif()
 # What takes little of a frame's time, or spends it in other files, is compiled for size.
 set(p2d_cold_sources ${p2d_sources})
 set(p2d_cold_names
-    debug/ body/exit sleep/wake contact/buried joint/def query/explode sleep/store step/failures "snapshot/(load|file|save)"
-    "ccd/(backstop|continuous)" contact/cohorts "solver/(riders|needs|struck|structures|direct_impacts)"
+    debug/ body/exit body/mass contact/buried contact/cohorts joint/def query/explode sleep/store sleep/wake
+    step/failures "snapshot/(load|file|save)" "ccd/(backstop|continuous)"
+    "solver/(riders|needs|struck|structures|direct_impacts|direct_reeling)"
     "shape/(trace|scale|cut|splice|patch|outline|quickhull|paths|nesting|clip_[otw]|clip_simplify|compound)"
     "world/(def|trim|world|carve|move_shape|edit_joint|disturb|characters)"
     "api/(loop|world|geometry|clip|snapshot|joint|field|debug|shape|character)")

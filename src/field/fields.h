@@ -37,7 +37,7 @@ typedef struct p2_visit {
     float spin;
     p2_vec2_t gravity; /* for a reaction: this field's, in the middle of the step, */
     p2_vec2_t missed;  /* the velocity that it gave in the sub-steps beyond what that would, */
-    float weight;      /* and the share of it that counts, which is under 1 if the visitor pulls the carrier too */
+    float counted;     /* and the share of it that counts, which is under 1 if the visitor pulls the carrier too */
     uint32_t sensor, body;
     uint32_t carrier; /* the sensor's body if it feels a reaction, or P2_NONE */
     bool is_deep;     /* the body stays wholly inside, and its areas were not measured */

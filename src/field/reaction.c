@@ -38,14 +38,14 @@ static void add_reaction(const p2_scene_t *scene, const p2_solver_settings_t *se
     const p2_body_details_t *details = &scene->bodies->details.at[visit->body];
     p2_field_force_t force = p2_field_force(scene, settings, visit->body, visit->visitor, visit);
     visit->gravity = p2_as_gravity(force.gravity);
-    visit->weight = visit->def->pull != 0 ? 1 / (1 + p2_min(share, (float)force.share)) : 1;
-    if (visit->weight < 1)
-        add_to_reaction(visit->visitor, reaction_to(weight_of(scene, visit->body, visit->gravity, 1 - visit->weight),
+    visit->counted = visit->def->pull != 0 ? 1 / (1 + p2_min(share, (float)force.share)) : 1;
+    if (visit->counted < 1)
+        add_to_reaction(visit->visitor, reaction_to(weight_of(scene, visit->body, visit->gravity, 1 - visit->counted),
                                                     p2_point(0, 0), body, settings));
     p2_wide_t r = p2_wide_sub(p2_center_of(scene, visit->body), p2_center_of(scene, visit->carrier));
     r = p2_wide_mul_add(r, p2_widened(p2_sub(body->velocity, carrier->velocity)), force.time);
     p2_triple_t steady =
-        p2_triple_mul_add(force.buoyancy, weight_of(scene, visit->body, visit->gravity, visit->weight), 1);
+        p2_triple_mul_add(force.buoyancy, weight_of(scene, visit->body, visit->gravity, visit->counted), 1);
     sum->steady = p2_spatial_mul_add(sum->steady, reaction_to(steady, r, carrier, settings), 1);
     sum->drag = p2_spatial_mul_add(sum->drag, reaction_to(force.drag, r, carrier, settings), 1);
     double rate = force.drag_rate, mass = (double)details->mass,
@@ -103,9 +103,9 @@ void p2_complete_reactions(const p2_scene_t *scene, const p2_solver_settings_t *
         for (const p2_visit_t *visit = fields->visitors[i].hosted; visit; visit = visit->next_of_carrier) {
             if (p2_is_zero(visit->missed)) continue;
             p2_wide_t r = p2_wide_sub(p2_center_of(scene, visit->body), p2_center_of(scene, visit->carrier));
-            recoil(&bodies->all.at[visit->carrier], weight_of(scene, visit->body, visit->missed, visit->weight), r,
+            recoil(&bodies->all.at[visit->carrier], weight_of(scene, visit->body, visit->missed, visit->counted), r,
                    settings);
-            recoil(&bodies->all.at[visit->body], weight_of(scene, visit->body, visit->missed, 1 - visit->weight),
+            recoil(&bodies->all.at[visit->body], weight_of(scene, visit->body, visit->missed, 1 - visit->counted),
                    p2_point(0, 0), settings);
         }
 }

@@ -104,8 +104,10 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);
-        bool may_be_struck = input->is_review && island->joint_count && island->contact_count && island->body_count <= MAX_STRUCK_BODIES;
-        numbers[i] = island->hold ? p2_island_has_constraints(island) : may_be_struck || (!is_simple && needs_review(input, island));
+        bool may_be_struck =
+            input->is_review && island->joint_count && island->contact_count && island->body_count <= MAX_STRUCK_BODIES;
+        numbers[i] = island->hold ? p2_island_has_constraints(island)
+                                  : may_be_struck || (!is_simple && needs_review(input, island));
     }
     p2_constraints_t contacts = input->graph->contacts;
     for (const p2_constraint_t *c = contacts.at; input->is_review && c < contacts.at + contacts.count; c++) {
@@ -135,14 +137,22 @@ static p2_patch_t *patch_of(const p2_choice_input_t *input, const p2_island_grap
     return patch;
 }
 
+/* By most of its bodies, and not by a few that have just joined it. */
+static bool was_direct(const p2_choice_input_t *input, const p2_island_graph_t *graph) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < graph->bodies.count; i++)
+        count += p2_hold_of(p2_body_at(input->scene, graph->bodies.at[i])) > 0;
+    return 2 * count >= graph->bodies.count;
+}
+
 static p2_patch_t *choose(const p2_choice_input_t *input, const p2_island_t *island, const p2_island_graph_t *graph,
                           p2_arena_t *arena) {
     if (!is_affordable_whole(island)) return patch_of(input, graph, false, FULL_HOLD, arena);
-    bool is_reviewed = needs_review(input, island),
-         is_needed = is_reviewed &&
-                     (p2_needs_direct_solver(input, graph, arena) || spins_freely(input, island, graph->contacts));
+    bool is_reviewed = needs_review(input, island), tumbles = is_reviewed && is_tumbling(input, island);
+    bool is_needed = is_reviewed && (p2_needs_direct_solver(input, graph, tumbles && island->body_count > 2, arena) ||
+                                     spins_freely(input, island, graph->contacts));
     bool holds =
-        island->hold > P2_SPENT_HOLD && !(is_reviewed && island->hold > P2_BLOW_HOLD && is_tumbling(input, island));
+        island->hold > P2_SPENT_HOLD && !(tumbles && (island->hold > P2_BLOW_HOLD || !was_direct(input, graph)));
     return is_needed || holds ? patch_of(input, graph, true, is_needed ? FULL_HOLD : island->hold - 1, arena) : NULL;
 }
 

@@ -256,6 +256,9 @@ void p2_apply_bounces(p2_direct_t *island);
 /* A dead impact, with friction, if any contact that touches closes faster than `min_speed`. */
 void p2_stop_closing(p2_direct_t *island, double min_speed);
 
+/* direct_reeling.c: changes the bounds of rows that are set up for a position correction. */
+void p2_hold_with_spare_forces(p2_direct_t *island);
+
 /* direct_position.c: removes error without adding speed. `share` is the step's length over the usual one, at most 1. */
 void p2_correct_poses(p2_direct_t *island, double share, bool keeps_shape);
 /* Of any joint, in length: as the step began, or now. */

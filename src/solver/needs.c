@@ -63,7 +63,7 @@ static void find_loads(const survey_t *survey) {
 }
 
 /* A light body between a heavy one and something else. The heavy one is its neighbour, or is known by its weight. */
-static bool has_loaded_body(const survey_t *survey) {
+static bool has_loaded_body(const survey_t *survey, bool tumbles) {
     const p2_island_graph_t *island = survey->island;
     node_t *nodes = survey->nodes;
     p2_vec2_t down = p2_island_down(survey->input, island);
@@ -83,7 +83,7 @@ static bool has_loaded_body(const survey_t *survey) {
         max_mass = p2_max(max_mass, nodes[i].load), is_pressed |= nodes[i].load > 2 * nodes[i].mass;
     for (const node_t *node = nodes; node < nodes + island->bodies.count; node++) {
         float bearable = P2_MAX_LANE_RATIO * node->mass;
-        bool bears = p2_max(max_mass, node->around) >= bearable && node->force > bearable * gravity;
+        bool bears = p2_max(max_mass, tumbles ? 0 : node->around) >= bearable && node->force > bearable * gravity;
         if (node->degree > 1 ? node->heaviest >= bearable || bears : is_pressed && bears) return true;
     }
     return false;
@@ -194,15 +194,17 @@ bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c) {
            P2_MAX_LANE_RATIO * p2_metres(input->scene, P2_EARTH_GRAVITY);
 }
 
-bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena) {
+bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, bool tumbles,
+                            p2_arena_t *arena) {
     p2_arena_t mark = *arena;
     if (p2_has_hard_joint(input, island, arena)) return true;
     survey_t survey = {input, island, P2_TAKE(arena, node_t, island->bodies.count)};
     if (!survey.nodes) return false;
     for (uint32_t i = 0; i < island->bodies.count; i++)
         survey.nodes[i] = (node_t){.mass = input->scene->bodies->details.at[island->bodies.at[i]].mass};
-    bool needs = bounces_a_joint(&survey) || has_loaded_body(&survey) || has_softened_load(&survey) ||
-                 has_tall_stack(&survey) || rolls_off_center(&survey) || is_wedged_by_character(&survey);
+    bool needs = bounces_a_joint(&survey) || has_loaded_body(&survey, tumbles) ||
+                 (!tumbles && has_softened_load(&survey)) || has_tall_stack(&survey) || rolls_off_center(&survey) ||
+                 is_wedged_by_character(&survey);
     p2_arena_rewind(arena, &mark);
     return needs;
 }

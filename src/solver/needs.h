@@ -4,8 +4,10 @@
 
 #include "solver/choice.h"
 
-/* Test `arena->failed` afterwards. */
-bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, p2_arena_t *arena);
+/* The forces in a heap that `tumbles` are those of passing knocks, and say nothing of its load. Test `arena->failed`
+ * afterwards. */
+bool p2_needs_direct_solver(const p2_choice_input_t *input, const p2_island_graph_t *island, bool tumbles,
+                            p2_arena_t *arena);
 
 /* Whether a force that is applied to either side could sink the contact in lanes. */
 bool p2_is_pressed(const p2_choice_input_t *input, const p2_constraint_t *c);

@@ -72,13 +72,17 @@ static bool lands_stacked(const p2_choice_input_t *input, const p2_island_graph_
     return in_row > 0 && in_row + 1 >= island->bodies.count;
 }
 
-/* A wheel, a limb or a trailer that is struck must stop all that is jointed to it, as the foot of a stack must. In a heap only the ground's blows count. */
+/* A wheel, a limb or a trailer that is struck must stop all that is jointed to it, as the foot of a stack must. In a
+ * heap only the ground's blows count. */
 static bool strikes_a_joint(const p2_choice_input_t *input, const p2_island_graph_t *island, bool in_heap) {
     const p2_body_details_t *details = input->scene->bodies->details.at;
     for (const p2_constraint_t *c = island->contacts.at; c < island->contacts.at + island->contacts.count; c++) {
         const p2_pair_t *pair = &input->contacts->pairs[c->index];
-        bool is_jointed = details[pair->body_a].first_joint != P2_NONE || (p2_both_dynamic(c) && details[pair->body_b].first_joint != P2_NONE);
-        if (is_jointed && !(in_heap && p2_both_dynamic(c)) && dead_closing(input, c) * LANE_REBOUND > input->settings->bounce_threshold) return true;
+        bool is_jointed = details[pair->body_a].first_joint != P2_NONE ||
+                          (p2_both_dynamic(c) && details[pair->body_b].first_joint != P2_NONE);
+        if (is_jointed && !(in_heap && p2_both_dynamic(c)) &&
+            dead_closing(input, c) * LANE_REBOUND > input->settings->bounce_threshold)
+            return true;
     }
     return false;
 }

@@ -226,6 +226,24 @@ static void slivers_seldom_stay_tangled(rig_t *rig, int seed) {
     assert_in_range(tangled, 0, 1 + heap_count() / 10);
 }
 
+/* No piece is 15 times as heavy as another, so there is no load. A blow may send the heap there for a step or two. */
+static void a_heap_that_tumbles_seldom_needs_the_direct_solver(rig_t *rig, int seed) {
+    enum { PIECES = 64, STEPS = 900, SEEDS = 20 };
+    static int direct_steps;
+    random_t random = {(uint64_t)seed};
+    p2_body_id drum = add_body(rig->world, P2_BODY_KINEMATIC, 0, 0);
+    const p2_vec2_t corners[] = {{-5, -5}, {5, -5}, {5, 5}, {-5, 5}};
+    add_shape(rig->world, drum, p2_chain(corners, 4, P2_CHAIN_LOOP));
+    assert_ok(p2_body_set_angular_velocity(rig->world, drum, 0.5f));
+    for (int i = 0; i < PIECES; i++) {
+        double x = i % 8 - 3.5, y = floor(i / 8.0) - 3.5, size = random_between(&random, 0.4f, 0.8f);
+        if (i % 2) disc(rig, x, y, size / 2, size * size);
+        else block(rig, x, y, size, size / 2, size * size / 2);
+    }
+    for (int i = 0; i < STEPS; i++) tick(rig), direct_steps += stats_of(rig->world).boosted_bodies > PIECES / 2;
+    assert_in_range(direct_steps, 0, SEEDS * STEPS / 1000);
+}
+
 static void a_save_goes_on_with_the_same_bits(rig_t *rig, int has_load_gone) {
     ground(rig);
     p2_body_id load = loaded_pyramid(rig);
@@ -258,6 +276,7 @@ int main(void) {
         RIG_TEST(a_squashed_chip_is_freed, 2, STANDARD | IN_PIXELS),
         RIG_TEST(a_body_of_many_contacts_is_firm_under_a_load, 1, STANDARD | WITH_VERLET | BY_FRAMES),
         RIG_TEST(slivers_seldom_stay_tangled, heap_count(), STANDARD),
+        RIG_TEST(a_heap_that_tumbles_seldom_needs_the_direct_solver, 20, STANDARD),
         RIG_TEST(a_save_goes_on_with_the_same_bits, 2, STANDARD),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

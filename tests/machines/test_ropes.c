@@ -152,7 +152,8 @@ static void a_load_that_snags_is_not_spun(rig_t *rig, int variant) {
         double length = state_of(rig->world, rope).coordinate / rig->metre, angle = p2_body_angle(rig->world, load);
         EDIT_JOINT(rig->world, rope, edited.upper = (float)(fmax(length - 0.12, 0.1) * rig->metre));
         tick(rig);
-        assert_near(p2_body_angle(rig->world, load), angle, 0.24 / 0.46 + fabsf(p2_body_angular_velocity(rig->world, load)) * rig->dt);
+        assert_near(p2_body_angle(rig->world, load), angle,
+                    0.24 / 0.46 + fabsf(p2_body_angular_velocity(rig->world, load)) * rig->dt);
     }
 }
 

@@ -72,7 +72,8 @@ static void cars_with_trailers_crash_dead(rig_t *rig, int seed) {
     no_gravity(rig->world);
     for (int i = 0; i < 2; i++) {
         double x = 10 * i, y = 3 * i, sign = 1 - 2 * i;
-        p2_body_id car = block(rig, x, y, 4, 1.8, 1100), trailer = block(rig, x - 4.4, y, 3, 1.6, random_between(&random, 100, 800));
+        p2_body_id car = block(rig, x, y, 4, 1.8, 1100),
+                   trailer = block(rig, x - 4.4, y, 3, 1.6, random_between(&random, 100, 800));
         hinge(rig, car, trailer, p2_point(x - 2.3, y));
         double forward = sign * random_between(&random, 15, 27), sideways = sign * random_between(&random, 7, 14);
         set_velocity(rig, car, forward, sideways), set_velocity(rig, trailer, forward, sideways);
