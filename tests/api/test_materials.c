@@ -119,7 +119,7 @@ static void rolling_resistance_acts_in_bounces(p2_world_t *world, int variant) {
     add_box(world, P2_BODY_STATIC, 0, -0.5, 200, 1);
     p2_body_id disc = add_ball(world, 0, 2 + radius, radius);
     EDIT_SHAPE(world, shape_of(world, disc), edited.rolling_resistance = 0.05f,
-               edited.restitution = variant / 2 * 0.7f);
+               edited.restitution = variant < 2 ? 0 : 0.7f);
     EDIT_BODY(world, disc, edited.velocity.x = 4, edited.angular_velocity = -4 / radius);
     step(world, 360);
     assert_percent(p2_body_velocity(world, disc).x, 4 - 2 / 3.0 * 0.05 * GRAVITY * 6, 1);
