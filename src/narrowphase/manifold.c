@@ -38,7 +38,8 @@ p2_manifold_t p2_manifold(const p2_hull_t *a, const p2_hull_t *b, p2_point_t ori
         .normal = separation.normal,
         .penetration = -separation.distance,
         .point_count = separation.distance <= 0};
-    if (separation.distance > 0) return plain;
+    /* A circle has one point, and the separation's normal is right even with its centre a rounding from a corner. */
+    if (separation.distance > 0 || (a->count == 1) != (b->count == 1)) return plain;
     p2_hull_manifold_t m = p2_collide_hulls(a, b, 0);
     p2_vec2_t normal = m.normal, first = m.point;
     if (p2_dot(normal, normal) < 0.99f) return plain; /* rounding has shrunk a far edge to nothing */
