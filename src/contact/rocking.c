@@ -1,5 +1,7 @@
 #include "contact/rocking.h"
 
+#include "contact/neighbors.h"
+
 /* Radians of the circle that count as flat, each way. On a planet the rocking is faster than steps can follow, and only
  * a facet holds it still. This one stands off the circle by half a millionth of the radius. */
 #define FACET 0.001f
@@ -28,8 +30,7 @@ void p2_widen_for_rocking(const p2_collide_job_t *job, const p2_pair_t *pair, p2
     if (!p2_held_last_step(job, pair) || manifold->span != 0 || manifold->slide != 0 || manifold->turn_a != 0 ||
         !find_face(scene, pair, b_has_face, manifold->normal, &low, &high) || !(low < at && at < high))
         return;
-    float radius =
-        p2_collider_at(scene, b_has_face ? pair->a : p2_part_collider(scene->shapes, p2_part_b(pair)))->radius;
+    float radius = p2_collider_of_part(scene, b_has_face ? p2_part_a(pair) : p2_part_b(pair))->radius;
     const p2_body_t *a = p2_body_at(scene, pair->body_a), *b = p2_body_at(scene, pair->body_b);
     p2_vec2_t r_a = p2_manifold_anchor_a(manifold),
               r_b = p2_add(r_a, p2_point_sub(p2_center_of(scene, pair->body_a), p2_center_of(scene, pair->body_b)));

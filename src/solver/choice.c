@@ -34,7 +34,8 @@ static bool is_adrift(const p2_choice_input_t *input, const p2_island_t *island)
 }
 
 static bool spins_freely(const p2_choice_input_t *input, const p2_island_t *island, p2_constraints_t contacts) {
-    for (uint32_t i = 0; i < contacts.count && is_adrift(input, island); i++)
+    if (!is_adrift(input, island)) return false;
+    for (uint32_t i = 0; i < contacts.count; i++)
         if (p2_turns_under_load(input, &contacts.at[i])) return true;
     return false;
 }

@@ -15,7 +15,7 @@
 #define MAX_COUPLING 0.998f
 /* Under-relaxes the friction of a contact that bears a steady load; the warm start makes up the rest. Otherwise a
  * wedged body can flutter, probably because a friction row has no damper. The figure is tuned, not derived: a body
- * flutters in about 9% of deep piles at 1, in 3% at 0.7, and in under 1% at this. */
+ * flutters in about 9% of deep piles at 1, in 3% at 0.7, and in about 1% at this. */
 #define FRICTION_RELAXATION 0.5f
 /* A separation that never closes, and that stays finite when multiplied by a mass and a rate. */
 #define FAR_APART 1e12f

@@ -8,8 +8,9 @@
 
 /* Greenhill: a column buckles once its weight times its height squared is this times its bending stiffness. */
 #define GREENHILL 7.84f
-/* The share by which two spins may differ and count as one. Lanes keep them well within it, and few that tumble agree
- * so closely; the figure is a round one. */
+/* The share by which two spins may differ and count as one. It is chosen, not derived: lanes keep a crate within 0.1%
+ * of its station's spin. More would send tumbling clumps to the direct solver, and much less might miss one that rocks.
+ */
 #define AS_ONE 0.1f
 
 typedef struct {
