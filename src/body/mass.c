@@ -90,6 +90,19 @@ static void set_mass(p2_bodies_t *bodies, const p2_units_t *units, uint32_t inde
     p2_body_set_inverses(body, details->mass, details->inertia);
 }
 
+void p2_bodies_stop_points(p2_bodies_t *bodies) {
+    P2_EACH_WORD(word, &bodies->awake) {
+        uint64_t edited = p2_bits_word(&bodies->dirty, word) | ~p2_bits_word(&bodies->was_awake, word);
+        for (edited &= p2_bits_word(&bodies->awake, word); edited; edited &= edited - 1) {
+            uint32_t index = 64 * word + p2_lowest_bit(edited);
+            p2_body_t *body = &bodies->all.at[index];
+            if ((body->state & P2_IS_DYNAMIC) && body->inverse_inertia == 0 &&
+                bodies->details.at[index].first_joint != P2_NONE)
+                body->angular_velocity = 0;
+        }
+    }
+}
+
 void p2_bodies_update_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, const p2_units_t *units, uint32_t index) {
     p2_body_t *body = p2_bodies_edit(bodies, index);
     bool dynamic = has_mass_from_shapes(bodies, index);

@@ -31,9 +31,10 @@ enum {
     P2_IS_CHARACTER = 1 << 19,
     P2_HOLD_SHIFT = 20, /* the steps for which its island stays with the direct solver */
     P2_HOLD_BITS = 31 << P2_HOLD_SHIFT,
-    P2_WAS_TELEPORTED = 1 << 25, /* ever; with P2_IS_AS_GIVEN, it tells a teleported body from a new one */
-    P2_HAS_LENT_MASS = 1 << 26,  /* perhaps: either part of p2_lent_t */
-    P2_WAS_CRUSHED = 1 << 27,    /* by a much heavier body, as the last step that moved it ended */
+    P2_WAS_TELEPORTED = 1 << 25,     /* ever; with P2_IS_AS_GIVEN, it tells a teleported body from a new one */
+    P2_HAS_LENT_MASS = 1 << 26,      /* perhaps: either part of p2_lent_t */
+    P2_WAS_CRUSHED = 1 << 27,        /* by a much heavier body, as the last step that moved it ended */
+    P2_IS_IN_LARGE_ISLAND = 1 << 28, /* of over P2_MAX_STRUCK_BODIES bodies, when islands were last reviewed */
 
     P2_IS_MOBILE = P2_IS_DYNAMIC | P2_IS_KINEMATIC,
     P2_IS_CONTROLLED = P2_HAS_TARGET | P2_IS_DROPPING | P2_IS_CHARACTER

@@ -1,6 +1,6 @@
 /* The solver's contacts are soft, and a pile or a press can overpower them. After the solve, no body that was squeezed
- * or flung has the middle of a shape past a static or kinematic surface: it is put back in front, where its contact
- * pushes the right way. */
+ * or flung has the middle of a shape past a static, kinematic or much heavier surface: it is put back in front, where
+ * its contact pushes the right way. */
 #ifndef P2_CCD_BACKSTOP_H
 #define P2_CCD_BACKSTOP_H
 
@@ -15,7 +15,7 @@ typedef struct {
     p2_constraints_t contacts; /* the graph's */
     const uint32_t *manifold_of;
     const p2_bits_t *broken; /* shapes that gave way in this step; it has no words if none can */
-    p2_bits_t moved;         /* scratch, of bodies */
+    p2_bits_t strays, moved; /* empty sets of bodies, for those that are checked and those that are put back */
 } p2_backstop_t;
 
 /* Changes the poses and velocities of those that it puts back, and marks their pairs as stale. Returns how many bodies

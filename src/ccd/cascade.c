@@ -21,7 +21,8 @@ static void merge(p2_toi_body_t *root, p2_toi_body_t *other) {
     other->parent = root, root->cascade_work += other->cascade_work;
 }
 
-static void hand_back(p2_toi_loop_t *loop, p2_toi_body_t *body) {
+static void hand_back(p2_toi_loop_t *loop, p2_toi_body_t *body, double time) {
+    if (!body->is_guest) p2_replan_around(loop, body, time);
     for (p2_toi_pair_t *record = body->pairs; record; record = record->next)
         record->staged = P2_NONE, record->is_disabled = true;
     p2_schedule(loop, body, (double)P2_HUGE);
@@ -29,11 +30,11 @@ static void hand_back(p2_toi_loop_t *loop, p2_toi_body_t *body) {
 }
 
 /* Each leaves the ring, so that it is handed back once. */
-void p2_hand_back_cascade(p2_toi_loop_t *loop, p2_toi_body_t *member) {
-    p2_toi_body_t *root = root_of(member);
+void p2_hand_back_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    p2_toi_body_t *root = root_of(gathering->bodies.at[0]);
     for (p2_toi_body_t *body = root->next_in_cascade, *next;; body = next) {
         next = body->next_in_cascade, body->next_in_cascade = body;
-        hand_back(loop, body);
+        hand_back(loop, body, gathering->time);
         if (body == root) return;
     }
 }
@@ -45,6 +46,6 @@ bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
     root->cascade_work += is_impact ? gathering->inner_contact_count : 0;
     uint32_t work = root->cascade_work;
     if (work <= MAX_WORK_IN_CROWD || (work <= MAX_WORK && !p2_is_in_crowd(loop, root->index))) return true;
-    p2_hand_back_cascade(loop, root);
+    p2_hand_back_cascade(loop, gathering);
     return false;
 }

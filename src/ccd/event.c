@@ -176,6 +176,12 @@ static bool solve(p2_toi_loop_t *loop, p2_gathering_t *gathering, p2_direct_t *i
     return false;
 }
 
+/* Newton's method stalls in a heap, and would stall again at each of its events. */
+static bool belongs_in_pile(const p2_toi_loop_t *loop, const p2_gathering_t *gathering) {
+    if (gathering->instant.has_failed && gathering->inner_contact_count > P2_TOI_MAX_LOADED) return true;
+    return gathering->time < loop->dt && outweighs_guest(loop, gathering) && outruns_guest(loop, gathering);
+}
+
 /* A wait keeps the velocities, so what is too dense to factor, or a machine that is jammed or too much work, would be
  * the same in every step, and hang in the air. The solver gets those. */
 static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
@@ -183,12 +189,12 @@ static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
     bool needs_island = !gathering->is_jammed && !flies_free(&gathering->instant);
     p2_direct_t *island = needs_island ? p2_begin_instant(&gathering->instant, loop->scratch) : NULL;
     if ((needs_island && !island) || (must_wait && gathering->joints.count > P2_TOI_MAX_LOADED)) {
-        p2_hand_back_cascade(loop, gathering->bodies.at[0]);
+        p2_hand_back_cascade(loop, gathering);
         return;
     }
     bool needs_end = solve(loop, gathering, island, must_wait);
-    if (gathering->time < loop->dt && outweighs_guest(loop, gathering) && outruns_guest(loop, gathering)) {
-        p2_hand_back_cascade(loop, gathering->bodies.at[0]);
+    if (belongs_in_pile(loop, gathering)) {
+        p2_hand_back_cascade(loop, gathering);
         return;
     }
     for (uint32_t i = 0; i < gathering->joints.count; i++)
@@ -200,6 +206,7 @@ static void solve_and_plan(p2_toi_loop_t *loop, p2_gathering_t *gathering) {
     }
     for (uint32_t i = 0; i < gathering->bodies.count; i++) {
         p2_toi_body_t *member = gathering->bodies.at[i];
+        if (!member->is_guest && member->work > MAX_WORK) p2_replan_around(loop, member, gathering->time);
         if (is_given_up(gathering)) p2_schedule(loop, member, (double)P2_HUGE);
         else if (!member->is_guest) plan(loop, member, needs_end);
     }

@@ -216,6 +216,9 @@ bool p2_toi_has_given_way(const p2_toi_loop_t *loop, const p2_collider_t *collid
  * times: the solid ones, or else those with a sensor on either side. */
 void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2_leg_t *leg, double from, double to,
                         bool for_sensors);
+/* A taken body looks for impacts with another only to the end of that one's leg, and leaves the rest to it. So when one
+ * stops looking, those near it get an event at this time. */
+void p2_replan_around(p2_toi_loop_t *loop, const p2_toi_body_t *body, double time);
 /* Lists the body's joint edges in `found`, as first keys. They are sorted, since saving and loading changes the order
  * of the body's own list. */
 void p2_find_joints(p2_toi_loop_t *loop, uint32_t body);
@@ -259,7 +262,7 @@ void p2_gather(p2_toi_loop_t *loop, p2_toi_body_t *first, double time, p2_gather
 
 /* cascade.c. Returns false if the gathered bodies have gone back to the solver. */
 bool p2_extend_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering);
-void p2_hand_back_cascade(p2_toi_loop_t *loop, p2_toi_body_t *member);
+void p2_hand_back_cascade(p2_toi_loop_t *loop, const p2_gathering_t *gathering);
 
 /* legs.c. To the end of the step, or for a sub-step under applied forces. */
 void p2_fly(p2_toi_loop_t *loop, const p2_gathering_t *gathering);

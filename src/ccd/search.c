@@ -143,6 +143,23 @@ void p2_find_near_parts(p2_toi_loop_t *loop, const p2_toi_body_t *body, const p2
     sort_found(loop);
 }
 
+typedef struct {
+    p2_toi_loop_t *loop;
+    double time;
+} recall_t;
+
+static bool recall(void *context, uint32_t slot) {
+    const recall_t *now = context;
+    p2_toi_body_t *body = now->loop->bodies.at[slot];
+    double time = p2_max_d(now->time, body->leg.start);
+    if (!body->waits && time < now->loop->dt) p2_schedule(now->loop, body, time);
+    return true;
+}
+
+void p2_replan_around(p2_toi_loop_t *loop, const p2_toi_body_t *body, double time) {
+    p2_tree_query(&loop->tree, loop->proxies.at[body->slot].aabb, NULL, recall, &(recall_t){loop, time});
+}
+
 void p2_find_joints(p2_toi_loop_t *loop, uint32_t body) {
     loop->found.count = 0;
     P2_EACH_JOINT(edge, loop->scene->bodies, loop->in.joints, body)

@@ -36,6 +36,7 @@ static void keep(const lister_t *lister, const p2_obstacle_t *obstacle, p2_chara
                                       obstacle->part,
                                       obstacle->collider->body,
                                       obstacle->collider->traits & P2_COLLIDER_DYNAMIC,
+                                      obstacle->strikes,
                                       at.normal,
                                       p2_sub(at.point, obstacle->travel),
                                       shift,

@@ -173,12 +173,20 @@ static void stand_on(joiner_t *joiner, const p2_character_contact_t *contact) {
     if (contact->kind == P2_CONTACT_GROUND) add_row(joiner, grip(joiner, contact));
 }
 
+/* The manifold takes an impact, which a push would begin from afar, with no bounce and no hit event. With a mass, its
+ * momentum does the pushing until the two have about the same speed. */
+static bool is_impact(const joiner_t *joiner, const p2_character_contact_t *contact) {
+    if (joiner->character->def.mass == 0) return contact->strikes;
+    float closing = -p2_dot(joiner->turn->solver_velocity, contact->normal) - contact->start_speed;
+    return !joiner->character->momentum.is_pushing ||
+           closing > p2_metres(&joiner->world->scene, joiner->world->def.bounce_threshold);
+}
+
 /* Adds the joints for one contact. The narrow phase's manifold is dropped where it would take a step up or down, or a
  * move into space that a body is yet to clear, for an impact. A move never ends in what it could keep out of, so a body
  * that overlaps it has come in by itself, and needs the manifold to get out. Returns whether that is kept. */
 static bool join(joiner_t *joiner, const p2_character_contact_t *contact) {
     bool has_mass = joiner->character->def.mass > 0, keeps_manifold = !contact->is_dynamic;
-    bool runs_up = has_mass && !joiner->character->momentum.is_pushing; /* its momentum does the pushing */
     switch (contact->kind) {
     case P2_CONTACT_GROUND:
     case P2_CONTACT_SUPPORT:
@@ -189,8 +197,9 @@ static bool join(joiner_t *joiner, const p2_character_contact_t *contact) {
         if (has_mass && !is_hidden(joiner->move, contact)) add_row(joiner, wall(joiner, contact));
         break;
     case P2_CONTACT_PUSHED:
-        if (p2_first_pushed(joiner->move, contact->body) == contact && !runs_up) add_row(joiner, push(joiner, contact));
-        keeps_manifold = has_mass || contact->distance < 0 || !p2_counts_on_clearing(contact);
+        if (p2_first_pushed(joiner->move, contact->body) == contact && !is_impact(joiner, contact))
+            add_row(joiner, push(joiner, contact));
+        keeps_manifold = has_mass || contact->strikes || contact->distance < 0 || !p2_counts_on_clearing(contact);
         break;
     case P2_CONTACT_BESIDE: keeps_manifold = true; break;
     default: break;

@@ -25,6 +25,7 @@ typedef struct {
     p2_part_t part;
     uint32_t body;
     bool is_dynamic;
+    bool strikes;     /* it comes at the character faster than the bounce threshold */
     p2_vec2_t normal; /* toward the character */
     p2_vec2_t point;  /* where a force acts: a point of that body, from the character's origin, as the step begins */
     p2_vec2_t shift;  /* how far the move expects that point to go */

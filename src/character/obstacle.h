@@ -13,6 +13,8 @@ typedef struct {
     bool was_entered; /* a one-way part, before it was moved ahead */
     bool is_merged;   /* a character that it passes through */
     p2_hull_t hull;
+    bool strikes;    /* as in a contact */
+    bool is_missile; /* it is left to the solver, and not visited */
 } p2_obstacle_t;
 
 /* Visits what `see` names that may be in the bounds, in no fixed order. May call the user's filter. */

@@ -66,9 +66,8 @@ void p2_collide_pairs(const p2_collide_job_t *job, p2_collide_scratch_t scratch,
         tally->any_fast |= lists->any_fast;
         for (uint32_t kind = 0; kind < P2_PAIR_KINDS; kind++)
             if (lists->counts[kind])
-                tally->next_fresh =
-                    p2_collide_kernels(p2_simd_for(simd, lists->counts[kind]))
-                        ->collide(job, kind, lists->pairs[kind], lists->counts[kind], tally->next_fresh, scratch.hulls);
+                p2_collide_kernels(p2_simd_for(simd, lists->counts[kind]))
+                    ->collide(job, kind, lists->pairs[kind], lists->counts[kind], tally, scratch.hulls);
         for (uint32_t i = 0; i < lists->refine_count; i++) p2_refine_contact(job, lists->to_refine[i], begin, end);
     }
     if (job->renews_all) renew_reused(job, begin, end, tally);

@@ -31,6 +31,7 @@ typedef struct {
 
     float dt;
     float horizon; /* dt, or 0 without continuous collision */
+    float bounce_threshold;
 } p2_collide_job_t;
 
 P2_INLINE bool p2_is_fresh(const p2_collide_job_t *job, uint32_t manifold_index) {
@@ -54,6 +55,7 @@ typedef struct {
     uint32_t next_fresh;             /* a manifold index */
     uint32_t reused, fillers, flags; /* of the last block */
     bool any_fast;
+    uint32_t blows; /* contacts that close faster than the bounce threshold, outside a large island */
 } p2_collide_tally_t;
 
 /* A block is about P2_COLLIDE_BLOCK pairs. Those that share their side a stay together. */
@@ -68,9 +70,9 @@ typedef struct {
 typedef struct {
     /* Lists, by kind, the candidates that come near each other in the step. */
     void (*cull)(const p2_collide_job_t *job, const uint32_t *candidates, uint32_t count, p2_collide_lists_t *lists);
-    /* Uses up the list of one kind, putting new manifolds from `next_manifold` on. Returns the next after those. */
-    uint32_t (*collide)(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
-                        uint32_t next_manifold, void *hulls);
+    /* Uses up the list of one kind, putting new manifolds from the tally's `next_fresh` on. */
+    void (*collide)(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
+                    p2_collide_tally_t *tally, void *hulls);
     size_t hulls_size; /* the bytes that `collide` works in, on a cache line */
 } p2_collide_kernels_t;
 

@@ -219,8 +219,20 @@ P2_INLINE uint32_t write_manifolds(const p2_collide_job_t *job, const batch_t *b
     return next_manifold;
 }
 
-static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
-                        uint32_t next_manifold, void *restrict hulls) {
+P2_INLINE uint32_t count_blows(const p2_collide_job_t *job, const batch_t *batch, const constraint_t *constraint,
+                               uint32_t lanes) {
+    const p2_body_t *bodies = job->scene.bodies->all.at;
+    vf fastest = vmin(constraint->normal_velocity, constraint->second_normal_velocity);
+    uint32_t count = 0;
+    for (lanes &= lane_bits(less(fastest, splat(-job->bounce_threshold))); lanes; lanes &= lanes - 1) {
+        uint32_t lane = p2_lowest_bit(lanes);
+        count += !((bodies[batch->body_a[lane]].state | bodies[batch->body_b[lane]].state) & P2_IS_IN_LARGE_ISLAND);
+    }
+    return count;
+}
+
+static void collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pairs, uint32_t count,
+                    p2_collide_tally_t *tally, void *restrict hulls) {
     float times[P2_COLLIDE_ROOM];
     for (uint32_t round = 0, left; count; round++, count = left) {
         left = 0;
@@ -238,15 +250,16 @@ static uint32_t collide(const p2_collide_job_t *job, uint32_t kind, uint32_t *pa
             vf when;
             uint32_t again =
                 lane_bits(needs_recollision(job, &batch, &constraint, &when)) & (round + 1 < MAX_ROUNDS ? kept : 0);
+            tally->blows += count_blows(job, &batch, &constraint, kept & ~again);
             if (kept != again)
-                next_manifold = write_manifolds(job, &batch, &constraint, kept & ~again, round > 0, next_manifold);
+                tally->next_fresh =
+                    write_manifolds(job, &batch, &constraint, kept & ~again, round > 0, tally->next_fresh);
             for (store(own_times, when); again; again &= again - 1) {
                 pairs[left] = batch.pair[p2_lowest_bit(again)];
                 times[left++] = own_times[p2_lowest_bit(again)];
             }
         }
     }
-    return next_manifold;
 }
 
 /* As p2_rim_speed. */

@@ -7,7 +7,7 @@ struct p2_pair_block {
     uint32_t begin, end;
     uint32_t pairs, constraints, newcomers; /* a newcomer had no manifold in the last step */
     uint32_t first_pair, first_constraint, first_newcomer;
-    uint32_t reused, flags;
+    uint32_t reused, flags, blows;
     bool any_fresh, any_fast;
     float max_restitution;
 };
@@ -29,7 +29,8 @@ p2_collide_job_t p2_collide_job(const p2_narrow_phase_t *narrow, p2_pairs_t pair
                             .first_fresh = narrow->contacts->manifolds.count,
                             .pre_solve = narrow->rules->def->pre_solve ? P2_PRE_SOLVE_PENDING : P2_PRE_SOLVE_NONE,
                             .dt = narrow->dt,
-                            .horizon = narrow->horizon};
+                            .horizon = narrow->horizon,
+                            .bounce_threshold = p2_metres(narrow->rules->scene, narrow->rules->def->bounce_threshold)};
     job.fresh = P2_TAKE(fresh, p2_contact_manifold_t, pairs.count);
     job.manifold_of = P2_TAKE(arena, uint32_t, pairs.count);
     job.is_fast = P2_TAKE_ZEROED(arena, uint8_t, pairs.count);
@@ -74,6 +75,7 @@ static void collide_blocks(void *context, uint32_t begin, uint32_t end, uint32_t
         block->any_fresh = tally.next_fresh > first_fresh;
         block->pairs = block->end - block->begin - tally.fillers;
         block->reused = tally.reused, block->flags = tally.flags, block->any_fast = tally.any_fast;
+        block->blows = tally.blows;
         if (!staging->lists_late) list_constraints(staging, block, next_constraint);
         next_pair = block->end, next_constraint += block->constraints;
     }
@@ -126,6 +128,7 @@ static p2_pair_block_t sum_blocks(const staging_t *staging) {
         block->first_pair = sum.pairs, block->first_constraint = sum.constraints, block->first_newcomer = sum.newcomers;
         sum.pairs += block->pairs, sum.constraints += block->constraints, sum.newcomers += block->newcomers;
         sum.reused += block->reused, sum.flags |= block->flags, sum.any_fast |= block->any_fast;
+        sum.blows += block->blows;
         sum.max_restitution = p2_max(block->max_restitution, sum.max_restitution);
     }
     staged->constraints.count = sum.constraints;
@@ -149,7 +152,7 @@ bool p2_stage_contacts(const p2_narrow_phase_t *narrow, p2_pairs_t pairs, const 
     for (uint32_t i = 0; narrow->rules->def->pre_solve && i < staged->block_count; i++)
         ask_pre_solve(narrow->rules, &staged->job, &staged->blocks[i]);
     p2_pair_block_t sum = sum_blocks(&staging);
-    staged->any_fast = sum.any_fast;
+    staged->blow_count = sum.blows, staged->any_fast = sum.any_fast;
     staged->any_restitution = sum.max_restitution > 0 || (sum.flags & P2_PAIR_PRE_SOLVE);
     staged->pair_flags = sum.flags, staged->reused_count = sum.reused;
     staged->pair_count = sum.pairs;

@@ -36,6 +36,7 @@ typedef struct {
     uint32_t pair_flags;          /* those that any pair has */
     bool any_restitution, any_fast;
     uint32_t reused_count;
+    uint32_t blow_count; /* as in p2_collide_tally_t */
 
     p2_pair_block_t *blocks;
     uint32_t block_count;

@@ -28,8 +28,8 @@ P2_INLINE vec place_point(const frame_lanes *frame, vec local) {
     return vec_add(vec_add(rotate(frame->rotation, local), frame->far), frame->near);
 }
 
-P2_INLINE void load_hull(hull_lanes *hull, const p2_pool_unit_t *pool, collider_head head, collider_points list,
-                         const frame_lanes *frame) {
+static inline void load_hull(hull_lanes *hull, const p2_pool_unit_t *pool, collider_head head, collider_points list,
+                             const frame_lanes *frame) {
     vec first = place_point(frame, head.first_point);
     vf count = to_float(list.count);
     uint32_t max_count = 1;

@@ -55,7 +55,12 @@ void p2_measure_islands(p2_islands_t *islands, const p2_graph_t *graph, const p2
     count_constraints(islands, graph, bodies, true);
 }
 
-void p2_remember_islands(const p2_islands_t *islands, p2_bodies_t *bodies) {
+void p2_remember_islands(const p2_islands_t *islands, p2_indices_t awake, p2_bodies_t *bodies) {
+    for (uint32_t i = 0; i < awake.count; i++) {
+        uint32_t *state = &bodies->all.at[awake.at[i]].state;
+        bool is_large = islands->all[islands->island_of[i]].body_count > P2_MAX_STRUCK_BODIES;
+        *state = (*state & ~(uint32_t)P2_IS_IN_LARGE_ISLAND) | p2_flag_if(is_large, P2_IS_IN_LARGE_ISLAND);
+    }
     for (const p2_island_t *island = islands->all; island < islands->all + islands->count; island++)
         if (p2_island_has_constraints(island)) bodies->details.at[island->first_body].island_key = island->key;
 }

@@ -11,6 +11,10 @@
 #include "body/graph.h"
 #include "core/sets.h"
 
+/* A blow is worth the direct solver only while few bodies are struck at once: in a collapse nobody sees one rebound,
+ * and all would feel the cost. An island of more is large. */
+enum { P2_MAX_STRUCK_BODIES = 64 };
+
 typedef struct {
     uint32_t first_body; /* in the store */
     uint32_t body_count, contact_count, joint_count;
@@ -48,7 +52,7 @@ P2_INLINE bool p2_island_has_changed(const p2_island_t *island, const p2_bodies_
 /* Test `arena->failed` after each. */
 p2_islands_t p2_find_islands(const p2_graph_t *graph, p2_arena_t *arena);
 void p2_measure_islands(p2_islands_t *islands, const p2_graph_t *graph, const p2_bodies_t *bodies, p2_arena_t *arena);
-/* Leaves the keys of measured islands with their first bodies. */
-void p2_remember_islands(const p2_islands_t *islands, p2_bodies_t *bodies);
+/* Leaves the keys of measured islands with their first bodies, and marks the bodies of large ones. */
+void p2_remember_islands(const p2_islands_t *islands, p2_indices_t awake, p2_bodies_t *bodies);
 
 #endif

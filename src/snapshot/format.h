@@ -25,7 +25,12 @@ enum {
 enum { P2_SAVED_EDITED = 1 << 0, P2_SAVED_REPLACED = 1 << 1 };
 
 /* Beside a body's hold: a running mass follows, a lent mass follows, and it was crushed. */
-enum { P2_SAVED_RUNNING_MASS = 1 << 16, P2_SAVED_LENT_MASS = 1 << 17, P2_SAVED_CRUSHED = 1 << 18 };
+enum {
+    P2_SAVED_RUNNING_MASS = 1 << 16,
+    P2_SAVED_LENT_MASS = 1 << 17,
+    P2_SAVED_CRUSHED = 1 << 18,
+    P2_SAVED_IN_LARGE_ISLAND = 1 << 19
+};
 
 typedef struct {
     p2_body_def_t def;

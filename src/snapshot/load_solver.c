@@ -38,11 +38,12 @@ static bool load_body_caches(p2_loader_t *loader, p2_stream_t *stream) {
     p2_bodies_t *bodies = &loader->world->bodies;
     P2_EACH_BIT(body, &bodies->slots.used) {
         if (body == P2_GROUND) continue;
-        uint32_t word = p2_get(stream),
-                 hold = word & ~(uint32_t)(P2_SAVED_RUNNING_MASS | P2_SAVED_LENT_MASS | P2_SAVED_CRUSHED);
+        uint32_t word = p2_get(stream), hold = word & ~(uint32_t)(P2_SAVED_RUNNING_MASS | P2_SAVED_LENT_MASS |
+                                                                  P2_SAVED_CRUSHED | P2_SAVED_IN_LARGE_ISLAND);
         if (!p2_require(loader, hold <= P2_HOLD_BITS >> P2_HOLD_SHIFT, "a body's hold is impossible")) return false;
-        p2_bodies_edit(bodies, body)->state |=
-            hold << P2_HOLD_SHIFT | p2_flag_if(word & P2_SAVED_CRUSHED, P2_WAS_CRUSHED);
+        p2_bodies_edit(bodies, body)->state |= hold << P2_HOLD_SHIFT |
+                                               p2_flag_if(word & P2_SAVED_CRUSHED, P2_WAS_CRUSHED) |
+                                               p2_flag_if(word & P2_SAVED_IN_LARGE_ISLAND, P2_IS_IN_LARGE_ISLAND);
         bodies->details.at[body].island_key = p2_get(stream);
         p2_stream_floats(stream, &bodies->details.at[body].settling, 2);
         if ((word & P2_SAVED_RUNNING_MASS) && !load_running_mass(loader, stream, body)) return false;

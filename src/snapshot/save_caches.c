@@ -71,9 +71,11 @@ void p2_put_solver_cache(p2_stream_t *stream, const p2_world_t *world) {
         const p2_running_mass_t *running = p2_running_mass(&world->bodies, &world->shapes, body);
         const p2_lent_t *lent = &world->bodies.details.at[body].lent;
         bool has_lent = lent->mass + lent->inertia > 0;
+        uint32_t state = world->bodies.all.at[body].state;
         p2_put(stream, p2_hold_of(&world->bodies.all.at[body]) | p2_flag_if(running, P2_SAVED_RUNNING_MASS) |
                            p2_flag_if(has_lent, P2_SAVED_LENT_MASS) |
-                           p2_flag_if(world->bodies.all.at[body].state & P2_WAS_CRUSHED, P2_SAVED_CRUSHED));
+                           p2_flag_if(state & P2_WAS_CRUSHED, P2_SAVED_CRUSHED) |
+                           p2_flag_if(state & P2_IS_IN_LARGE_ISLAND, P2_SAVED_IN_LARGE_ISLAND));
         p2_put(stream, world->bodies.details.at[body].island_key);
         p2_put_words(stream, &world->bodies.details.at[body].settling, 2);
         if (running) p2_put_record(stream, P2_RECORD_RUNNING_MASS, running);

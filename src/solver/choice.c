@@ -7,9 +7,6 @@
 /* Factoring costs about ten times a pass in lanes, so an island past these sizes would take milliseconds. With more
  * loops of contacts it is a heap, which lanes do well. */
 enum { MAX_JOINTS = 2048, MAX_CONTACTS = 1024, MAX_CONTACT_LOOPS = 24 };
-/* A blow is worth the direct solver only while few bodies are struck at once: in a
- * collapse nobody sees one rebound, and all would feel the cost. */
-enum { MAX_STRUCK_BODIES = 64 };
 /* Steps, about half a second: contacts come and go, and each change of solver changes the sag. */
 enum { FULL_HOLD = P2_HOLD_BITS >> P2_HOLD_SHIFT };
 
@@ -105,8 +102,8 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         bool is_simple = !island->joint_count && (island->body_count == 1 || island->contact_count == 1);
-        bool may_be_struck =
-            input->is_review && island->joint_count && island->contact_count && island->body_count <= MAX_STRUCK_BODIES;
+        bool may_be_struck = input->is_review && island->joint_count && island->contact_count &&
+                             island->body_count <= P2_MAX_STRUCK_BODIES;
         numbers[i] = island->hold ? p2_island_has_constraints(island)
                                   : may_be_struck || (!is_simple && needs_review(input, island));
     }
@@ -116,7 +113,7 @@ static uint32_t *number_candidates(const p2_choice_input_t *input, p2_arena_t *a
         const p2_island_t *island = &islands->all[i];
         bool shares_sides = c > contacts.at && p2_have_same_sides(c, c - 1);
         bool is_kinematic = !p2_both_dynamic(c) && p2_other_index(c) != P2_NONE;
-        if (island->body_count > (shares_sides || is_kinematic ? MAX_STRUCK_BODIES : 2) || numbers[i]) continue;
+        if (island->body_count > (shares_sides || is_kinematic ? P2_MAX_STRUCK_BODIES : 2) || numbers[i]) continue;
         numbers[i] = (island->contact_count > 1 && p2_is_flat_blow(input, c)) ||
                      (island->body_count == 1 && needs_review(input, island) && p2_rolls_off_center(input, c)) ||
                      (input->graph->bodies.any_force && needs_review(input, island) && p2_is_pressed(input, c)) ||
@@ -160,15 +157,15 @@ static p2_patch_t *choose(const p2_choice_input_t *input, const p2_island_t *isl
 static void add_struck(const p2_choice_input_t *input, const uint32_t *graph_of, const p2_island_graph_t *graphs,
                        p2_patch_t **choices, p2_arena_t *arena) {
     const p2_islands_t *islands = input->islands;
-    uint32_t struck[MAX_STRUCK_BODIES], count = 0, bodies = 0;
+    uint32_t struck[P2_MAX_STRUCK_BODIES], count = 0, bodies = 0;
     for (uint32_t i = 0; i < islands->count; i++) {
         const p2_island_t *island = &islands->all[i];
         if (graph_of[i] == P2_NONE || (choices[i] && choices[i]->hold >= P2_BLOW_HOLD) ||
-            island->body_count > MAX_STRUCK_BODIES || !is_affordable_whole(island) ||
+            island->body_count > P2_MAX_STRUCK_BODIES || !is_affordable_whole(island) ||
             !p2_is_struck(input, &graphs[graph_of[i]]))
             continue;
         bodies += island->body_count;
-        if (bodies > MAX_STRUCK_BODIES) return;
+        if (bodies > P2_MAX_STRUCK_BODIES) return;
         struck[count++] = i;
     }
     while (count--)

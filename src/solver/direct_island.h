@@ -130,10 +130,11 @@ struct p2_direct {
     double h, time;       /* the sub-step, and the time for which forces act in it */
     double square_stride; /* (that time over the world's sub-step)^2 */
     bool moves;
-    double lag;     /* seconds: a stride ends with the velocity of a last sub-step this long, as Euler's method does */
-    bool was_rough; /* a pass had a bounce, or no settled solution */
-    bool is_steady; /* the last stride changed no velocity, so its forces will do for the rest of the step */
-    bool is_placed; /* the rows are at the poses that the step ends with */
+    double lag;      /* seconds: a stride ends with the velocity of a last sub-step this long, as Euler's method does */
+    bool was_rough;  /* a pass had a bounce, or no settled solution */
+    bool has_failed; /* the last pass had no solution at all */
+    bool is_steady;  /* the last stride changed no velocity, so its forces will do for the rest of the step */
+    bool is_placed;  /* the rows are at the poses that the step ends with */
     uint32_t pass;
     double energy_budget; /* the energy that the rows may still add in this step */
 };

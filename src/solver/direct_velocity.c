@@ -331,7 +331,8 @@ void p2_solve_velocities(p2_direct_t *island, double *energy_budget) {
     guess_active_set(island);
     bool converged = settle(island, 1);
     island->was_rough |= !converged;
-    if (!limit_work(island, converged, energy_budget)) return;
+    island->has_failed = !limit_work(island, converged, energy_budget);
+    if (island->has_failed) return;
     double per_time = 1 / island->time;
     for (uint32_t i = 0; i < system->row_count; i++) island->roles[i].force = system->rows[i].impulse * per_time;
 }

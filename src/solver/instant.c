@@ -127,6 +127,7 @@ void p2_solve_substep(p2_direct_t *island, p2_instant_t *instant, double h) {
     p2_allow_drift(island, h);
     p2_fade_blows(island);
     p2_solve_and_break(island, &island->energy_budget);
+    instant->has_failed = island->has_failed;
     for (uint32_t i = 0; i < instant->joint_count; i++) p2_store_direct_joint(island, &island->joints[i], share);
     for (uint32_t i = 0; i < instant->contact_count; i++)
         p2_store_contact_forces(island, &island->contacts[i], 1, &instant->contacts[i].manifold);

@@ -43,6 +43,7 @@ typedef struct {
     p2_instant_contact_t *contacts;
     p2_instant_joint_t *joints;
     uint32_t body_count, contact_count, joint_count;
+    bool has_failed; /* its sub-step had no solution */
 } p2_instant_t;
 
 /* The rest take what this returns, and update the instant. Null if the bodies are too densely joined to factor, or if

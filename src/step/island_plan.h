@@ -2,6 +2,7 @@
 #ifndef P2_STEP_ISLAND_PLAN_H
 #define P2_STEP_ISLAND_PLAN_H
 
+#include "contact/update.h"
 #include "solver/groups.h"
 #include "world/world.h"
 
@@ -15,6 +16,6 @@ typedef struct {
 
 /* `pause` counts the steps until grouping is tried again, and changes no result. False for lack of memory. */
 bool p2_plan_islands(const p2_world_t *world, const p2_solver_settings_t *settings, const p2_graph_t *graph,
-                     const p2_collide_job_t *contacts, uint32_t *pause, p2_arena_t *arena, p2_island_plan_t *plan);
+                     const p2_staged_contacts_t *contacts, uint32_t *pause, p2_arena_t *arena, p2_island_plan_t *plan);
 
 #endif

@@ -4,6 +4,7 @@
  * back. `commit` allocates nothing, and cannot fail. */
 #include "step/step.h"
 
+#include "body/mass.h"
 #include "body/refit.h"
 #include "ccd/backstop.h"
 #include "event/objects.h"
@@ -172,7 +173,7 @@ static const p2_bits_t *taken_bodies(const step_t *step) {
 static bool plan_solve(p2_world_t *world, step_t *step) {
     const p2_staged_contacts_t *contacts = &step->contacts;
     p2_graph_t graph = p2_graph_for_solver(&step->continuous, &step->graph, &world->arena);
-    if (world->arena.failed || !p2_plan_islands(world, &step->settings, &graph, &contacts->job, &world->grouping_pause,
+    if (world->arena.failed || !p2_plan_islands(world, &step->settings, &graph, contacts, &world->grouping_pause,
                                                 &world->arena, &step->islands))
         return false;
 
@@ -216,6 +217,7 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
                                      step->graph.contacts,
                                      step->contacts.manifold_of,
                                      &step->failures.broken_shapes,
+                                     p2_bits_empty_like(&step->awake.bodies, &world->arena),
                                      p2_bits_empty_like(&step->awake.bodies, &world->arena)};
     bool may_break = (step->contacts.pair_flags & P2_PAIR_BREAKABLE) || continuous->has_broken_shapes;
     return p2_list_touching_pairs(&step->contacts, &step->settings, found, &world->arena, &step->touching) &&
@@ -233,6 +235,7 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
 
 static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     uint32_t max_index = p2_max_u(world->bodies.slots.end, world->shapes.collider_slots.end);
+    p2_bodies_stop_points(&world->bodies);
     if (!p2_bits_stock(&world->arena, USUAL_SETS, max_index) ||
         !p2_start_controllers(world, step->dt, &world->arena, &step->controlled) || !wake_and_find_pairs(world, step))
         return false;
@@ -280,7 +283,8 @@ static void solve(p2_world_t *world, step_t *step) {
     p2_commit_taken(&step->continuous, &world->bodies, &world->joints, &world->contacts, step->contacts.manifold_of);
     p2_complete_reactions(&world->scene, &step->settings, &world->bodies);
     p2_keep_awake_in_moving_fields(step->settings.fields, &world->bodies);
-    if (step->islands.is_reviewed) p2_remember_islands(&step->islands.islands, &world->bodies);
+    if (step->islands.is_reviewed)
+        p2_remember_islands(&step->islands.islands, step->plan.input.graph.bodies.list, &world->bodies);
 }
 
 static void emit_pair_events(p2_world_t *world, step_t *step) {

@@ -134,6 +134,7 @@ bool p2_change_body(p2_world_t *world, uint32_t body, const p2_body_def_t *def, 
     bool redirected = !p2_same(def->velocity, old.velocity) || def->angular_velocity != old.angular_velocity;
     if (changes_type && !reserve_proxies(world, body, def->type != P2_BODY_STATIC)) return p2_refuse_memory(error);
 
+    bool slept = p2_can_move(&bodies->all.at[body]) && !p2_bits_has(&bodies->was_awake, body);
     p2_wake(world, body);
     if (changes_type) remove_body_proxies(world, body);
     if (def->type != P2_BODY_KINEMATIC) p2_characters_remove(&world->characters, &world->bodies, body);
@@ -141,6 +142,7 @@ bool p2_change_body(p2_world_t *world, uint32_t body, const p2_body_def_t *def, 
     if (mass_changed) p2_bodies_update_mass(bodies, &world->shapes, &world->units, body);
     p2_body_t *record = &bodies->all.at[body];
     if (changes_type) set_membership(world, body, p2_can_move(record));
+    if (slept) p2_bits_remove(&bodies->was_awake, body); /* so that it reports waking */
     if (changes_type) insert_body_proxies(world, body, true);
     else if (mass_changed) p2_refilter_body(world, body);
     if (teleported) p2_teleport(world, body, def->position, def->angle);

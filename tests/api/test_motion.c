@@ -171,6 +171,19 @@ static void a_body_with_no_shapes_keeps_turning(p2_world_t *world, int dynamic) 
     assert_near(p2_body_angle(world, axle), 2, 1e-4);
 }
 
+/* Two crates on a slider turn as one, and have 8.7 J. */
+static void a_body_that_loses_its_last_shape_does_not_drive_its_joint(p2_world_t *world) {
+    no_gravity(world);
+    p2_body_id hub = add_crate(world, 0, 0), crate = add_crate(world, 2, 0);
+    EDIT_BODY(world, hub, edited.angular_velocity = 2);
+    EDIT_BODY(world, crate, edited.angular_velocity = 2, edited.velocity = p2_vec2(0, 4));
+    add_joint(world, joint_at_body(world, P2_JOINT_PRISMATIC, hub, crate));
+    double before = kinetic_energy(world, hub) + kinetic_energy(world, crate);
+    assert_ok(p2_shape_destroy(world, shape_of(world, hub)));
+    step(world, 180);
+    assert_below(kinetic_energy(world, hub) + kinetic_energy(world, crate), before);
+}
+
 static void a_creeping_kinematic_body_keeps_going(p2_world_t *world) {
     p2_body_id glacier = add_box(world, P2_BODY_KINEMATIC, 0, 0, 1, 1);
     launch(world, glacier, 0.01, 0);
@@ -195,6 +208,7 @@ int main(void) {
         VARIANT_TEST(a_kinematic_body_reaches_its_target_the_short_way_and_stops, 4),
         WORLD_TEST(setting_a_velocity_cancels_a_target),
         VARIANT_TEST(a_body_with_no_shapes_keeps_turning, 2),
+        WORLD_TEST(a_body_that_loses_its_last_shape_does_not_drive_its_joint),
         WORLD_TEST(a_creeping_kinematic_body_keeps_going),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -120,6 +120,15 @@ static void sleeping_and_waking_are_reported_to_those_who_ask(p2_world_t *world)
     assert_int_equal(tally.last[P2_EVENT_BODY_WOKE].body_data_a, 5);
 }
 
+static void a_sleeper_that_is_made_kinematic_reports_waking(p2_world_t *world) {
+    add_ground(world);
+    p2_body_id crate = add_crate(world, 0, 0.5);
+    add_body_flags(world, crate, P2_BODY_SLEEP_EVENTS);
+    step_until_asleep(world);
+    EDIT_BODY(world, crate, edited.type = P2_BODY_KINEMATIC, edited.velocity = p2_vec2(0, 1));
+    assert_same_id(tally_steps(world, 1).last[P2_EVENT_BODY_WOKE].body_a, crate);
+}
+
 static void calls_that_change_nothing_wake_nothing(p2_world_t *world) {
     p2_body_id ground = add_ground(world);
     p2_body_id crate = add_crate(world, 0, 0.5);
@@ -168,6 +177,7 @@ int main(void) {
         VARIANT_TEST(a_sleeper_takes_a_blow_as_an_awake_body_would, 2),
         WORLD_TEST(a_body_put_to_sleep_hangs_until_it_is_touched),
         WORLD_TEST(sleeping_and_waking_are_reported_to_those_who_ask),
+        WORLD_TEST(a_sleeper_that_is_made_kinematic_reports_waking),
         WORLD_TEST(calls_that_change_nothing_wake_nothing),
         WORLD_TEST(a_pile_moves_alike_alone_and_among_strangers),
     };

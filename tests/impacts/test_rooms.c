@@ -39,9 +39,16 @@ TEST(a_sliver_does_not_work_its_way_under_a_bend) {
 /* A spinning box is knocked into a one-way wall with which it had no contact. */
 TEST(a_one_way_wall_holds_what_is_knocked_into_it) { assert_true(run_room(96266)); }
 
+/* A much heavier body runs over a sliver, which must not be put back so far that it is jammed in a wall. */
+TEST(a_heavy_body_does_not_carry_a_sliver_into_a_wall) {
+    static const long seeds[] = {6014, 6495, 7715, 11047, 15524};
+    for (int i = 0; i < COUNT_OF(seeds); i++) assert_true(run_room(seeds[i]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_leaks_and_energy_does_not_rise),
                                        cmocka_unit_test(a_sliver_does_not_work_its_way_under_a_bend),
-                                       cmocka_unit_test(a_one_way_wall_holds_what_is_knocked_into_it)};
+                                       cmocka_unit_test(a_one_way_wall_holds_what_is_knocked_into_it),
+                                       cmocka_unit_test(a_heavy_body_does_not_carry_a_sliver_into_a_wall)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -258,6 +258,49 @@ static void a_paddle_pushes_a_ball_past_its_speed_cap(rig_t *rig, int variant) {
     }
 }
 
+/* The shots stop at the door, where later ones knock them about. Its limit holds it shut, and they come well within
+ * its ends. */
+static void a_hail_of_shots_stays_before_a_shut_door(rig_t *rig, int variant) {
+    no_gravity(rig->world);
+    p2_body_id door = block(rig, 0, 0, variant % 2 ? 0.06 : 0.2, 40, 4000);
+    p2_joint_def_t def = joint_def(rig, P2_JOINT_REVOLUTE, NO_BODY, door, p2_point(0, -20), p2_point(0, -20));
+    def.flags = P2_JOINT_LIMIT, def.upper = 1.5f;
+    add_joint(rig->world, def);
+    for (int i = 0; i < 100; i++) {
+        double count = i + 100 * variant, speed = 20 + 180 * fmod(0.7549 * count, 1);
+        set_velocity(rig, disc(rig, -4 - 0.4 * (i % 5), 1.4 * fmod(0.5698 * count, 1), 0.03, 0.011), speed, 0);
+        if (i % 5 == 4) tick(rig);
+    }
+    run_for(rig, 0.1);
+    for (int i = 1; i < rig->body_count; i++)
+        if (fabs(position_of(rig, rig->bodies[i]).y) < 20) assert_below(position_of(rig, rig->bodies[i]).x, 0);
+}
+
+/* A hand shakes a closed cup at 2 and 3 Hz, with walls of 5 cm, and 24 dice or balls of 16 cm. */
+static void dice_stay_in_a_cup_that_is_shaken_by_a_joint(rig_t *rig, int variant) {
+    double stroke = 0.6 + 0.05 * (variant >> 1);
+    p2_body_id cup = empty_body(rig, P2_BODY_DYNAMIC, 0, 0, 0.3);
+    for (int side = -1; side < 2; side += 2)
+        attach_box(rig, cup, 0.525 * side, 0, 0.05, 1.7), attach_box(rig, cup, 0, 0.825 * side, 1.1, 0.05);
+    for (int i = 0; i < 24; i++) {
+        double x = -0.33 + 0.22 * (i % 4), y = -0.65 + 0.22 * (i >> 2);
+        variant % 2 ? disc(rig, x, y, 0.08, 0.02) : block(rig, x, y, 0.16, 0.16, 0.025);
+    }
+    p2_joint_def_t hand = joint_def(rig, P2_JOINT_TARGET, NO_BODY, cup, p2_point(0, 0.6), p2_point(0, 0.6));
+    hand.max_motor_force = (float)(270 * rig->metre);
+    p2_joint_id joint = add_joint(rig->world, hand);
+    for (int i = 0; i < steps_in(rig, 3); i++) {
+        p2_point_t target = {stroke * sin(12 * i * rig->dt), 0.6 + stroke * sin(6 * PI * i * rig->dt)};
+        assert_ok(p2_joint_set_target(rig->world, joint, in_units(rig, target)));
+        tick(rig);
+    }
+    for (int i = 1; i < rig->body_count; i++) {
+        p2_vec2_t place =
+            p2_transform_to_local(p2_body_transform(rig->world, cup), p2_body_position(rig->world, rig->bodies[i]));
+        assert_below(fmax(fabs(place.x) / rig->metre - 0.5, fabs(place.y) / rig->metre - 0.8), 0);
+    }
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_thrown_body_stays_above_a_thin_floor, TAKES * MISSILE_KINDS * FLOOR_KINDS, FEW_SETTINGS),
@@ -273,6 +316,8 @@ int main(void) {
         RIG_TEST(a_shot_into_a_large_pile_stops_at_its_top, TAKES * 2, FEW_SETTINGS),
         RIG_TEST(a_mallet_on_a_spring_never_swallows_a_puck, TAKES * 4, EVERY_SETTING),
         RIG_TEST(a_paddle_pushes_a_ball_past_its_speed_cap, TAKES * 3, FEW_SETTINGS),
+        RIG_TEST(a_hail_of_shots_stays_before_a_shut_door, 6, STANDARD | IN_PIXELS),
+        RIG_TEST(dice_stay_in_a_cup_that_is_shaken_by_a_joint, 8, STANDARD | IN_PIXELS),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }

@@ -139,6 +139,29 @@ static void a_slab_that_slaps_down_on_a_block_stays_down(p2_world_t *world, int 
     }
 }
 
+/* A world of over 1,024 constraints reviews its islands every fourth step, and the blow may fall in any. */
+static void add_distant_crowd(p2_world_t *world, int steps) {
+    no_sleep(world);
+    add_box(world, P2_BODY_STATIC, 0, -100.5, 1500, 1);
+    for (int i = 0; i < 1100; i++) add_box(world, P2_BODY_DYNAMIC, 1.25 * (i - 550), -99.5, 1, 1);
+    step(world, steps);
+}
+
+static void a_cart_lands_dead_in_a_large_world(p2_world_t *world, int variant) {
+    add_distant_crowd(world, variant);
+    a_cart_on_plain_axles_lands_dead(world, 2 * variant + 1);
+}
+
+static void a_stack_lands_dead_in_a_large_world(p2_world_t *world, int variant) {
+    add_distant_crowd(world, variant);
+    a_stack_that_is_dropped_whole_does_not_rebound(world, 14);
+}
+
+static void a_slab_stays_down_in_a_large_world(p2_world_t *world, int variant) {
+    add_distant_crowd(world, variant);
+    a_slab_that_slaps_down_on_a_block_stays_down(world, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VARIANT_TEST(a_box_stops_at_a_wall_of_blocks, 4),
@@ -148,6 +171,9 @@ int main(void) {
         VARIANT_TEST(a_lift_that_jerks_does_not_throw_its_stack, 12),
         VARIANT_TEST(a_cart_on_plain_axles_lands_dead, 10),
         VARIANT_TEST(a_slab_that_slaps_down_on_a_block_stays_down, 8),
+        VARIANT_TEST(a_cart_lands_dead_in_a_large_world, 4),
+        VARIANT_TEST(a_stack_lands_dead_in_a_large_world, 4),
+        VARIANT_TEST(a_slab_stays_down_in_a_large_world, 4),
         VARIANT_TEST(a_ball_that_lands_dead_rolls_on, 64),
         VARIANT_TEST(rolling_resistance_adds_no_energy_to_a_landing, 64),
     };

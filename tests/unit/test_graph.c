@@ -161,7 +161,7 @@ static uint32_t changed_bodies(p2_bodies_t *bodies, p2_constraints_t contacts, p
     p2_measure_islands(&islands, &graph, bodies, &arena);
     for (uint32_t i = 0; i < P2_LENGTH(awake); i++)
         changed |= (uint32_t)p2_island_has_changed(&islands.all[islands.island_of[i]], bodies) << i;
-    p2_remember_islands(&islands, bodies);
+    p2_remember_islands(&islands, graph.bodies.list, bodies);
     p2_arena_free(&arena);
     return changed;
 }
