@@ -95,10 +95,7 @@ void p2_bodies_stop_points(p2_bodies_t *bodies) {
         uint64_t edited = p2_bits_word(&bodies->dirty, word) | ~p2_bits_word(&bodies->was_awake, word);
         for (edited &= p2_bits_word(&bodies->awake, word); edited; edited &= edited - 1) {
             uint32_t index = 64 * word + p2_lowest_bit(edited);
-            p2_body_t *body = &bodies->all.at[index];
-            if ((body->state & P2_IS_DYNAMIC) && body->inverse_inertia == 0 &&
-                bodies->details.at[index].first_joint != P2_NONE)
-                body->angular_velocity = 0;
+            if (p2_is_jointed_point(bodies, index)) bodies->all.at[index].angular_velocity = 0;
         }
     }
 }

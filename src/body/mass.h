@@ -33,8 +33,14 @@ void p2_bodies_update_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, const p2_un
 void p2_bodies_adjust_mass(p2_bodies_t *bodies, p2_shapes_t *shapes, const p2_units_t *units, uint32_t index);
 void p2_count_mass_in(p2_bodies_t *bodies, p2_shapes_t *shapes, const p2_units_t *units, uint32_t shape);
 void p2_count_mass_out(p2_bodies_t *bodies, p2_shapes_t *shapes, uint32_t shape);
-/* No torque could slow the spin of a body with no shapes, so it would drive any joint with unlimited force. It keeps
- * its spin until the step, since it may yet be given shapes. */
+/* No torque could slow the spin of a dynamic body with no shapes, so it would drive any joint with unlimited force. */
+P2_INLINE bool p2_is_jointed_point(const p2_bodies_t *bodies, uint32_t index) {
+    const p2_body_t *body = &bodies->all.at[index];
+    return (body->state & P2_IS_DYNAMIC) && body->inverse_inertia == 0 &&
+           bodies->details.at[index].first_joint != P2_NONE;
+}
+
+/* Stops the spin of those that have been edited. That waits for the step, since they may yet be given shapes. */
 void p2_bodies_stop_points(p2_bodies_t *bodies);
 
 #endif

@@ -1,4 +1,5 @@
 /* The loop from start to end, and its results. */
+#include "body/mass.h"
 #include "ccd/loop.h"
 #include "contact/describe.h"
 
@@ -67,6 +68,7 @@ static p2_body_t final_record(const p2_toi_loop_t *loop, const p2_toi_body_t *bo
     p2_triple_t velocity = p2_triple_mul_add(p2_toi_velocity(body, loop->dt), p2_velocity_lag(loop, body), -1);
     p2_body_store_velocity(&record, p2_point((double)p2_sanitized(velocity.x), (double)p2_sanitized(velocity.y)),
                            (double)p2_sanitized(velocity.angle), loop->in.settings->max_speed);
+    if (p2_is_jointed_point(loop->scene->bodies, body->index)) record.angular_velocity = 0;
     if (body->is_guest) return record;
     record.delta_position = record.force = p2_vec2(0, 0), record.delta_angle = record.torque = 0;
     p2_body_move(&record, loop->scene->units, p2_leg_pose(&body->leg, loop->dt));

@@ -44,6 +44,14 @@ static void list_range(void *context, uint32_t begin, uint32_t end, uint32_t wor
     job.summaries[worker] = summary;
 }
 
+void p2_finish_joints(p2_joints_t *joints, p2_constraints_t active, const p2_bodies_t *bodies, const p2_units_t *units,
+                      float dt) {
+    for (const p2_constraint_t *c = active.at; c < active.at + active.count; c++) {
+        const p2_joint_kind_t *kind = p2_variant_of(c) != P2_POINT_VARIANT ? p2_joint_kind(p2_variant_of(c)) : NULL;
+        if (kind && kind->finish_step) kind->finish_step(&joints->all.at[c->index], bodies, units, dt);
+    }
+}
+
 static void drop_idle(p2_constraints_t *constraints, p2_bits_t *active) {
     uint32_t kept = 0;
     for (const p2_constraint_t *c = constraints->at; c < constraints->at + constraints->count; c++)

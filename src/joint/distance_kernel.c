@@ -17,6 +17,35 @@ static void fit(p2_joint_def_t *def, const p2_joint_rest_t *rest) {
  * and fro through the other anchor. A load that hangs by this swings at 50 rad/s, which sub-steps follow. */
 #define SHORTEST 0.25f
 
+/* A spring's stiffness is omega^2 times its effective mass, which changes as a body with an anchor off its centre
+ * turns. A stiffness that followed that would pump energy, as a child does on a swing. So the mass is 1 / (leverage w),
+ * where w is the sum of the inverse masses, and the leverage follows the true one at the rate zeta omega. By Mathieu's
+ * equation, what is left of the variation pumps less than the damper takes. With no damper the stiffness is constant.
+ */
+static void finish_step(p2_joint_t *joint, const p2_bodies_t *bodies, const p2_units_t *units, float dt) {
+    if (!(joint->flags & P2_JOINT_SPRING)) return;
+    const p2_body_t *a = &bodies->all.at[joint->bodies[0]], *b = &bodies->all.at[joint->bodies[1]];
+    bool has_arm = (a->inverse_inertia > 0 && !p2_same(joint->anchor_a, a->local_center)) ||
+                   (b->inverse_inertia > 0 && !p2_same(joint->anchor_b, b->local_center));
+    if (!has_arm || ((a->state | b->state) & (P2_LOCKS_X | P2_LOCKS_Y))) {
+        joint->leverage = 0;
+        return;
+    }
+    p2_joint_pose_t pose = p2_joint_pose(joint, bodies, units);
+    p2_vec2_t n = p2_direction(p2_point_sub(pose.b.point, pose.a.point), p2_vec2(1, 0));
+    double arm_a = (double)p2_cross(pose.a.r, n), arm_b = (double)p2_cross(pose.b.r, n);
+    double turning = (double)a->inverse_inertia * arm_a * arm_a + (double)b->inverse_inertia * arm_b * arm_b;
+    float now = 1 + p2_sanitized(turning / (double)(a->inverse_mass.x + b->inverse_mass.x));
+    double share = P2_TURN * (double)joint->spring_hertz * (double)joint->spring_damping_ratio * (double)dt;
+    joint->leverage =
+        joint->leverage > 0 && share < 1 ? p2_max(joint->leverage + (now - joint->leverage) * (float)share, 1) : now;
+}
+
+typedef struct {
+    joint_lanes joint;
+    vf leverage, hertz, damping_ratio;
+} distance_lanes;
+
 static void prepare(joint_lanes *j, const joint_inputs *in) {
     prepare_drive(&j->drive, in, in->strength.max_motor_force);
     lock_unless_driven(&j->drive, in, in->range.length);
@@ -24,6 +53,22 @@ static void prepare(joint_lanes *j, const joint_inputs *in) {
     vf shortest = vmin(splat(SHORTEST * in->quantum), j->drive.upper);
     j->drive.lower = vselect(reels_in, vmax(j->drive.lower, shortest), j->drive.lower);
     j->drive.rest = in->range.length;
+    distance_lanes *own = P2_EXTENDED(distance_lanes, j);
+    own->leverage =
+        select_or_zero(has_drive(in, P2_JOINT_SPRING), fetch_at(joint_leverage, in->joints, in->joint.at).leverage);
+    own->hertz = in->spring.spring_hertz, own->damping_ratio = in->spring.spring_damping_ratio;
+}
+
+/* The drive goes by the row's present mass. On that, the same stiffness and damper have another frequency and ratio. */
+static void fit_spring(joint_lanes *j, const p2_pass_t *pass, jacobian row) {
+    const distance_lanes *own = P2_EXTENDED(distance_lanes, j);
+    const spatial_pair *inverse = &j->bodies.inverse_mass;
+    vm on = greater(own->leverage, zero());
+    vf held = mul(own->leverage, add(inverse->a.linear.x, inverse->b.linear.x));
+    vf scale = vsqrt(mul(inverse_effective_mass(row, inverse), inverse_or_zero(held)));
+    spring_lanes fitted = spring_of(pass, mul(own->hertz, scale), mul(own->damping_ratio, scale), on);
+    j->drive.spring = (spring_lanes){vselect(on, fitted.stiffness, j->drive.spring.stiffness),
+                                     vselect(on, fitted.damping, j->drive.spring.damping)};
 }
 
 static void solve(joint_lanes *j, const p2_pass_t *pass, const joint_motion *motion) {
@@ -33,6 +78,7 @@ static void solve(joint_lanes *j, const p2_pass_t *pass, const joint_motion *mot
     row_lanes row = row_along(&pose, n);
     vf across = jacobian_times(row_along(&pose, perp(n)).jacobian, pose.velocity);
     row.curvature = add(row.curvature, length_curvature(&pose, across, size));
+    if (any(greater(P2_EXTENDED(distance_lanes, j)->leverage, zero()))) fit_spring(j, pass, row.jacobian);
     j->impulse = solve_row(j, pass, motion->free, row);
 }
 
@@ -45,6 +91,7 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
         to->lower = p2_max_d(to->lower, p2_min_d((double)(SHORTEST * frame->quantum), to->upper));
     }
     to->rest = (double)frame->joint->length;
+    to->spring_inverse_mass = (double)frame->joint->leverage * (frame->inverse_a.x + frame->inverse_b.x);
     to->strands[to->strand_count++] = (p2_strand_t){length.across, length.inverse_length};
 }
 
@@ -56,6 +103,7 @@ const p2_joint_kind_t P2_KERNEL(p2_distance_joint) = {
     .fit = P2_NO_LANES(fit),
     .measure = p2_measure_distance,
     .path = p2_path_between_anchors,
+    .finish_step = P2_NO_LANES(finish_step),
     .equations = P2_NO_LANES(equations),
     .prepare = prepare,
     .solve = solve,

@@ -22,7 +22,8 @@ typedef struct {
     double inverse_length;
 } p2_strand_t;
 
-/* Which parts a joint has must not depend on where it is. The counts, flags and motors' caps start as zero. */
+/* Which parts a joint has must not depend on where it is. The counts, flags, spring's mass and motors' caps start as
+ * zero. */
 typedef struct {
     uint32_t held_count, strand_count;
     p2_scalar_t held[2];
@@ -31,10 +32,11 @@ typedef struct {
 
     bool has_coordinate, is_limited;
     p2_scalar_t coordinate;
-    double lower, upper, rest; /* the limits, which lock it if they are equal, and where a spring rests */
-    double max_motor;          /* of a motor on the coordinate, */
-    double max_torque;         /* or on the angle */
-    bool only_pushes;          /* that motor cannot pull */
+    double lower, upper, rest;  /* the limits, which lock it if they are equal, and where a spring rests */
+    double spring_inverse_mass; /* if not that of the coordinate */
+    double max_motor;           /* of a motor on the coordinate, */
+    double max_torque;          /* or on the angle */
+    bool only_pushes;           /* that motor cannot pull */
 
     bool pulls; /* `held` are drawn to zero by the spring, or else only braked, with this force at most: */
     double max_pull;

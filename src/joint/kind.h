@@ -54,6 +54,9 @@ typedef struct {
     p2_coordinate_t (*measure)(const p2_joint_pose_t *pose);
     p2_joint_path_t (*path)(const p2_joint_pose_t *pose);
 
+    /* After each step that solves it. May be null. */
+    void (*finish_step)(p2_joint_t *joint, const p2_bodies_t *bodies, const p2_units_t *units, float dt);
+
     /* For the direct solver. */
     bool needs_direct_solver; /* even alone: it passes on torque or force that its own bodies' masses say nothing of */
     bool is_solid_unless_driven; /* its two bodies move as one */

@@ -16,7 +16,7 @@ static void prepare(joint_lanes *j, const joint_inputs *in) {
 
 static void solve(joint_lanes *j, const p2_pass_t *pass, const joint_motion *motion) {
     const prismatic_lanes *prismatic = P2_EXTENDED(prismatic_lanes, j);
-    pose_lanes pose = find_pose(j, pass, motion);
+    pose_lanes pose = P2_KERNEL(p2_find_pose)(j, pass, motion);
     row_lanes angle = {angular_jacobian(), add(prismatic->angle, pose.delta_angle), zero()};
     j->impulse = solve_axis(j, pass, &pose, motion->free, prismatic->axis, angle);
 }

@@ -53,7 +53,7 @@ P2_INLINE spatial_pair alone(spatial body) { return (spatial_pair){spatial_zero(
 
 static void solve(joint_lanes *j, const p2_pass_t *pass, const joint_motion *motion) {
     const pulley_lanes *pulley = P2_EXTENDED(pulley_lanes, j);
-    pose_lanes pose = find_pose(j, pass, motion);
+    pose_lanes pose = P2_KERNEL(p2_find_pose)(j, pass, motion);
     row_lanes a = rope_side(&pose, pulley->from_pulley_a, pose.r_a, pose.delta.a, pose.velocity.a);
     row_lanes b = rope_side(&pose, pulley->from_pulley_b, pose.r_b, pose.delta.b, pose.velocity.b);
     spatial_pair mass_a = alone(j->bodies.inverse_mass.a), mass_b = alone(j->bodies.inverse_mass.b);

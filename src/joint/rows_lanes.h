@@ -19,6 +19,7 @@ P2_VIEW_4(joint_spring, p2_joint_t, vf, spring_hertz, vf, spring_damping_ratio, 
 P2_VIEW_4(joint_strength, p2_joint_t, vf, max_motor_force, vf, max_motor_torque, vf, break_force, vf, break_torque);
 P2_VIEW_1(joint_bodies, p2_joint_t, index_pair, bodies);
 P2_VIEW_2(joint_linear_spring, p2_joint_t, vf, linear_hertz, vf, linear_damping_ratio);
+P2_VIEW_1(joint_leverage, p2_joint_t, vf, leverage);
 P2_VIEW_3(load_on_b, p2_joint_load_t, vec, force_b, vf, torque_a, vf, torque_b);
 P2_VIEW_3(load_on_a, p2_joint_load_t, vec, force_a, vf, motor_load, vf, limit_bias);
 
@@ -148,6 +149,9 @@ P2_INLINE pose_lanes find_pose(joint_lanes *j, const p2_pass_t *pass, const join
     pose.centripetal = centripetal_of(pass, pose.r_a, pose.r_b, motion->velocity);
     return pose;
 }
+
+/* One copy of that, for the types whose rows cost far more than the call. */
+pose_lanes P2_KERNEL(p2_find_pose)(joint_lanes *j, const p2_pass_t *pass, const joint_motion *motion);
 
 /* A scalar constraint: J, the coordinate C, and (dJ/dt) v h / 2, which curvature adds to J v over a sub-step. */
 typedef struct {

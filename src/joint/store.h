@@ -34,6 +34,7 @@ typedef struct {
     uint32_t bodies[2];
     float linear_hertz, linear_damping_ratio;
 
+    float leverage; /* of a distance spring, or 0; see distance_kernel.c */
     p2_joint_type_t type;
     uint32_t next[2], previous[2];
     uint64_t user_data;

@@ -22,7 +22,7 @@ static void prepare(joint_lanes *j, const joint_inputs *in) {
 
 static void solve(joint_lanes *j, const p2_pass_t *pass, const joint_motion *motion) {
     const target_lanes *target = P2_EXTENDED(target_lanes, j);
-    pose_lanes pose = find_pose(j, pass, motion);
+    pose_lanes pose = P2_KERNEL(p2_find_pose)(j, pass, motion);
     j->motor_impulse = angular_motor_impulse(j, pass, motion->velocity, target->max_angular_impulse);
     spatial_pair motor = impulse_along(angular_jacobian(), j->motor_impulse);
     spatial_pair free = apply_impulse(motion->free, &j->bodies.inverse_mass, motor);

@@ -17,7 +17,7 @@ static void prepare(joint_lanes *j, const joint_inputs *in) {
 static void solve(joint_lanes *j, const p2_pass_t *pass, const joint_motion *motion) {
     const wheel_lanes *wheel = P2_EXTENDED(wheel_lanes, j);
     const row_lanes no_row = {{{zero(), zero()}, zero(), zero()}, zero(), zero()};
-    pose_lanes pose = find_pose(j, pass, motion);
+    pose_lanes pose = P2_KERNEL(p2_find_pose)(j, pass, motion);
     vf motor_impulse = angular_motor_impulse(j, pass, motion->velocity, wheel->max_angular_impulse);
     spatial_pair motor = impulse_along(angular_jacobian(), motor_impulse);
     spatial_pair free = apply_impulse(motion->free, &j->bodies.inverse_mass, motor);

@@ -121,6 +121,7 @@ static const field_t JOINT[] = {DEF_THROUGH(flags),
                                 F(joint.load.torque_b),
                                 F(joint.load.motor_load),
                                 RETIRED(3, 1, 1), /* limit bias, strain and boost */
+                                F_SINCE(2, joint.leverage),
                                 F_SINCE(2, cache.mean_force),
                                 F_SINCE(2, cache.mean_torque),
                                 {0}};

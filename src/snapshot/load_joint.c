@@ -5,6 +5,7 @@
 static bool is_valid_joint(const p2_world_t *world, const p2_joint_t *joint) {
     uint32_t a = joint->bodies[0], b = joint->bodies[1];
     return p2_slots_has(&world->bodies.slots, a) && p2_slots_has(&world->bodies.slots, b) && a != b && b != P2_GROUND &&
+           (joint->leverage == 0 || p2_within(joint->leverage, 1, 2 * (double)P2_HUGE)) &&
            p2_is_valid_position(world, joint->position_a) && p2_is_valid_position(world, joint->position_b);
 }
 
@@ -31,7 +32,7 @@ static bool load_joint(p2_loader_t *loader, uint32_t index) {
     p2_joint_t *joint = &world->joints.all.at[index];
     p2_joint_configure(joint, &world->units, &saved.def);
     joint->position_a = saved.joint.position_a, joint->position_b = saved.joint.position_b;
-    joint->load = saved.joint.load;
+    joint->load = saved.joint.load, joint->leverage = saved.joint.leverage;
     world->joints.caches.at[index] = saved.cache;
     if (stream->format == 1) infer_mean_load(world, index);
     /* The def's world points come from those positions, and must be in range too. */

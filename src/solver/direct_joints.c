@@ -23,7 +23,7 @@ P2_INLINE void find_equations(const p2_joint_frame_t *frame, p2_equations_t *equ
     equations->held_count = equations->strand_count = 0;
     equations->may_slacken = equations->has_coordinate = equations->is_limited = equations->pulls =
         equations->only_pushes = false;
-    equations->max_motor = equations->max_torque = 0;
+    equations->max_motor = equations->max_torque = equations->spring_inverse_mass = 0;
     p2_joint_kind(frame->joint->type)->equations(frame, equations);
 }
 
@@ -82,7 +82,8 @@ static void place(p2_direct_t *island, const p2_direct_joint_t *joint, const p2_
     }
     if (e->has_coordinate && has_spring(record, e)) {
         rows[at].c = offset_by(e->coordinate, e->rest);
-        set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio, p2_coordinate_inverse_mass(frame, e),
+        set_spring(&roles[at], record->spring_hertz, record->spring_damping_ratio,
+                   e->spring_inverse_mass > 0 ? e->spring_inverse_mass : p2_coordinate_inverse_mass(frame, e),
                    P2_UNBOUNDED);
         roles[at++].along = 1;
     }

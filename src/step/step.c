@@ -235,7 +235,6 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
 
 static bool prepare(p2_world_t *world, step_t *step, p2_stats_t *stats) {
     uint32_t max_index = p2_max_u(world->bodies.slots.end, world->shapes.collider_slots.end);
-    p2_bodies_stop_points(&world->bodies);
     if (!p2_bits_stock(&world->arena, USUAL_SETS, max_index) ||
         !p2_start_controllers(world, step->dt, &world->arena, &step->controlled) || !wake_and_find_pairs(world, step))
         return false;
@@ -262,6 +261,7 @@ static void undo(p2_world_t *world, const step_t *step) {
 static void store_staged(p2_world_t *world, step_t *step) {
     p2_emit_lost_joints(&step->loss_events);
     p2_emit_sleep_events(&step->sleep_events, &world->bodies, &world->bodies.was_awake, &step->awake.bodies);
+    p2_bodies_stop_points(&world->bodies);
     p2_commit_waking(&world->bodies, &world->sleeping, &step->awake);
     P2_ASSERT(p2_hash_staged(&step->contacts) == step->staged_hash);
     p2_commit_contacts(&world->contacts, &step->contacts, step->resources.threads);
@@ -281,6 +281,7 @@ static void solve(p2_world_t *world, step_t *step) {
         p2_collect_blows(&step->touching, step->contacts.manifold_of, failures->blows, &world->shapes,
                          &failures->broken_shapes);
     p2_commit_taken(&step->continuous, &world->bodies, &world->joints, &world->contacts, step->contacts.manifold_of);
+    p2_finish_joints(&world->joints, step->joints.constraints, &world->bodies, &world->units, step->dt);
     p2_complete_reactions(&world->scene, &step->settings, &world->bodies);
     p2_keep_awake_in_moving_fields(step->settings.fields, &world->bodies);
     if (step->islands.is_reviewed)

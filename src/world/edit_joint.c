@@ -66,6 +66,7 @@ bool p2_change_joint(p2_world_t *world, uint32_t joint, const p2_joint_def_t *de
     p2_joint_t old = *record;
     p2_joint_configure(record, &world->units, def);
     if (memcmp(&old, record, offsetof(p2_joint_t, user_data)) == 0) return true;
+    if (!p2_same(old.anchor_a, record->anchor_a) || !p2_same(old.anchor_b, record->anchor_b)) record->leverage = 0;
     p2_wake_joined(world, joint);
     if (filtered != p2_joint_filters_collision(record)) p2_refilter_joined(world, joint);
     return true;

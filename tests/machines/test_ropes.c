@@ -274,6 +274,16 @@ static void an_undamped_spring_keeps_its_amplitude(rig_t *rig, int variant) {
     assert_percent(hypot(position_of(rig, bob).x - 2, velocity_of(rig, bob).x / (2 * PI * hertz)), 0.5, 10);
 }
 
+/* A plank hangs by one end, and is let go level with its spring. It tumbles, and has no energy to rise above that. */
+static void a_spring_off_the_center_of_mass_gains_no_energy(rig_t *rig, int variant) {
+    p2_body_id plank = block(rig, 1, 0, 0.6, 0.1, 1);
+    p2_joint_def_t def = joint_def(rig, P2_JOINT_DISTANCE, NO_BODY, plank, ORIGIN, p2_point(0.7, 0));
+    use_spring(&def, 1 + variant % 2, 0.002 * (variant >> 1));
+    add_joint(rig->world, def);
+    if (variant == 0) add_joint(rig->world, def); /* a loop, for the direct solver */
+    assert_below(peak_over(rig, 60, total_energy), 0.02 * GRAVITY);
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_chain_keeps_its_length_under_any_load, 3, EVERY_SETTING),
@@ -293,6 +303,7 @@ int main(void) {
         RIG_TEST(a_rope_that_is_made_too_short_throws_nothing, 5, EVERY_SETTING),
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING),
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING | IN_LANES),
+        RIG_TEST(a_spring_off_the_center_of_mass_gains_no_energy, 6, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }
