@@ -6,9 +6,6 @@
 #include "joint/kind.h"
 #include "narrowphase/surface.h"
 
-/* Of a body's thickness: how far a force may take it off its path, and so into what has no contact with it. That is
- * halfway to its centre. */
-#define MAX_DEVIATION 0.25f
 /* Thicknesses in a step. That is half of one in each of eight sub-steps, in which the direct solver finds its contacts
  * anew. */
 #define MILD 4
@@ -23,7 +20,8 @@ static void add_seed(p2_toi_loop_t *loop, float time, uint32_t kind, bool is_mil
 
 /* P2_MIN_MARGIN, or less for a body that is thinner than four of those. */
 float p2_slop_for(const p2_toi_loop_t *loop, const p2_pair_t *pair) {
-    return p2_min(p2_metres(loop->scene, P2_MIN_MARGIN), MAX_DEVIATION * p2_pair_thickness(loop->scene->bodies, pair));
+    return p2_min(p2_metres(loop->scene, P2_MIN_MARGIN),
+                  P2_MAX_DEVIATION * p2_pair_thickness(loop->scene->bodies, pair));
 }
 
 /* Returns whether the contact is an impact of this step, give or take the slop. A fast one may only be sliding. */
@@ -80,7 +78,7 @@ static void seed_doubtful_pairs(p2_toi_loop_t *loop) {
 }
 
 static float max_deviation(const p2_toi_loop_t *loop, float thickness) {
-    return p2_max(MAX_DEVIATION * thickness, p2_metres(loop->scene, P2_MIN_MARGIN));
+    return p2_max(P2_MAX_DEVIATION * thickness, p2_metres(loop->scene, P2_MIN_MARGIN));
 }
 
 static void seed_forces(p2_toi_loop_t *loop) {

@@ -72,6 +72,11 @@ static void stand_on(const lister_t *lister, const p2_obstacle_t *obstacle, p2_c
         keep(lister, obstacle, kind, is_dynamic ? slid_toward(at, side, p2_hull_middle(own), other) : at);
         return;
     }
+    /* A small ball would roll under the foot within the step, as its flank went down and its outline did not. */
+    if (other->count == 1 && 2 * other->radius < lister->mover->size) {
+        keep(lister, obstacle, kind, slid_toward(at, side, other->points[0], other));
+        return;
+    }
     p2_hull_manifold_t m = p2_collide_hulls(other, own, 0);
     keep(lister, obstacle, kind, (p2_separation_t){m.separation, at.normal, m.point});
     if (m.span != 0 && m.second_separation < REACH * lister->mover->size)

@@ -11,6 +11,10 @@
 #define P2_DISABLED (P2_NONE - 2)
 P2_INLINE bool p2_is_manifold(uint32_t manifold_index) { return manifold_index < P2_DISABLED; }
 
+/* Of a body's thickness: how far a force or a turn may take it off its path, and so into what has no contact with it.
+ * That is halfway to its centre. */
+#define P2_MAX_DEVIATION 0.25f
+
 /* In `is_fast`: its contact was dropped as a ghost, yet side a heads into b. A sharp nose at a bend can do that. */
 enum { P2_FAST_AND_IN_DOUBT = 2 };
 
@@ -24,7 +28,8 @@ typedef struct {
     p2_contact_manifold_t *fresh; /* with room for one for each pair */
     uint32_t first_fresh;         /* manifold indices count through `manifolds`, and from here through `fresh` */
     uint32_t *manifold_of;        /* the result: each pair's manifold, or what stands in its place */
-    /* A result by pair, zero at first: its bodies' relative travel in the step is over the thickness of one. */
+    /* A result by pair, zero at first: its bodies' relative travel in the step is over the thickness of one, or they
+     * turn so far that it deviates. */
     uint8_t *is_fast;
     bool renews_all; /* manifolds that are reused are copied among the fresh ones */
     enum { P2_PRE_SOLVE_NONE, P2_PRE_SOLVE_PENDING, P2_PRE_SOLVE_ASKED } pre_solve; /* the callback */

@@ -280,7 +280,12 @@ P2_INLINE vm stay_apart(const p2_collide_job_t *job, const uint32_t *body_a, con
         clamp(vdiv(dot(offset, closing), vmax(dot(closing, closing), splat(1e-20f))), zero(), splat(job->horizon));
     vf thickness_a = gather(body_mass, bodies, body_a).thickness,
        thickness_b = gather(body_mass, bodies, body_b).thickness;
-    vf speed = add(length(closing), add(rim_speed(a, thickness_a), rim_speed(b, thickness_b)));
+    vf rim_a = rim_speed(a, thickness_a), rim_b = rim_speed(b, thickness_b);
+    /* A face that turns tilts under what slides along it, by the turn times the travel. */
+    vf spin = vmax(select_or_zero(greater(rim_a, zero()), vabs(a.angular_velocity)),
+                   select_or_zero(greater(rim_b, zero()), vabs(b.angular_velocity)));
+    vf speed =
+        mul(add(length(closing), add(rim_a, rim_b)), vmax(mul_by(spin, job->horizon / P2_MAX_DEVIATION), splat(1)));
     *fast = greater(mul_by(speed, job->horizon), vselect(b_dynamic, vmin(thickness_a, thickness_b), thickness_a));
     vec nearest = vec_sub(offset, vec_scale(closing, time));
     vf reach = mul_add(splat(P2_MAX_MARGIN * job->scene.units->metre), add(a.max_extent, b.max_extent), splat(1.001f));

@@ -72,6 +72,13 @@ static void a_ball_that_rises_under_its_feet_does_not_lift_it(rig_t *rig, int va
     assert_near(position_of(rig, player.body).y, 2.7 - GRAVITY * 0.6 * 0.6 / 2, 0.15);
 }
 
+static void it_lands_on_the_shoulder_of_a_ball_without_shooting_it(rig_t *rig, int variant) {
+    ground(rig);
+    player_t player = add_player(rig, 0, 3, CAPSULE | MASSIVE);
+    p2_body_id ball = add_football(rig, 0.1 + 0.03 * variant, 0.15, 0.15);
+    for (int i = steps_in(rig, 1); i > 0; i--) play(rig, &player, rig->dt), assert_below(speed_of(rig, ball), 1);
+}
+
 static void its_ground_does_not_force_a_ball_through_a_wall(rig_t *rig, int variant) {
     block(rig, 4.05, 5, 0.1, 10, FIXED);
     set_velocity(rig, add_mover(rig, 0, -0.5, 40, 1), 5, 0);
@@ -88,6 +95,7 @@ int main(void) {
         RIG_TEST(a_shot_that_it_walks_into_is_a_hit, 5 * PHASES, STANDARD | IN_PIXELS),
         RIG_TEST(an_arrow_under_its_feet_does_not_carry_it_off, PHASES * BUILDS, FEW_SETTINGS),
         RIG_TEST(a_ball_that_rises_under_its_feet_does_not_lift_it, PHASES * BUILDS, FEW_SETTINGS),
+        RIG_TEST(it_lands_on_the_shoulder_of_a_ball_without_shooting_it, 8, FEW_SETTINGS),
         RIG_TEST(its_ground_does_not_force_a_ball_through_a_wall, 10, STANDARD | IN_PIXELS),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

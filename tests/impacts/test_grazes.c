@@ -60,10 +60,28 @@ static void a_graze_bounces_off_the_true_normal(rig_t *rig, int variant) {
                  (1 + e) * speed * fmax(0.0005 / sin(a), 0.04 * radius) / apart);
 }
 
+/* A square drifts past the corner of a slab, nearer than its own corners reach, and turns by 1 to 3 rad in a step. */
+static void a_spinning_square_does_not_sink_into_a_corner(rig_t *rig, int variant) {
+    in_smooth_space(rig, 1);
+    p2_body_id paddle = block(rig, 0, 0, 2, 0.3, variant % 2 ? 50 : FIXED);
+    p2_body_id square = block(rig, 1.1, 0.5 + 0.007 * variant, 0.24, 0.24, 0.1);
+    set_velocity(rig, square, 0, -3), set_spin(rig, square, 60 + 10 * variant);
+    p2_geometry_t slab = p2_box((float)(2 * rig->metre), (float)(0.3 * rig->metre)),
+                  own = p2_box((float)(0.24 * rig->metre), (float)(0.24 * rig->metre));
+    for (int i = steps_in(rig, 0.2); i > 0; i--) {
+        tick(rig);
+        p2_manifold_t manifold;
+        assert_ok(p2_collide(&slab, p2_body_transform(rig->world, paddle), &own, p2_body_transform(rig->world, square),
+                             &manifold, sizeof manifold));
+        assert_below(manifold.penetration / rig->metre, MAX_SINKING);
+    }
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_near_miss_changes_nothing, TAKES * 128, FEW_SETTINGS),
         RIG_TEST(a_graze_bounces_off_the_true_normal, TAKES * 16, FEW_SETTINGS),
+        RIG_TEST(a_spinning_square_does_not_sink_into_a_corner, 12, STANDARD | IN_PIXELS),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }
