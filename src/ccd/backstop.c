@@ -224,16 +224,21 @@ static bool is_at_own_cap(const p2_body_t *body) {
     return body->max_speed > 0 && p2_norm(body->velocity) > 0.99f * body->max_speed;
 }
 
+static bool is_squeezed(const p2_body_t *body, const p2_contact_manifold_t *manifold) {
+    float depth = -p2_min_separation(manifold);
+    return depth > 0 && depth > P2_SQUEEZED * body->thickness;
+}
+
 /* A body that is pressed deep into one that cannot yield may be through it, however little it has left its path. So
  * may one whose own speed cap has taken back a kinematic body's push. */
 static void add_squeezed(p2_backstop_t *backstop, const p2_contacts_t *contacts) {
     bool any_kinematic = backstop->awake->any_state & P2_IS_KINEMATIC;
     for (const p2_constraint_t *c = backstop->contacts.at; c < backstop->contacts.at + backstop->contacts.count; c++) {
         if (p2_both_dynamic(c)) continue;
-        float depth = -p2_min_separation(&contacts->manifolds.at[backstop->manifold_of[c->index]]);
         uint32_t body = backstop->awake->list.at[p2_dynamic_index(c)];
         const p2_body_t *record = p2_body_at(backstop->rules->scene, body);
-        if ((depth > 0 && depth > P2_SQUEEZED * record->thickness) || (any_kinematic && is_at_own_cap(record)))
+        if (is_squeezed(record, &contacts->manifolds.at[backstop->manifold_of[c->index]]) ||
+            (any_kinematic && is_at_own_cap(record)))
             p2_bits_add(&backstop->strays, body);
     }
 }
@@ -246,6 +251,14 @@ static void begin_path(path_t *path, uint32_t index, uint32_t carrier) {
         (p2_triple_t){(double)body->delta_position.x, (double)body->delta_position.y, (double)body->delta_angle};
 }
 
+/* In the other's frame, by so much that a middle which was clear of a wall may be in it. */
+static bool has_travelled(path_t *path, const p2_body_t *body) {
+    path->origin = p2_center_of(path->scene, path->body);
+    p2_vec2_t travel = p2_add(carried_back(path, path->carrier, p2_vec2(0, 0)), body->delta_position);
+    float turn = body->delta_angle - p2_body_at(path->scene, path->carrier)->delta_angle;
+    return p2_norm(travel) + p2_rim_speed(body, turn) > P2_MAX_DEVIATION * body->thickness;
+}
+
 /* A dynamic body that has left its path, as a shaken cup does, is no longer in its proxies, and may have run over a
  * lighter one that kept to its own, or that the loop bounced off where it was expected. So that one is followed in its
  * frame. */
@@ -256,11 +269,15 @@ static void hold_off_large_bodies(path_t *path, p2_backstop_t *backstop, p2_bodi
         uint32_t a = pair->body_a, b = pair->body_b;
         if (!(pair->flags & P2_PAIR_B_DYNAMIC) || !(p2_bits_has(strays, a) || p2_bits_has(strays, b))) continue;
         uint32_t large = is_wall_to(path->scene, a, b) ? a : b, small = a + b - large;
-        if (!p2_bits_has(strays, large) || !is_wall_to(path->scene, large, small) ||
-            p2_awake_index(backstop->awake->map, small) == P2_NONE)
+        if (!p2_bits_has(strays, large) || p2_bits_has(&backstop->cleared, small) ||
+            !is_wall_to(path->scene, large, small) || p2_awake_index(backstop->awake->map, small) == P2_NONE)
             continue;
+        p2_body_t *body = &bodies->all.at[small];
         begin_path(path, small, large);
-        if (find_first_impact(path) && hold_off(path, &bodies->all.at[small])) p2_bits_add(&backstop->moved, small);
+        bool is_sunk = pair->contact != P2_NONE && is_squeezed(body, &path->contacts->manifolds.at[pair->contact]);
+        if (!is_sunk && !has_travelled(path, body)) continue;
+        bool has_moved = find_first_impact(path) && hold_off(path, body);
+        p2_bits_add(has_moved ? &backstop->moved : &backstop->cleared, small);
     }
 }
 

@@ -15,7 +15,9 @@ typedef struct {
     p2_constraints_t contacts; /* the graph's */
     const uint32_t *manifold_of;
     const p2_bits_t *broken; /* shapes that gave way in this step; it has no words if none can */
-    p2_bits_t strays, moved; /* empty sets of bodies, for those that are checked and those that are put back */
+    /* Empty sets of bodies: for those that may have left their paths, that are clear of a large one, and that are put
+     * back. */
+    p2_bits_t strays, cleared, moved;
 } p2_backstop_t;
 
 /* Changes the poses and velocities of those that it puts back, and marks their pairs as stale. Returns how many bodies

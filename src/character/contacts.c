@@ -2,10 +2,6 @@
 #include "character/obstacle.h"
 #include "narrowphase/manifold.h"
 
-/* Of its size: how far off the solver is told of a wall or a support. A knock, or a light plank, goes that far in a
- * step. */
-#define REACH 0.125f
-
 typedef struct {
     const p2_mover_t *mover;
     p2_hull_t hull;
@@ -79,7 +75,7 @@ static void stand_on(const lister_t *lister, const p2_obstacle_t *obstacle, p2_c
     }
     p2_hull_manifold_t m = p2_collide_hulls(other, own, 0);
     keep(lister, obstacle, kind, (p2_separation_t){m.separation, at.normal, m.point});
-    if (m.span != 0 && m.second_separation < REACH * lister->mover->size)
+    if (m.span != 0 && m.second_separation < P2_CHARACTER_REACH * lister->mover->size)
         keep(lister, obstacle, P2_CONTACT_SUPPORT,
              (p2_separation_t){m.second_separation, at.normal, p2_mul_add(m.point, p2_perp(m.normal), m.span)});
 }
@@ -94,7 +90,7 @@ static void consider(void *context, const p2_obstacle_t *obstacle) {
     }
     bool is_dynamic = obstacle->collider->traits & P2_COLLIDER_DYNAMIC,
          is_support = is_dynamic && p2_mover_can_stand(mover, at.normal);
-    float reach = lister->has_mass && (is_support || !is_dynamic) ? REACH * mover->size : 2 * mover->skin;
+    float reach = lister->has_mass && (is_support || !is_dynamic) ? P2_CHARACTER_REACH * mover->size : 2 * mover->skin;
     if (is_dynamic && !is_support) reach += p2_max(-p2_dot(p2_surface_shift(mover, obstacle, at), at.normal), 0);
     if (at.distance >= reach || p2_is_rider(mover, obstacle->collider->body)) return;
     bool holds = p2_obstacle_holds(mover, obstacle, &lister->hull, P2_SEE_ALL, at.normal);
@@ -112,7 +108,8 @@ static void consider(void *context, const p2_obstacle_t *obstacle) {
 void p2_mover_list_contacts(const p2_mover_t *mover, p2_part_t ground, p2_character_move_t *move) {
     lister_t lister = {mover, .ground = ground, mover->world->bodies.all.at[mover->body].state & P2_IS_DYNAMIC, move};
     p2_mover_hull(mover, mover->at, &lister.hull);
-    p2_visit_obstacles(
-        mover, p2_bounds_grown(p2_hull_bounds(&lister.hull, mover->origin), REACH * mover->size + 2 * mover->skin),
-        lister.has_mass ? P2_SEE_ALL : P2_SEE_KINEMATIC | P2_SEE_DYNAMIC, consider, &lister);
+    p2_visit_obstacles(mover,
+                       p2_bounds_grown(p2_hull_bounds(&lister.hull, mover->origin),
+                                       P2_CHARACTER_REACH * mover->size + 2 * mover->skin),
+                       lister.has_mass ? P2_SEE_ALL : P2_SEE_KINEMATIC | P2_SEE_DYNAMIC, consider, &lister);
 }

@@ -8,6 +8,10 @@
 #include "character/move.h"
 #include "narrowphase/distance.h"
 
+/* Of its size: how far a knock, a light plank or the character itself may go in a step. The solver is told of walls and
+ * supports that far off. */
+#define P2_CHARACTER_REACH 0.125f
+
 /* Positions are measured from where the body's origin began the step, in the world's axes. */
 typedef struct {
     const p2_world_t *world;

@@ -1,6 +1,7 @@
 #include "character/obstacle.h"
 
 #include "body/search.h"
+#include "character/loose.h"
 
 /* Null if the body is no character. */
 static const p2_character_move_t *move_of(const p2_mover_t *mover, uint32_t body) {
@@ -94,28 +95,6 @@ bool p2_is_lift(const p2_mover_t *mover, const p2_obstacle_t *obstacle, p2_vec2_
            2 * obstacle->body->max_extent > mover->size;
 }
 
-/* A small, loose body that flies by, or that will bounce off the character, is no ground and no wall. The move goes on
- * as if it were not there, so that their contact has the character's whole speed. One that overlaps it may be trapped.
- */
-static bool is_missile(const p2_mover_t *mover, const p2_obstacle_t *obstacle, float distance) {
-    const p2_body_t *body = obstacle->body;
-    bool is_fast = p2_norm(p2_sub(obstacle->travel, mover->carried)) > body->thickness;
-    bool bounces = obstacle->strikes && obstacle->collider->material.restitution > 0;
-    return (is_fast || bounces) && distance > -mover->margin && 2 * body->max_extent < mover->size &&
-           !(body->state & P2_IS_CHARACTER) &&
-           mover->world->bodies.details.at[obstacle->collider->body].first_joint == P2_NONE;
-}
-
-/* Any other dynamic body that comes at the character will be stopped by their contact. */
-static void hold_back(const p2_mover_t *mover, p2_obstacle_t *obstacle) {
-    p2_separation_t start = p2_separation(&mover->hull, &obstacle->hull);
-    if (p2_is_lift(mover, obstacle, start.normal)) return;
-    float approach = p2_dot(p2_sub(p2_surface_shift(mover, obstacle, start), mover->carried), start.normal);
-    obstacle->strikes = approach > p2_metres(&mover->world->scene, mover->world->def.bounce_threshold) * mover->dt;
-    obstacle->is_missile = is_missile(mover, obstacle, start.distance);
-    obstacle->travel = p2_mul_add(obstacle->travel, start.normal, -p2_max(approach, 0));
-}
-
 static void place(const p2_mover_t *mover, p2_part_t part, p2_obstacle_t *obstacle) {
     const p2_world_t *world = mover->world;
     const p2_collider_t *collider = &world->shapes.colliders.at[p2_part_collider(&world->shapes, part)];
@@ -126,7 +105,8 @@ static void place(const p2_mover_t *mover, p2_part_t part, p2_obstacle_t *obstac
     obstacle->was_entered = obstacle->strikes = obstacle->is_missile = false;
     if (!mover->ahead || !(collider->traits & P2_COLLIDER_MOBILE)) return;
     obstacle->was_entered = collider->traits & P2_COLLIDER_ONE_WAY && has_entered(mover, &mover->hull, obstacle);
-    if (collider->traits & P2_COLLIDER_DYNAMIC && collider->body != mover->carrier) hold_back(mover, obstacle);
+    if (collider->traits & P2_COLLIDER_DYNAMIC && collider->body != mover->carrier)
+        p2_predict_loose_body(mover, obstacle);
     p2_hull_place(&obstacle->hull, &obstacle->hull,
                   (p2_frame_t){p2_obstacle_shift(obstacle, p2_vec2(0, 0)), obstacle->turn});
     obstacle->center = p2_add(obstacle->center, obstacle->travel);

@@ -14,7 +14,7 @@ typedef struct {
     bool is_merged;   /* a character that it passes through */
     p2_hull_t hull;
     bool strikes;    /* as in a contact */
-    bool is_missile; /* it is left to the solver, and not visited */
+    bool is_missile; /* no ground and no wall: it is not visited, so its contact has the character's whole speed */
 } p2_obstacle_t;
 
 /* Visits what `see` names that may be in the bounds, in no fixed order. May call the user's filter. */

@@ -19,9 +19,9 @@ static void fit(p2_joint_def_t *def, const p2_joint_rest_t *rest) {
 
 /* A spring's stiffness is omega^2 times its effective mass, which changes as a body with an anchor off its centre
  * turns. A stiffness that followed that would pump energy, as a child does on a swing. So the mass is 1 / (leverage w),
- * where w is the sum of the inverse masses, and the leverage follows the true one at the rate zeta omega. By Mathieu's
- * equation, what is left of the variation pumps less than the damper takes. With no damper the stiffness is constant.
- */
+ * where w is the sum of the inverse masses, and the leverage follows the true one at the rate at which a swing dies:
+ * zeta omega, and half the bodies' damping. By Mathieu's equation, what is left of the variation pumps less than that
+ * takes. With no damping the stiffness is constant. */
 static void finish_step(p2_joint_t *joint, const p2_bodies_t *bodies, const p2_units_t *units, float dt) {
     if (!(joint->flags & P2_JOINT_SPRING)) return;
     const p2_body_t *a = &bodies->all.at[joint->bodies[0]], *b = &bodies->all.at[joint->bodies[1]];
@@ -36,7 +36,9 @@ static void finish_step(p2_joint_t *joint, const p2_bodies_t *bodies, const p2_u
     double arm_a = (double)p2_cross(pose.a.r, n), arm_b = (double)p2_cross(pose.b.r, n);
     double turning = (double)a->inverse_inertia * arm_a * arm_a + (double)b->inverse_inertia * arm_b * arm_b;
     float now = 1 + p2_sanitized(turning / (double)(a->inverse_mass.x + b->inverse_mass.x));
-    double share = P2_TURN * (double)joint->spring_hertz * (double)joint->spring_damping_ratio * (double)dt;
+    float drag = (a->linear_damping + a->angular_damping + b->linear_damping + b->angular_damping) / 2;
+    double share =
+        (P2_TURN * (double)joint->spring_hertz * (double)joint->spring_damping_ratio + (double)drag) * (double)dt;
     joint->leverage =
         joint->leverage > 0 && share < 1 ? p2_max(joint->leverage + (now - joint->leverage) * (float)share, 1) : now;
 }
@@ -46,9 +48,12 @@ typedef struct {
     vf leverage, hertz, damping_ratio;
 } distance_lanes;
 
+/* A lower limit of 0 is none: as a row it would stop a body that passes close by the other anchor. */
 static void prepare(joint_lanes *j, const joint_inputs *in) {
     prepare_drive(&j->drive, in, in->strength.max_motor_force);
     lock_unless_driven(&j->drive, in, in->range.length);
+    vm is_rope = mask_and(less_equal(j->drive.lower, zero()), greater(j->drive.upper, zero()));
+    j->drive.lower = vselect(is_rope, splat(-NO_LIMIT), j->drive.lower);
     vm reels_in = mask_and(has_drive(in, P2_JOINT_MOTOR), less(in->range.motor_speed, zero()));
     vf shortest = vmin(splat(SHORTEST * in->quantum), j->drive.upper);
     j->drive.lower = vselect(reels_in, vmax(j->drive.lower, shortest), j->drive.lower);
@@ -86,6 +91,7 @@ static void equations(const p2_joint_frame_t *frame, p2_equations_t *to) {
     p2_length_t length = p2_length_between(&frame->a, &frame->b, (p2_wide_t){1, 0});
     p2_drive_coordinate(frame->joint, length.along, frame->joint->max_motor_force, to);
     p2_lock_unless_driven(frame->joint, frame->joint->length, to);
+    if (to->lower <= 0 && to->upper > 0) to->lower = -(double)NO_LIMIT;
     if ((frame->joint->flags & P2_JOINT_MOTOR) && frame->joint->motor_speed < 0) {
         if (!to->is_limited) to->is_limited = true, to->lower = 0, to->upper = P2_MAX_LIMIT;
         to->lower = p2_max_d(to->lower, p2_min_d((double)(SHORTEST * frame->quantum), to->upper));

@@ -218,6 +218,7 @@ static bool reserve_for_commit(p2_world_t *world, step_t *step) {
                                      step->contacts.manifold_of,
                                      &step->failures.broken_shapes,
                                      p2_bits_empty_like(&step->awake.bodies, &world->arena),
+                                     p2_bits_empty_like(&step->awake.bodies, &world->arena),
                                      p2_bits_empty_like(&step->awake.bodies, &world->arena)};
     bool may_break = (step->contacts.pair_flags & P2_PAIR_BREAKABLE) || continuous->has_broken_shapes;
     return p2_list_touching_pairs(&step->contacts, &step->settings, found, &world->arena, &step->touching) &&

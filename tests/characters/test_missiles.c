@@ -79,6 +79,25 @@ static void it_lands_on_the_shoulder_of_a_ball_without_shooting_it(rig_t *rig, i
     for (int i = steps_in(rig, 1); i > 0; i--) play(rig, &player, rig->dt), assert_below(speed_of(rig, ball), 1);
 }
 
+/* Cargo moves fast and may be bouncy, but lies on its train or lift. The character drops on it with that one's speed.
+ */
+static void it_lands_on_moving_cargo_without_shooting_it(rig_t *rig, int variant) {
+    p2_point_t velocity = variant / BUILDS % 2 ? p2_point(12, 0) : p2_point(0, 3);
+    p2_body_id carrier = add_mover(rig, 0, -0.5, 20, 1);
+    rig->material.restitution = 0.2f;
+    p2_body_id plank = block(rig, 0, 0.03, 1, 0.06, 5);
+    set_velocity(rig, carrier, velocity.x, velocity.y), set_velocity(rig, plank, velocity.x, velocity.y);
+    rig->material.restitution = 0;
+    player_t player = add_player(rig, 0.1, 1.5 + 0.01 * variant, variant % BUILDS);
+    player.stick.x = velocity.x;
+    for (int i = steps_in(rig, 1); i > 0; i--) {
+        if (player_state(rig, &player).flags & P2_CHARACTER_GROUNDED) player.stick.x = 0;
+        play(rig, &player, rig->dt);
+    }
+    assert_same_id(player_state(rig, &player).ground_body, plank);
+    assert_near(position_of(rig, plank).x, position_of(rig, carrier).x, 0.1);
+}
+
 static void its_ground_does_not_force_a_ball_through_a_wall(rig_t *rig, int variant) {
     block(rig, 4.05, 5, 0.1, 10, FIXED);
     set_velocity(rig, add_mover(rig, 0, -0.5, 40, 1), 5, 0);
@@ -96,6 +115,7 @@ int main(void) {
         RIG_TEST(an_arrow_under_its_feet_does_not_carry_it_off, PHASES * BUILDS, FEW_SETTINGS),
         RIG_TEST(a_ball_that_rises_under_its_feet_does_not_lift_it, PHASES * BUILDS, FEW_SETTINGS),
         RIG_TEST(it_lands_on_the_shoulder_of_a_ball_without_shooting_it, 8, FEW_SETTINGS),
+        RIG_TEST(it_lands_on_moving_cargo_without_shooting_it, 6 * BUILDS, STANDARD | IN_PIXELS),
         RIG_TEST(its_ground_does_not_force_a_ball_through_a_wall, 10, STANDARD | IN_PIXELS),
     };
     return run_rig_tests(tests, COUNT_OF(tests));

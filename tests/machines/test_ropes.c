@@ -284,6 +284,29 @@ static void a_spring_off_the_center_of_mass_gains_no_energy(rig_t *rig, int vari
     assert_below(peak_over(rig, 60, total_energy), 0.02 * GRAVITY);
 }
 
+/* A bar is let go level, and ends by hanging from one end, where the spring pulls through its centre. */
+static void a_spring_with_little_damping_sags_as_stated(rig_t *rig, int variant) {
+    p2_body_id plank = block(rig, 0.3, -1, 0.6, 0.1, 1);
+    EDIT_BODY(rig->world, plank, edited.linear_damping = edited.angular_damping = 2);
+    p2_joint_def_t def = joint_def(rig, P2_JOINT_DISTANCE, NO_BODY, plank, ORIGIN, p2_point(0, -1));
+    use_spring(&def, 1, 0.01 * variant);
+    add_joint(rig->world, def);
+    run_for(rig, 10);
+    assert_percent(-1.3 - position_of(rig, plank).y, GRAVITY / pow(2 * PI, 2), 3);
+}
+
+static void a_body_on_a_slack_rope_passes_its_anchor(rig_t *rig, int variant) {
+    no_gravity(rig->world);
+    p2_body_id ball = disc(rig, -1.1, 0.005 * (variant >> 1), 0.1, 1);
+    p2_joint_def_t def = joint_def(rig, P2_JOINT_DISTANCE, NO_BODY, ball, ORIGIN, position_of(rig, ball));
+    use_limit(&def, 0, 5 * rig->metre);
+    def.break_force = variant % 2 ? 1e9f : 0; /* for the direct solver */
+    add_joint(rig->world, def);
+    set_velocity(rig, ball, 20, 0);
+    run_for(rig, 0.1);
+    assert_percent(velocity_of(rig, ball).x, 20, 0.1);
+}
+
 int main(void) {
     const rig_test_t tests[] = {
         RIG_TEST(a_chain_keeps_its_length_under_any_load, 3, EVERY_SETTING),
@@ -304,6 +327,8 @@ int main(void) {
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING),
         RIG_TEST(an_undamped_spring_keeps_its_amplitude, 4, EVERY_SETTING | IN_LANES),
         RIG_TEST(a_spring_off_the_center_of_mass_gains_no_energy, 6, EVERY_SETTING),
+        RIG_TEST(a_spring_with_little_damping_sags_as_stated, 2, EVERY_SETTING),
+        RIG_TEST(a_body_on_a_slack_rope_passes_its_anchor, 4, EVERY_SETTING),
     };
     return run_rig_tests(tests, COUNT_OF(tests));
 }
