@@ -58,10 +58,10 @@ typedef struct {
     void (*finish_step)(p2_joint_t *joint, const p2_bodies_t *bodies, const p2_units_t *units, float dt);
 
     /* For the direct solver. */
+    void (*equations)(const p2_joint_frame_t *frame, p2_equations_t *equations);
     bool needs_direct_solver; /* even alone: it passes on torque or force that its own bodies' masses say nothing of */
     bool is_solid_unless_driven; /* its two bodies move as one */
     bool reacts_on_world;        /* through pulleys or a gear's housing, so it does not keep angular momentum */
-    void (*equations)(const p2_joint_frame_t *frame, p2_equations_t *equations);
 
     /* For the lane solver. */
     bool is_point_unless_driven; /* with no drive it is just a point constraint, which the solver has a fast path for */

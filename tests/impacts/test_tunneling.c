@@ -297,7 +297,7 @@ static void dice_stay_in_a_cup_that_is_shaken_by_a_joint(rig_t *rig, int variant
     for (int i = 1; i < rig->body_count; i++) {
         p2_vec2_t place =
             p2_transform_to_local(p2_body_transform(rig->world, cup), p2_body_position(rig->world, rig->bodies[i]));
-        assert_below(fmax(fabs(place.x) / rig->metre - 0.5, fabs(place.y) / rig->metre - 0.8), 0);
+        assert_below(fmax(fabsf(place.x) / rig->metre - 0.5, fabsf(place.y) / rig->metre - 0.8), 0);
     }
 }
 
