@@ -100,7 +100,7 @@ bool p2_penetration_of_box(p2_vec2_t lower, p2_vec2_t upper, const p2_hull_t *ta
         p2_vec2_t from = target->points[i], edge = p2_sub(target->points[p2_after(i, target->count)], from);
         p2_vec2_t corner = p2_sub(p2_vec2(edge.y > 0 ? lower.x : upper.x, edge.x < 0 ? lower.y : upper.y), from);
         float scaled = p2_cross(corner, edge); /* the distance times |edge|: most faces need no root */
-        if (scaled < 0 && scaled * scaled >= best.distance * best.distance * p2_dot(edge, edge)) continue;
+        if (scaled <= 0 && scaled * scaled >= best.distance * best.distance * p2_dot(edge, edge)) continue;
         p2_vec2_t normal = p2_face_normal(target, i);
         float distance = p2_dot(corner, normal);
         if (distance <= best.distance) continue;
