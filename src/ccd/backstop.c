@@ -32,11 +32,12 @@ static void add_squeezed(p2_backstop_t *backstop, const p2_contacts_t *contacts)
 static void hold_off_large_bodies(p2_backstop_t *backstop, const p2_contacts_t *contacts, p2_bodies_t *bodies) {
     const p2_scene_t *scene = backstop->rules->scene;
     const p2_bits_t *strays = &backstop->strays;
-    p2_pairs_t pairs = {contacts->pairs.at, p2_bits_any(strays) ? contacts->pairs.count : 0};
-    for (const p2_pair_t *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
+    if (!p2_bits_any(strays)) return;
+    for (const p2_pair_t *pair = contacts->pairs.at; pair < contacts->pairs.at + contacts->pairs.count; pair++) {
         uint32_t a = pair->body_a, b = pair->body_b;
         if (!(pair->flags & P2_PAIR_B_DYNAMIC) || !(p2_bits_has(strays, a) || p2_bits_has(strays, b))) continue;
-        uint32_t large = p2_is_wall_to(scene, a, b) ? a : b, small = a + b - large;
+        bool a_is_larger = p2_body_at(scene, a)->max_extent > p2_body_at(scene, b)->max_extent;
+        uint32_t large = a_is_larger ? a : b, small = a_is_larger ? b : a;
         if (!p2_bits_has(strays, large) || p2_bits_has(&backstop->cleared, small) ||
             !p2_is_wall_to(scene, large, small) || p2_awake_index(backstop->awake->map, small) == P2_NONE)
             continue;

@@ -9,7 +9,8 @@
 #include "narrowphase/distance.h"
 
 /* Of its size: how far a knock, a light plank or the character itself may go in a step. The solver is told of walls and
- * supports that far off. */
+ * supports that far off, and a missile must be that far from all else. It is chosen, not derived: for one of 1.7 m it
+ * is a step's travel at 13 m/s. */
 #define P2_CHARACTER_REACH 0.125f
 
 /* Positions are measured from where the body's origin began the step, in the world's axes. */

@@ -17,7 +17,8 @@ bool p2_plan_islands(const p2_world_t *world, const p2_solver_settings_t *settin
         graph->contacts.count + graph->joints.count < MANY_CONSTRAINTS || world->clock.step_count % REVIEW_PERIOD == 0;
     bool for_sleep = due && !(def->flags & P2_WORLD_NO_SLEEP) && awake->max_rest_time > 0 &&
                      awake->max_rest_time >= P2_WATCHED_FROM * def->sleep_time;
-    /* A blow cannot wait for the next review. With more at once, the direct solver would take none. */
+    /* A blow cannot wait for the next review. More at once are likely to strike more bodies than the direct solver
+     * takes. */
     due |= contacts->blow_count > 0 && contacts->blow_count <= P2_MAX_STRUCK_BODIES;
     bool for_choice = !(def->flags & P2_WORLD_NO_EXTRA_SUBSTEPS) &&
                       ((awake->any_state & P2_HOLD_BITS) || (due && graph->joints.count + graph->contacts.count));
